@@ -1,0 +1,50 @@
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+export type Args = Record<string, Json>;
+export type Awaitable<T> = T | Promise<T>;
+export type Abortable = { signal?: AbortSignal };
+export type Progress = { stage: string; loaded: number; total: number };
+export type Job = Abortable & { onProgress?(progress: Progress): void };
+
+export type Effect = 'read_only' | 'confirmation_required' | 'state_changing';
+export type Choice = { value: Json; label: string; aliases?: string[] };
+
+/** Offsets are UTF-16 indexes into `message`, which is the person's own text. */
+export type Source =
+  | { from: 'request'; message: string; start: number; end: number }
+  | { from: 'choice' | 'page' | 'default' | 'person' } // grounded
+  | { from: 'tool_result' | 'memory' | 'model' }; // ungrounded
+
+/** `sources`, `labels` and `ungrounded` use JSON Pointers into `arguments`, such as `/minutes`. */
+export interface Call {
+  tool: string;
+  arguments: Args;
+  sources: Record<string, Source>;
+  labels: Record<string, string>;
+  ungrounded: string[];
+}
+
+/** The arguments found so far, and the names of those still needed. */
+export type Missing = Call & { parameters: string[]; options?: Choice[] };
+export type Plan = { calls: Call[]; missing?: Missing };
+export type Executed = Call & ({ result: Json } | { error: string });
+
+/** Plain JSON, so that it can be stored in a framework's state and handed back. */
+export interface Proposal extends Call {
+  id: string;
+  digest: string;
+  effect: Effect;
+  title: string;
+  summary?: string;
+  confirmLabel?: string;
+  destination?: string;
+  scope?: string;
+  /** RFC 3339. */
+  expiresAt: string;
+}
+
+export type Outcome = { calls: Executed[]; text?: string; reason?: string } & (
+  | { kind: 'answer'; text: string }
+  | { kind: 'question'; text: string; missing: Missing }
+  | { kind: 'action_proposal'; proposal: Proposal /** Aborts when it lapses. */; lapsed: AbortSignal }
+  | { kind: 'stopped'; reason: string; code: 'denied' | 'no_tool' | 'blocked' | 'tool_failed' | 'step_limit' }
+);

@@ -1,0 +1,58 @@
+import type { JsonSchema } from '../../core/schema/types.ts';
+import type { Call, Choice, Job, Json, Missing } from '../../core/types.ts';
+
+export interface PlannerTool {
+  name: string;
+  title?: string;
+  description: string;
+  parameters: JsonSchema;
+  examples?: string[];
+  compose?: string[];
+  choices?: Record<string, (query: string) => Promise<Choice[]>>;
+  defaults?: Record<string, () => Promise<Choice | undefined>>;
+}
+
+export type Clock = { now: Date; timeZone: string; locale: string };
+
+/** One thing that the person asked for. Plain JSON. */
+export interface Step {
+  /** Complete and valid, unless it has `parameters`: the names of those still needed. */
+  call: Call | Missing;
+  /** The person's words that asked for it: `message.slice(start, end)`. */
+  words: { message: string; start: number; end: number };
+}
+
+export interface PlanContext {
+  tools: PlannerTool[];
+  clock: Clock;
+  instructions?: string;
+  signal?: AbortSignal;
+}
+
+export interface PlanRequest extends PlanContext {
+  message: string;
+  /** Skips choosing. */
+  tool?: string;
+  /** The steps behind an open question. The first is the one that lacks a value. */
+  pending?: Step[];
+  /** The last step that ran or was proposed, which "make it 20" or "and in Paris?" may refer to. */
+  previous?: Step;
+}
+
+/** Untrusted material that may fill an argument, flagged as ungrounded. It never chooses a tool. */
+export type Hint = { from: 'tool_result' | 'memory'; value: Json };
+
+export interface Planner {
+  /** The steps that the person's words ask for, in order. None means that no tool fits. */
+  plan(request: PlanRequest): Promise<Step[]>;
+  /** The same step and tool, with `choices` read afresh and gaps filled from `hints` where they fit. */
+  refill(step: Step, context: PlanContext & { hints: Hint[] }): Promise<Step>;
+  /** Computes and stores what requests for these tools will need. */
+  prepare(context: PlanContext & Job): Promise<void>;
+  /** Starts on a request that is still being typed. Calls nothing in the page. */
+  anticipate(request: PlanRequest): Promise<void>;
+}
+
+export function isMissing(call: Call | Missing): call is Missing {
+  return 'parameters' in call;
+}
