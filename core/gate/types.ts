@@ -1,0 +1,163 @@
+import type { Abortable, Args, Awaitable } from '../types.ts';
+import type { Action, Constraint, Layer, Policy, Severity, Thresholds } from './policy/types.ts';
+
+export interface Evidence {
+  source_id: string;
+  text: string;
+  /** RFC 3339. */
+  retrieved_at?: string;
+  trust_tier?: string;
+  redaction_status?: string;
+  /** Values for checks' parameters, by constraint id. */
+  params?: Record<string, Args>;
+}
+
+export type Violation = { code: string; severity: Severity; message: string };
+export type ToolCall = { tool: string; arguments: Args };
+
+/** Plain JSON, as is all that hooks take and give, so that they work across a worker boundary. */
+export interface VerifierInput {
+  constraint: Constraint;
+  prompt: string;
+  /** The answer, or a call's arguments as JSON. */
+  candidate: string;
+  call?: ToolCall;
+  evidence: Evidence[];
+  params: Args;
+}
+
+type Finding = Pick<Violation, 'message'> & Partial<Violation>;
+
+/** `true` and an empty list pass. Anything not listed here counts as no answer. */
+export type Verdict =
+  | boolean
+  | Finding[]
+  | {
+      status: 'pass' | 'fail' | 'unknown' | 'needs_evidence';
+      message?: string;
+      violations?: Finding[];
+      /** From 0 to 1. Below 0.5, the verdict counts as `unknown`. */
+      confidence?: number;
+    };
+
+export interface EvidenceNeed {
+  prompt: string;
+  /** The constraints that lack evidence, with the sources that each one names and why it asks. */
+  constraints: { id: string; description: string; sources: string[]; reasons: string[] }[];
+}
+
+export interface Hooks {
+  /** Values for checks' parameters, by constraint id. */
+  params?: Record<string, Args>;
+  /** By constraint id. A constraint that also has a check must satisfy both. */
+  verifiers?: Record<string, (input: VerifierInput) => Awaitable<Verdict>>;
+  retrieve?(need: EvidenceNeed): Awaitable<Evidence[]>;
+  /** Decides `human_review` constraints. Only `true` approves. */
+  review?(request: VerifierInput): Awaitable<boolean>;
+}
+
+export type Generate = (
+  request: { prompt: string; schema?: object; maxTokens?: number } & Abortable,
+) => Promise<string>;
+
+export interface RunRequest extends Hooks, Abortable {
+  policy: Policy;
+  prompt: string;
+  candidate?: string;
+  evidence?: Evidence[];
+  /** Writes, repairs and judges answers. */
+  generate?: Generate;
+  /** Rounds of repair or retrieval. Default 2. */
+  maxRounds?: number;
+  /** The wait for any one hook. By default 10 s for a verifier or retrieval, and 5 min for the model or a person. */
+  timeoutMs?: number;
+}
+
+export interface ConstraintResult {
+  id: string;
+  layer: Layer;
+  hard: boolean;
+  status: 'pass' | 'fail' | 'unknown' | 'skipped';
+  description: string;
+  violations: Violation[];
+  /** Why the status is `unknown` or `skipped`. */
+  note?: string;
+}
+
+export interface ToolReport {
+  /** What ran for each constraint, with the parameters it resolved. */
+  checks: { constraint: string; name: string; params: Args }[];
+  violations: Violation[];
+  tool_score: 0 | 1;
+  recommended_action: Action;
+}
+
+export interface Aix {
+  aix_version: '0.1';
+  score: number;
+  components: Partial<Record<Layer, number>>;
+  base_score: number;
+  penalty: number;
+  beta: number;
+  thresholds: Thresholds;
+  decision: 'accept' | 'revise' | 'defer' | 'refuse';
+  hard_blockers: string[];
+  notes: string[];
+}
+
+export type GateDecision = 'pass' | 'block' | 'needs_adapter_implementation';
+type AixSummary = Pick<Aix, 'score' | 'decision' | 'hard_blockers'>;
+
+/** Safe to log: it holds no word of the prompt, the answers or the evidence. */
+export interface AuditSummary {
+  candidate_gate?: 'pass' | 'block';
+  gate_decision: GateDecision;
+  recommended_action: Action;
+  candidate_aix?: AixSummary;
+  aix: AixSummary;
+  violation_count: number;
+  violation_codes: string[];
+}
+
+export interface Attempt {
+  /** 0 for the first answer, when the gate had to write it. */
+  round: number;
+  method: 'generate' | 'retrieve' | 'edit' | 'regenerate';
+  /** The constraints that failed after this step. */
+  failing: string[];
+  /** What an edit changed, or why the step gave nothing. */
+  note?: string;
+}
+
+export interface RunResult {
+  adapter: { name: string; version: string; domain: string };
+  prompt: string;
+  candidate_answer: string | null;
+  /** The only text to show as an answer. Null unless every hard constraint passed. */
+  final_answer: string | null;
+  /** The `candidate_…` fields below are absent when no candidate was supplied. */
+  candidate_gate?: 'pass' | 'block';
+  gate_decision: GateDecision;
+  recommended_action: Action;
+  /** The question to ask, or the reason there is no answer. */
+  message?: string;
+  constraint_results: ConstraintResult[];
+  candidate_constraint_results?: ConstraintResult[];
+  tool_report: ToolReport;
+  candidate_tool_report?: ToolReport;
+  aix: Aix;
+  candidate_aix?: Aix;
+  attempts: Attempt[];
+  caveats: string[];
+  audit_summary: AuditSummary;
+}
+
+/** What the gate did in an agent, fit to show to the visitor: it leaves out the text that was held back. */
+export interface GateReport {
+  subject: 'answer' | 'tool_call';
+  status: 'passed' | 'repaired' | 'blocked';
+  action: Action;
+  /** One for each violation, and for each hard constraint that could not be verified. */
+  findings: { constraint: string; description: string; hard: boolean; message: string; repaired: boolean }[];
+  audit: AuditSummary;
+}
