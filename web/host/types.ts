@@ -1,0 +1,134 @@
+import type { StandardSchemaV1 } from '@standard-schema/spec';
+import type {
+  Abortable,
+  Args,
+  Awaitable,
+  Choice,
+  Effect,
+  Job,
+  Json,
+  Outcome,
+  Plan,
+  Proposal,
+} from '../../core/types.ts';
+
+export interface HostOptions extends Job {
+  /** A hub id, or the URL of a folder (a hub checkout, or the output of `sayso pack`). In Node, also a path. */
+  model?: string;
+  /** Of `model.safetensors`, or of a packed model's manifest, which covers every file. */
+  sha256?: string;
+  embedder?: string;
+  /** Files are fetched from `<hub>/<id>/resolve/<revision>/<file>`. Default `https://huggingface.co`. */
+  hub?: string;
+  /** URL of the runtime folder. Default `runtime/` beside the module. */
+  runtime?: string;
+  /** Separates memory within one page origin, for example by account. */
+  namespace?: string;
+  backend?: 'auto' | 'wasm' | 'webgpu';
+  threads?: number;
+}
+
+export interface HostInfo {
+  model: string;
+  /** Null until the model is loaded. */
+  backend: 'wasm' | 'webgpu' | null;
+  threads: number;
+  /** Whether the worker may share memory, which threads need. */
+  isolated: boolean;
+  storage: 'persistent' | 'evictable' | 'session';
+}
+
+export interface ModelStatus {
+  stored: boolean;
+  downloadBytes: number;
+  storedBytes: number;
+}
+
+export interface Models {
+  status(): Promise<ModelStatus>;
+  load(job?: Job): Promise<void>;
+  remove(): Promise<void>;
+}
+
+export interface GenerateRequest extends Abortable {
+  prompt: string;
+  /** With a schema, the answer is JSON text that passes it. */
+  schema?: object;
+  maxTokens?: number;
+  onText?(delta: string): void;
+}
+
+export interface AgentOptions {
+  instructions?: string;
+  /** From `agent.history`, to continue after a navigation. Never restores a proposal. */
+  history?: Json;
+  memory?: boolean;
+  policy?: object;
+  /** Default 8. */
+  maxSteps?: number;
+  locale?: string;
+  timeZone?: string;
+  /** RFC 3339. Fixes the clock, for tests. */
+  now?: string;
+  /** Replaces the sentences that the agent says, by key. */
+  strings?: Record<string, string>;
+}
+
+export interface Tool<A = Args, R = unknown> {
+  /** Letters, digits, `_`, `-` and `.`. */
+  name: string;
+  title?: string;
+  description: string;
+  /** JSON Schema, or a Standard Schema that converts to it and types `A`. */
+  parameters: object;
+  /** Anything but `read_only` needs the person's approval. */
+  effect?: Effect;
+  /** Runs in the page, only with arguments that pass the schema. */
+  handler(args: A, context: { signal: AbortSignal; proposal?: Proposal }): Awaitable<R>;
+  /** For the dialog: where the data goes. */
+  destination?: string;
+  /** For the dialog: what is touched. */
+  scope?: string;
+  /** Sample requests that help choose this tool. */
+  examples?: string[];
+  /** The page's live things that a parameter may name. */
+  choices?: Record<string, (context: { query: string; signal: AbortSignal }) => Awaitable<Choice[]>>;
+  /** What the page supplies when the request does not, such as the selected item. */
+  defaults?: Record<string, () => Awaitable<Choice | undefined>>;
+  /** Parameters that the model may write itself. */
+  compose?: string[];
+  /** What will happen, or why it cannot. Runs before the proposal. */
+  preview?(args: A): Awaitable<{ summary: string; confirmLabel?: string } | { refuse: string }>;
+  /** The sentence to show for a result. */
+  reply?(result: R, args: A): string;
+  /** Default 30,000. */
+  timeoutMs?: number;
+}
+
+/** A tool whose arguments take their type from its Zod, Valibot or other Standard Schema. */
+export type TypedTool<A, R = unknown> = Tool<A, R> & { parameters: StandardSchemaV1<unknown, A> };
+
+export interface RequestOptions extends Abortable {
+  /** Skips choosing: the message only fills this tool's arguments. */
+  tool?: string;
+}
+
+export interface Agent {
+  /** A name that is registered again is replaced. Aborting the signal removes this registration. */
+  registerTool<A = Args, R = unknown>(tool: TypedTool<A, R> | Tool<A, R>, options?: Abortable): Promise<void>;
+  run(message: string, options?: RequestOptions): Promise<Outcome>;
+  /** Only `true` approves. */
+  confirm(proposal: Proposal, approve: boolean): Promise<Outcome>;
+  amend(proposal: Proposal, args: Args): Promise<Outcome>;
+  /** Answers the pending question with one of its options. */
+  choose(value: Json): Promise<Outcome>;
+  /** What `run` would call. Runs no handler and changes nothing. */
+  plan(message: string, options?: RequestOptions): Promise<Plan>;
+  /** Loads the models and warms the caches for the registered tools. */
+  prepare(job?: Job): Promise<void>;
+  /** Starts on a request that is still being typed. Never downloads, never throws, and gives way to a real request. */
+  anticipate(draft: string): void;
+  readonly history: Json;
+  reset(): Promise<void>;
+  close(): Promise<void>;
+}
