@@ -1,0 +1,24 @@
+import type { Memory } from '../../core/memory/index.ts';
+import type { Abortable } from '../../core/types.ts';
+import type { Embedder } from '../model/types.ts';
+
+export interface MemoryOptions {
+  /** Of the page, as the frame saw it. */
+  origin: string;
+  namespace?: string;
+  /** Called on need. While it rejects, notes are stored without vectors and search goes by words. */
+  embedder?(signal?: AbortSignal): Promise<Embedder>;
+  /** Scores AVECs. Resolves to JSON text that passes the schema. */
+  generate?(request: { prompt: string; schema: object; maxTokens: number } & Abortable): Promise<string>;
+}
+
+/** A person's wording for a tool. */
+export type Example = { tool: string; text: string };
+
+export interface WorkerMemory extends Memory {
+  /** Stores it as a memory that `forget` removes. The same wording again replaces it. Loads no model. */
+  learn(example: Example): Promise<void>;
+  /** Oldest first, read afresh, so that forgetting in any tab takes effect at once. */
+  examples(): Promise<Example[]>;
+  close(): Promise<void>;
+}
