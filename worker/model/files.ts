@@ -1,0 +1,37 @@
+import { messageOf, SaysoError } from '../../core/errors.ts';
+import { isRecord } from '../../core/json.ts';
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+/** A model's small files, by their names in its folder. */
+export type ModelFiles = ReadonlyMap<string, Bytes>;
+
+export function requireFile(files: ModelFiles, name: string): Bytes {
+  const bytes = files.get(name);
+  if (!bytes) throw new SaysoError('unsupported_model', `The model has no ${name}.`);
+  return bytes;
+}
+
+/** UTF-8, or the UTF-16 that Windows tools write. A byte order mark is dropped. */
+export function decodeText(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || second === 0) return new TextDecoder('utf-16le').decode(bytes);
+  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder('utf-16be').decode(bytes);
+  return new TextDecoder().decode(bytes);
+}
+
+export function parseObject(bytes: Uint8Array, name: string): Record<string, unknown> {
+  let value: unknown;
+  try {
+    value = JSON.parse(decodeText(bytes));
+  } catch (cause) {
+    throw new SaysoError('unsupported_model', `${name} is not valid JSON: ${messageOf(cause)}`, { cause });
+  }
+  if (!isRecord(value)) throw new SaysoError('unsupported_model', `${name} should hold a JSON object.`);
+  return value;
+}
+
+/** An absent file reads as an empty object. */
+export function optionalObject(files: ModelFiles, name: string): Record<string, unknown> {
+  const bytes = files.get(name);
+  return bytes ? parseObject(bytes, name) : {};
+}
