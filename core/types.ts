@@ -42,7 +42,23 @@ export interface Proposal extends Call {
   expiresAt: string;
 }
 
-export type Outcome = { calls: Executed[]; text?: string; reason?: string } & (
+/** What a policy did to a call or an answer. `findings` says why; for `passed`, it holds any soft failures. */
+export interface GateReport {
+  subject: 'call' | 'answer';
+  verdict: 'passed' | 'repaired' | 'blocked';
+  findings: { constraint: string; description: string; message: string }[];
+}
+
+/** A memory that an answer or an argument came from. */
+export type UsedMemory = { nodeId: string; text: string; timestamp: string };
+
+export type Outcome = {
+  calls: Executed[];
+  text?: string;
+  reason?: string;
+  gate?: GateReport;
+  memories?: UsedMemory[];
+} & (
   | { kind: 'answer'; text: string }
   | { kind: 'question'; text: string; missing: Missing }
   | { kind: 'action_proposal'; proposal: Proposal /** Aborts when it lapses. */; lapsed: AbortSignal }

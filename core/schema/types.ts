@@ -30,3 +30,8 @@ export interface JsonSchema {
   $ref?: string;
   [keyword: string]: unknown;
 }
+
+export type Schema = JsonSchema | boolean;
+
+/** `path` is a JSON Pointer into the value. `message` completes a sentence about it: "must be at least 1". */
+export type Problem = { path: string; message: string };
