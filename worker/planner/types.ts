@@ -1,11 +1,13 @@
 import type { JsonSchema } from '../../core/schema/types.ts';
-import type { Call, Choice, Job, Json, Missing } from '../../core/types.ts';
+import type { Call, Choice, Effect, Job, Json, Missing } from '../../core/types.ts';
 
 export interface PlannerTool {
   name: string;
   title?: string;
   description: string;
   parameters: JsonSchema;
+  /** A question about how to do something never chooses a tool that does it. */
+  effect?: Effect;
   examples?: string[];
   compose?: string[];
   choices?: Record<string, (query: string) => Promise<Choice[]>>;
