@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { contentType, sendFile } from '../../scripts/static-server.ts';
+import { contentType, sendFile } from '../../cli/static-files.ts';
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
 /** A path that ends in `/` maps to a folder, and any other to that file's content. The longest match wins. */

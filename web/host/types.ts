@@ -1,4 +1,6 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
+import type { PolicyOption } from '../../core/gate/agent.ts';
+import type { ModelStatus } from '../../core/protocol.ts';
 import type {
   Abortable,
   Args,
@@ -11,6 +13,8 @@ import type {
   Plan,
   Proposal,
 } from '../../core/types.ts';
+
+export type { HostInfo, ModelStatus } from '../../core/protocol.ts';
 
 export interface HostOptions extends Job {
   /** A hub id, or the URL of a folder (a hub checkout, or the output of `sayso pack`). In Node, also a path. */
@@ -26,22 +30,6 @@ export interface HostOptions extends Job {
   namespace?: string;
   backend?: 'auto' | 'wasm' | 'webgpu';
   threads?: number;
-}
-
-export interface HostInfo {
-  model: string;
-  /** Null until the model is loaded. */
-  backend: 'wasm' | 'webgpu' | null;
-  threads: number;
-  /** Whether the worker may share memory, which threads need. */
-  isolated: boolean;
-  storage: 'persistent' | 'evictable' | 'session';
-}
-
-export interface ModelStatus {
-  stored: boolean;
-  downloadBytes: number;
-  storedBytes: number;
 }
 
 export interface Models {
@@ -63,7 +51,7 @@ export interface AgentOptions {
   /** From `agent.history`, to continue after a navigation. Never restores a proposal. */
   history?: Json;
   memory?: boolean;
-  policy?: object;
+  policy?: PolicyOption;
   /** Default 8. */
   maxSteps?: number;
   locale?: string;
@@ -117,11 +105,13 @@ export interface Agent {
   /** A name that is registered again is replaced. Aborting the signal removes this registration. */
   registerTool<A = Args, R = unknown>(tool: TypedTool<A, R> | Tool<A, R>, options?: Abortable): Promise<void>;
   run(message: string, options?: RequestOptions): Promise<Outcome>;
+  /** Starts a call that comes from outside, such as another agent's. Its values are ungrounded. Needs no model. */
+  propose(tool: string, args: Args, options?: Abortable): Promise<Outcome>;
   /** Only `true` approves. */
-  confirm(proposal: Proposal, approve: boolean): Promise<Outcome>;
-  amend(proposal: Proposal, args: Args): Promise<Outcome>;
+  confirm(proposal: Proposal, approve: boolean, options?: Abortable): Promise<Outcome>;
+  amend(proposal: Proposal, args: Args, options?: Abortable): Promise<Outcome>;
   /** Answers the pending question with one of its options. */
-  choose(value: Json): Promise<Outcome>;
+  choose(value: Json, options?: Abortable): Promise<Outcome>;
   /** What `run` would call. Runs no handler and changes nothing. */
   plan(message: string, options?: RequestOptions): Promise<Plan>;
   /** Loads the models and warms the caches for the registered tools. */

@@ -1,0 +1,87 @@
+import type { Preview, ToolDescription } from '../../core/agent-protocol.ts';
+import { SaysoError } from '../../core/errors.ts';
+import { isRecord } from '../../core/json.ts';
+import type { Problem } from '../../core/schema/types.ts';
+import type { Args, Choice, Json, Proposal } from '../../core/types.ts';
+import { plain } from './plain.ts';
+import { parse, standardOf, toJsonSchema } from './schema.ts';
+import type { Tool } from './types.ts';
+
+function checkFunctions(tool: Tool): void {
+  const named = (group: 'choices' | 'defaults'): [string, unknown][] =>
+    Object.entries(tool[group] ?? {}).map(([name, value]) => [`${group}.${name}`, value]);
+  const optional = Object.entries({ preview: tool.preview, reply: tool.reply }).filter(([, value]) => value);
+  for (const [name, value] of [['handler', tool.handler], ...optional, ...named('choices'), ...named('defaults')]) {
+    if (typeof value !== 'function') {
+      throw new SaysoError('invalid_argument', `Tool "${tool.name}": ${name} must be a function.`);
+    }
+  }
+}
+
+function describe(id: number, tool: Tool): ToolDescription {
+  if (!isRecord(tool)) throw new SaysoError('invalid_argument', 'A tool must be an object.');
+  checkFunctions(tool);
+  const { name, title, description, effect, destination, scope, examples, compose, timeoutMs } = tool;
+  if (effect === undefined) {
+    console.warn(`Sayso: tool "${name}" has no effect, so it counts as read_only and may run without asking.`);
+  }
+  return {
+    ...plain({ name, title, description, destination, scope, examples, compose, timeoutMs }, `Tool "${name}"`),
+    id,
+    effect: effect === undefined ? 'read_only' : effect,
+    parameters: toJsonSchema(tool.parameters, `The parameters of "${name}"`),
+    choices: tool.choices && Object.keys(tool.choices),
+    defaults: tool.defaults && Object.keys(tool.defaults),
+    hasPreview: Boolean(tool.preview),
+    hasReply: Boolean(tool.reply),
+    hasValidator: Boolean(standardOf(tool.parameters)),
+  };
+}
+
+/** One registration of a tool. Its description goes to the worker, and its functions stay here. */
+export class PageTool {
+  readonly description: ToolDescription;
+  readonly #tool: Tool;
+  /** `reply` gets the result as the handler gave it, dates and class instances included. */
+  #lastResult: unknown;
+
+  constructor(id: number, tool: Tool) {
+    this.description = describe(id, tool);
+    this.#tool = tool;
+  }
+
+  async validate(args: Args): Promise<Problem[]> {
+    return (await parse(this.#tool.parameters, args)).problems;
+  }
+
+  async handle(args: Args, context: { signal: AbortSignal; proposal?: Proposal }): Promise<Json> {
+    const parsed = await this.#parse(args);
+    context.signal.throwIfAborted();
+    const result = await this.#tool.handler(parsed, context);
+    // A handler that outlived its deadline must not speak for a later call.
+    if (!context.signal.aborted) this.#lastResult = result;
+    return plain(result as Json, 'The handler ran, but its result') ?? null;
+  }
+
+  async preview(args: Args): Promise<Preview> {
+    return plain(await this.#tool.preview?.(await this.#parse(args)), 'The preview') as Preview;
+  }
+
+  async reply(args: Args): Promise<string> {
+    return plain(await this.#tool.reply?.(this.#lastResult, await this.#parse(args)), 'The reply') as string;
+  }
+
+  async choices(parameter: string, context: { query: string; signal: AbortSignal }): Promise<Choice[]> {
+    return plain(await this.#tool.choices?.[parameter](context), 'The choices') as Choice[];
+  }
+
+  async defaults(parameter: string): Promise<Choice | undefined> {
+    return plain(await this.#tool.defaults?.[parameter](), 'The default');
+  }
+
+  async #parse(args: Args): Promise<Args> {
+    const { value, problems } = await parse(this.#tool.parameters, args);
+    if (problems.length === 0) return value as Args;
+    throw new SaysoError('invalid_argument', problems.map(({ path, message }) => `${path}: ${message}`).join('; '));
+  }
+}
