@@ -1,3 +1,4 @@
+import { SaysoError } from '../../../core/errors.ts';
 import type { ModelConfig } from '../config.ts';
 
 /** Changes whenever the bytes of a stored piece do. */
@@ -112,4 +113,12 @@ function matrix(name: string, allRows: number, columns: number, bits: number): T
 /** The last panel of a matrix is filled up with rows of zeros. */
 export function panelsOf(rows: number): number {
   return Math.ceil(rows / PANEL_ROWS);
+}
+
+export function checkStoredSize(piece: Piece, stored: Uint8Array): void {
+  if (stored.length === piece.storedBytes) return;
+  throw new SaysoError(
+    'integrity',
+    `The stored weights are damaged: ${piece.key} has ${stored.length} bytes, not ${piece.storedBytes}. Remove the model and download it again.`,
+  );
 }

@@ -1,0 +1,79 @@
+import { open, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { buildKernels } from '../../scripts/build-kernels.ts';
+import { parseConfig } from '../../worker/model/config.ts';
+import { loadWasmModel } from '../../worker/model/wasm/model.ts';
+import { nodePlatform } from '../../worker/model/wasm/node.ts';
+import { tensorsOf } from '../../worker/model/weights/layout.ts';
+import { createCodec } from '../../worker/model/weights/layout-codec.ts';
+
+/** It claims two cores, so that threads are tested on any machine. */
+export const platform = { ...nodePlatform(await buildKernels()), cores: 2 };
+
+export function fixture(name) {
+  return fileURLToPath(new URL(`../fixtures/engine/${name}`, import.meta.url));
+}
+
+export async function readJson(...path) {
+  return JSON.parse(await readFile(join(...path), 'utf8'));
+}
+
+/** Converts a model folder once. The result loads it any number of times. */
+export async function convertModel(folder, precision = 'standard') {
+  const config = parseConfig(await readJson(folder, 'config.json'));
+  const codec = await createCodec(platform);
+  const file = await open(join(folder, 'model.safetensors'));
+  const bytesAt = async (position, length) => (await file.read(Buffer.allocUnsafe(length), 0, length, position)).buffer;
+  const headerBytes = (await bytesAt(0, 8)).readUInt32LE();
+  const header = JSON.parse(await bytesAt(8, headerBytes));
+
+  const stored = new Map();
+  for (const piece of tensorsOf(config, precision).flatMap((tensor) => tensor.pieces)) {
+    const start = 8 + headerBytes + header[piece.tensor].data_offsets[0] + piece.firstRow * piece.columns * 2;
+    stored.set(piece.key, codec.convert(piece, 'BF16', await bytesAt(start, piece.rows * piece.columns * 2)));
+  }
+  await file.close();
+  const read = async (piece) => stored.get(piece.key);
+  return { config, stored, load: (options) => loadWasmModel({ config, platform, read, precision, ...options }) };
+}
+
+export function bestOf(logprobs) {
+  return logprobs.reduce((best, value, token) => (value > logprobs[best] ? token : best), 0);
+}
+
+/** What follows each token of a state's last extension. */
+export function readAll(model, state, count) {
+  return model.logprobs(Array.from({ length: count }, (_, position) => ({ state, position })));
+}
+
+/** Log-probabilities along each case's continuation. A start that a prompt shares with the next is read once. */
+export async function followCases(model, cases) {
+  const [first, second] = cases.map((each) => each.promptIds);
+  const common = first.slice(
+    0,
+    first.findIndex((token, index) => token !== second[index]),
+  );
+  const [prefix] = await model.extend([{ state: model.empty, tokens: common }]);
+  const branches = cases.map(({ promptIds, continuationIds }) => {
+    const state = common.every((token, index) => token === promptIds[index]) ? prefix : model.empty;
+    return { state, tokens: [...promptIds.slice(state.length), ...continuationIds.slice(0, -1)] };
+  });
+  const states = await model.extend(branches);
+  return model.logprobs(
+    cases.flatMap(({ top }, index) =>
+      top.map((_, step) => ({ state: states[index], position: branches[index].tokens.length - top.length + step })),
+    ),
+  );
+}
+
+/** How far log-probabilities are from the reference's, over its eight likeliest tokens at each position. */
+export function compare(logprobs, tops) {
+  const errors = tops.flatMap((top, at) => top.ids.map((id, rank) => Math.abs(logprobs[at][id] - top.logprobs[rank])));
+  const clear = tops.map((top, at) => ({ top, at })).filter(({ top }) => top.logprobs[0] - top.logprobs[1] > 1);
+  return {
+    meanError: errors.reduce((sum, error) => sum + error) / errors.length,
+    worstError: Math.max(...errors),
+    wrongTopTokens: clear.filter(({ top, at }) => bestOf(logprobs[at]) !== top.ids[0]).length,
+  };
+}

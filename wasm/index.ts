@@ -1,0 +1,8 @@
+// Every argument that is not a count or a float is a byte address. worker/model/wasm/kernels.ts types these exports.
+export { attend } from './attention';
+export { describeCache, startPage } from './cache';
+export { addAndNormalise, gate, quantise } from './inputs';
+export { dotWorks, multiply } from './multiply';
+export { logSoftmax } from './softmax';
+export { serve, stopThreads, useThreads } from './threads';
+export { expandPanels, exportRows, packPanel, readRow, widen } from './weights';

@@ -1,0 +1,152 @@
+import { SaysoError } from '../../../core/errors.ts';
+import type { ModelConfig } from '../config.ts';
+import {
+  BLOCK_COLUMNS,
+  layoutOf,
+  PANEL_ROWS,
+  type Piece,
+  type Precision,
+  panelsOf,
+  type Tensor,
+} from '../weights/layout.ts';
+import { FIRST_FREE_ADDRESS, INPUT_BLOCK_BYTES, WASM_PAGE_BYTES, WEIGHT_BLOCK_BYTES } from './kernels.ts';
+
+export const PAGE_TOKENS = 8;
+/** Tokens in one pass over the weights. More would push the inputs out of the second-level cache. */
+export const PASS_ROWS = 64;
+/** Reads in one pass over the head. */
+export const HEAD_ROWS = 16;
+
+const USUAL_STATE_BYTES = 192 * 2 ** 20;
+/** Larger models get room for this many tokens, whatever it takes. */
+const USUAL_LEAST_TOKENS = 3072;
+
+export type Matrix = { address: number; panels: number; blocks: number };
+
+/** What a model lacks has the address 0. */
+export type LayerMap = {
+  attentionNorm: number;
+  queryKeyValue: Matrix;
+  bias: number;
+  headNorms: number;
+  attentionOutput: Matrix;
+  mlpNorm: number;
+  gateUp: Matrix;
+  down: Matrix;
+};
+
+/** Where everything lies in the model's memory, which never grows. Regions cost nothing until they are touched. */
+export type MemoryMap = {
+  pieces: Map<string, number>;
+  embedding: Matrix;
+  layers: LayerMap[];
+  finalNorm: number;
+  head: Matrix;
+  /** Keys and values: for each layer and key-value head, a slot for each page. */
+  cache: { address: number; pages: number; planes: number; slotBytes: number };
+  /** For each page, its tokens' last hidden vectors, which reads start from. */
+  outputs: number;
+  /** The batch in hand, as `Row` objects of wasm/cache.ts, and what they point to. */
+  rows: number;
+  pageTables: number;
+  rotations: number;
+  stream: number;
+  /** Quantised rows on their way into a matrix product. */
+  inputs: number;
+  products: number;
+  attended: number;
+  /** Holds logits, and each stored piece while the model loads. */
+  logits: number;
+  /** One for each thread. */
+  scratch: number[];
+  wasmPages: number;
+};
+
+export function mapMemory(
+  config: ModelConfig,
+  { threads, stateBytes, precision }: { threads: number; stateBytes?: number; precision?: Precision },
+): MemoryMap {
+  const { hiddenSize, mlpSize, headSize, heads, keyValueHeads } = config;
+  const pieces = new Map<string, number>();
+  let end = FIRST_FREE_ADDRESS;
+  let largestPiece = 0;
+
+  function reserve(bytes: number): number {
+    const start = Math.ceil(end / 64) * 64;
+    end = start + bytes;
+    return start;
+  }
+
+  function place(...tensors: Tensor[]): number {
+    if (tensors.length === 0) return 0;
+    const start = reserve(0);
+    for (const piece of tensors.flatMap((tensor) => tensor.pieces)) {
+      pieces.set(piece.key, end);
+      end += loadedBytes(piece);
+      largestPiece = Math.max(largestPiece, piece.storedBytes);
+    }
+    return start;
+  }
+
+  function matrix(...tensors: Tensor[]): Matrix {
+    const rows = tensors.reduce((sum, { shape }) => sum + shape[0], 0);
+    return { address: place(...tensors), panels: panelsOf(rows), blocks: tensors[0].shape[1] / BLOCK_COLUMNS };
+  }
+
+  const layout = layoutOf(config, precision);
+  const embedding = matrix(layout.embedding);
+  const head = config.tiedHead ? embedding : matrix(layout.head);
+  const finalNorm = place(layout.finalNorm);
+  const layers = layout.layers.map((layer) => ({
+    attentionNorm: place(layer.attentionNorm),
+    queryKeyValue: matrix(...layer.queryKeyValue),
+    bias: place(...layer.queryKeyValueBias),
+    headNorms: place(...layer.headNorms),
+    attentionOutput: matrix(layer.attentionOutput),
+    mlpNorm: place(layer.mlpNorm),
+    gateUp: matrix(...layer.gateUp),
+    down: matrix(layer.down),
+  }));
+
+  const planes = config.layers * keyValueHeads;
+  const slotBytes = PAGE_TOKENS * 2 * (headSize * 2 + 4);
+  const pageBytes = planes * slotBytes + PAGE_TOKENS * hiddenSize * 4;
+  const budget = stateBytes ?? Math.max(USUAL_STATE_BYTES, (USUAL_LEAST_TOKENS / PAGE_TOKENS) * pageBytes);
+  const pages = Math.floor(budget / pageBytes);
+  if (!(pages >= 2)) {
+    throw new SaysoError(
+      'invalid_argument',
+      `stateBytes is ${budget}, but this model needs at least ${2 * pageBytes}.`,
+    );
+  }
+
+  const widestInput = Math.max(hiddenSize, mlpSize, heads * headSize);
+  const widestProduct = Math.max(hiddenSize, 2 * mlpSize, (heads + 2 * keyValueHeads) * headSize);
+  // Enough for a row of floats, or for attention's queries and its record of each page.
+  const scratchBytes = 4096 + Math.max(widestInput * 4, pages * 208);
+  const regions = {
+    cache: { address: reserve(planes * pages * slotBytes), pages, planes, slotBytes },
+    outputs: reserve(pages * PAGE_TOKENS * hiddenSize * 4),
+    rows: reserve(PASS_ROWS * 12),
+    pageTables: reserve(PASS_ROWS * pages * 4),
+    rotations: reserve(PASS_ROWS * headSize * 4),
+    stream: reserve(PASS_ROWS * hiddenSize * 4),
+    inputs: reserve((PASS_ROWS * widestInput * INPUT_BLOCK_BYTES) / BLOCK_COLUMNS),
+    products: reserve(PASS_ROWS * widestProduct * 4),
+    attended: reserve(PASS_ROWS * heads * headSize * 4),
+    logits: reserve(Math.max(largestPiece, HEAD_ROWS * head.panels * PANEL_ROWS * 4)),
+    scratch: Array.from({ length: threads }, () => reserve(scratchBytes)),
+  };
+  if (end >= 2 ** 32) {
+    const size = (end / 2 ** 30).toFixed(1);
+    throw new SaysoError(
+      'unsupported_model',
+      `Sayso cannot run this model. It needs ${size} GiB of memory, and WebAssembly has 4. Choose a smaller one.`,
+    );
+  }
+  return { pieces, embedding, layers, finalNorm, head, ...regions, wasmPages: Math.ceil(end / WASM_PAGE_BYTES) };
+}
+
+function loadedBytes({ rows, columns, bits, storedBytes }: Piece): number {
+  return bits === 32 ? storedBytes : panelsOf(rows) * (columns / BLOCK_COLUMNS) * WEIGHT_BLOCK_BYTES;
+}
