@@ -1,2 +1,3 @@
-// Importing this module defines the elements. Each folder's module calls `define` for its own.
-export {};
+// Importing this module defines the elements.
+export { type ProposalDetail, SaysoAgent } from './agent/agent.ts';
+export { type AskOptions, type Decision, SaysoConfirm } from './confirm/confirm.ts';

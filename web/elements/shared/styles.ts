@@ -140,6 +140,15 @@ export const sharedStyles: CSSResult = css`
   .notice.error {
     --_tone: var(--_danger);
   }
+  .unseen {
+    margin-inline: 0.1em;
+    padding-inline: 0.25em;
+    border: 1px solid;
+    border-radius: 0.25em;
+    color: var(--_warning);
+    font-size: 0.75em;
+    white-space: nowrap;
+  }
   .visually-hidden {
     position: absolute;
     width: 1px;

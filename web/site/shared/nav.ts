@@ -23,5 +23,11 @@ if (header) {
   );
 }
 
+if (import.meta.env.PROD && 'serviceWorker' in navigator) {
+  navigator.serviceWorker.register(address('sw.js')).catch((error) => {
+    console.warn('This site could not be stored, so it will need the network.', error);
+  });
+}
+
 const footer = document.querySelector<HTMLElement>('.site-footer');
 if (footer) render(html`Sayso is open source, under the Apache 2.0 licence. This site has no telemetry.`, footer);

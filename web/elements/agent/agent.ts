@@ -1,0 +1,388 @@
+import { type CSSResultGroup, html, nothing, type PropertyDeclarations, type PropertyValues } from 'lit';
+import { guard } from 'lit/directives/guard.js';
+import { messageOf, SaysoError } from '../../../core/errors.ts';
+import type { Abortable, Args, Awaitable, Choice, Json, Outcome, Proposal } from '../../../core/types.ts';
+import type { Host } from '../../host/index.ts';
+import { toJsonSchema } from '../../host/schema.ts';
+import type { Agent, HostOptions, Tool, TypedTool } from '../../host/types.ts';
+import { type Decision, SaysoConfirm } from '../confirm/confirm.ts';
+import { humanise } from '../confirm/fields.ts';
+import { define, SaysoElement } from '../shared/element.ts';
+import { icon } from '../shared/icons.ts';
+import { sharedStyles } from '../shared/styles.ts';
+import { Connection, type Opened } from './connection.ts';
+import { Conversation, type Surroundings, type Turn } from './conversation.ts';
+import { type AgentString, agentStrings } from './strings.ts';
+import { agentStyles } from './styles.ts';
+import { describeActivity, renderActivity, renderTurn, type Wording } from './transcript.ts';
+
+/** The `detail` of `sayso-proposal`. Call `respondWith` during the event to decide in the dialog's place. */
+export interface ProposalDetail {
+  proposal: Proposal;
+  respondWith(approve: Awaitable<boolean>): void;
+}
+
+const SUGGESTIONS = 4;
+const TYPING_PAUSE_MS = 250;
+/** A framework may put a removed element back a moment later, and loading the model again would take seconds. */
+const REMOVAL_GRACE_MS = 1000;
+
+/**
+ * A conversation with the assistant. It loads nothing until someone types in it or the page calls it.
+ *
+ * @tagname sayso-agent
+ *
+ * @fires {CustomEvent<Outcome>} sayso-outcome - A request has ended, after any dialogs.
+ * @fires {CustomEvent<SaysoError>} sayso-error - A request failed, or a queued tool was refused.
+ * @fires {CustomEvent<ProposalDetail>} sayso-proposal - A call waits for a decision.
+ *
+ * @slot intro - Replaces the greeting that shows before the first request.
+ *
+ * @csspart log - The scrolling conversation.
+ * @csspart request - What the person said.
+ * @csspart reply - What the assistant said.
+ * @csspart call - A tool that ran.
+ * @csspart gate - What a policy blocked or repaired.
+ * @csspart memories - The memories that a reply used.
+ * @csspart suggestion - A button with a sample request.
+ * @csspart option - A button that answers a question.
+ * @csspart status - The line that shows while the assistant works.
+ * @csspart download - The panel that asks about the download, then follows it.
+ * @csspart progress - The download's progress bar.
+ * @csspart composer - The box around the input and its button.
+ * @csspart input - The text input.
+ * @csspart send - The button that sends.
+ * @csspart stop - The same button while a request runs.
+ *
+ * @cssproperty --sayso-background - The background colour.
+ * @cssproperty --sayso-text - The text colour.
+ * @cssproperty --sayso-muted - The colour of secondary text.
+ * @cssproperty --sayso-surface - The background of inset boxes.
+ * @cssproperty --sayso-border - The colour of outlines and rules.
+ * @cssproperty --sayso-accent - The colour of main buttons and focus rings.
+ * @cssproperty --sayso-on-accent - The text colour on the accent.
+ * @cssproperty --sayso-highlight - The background of marked words.
+ * @cssproperty --sayso-warning - The colour of warnings.
+ * @cssproperty --sayso-danger - The colour of errors.
+ * @cssproperty --sayso-radius - The radius that all corners scale from.
+ */
+export class SaysoAgent extends SaysoElement<AgentString> {
+  static override styles: CSSResultGroup = [sharedStyles, agentStyles];
+
+  static override properties: PropertyDeclarations = {
+    host: { attribute: false },
+    model: {},
+    sha256: {},
+    embedder: {},
+    hub: {},
+    runtime: {},
+    namespace: {},
+    backend: {},
+    threads: { type: Number },
+    instructions: {},
+    history: { attribute: false },
+    memory: { type: Boolean },
+    policy: { attribute: false },
+    maxSteps: { type: Number, attribute: 'max-steps' },
+    locale: {},
+    timeZone: { attribute: 'time-zone' },
+    now: {},
+  };
+
+  /** Set it to share a host. Otherwise the element opens its own on first use, with the next eight options. */
+  declare host?: Host;
+  /** A hub id, or the URL of a model's folder. */
+  declare model?: string;
+  /** The hash of the model's weights, or of a packed model's manifest. */
+  declare sha256?: string;
+  /** A hub id, or the URL of an embedder's folder. */
+  declare embedder?: string;
+  /** The URL of the hub that models come from. */
+  declare hub?: string;
+  /** The URL of the runtime folder. */
+  declare runtime?: string;
+  /** Separates memory, for example by account. Changing it clears the conversation. */
+  declare namespace?: string;
+  /** Where the model runs. */
+  declare backend?: HostOptions['backend'];
+  /** How many threads the model may use. */
+  declare threads?: number;
+  /** Guidance for the model. */
+  declare instructions?: string;
+  /** An earlier `agent.history` to continue from. Read when the agent first opens. */
+  declare history?: Json;
+  /** Lets the assistant remember, forget and answer from memory. */
+  declare memory?: boolean;
+  /** A policy that checks every call and answer. */
+  declare policy?: object;
+  /** The most steps that one request may take. */
+  declare maxSteps?: number;
+  /** The locale in which numbers and dates are read. */
+  declare locale?: string;
+  /** The time zone in which dates are read. */
+  declare timeZone?: string;
+  /** Fixes the clock, for tests. RFC 3339. */
+  declare now?: string;
+
+  protected readonly defaultStrings: Record<AgentString, string> = agentStrings;
+
+  readonly #connection = new Connection({
+    onToolsChange: () => this.requestUpdate(),
+    onToolError: (error) => {
+      console.error(error);
+      this.#report(error);
+    },
+  });
+
+  readonly #conversation = new Conversation({
+    open: () => this.#open(),
+    decide: (proposal, options) => this.#decide(proposal, options),
+    text: (key) => this.text(key),
+    onChange: () => this.requestUpdate(),
+  });
+
+  #typingTimer?: ReturnType<typeof setTimeout>;
+  #removalTimer?: ReturnType<typeof setTimeout>;
+  #hasTyped = false;
+  #scrolledTo?: Turn;
+  /** Whose conversation this is. One account's words must not carry over to the next. */
+  #owner?: { host?: Host; namespace?: string };
+
+  /** The agent behind the element, opened if need be. Downloads nothing. */
+  async getAgent(): Promise<Agent> {
+    return (await this.#open()).agent;
+  }
+
+  /** The host behind the element, opened if need be. Downloads nothing. */
+  async getHost(): Promise<Host> {
+    return (await this.#open()).host;
+  }
+
+  /** Before first use this only queues the tool, and a fault in it arrives later as `sayso-error`. */
+  registerTool<A = Args, R = unknown>(tool: TypedTool<A, R> | Tool<A, R>, options?: Abortable): Promise<void> {
+    return this.#connection.registerTool(tool as Tool, options);
+  }
+
+  /** As if the person had typed it. Resolves after any dialogs. */
+  run(message: string): Promise<Outcome> {
+    return this.#send(message);
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    clearTimeout(this.#removalTimer);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    clearTimeout(this.#typingTimer);
+    this.#removalTimer = setTimeout(() => {
+      this.#conversation.stop();
+      this.#connection.close();
+    }, REMOVAL_GRACE_MS);
+  }
+
+  #checkOwner(): void {
+    if (!this.#owner || (this.#owner.host === this.host && this.#owner.namespace === this.namespace)) return;
+    this.#owner = undefined;
+    this.history = undefined;
+    this.#conversation.clear();
+    this.#connection.close({ forget: true });
+  }
+
+  #open(): Promise<Opened> {
+    this.#checkOwner();
+    this.#owner = { host: this.host, namespace: this.namespace };
+    const { model, sha256, embedder, hub, runtime, namespace, backend, threads } = this;
+    const { instructions, history, memory, policy, maxSteps, locale, timeZone, now } = this;
+    const strings = this.strings as Record<string, string> | undefined;
+    return this.#connection.open({
+      host: this.host,
+      hostOptions: present({ model, sha256, embedder, hub, runtime, namespace, backend, threads }),
+      agentOptions: present({ instructions, history, memory, policy, maxSteps, locale, timeZone, now, strings }),
+    });
+  }
+
+  async #send(message: string, option?: Choice): Promise<Outcome> {
+    clearTimeout(this.#typingTimer);
+    this.#checkOwner();
+    try {
+      const outcome = await this.#conversation.send(message, option);
+      this.emit('sayso-outcome', outcome);
+      return outcome;
+    } catch (error) {
+      if (!(error instanceof DOMException && error.name === 'AbortError')) this.#report(error);
+      throw error;
+    }
+  }
+
+  /** For what the person starts. They see a failure in the conversation, and the page hears `sayso-error`. */
+  #submit(message: string, option?: Choice): void {
+    this.#send(message, option).catch(() => {});
+  }
+
+  #report(error: unknown): void {
+    this.emit('sayso-error', error instanceof SaysoError ? error : new SaysoError('runtime', messageOf(error)));
+  }
+
+  async #decide(proposal: Proposal, { edited, ...options }: Parameters<Surroundings['decide']>[1]): Promise<Decision> {
+    // What the person has begun to edit stays theirs to decide.
+    const response = edited ? undefined : this.#offerToPage(proposal);
+    if (response) return { approve: (await response.approve) === true };
+
+    const tool = this.#connection.tool(proposal.tool);
+    const asking = { ...options, parameters: tool && toJsonSchema(tool.parameters), choices: tool?.choices };
+    const dialog = this.shadowRoot?.querySelector('sayso-confirm');
+    if (dialog && this.getClientRects().length > 0) return dialog.ask(proposal, asking);
+
+    // A modal dialog inside a hidden element would freeze the page without ever being seen.
+    const standIn = this.ownerDocument.body.appendChild(new SaysoConfirm());
+    standIn.strings = this.strings;
+    return standIn.ask(proposal, asking).finally(() => standIn.remove());
+  }
+
+  #offerToPage(proposal: Proposal): { approve: Awaitable<boolean> } | undefined {
+    let response: { approve: Awaitable<boolean> } | undefined;
+    let open = true;
+    const respondWith = (approve: Awaitable<boolean>): void => {
+      if (!open) {
+        throw new SaysoError('confirmation', 'Call respondWith once, during the event. To decide later, pass a promise.');
+      }
+      open = false;
+      response = { approve };
+    };
+    this.emit('sayso-proposal', { proposal: structuredClone(proposal), respondWith } satisfies ProposalDetail);
+    open = false;
+    return response;
+  }
+
+  /** Typing is the cue to load a stored model and to start reading, so that less is left to do after Enter. */
+  #onInput(): void {
+    clearTimeout(this.#typingTimer);
+    this.#typingTimer = setTimeout(() => this.#anticipate().catch(() => {}), this.#hasTyped ? TYPING_PAUSE_MS : 0);
+    this.#hasTyped = true;
+  }
+
+  async #anticipate(): Promise<void> {
+    if (this.#conversation.activity) return;
+    const { agent } = await this.#open();
+    const draft = this.#input?.value.trim();
+    if (draft && !this.#conversation.activity) agent.anticipate(draft);
+  }
+
+  get #input(): HTMLTextAreaElement | null | undefined {
+    return this.shadowRoot?.querySelector('textarea');
+  }
+
+  #onKeyDown(event: KeyboardEvent): void {
+    // Safari ends a composition before the Enter that confirms it, which then shows only in the legacy code.
+    if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+    event.preventDefault();
+    this.#sendDraft();
+  }
+
+  #sendDraft(): void {
+    const input = this.#input;
+    if (!input?.value.trim() || this.#conversation.activity) return;
+    this.#submit(input.value.trim());
+    input.value = '';
+  }
+
+  #onButton(event: MouseEvent): void {
+    if (!this.#conversation.activity) this.#sendDraft();
+    // The second half of a double click on Send must not stop what the first began.
+    else if (event.detail < 2) this.#conversation.stop();
+  }
+
+  protected override update(changed: PropertyValues): void {
+    this.#checkOwner();
+    const scroller = this.shadowRoot?.querySelector<HTMLElement>('.scroller');
+    const focused = this.shadowRoot?.activeElement;
+    const hadConsent = this.shadowRoot?.getElementById('consent');
+    const lastTurn = this.#conversation.turns.at(-1);
+    const atEnd = scroller && scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 40;
+    super.update(changed);
+
+    if (scroller && lastTurn && (atEnd || lastTurn !== this.#scrolledTo)) scroller.scrollTop = scroller.scrollHeight;
+    this.#scrolledTo = lastTurn;
+    if (!focused) return;
+    const consent = this.shadowRoot?.getElementById('consent');
+    if (consent && !hadConsent) consent.focus();
+    // The button that was pressed has gone. On a touch screen, focus in the input would raise the keyboard.
+    else if (!focused.isConnected) (matchMedia('(pointer: coarse)').matches ? scroller : this.#input)?.focus();
+  }
+
+  protected override render(): unknown {
+    const { turns, activity } = this.#conversation;
+    const wording: Wording = {
+      text: (key, values) => this.text(key, values),
+      titleOf: (name) => this.#connection.tool(name)?.title ?? humanise(name),
+      language: this.language,
+    };
+    const transcript = turns.map((turn) => guard([...Object.values(turn), this.strings], () => renderTurn(turn, wording)));
+    const action = activity ? 'stop' : 'send';
+    return html`
+      <div class="scroller" part="log" role="group" tabindex="0" aria-label=${this.text('conversation')}>
+        <div class="intro" ?hidden=${turns.length > 0}>
+          <slot name="intro">
+            <p class="heading">${this.text('introTitle')}</p>
+            <p class="muted">${this.text('introText')}</p>
+          </slot>
+        </div>
+        <div role="log">${transcript}</div>
+        ${activity ? renderActivity(activity, wording) : this.#renderNextSteps(turns.at(-1))}
+      </div>
+      <p class="visually-hidden" role="status">${activity ? this.text(describeActivity(activity)) : nothing}</p>
+      <form part="composer">
+        <textarea part="input" rows="1" dir="auto" enterkeyhint="send" aria-label=${this.text('inputLabel')}
+          placeholder=${this.text('placeholder')} @input=${this.#onInput} @keydown=${this.#onKeyDown}></textarea>
+        <button type="button" class="primary" part=${action} aria-label=${this.text(action)} title=${this.text(action)}
+          @click=${this.#onButton}>${icon(action)}</button>
+      </form>
+      <sayso-confirm exportparts="dialog, effect, title, summary, quote, field, editor, warning, deny, approve"
+        .strings=${this.strings}></sayso-confirm>
+    `;
+  }
+
+  /** Buttons for what could come next: a question's options, another try, or sample requests. */
+  #renderNextSteps(last: Turn | undefined): unknown {
+    const outcome = last?.outcome;
+    const chip = (part: string, label: string, message: string, option?: Choice): unknown =>
+      html`<button class="chip" part=${part} dir="auto" @click=${() => this.#submit(message, option)}>${label}</button>`;
+    const group = (name: AgentString, chips: unknown[] = []): unknown =>
+      chips.length > 0 ? html`<div class="row" role="group" aria-label=${this.text(name)}>${chips}</div>` : nothing;
+
+    if (outcome?.kind === 'question') {
+      const chips = outcome.missing.options?.map((option) => chip('option', option.label, option.label, option));
+      return group('options', chips);
+    }
+    if (last?.retryable) return group('options', [chip('option', this.text('retry'), last.message)]);
+    if (last && !(outcome?.kind === 'stopped' && outcome.code === 'no_tool')) return nothing;
+    const chips = suggestionsOf(this.#connection.tools).map((example) => chip('suggestion', example, example));
+    return group('suggestions', chips);
+  }
+}
+
+/** Every tool's first example comes before any tool's second. */
+function suggestionsOf(tools: Tool[]): string[] {
+  const rounds = Array.from({ length: SUGGESTIONS }, (_, round) => tools.flatMap((tool) => tool.examples?.[round] ?? []));
+  return [...new Set(rounds.flat())].slice(0, SUGGESTIONS);
+}
+
+/** A removed attribute leaves null behind, which no option takes. */
+function present<T extends object>(options: T): T {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== null && value !== undefined)) as T;
+}
+
+define('sayso-agent', SaysoAgent);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'sayso-agent': SaysoAgent;
+  }
+  interface GlobalEventHandlersEventMap {
+    'sayso-outcome': CustomEvent<Outcome>;
+    'sayso-error': CustomEvent<SaysoError>;
+    'sayso-proposal': CustomEvent<ProposalDetail>;
+  }
+}

@@ -1,0 +1,183 @@
+import { messageOf, SaysoError } from '../../../core/errors.ts';
+import { sameJson } from '../../../core/json.ts';
+import type { Choice, Executed, Outcome, Progress, Proposal } from '../../../core/types.ts';
+import type { Host } from '../../host/index.ts';
+import type { Agent } from '../../host/types.ts';
+import type { Decision } from '../confirm/confirm.ts';
+import { abortable } from '../../host/abortable.ts';
+import type { Opened } from './connection.ts';
+import type { AgentString } from './strings.ts';
+
+/** One request, and how it ended: with an outcome, a failure, or not yet. */
+export interface Turn {
+  message: string;
+  outcome?: Outcome;
+  failure?: { message: string; expected: boolean };
+  calls: Executed[];
+  /** Nothing ran, and the same words may work another time. */
+  retryable?: boolean;
+}
+
+export type Activity =
+  | { kind: 'working' | 'deciding' }
+  | { kind: 'consent'; bytes: number; answer(download: boolean): void }
+  | { kind: 'loading'; progress: Progress; secondsLeft?: number };
+
+/** What a conversation needs of the element around it. */
+export interface Surroundings {
+  open(): Promise<Opened>;
+  /** Puts a proposal to the page, or else to the person. */
+  decide(proposal: Proposal, options: { signal: AbortSignal; notice?: string; edited: boolean }): Promise<Decision>;
+  text(key: AgentString): string;
+  onChange(): void;
+}
+
+/** An estimate from less than this much of a download jumps about. */
+const SAMPLE_SECONDS = 2;
+
+/** Takes each request from the first download to its last dialog, and keeps what there is to show. */
+export class Conversation {
+  turns: Turn[] = [];
+  /** Undefined between requests. */
+  activity?: Activity;
+
+  readonly #around: Surroundings;
+  #request?: AbortController;
+  /** Once something is approved, a stop or a failure can no longer mean that nothing happened. */
+  #approved = false;
+
+  constructor(surroundings: Surroundings) {
+    this.#around = surroundings;
+  }
+
+  async send(message: string, option?: Choice): Promise<Outcome> {
+    if (this.#request) throw new SaysoError('busy', 'The assistant is still on the last request. Wait for it to end.');
+    this.#request = new AbortController();
+    this.#approved = false;
+    const { signal } = this.#request;
+    const turn: Turn = { message: String(message), calls: [] };
+    this.turns = [...this.turns, turn];
+    try {
+      this.#show({ kind: 'working' });
+      const { host, agent } = await abortable(this.#around.open(), signal);
+      let outcome: Outcome = { kind: 'stopped', code: 'denied', reason: this.#around.text('notDownloaded'), calls: [] };
+      turn.retryable = !(await this.#loadModels(host, signal));
+      if (!turn.retryable) {
+        this.#show({ kind: 'working' });
+        outcome = await (option ? agent.choose(option.value, { signal }) : agent.run(message, { signal }));
+      }
+      while (outcome.kind === 'action_proposal') {
+        turn.calls = outcome.calls;
+        outcome = await this.#resolve(agent, outcome, signal);
+      }
+      turn.calls = outcome.calls;
+      turn.outcome = outcome;
+      return outcome;
+    } catch (error) {
+      const failure = error instanceof SaysoError ? error : undefined;
+      const stopped = this.#approved ? 'stoppedAfterApproval' : 'stopped';
+      const expected = signal.aborted ? stopped : failure?.code === 'lapsed' && 'lapsed';
+      turn.calls = failure?.calls ?? turn.calls;
+      turn.failure = { message: expected ? this.#around.text(expected) : messageOf(error), expected: !!expected };
+      turn.retryable = !option && !this.#approved && turn.calls.length === 0 && failure?.code !== 'limit';
+      throw error;
+    } finally {
+      this.#request = undefined;
+      this.#show(undefined);
+    }
+  }
+
+  stop(): void {
+    this.#request?.abort();
+  }
+
+  clear(): void {
+    this.stop();
+    this.turns = [];
+    this.#around.onChange();
+  }
+
+  #show(activity: Activity | undefined): void {
+    this.activity = activity;
+    this.#around.onChange();
+  }
+
+  /** False when the person declines the download. */
+  async #loadModels(host: Host, signal: AbortSignal): Promise<boolean> {
+    const { stored, downloadBytes } = await abortable(host.models.status(), signal);
+    if (!stored && !host.info.backend) {
+      const consent = new Promise<boolean>((answer) => this.#show({ kind: 'consent', bytes: downloadBytes, answer }));
+      if (!(await abortable(consent, signal))) return false;
+      this.#show({ kind: 'loading', progress: { stage: 'download', loaded: 0, total: downloadBytes } });
+    }
+    const estimate = timeLeftEstimator();
+    await host.models.load({
+      signal,
+      onProgress: (progress) => {
+        if (this.#request?.signal !== signal) return;
+        this.#show({ kind: 'loading', progress, secondsLeft: estimate(progress, performance.now()) });
+      },
+    });
+    return true;
+  }
+
+  /** Carries one proposal, through any edits, to the outcome that follows it. */
+  async #resolve(agent: Agent, first: Outcome, signal: AbortSignal): Promise<Outcome> {
+    let outcome = first;
+    let notice: string | undefined;
+    let edited = false;
+    while (outcome.kind === 'action_proposal') {
+      const { proposal, lapsed } = outcome;
+      const waiting = AbortSignal.any([signal, lapsed]);
+      let decision: Decision;
+      try {
+        this.#show({ kind: 'deciding' });
+        decision = await abortable(this.#around.decide(proposal, { signal: waiting, notice, edited }), waiting);
+      } catch (error) {
+        // Nothing may stay pending once nobody is being asked.
+        await agent.confirm(proposal, false).catch(() => {});
+        throw error;
+      }
+      this.#show({ kind: 'working' });
+      if (!decision.arguments) return this.#confirm(agent, proposal, decision.approve, signal);
+
+      edited = true;
+      try {
+        outcome = await agent.amend(proposal, decision.arguments, { signal });
+      } catch (error) {
+        if (!(error instanceof SaysoError) || error.code !== 'invalid_argument') throw error;
+        notice = error.message;
+        continue;
+      }
+      notice = this.#around.text('checkEdit');
+      const approved = { ...proposal, arguments: decision.arguments };
+      if (outcome.kind === 'action_proposal' && sameJson(shownOf(outcome.proposal), shownOf(approved))) {
+        return this.#confirm(agent, outcome.proposal, true, signal);
+      }
+    }
+    return outcome;
+  }
+
+  #confirm(agent: Agent, proposal: Proposal, approve: boolean, signal: AbortSignal): Promise<Outcome> {
+    this.#approved ||= approve;
+    return agent.confirm(proposal, approve, { signal });
+  }
+}
+
+/** An approval carries over to the amended proposal only if none of this changed: a new price needs a new look. */
+function shownOf(proposal: Proposal): unknown[] {
+  const { tool, effect, summary, confirmLabel, destination, scope } = proposal;
+  return [tool, proposal.arguments, effect, summary, confirmLabel, destination, scope];
+}
+
+/** Measures from the first report, as a resumed download does not start at zero. Times are in milliseconds. */
+export function timeLeftEstimator(): (progress: Progress, now: number) => number | undefined {
+  let first: (Progress & { time: number }) | undefined;
+  return (progress, now) => {
+    if (first?.stage !== progress.stage || progress.loaded < first.loaded) first = { ...progress, time: now };
+    const seconds = (now - first.time) / 1000;
+    const gained = progress.loaded - first.loaded;
+    const remaining = progress.total - progress.loaded;
+    return seconds >= SAMPLE_SECONDS && gained > 0 && remaining > 0 ? (remaining * seconds) / gained : undefined;
+  };
+}

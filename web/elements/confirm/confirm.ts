@@ -1,0 +1,314 @@
+import { type CSSResultGroup, html, nothing, type TemplateResult } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
+import { SaysoError } from '../../../core/errors.ts';
+import { sameJson } from '../../../core/json.ts';
+import type { JsonSchema } from '../../../core/schema/types.ts';
+import type { Abortable, Args, Awaitable, Choice, Effect, Json, Proposal, Source } from '../../../core/types.ts';
+import { abortable } from '../../host/abortable.ts';
+import { define, SaysoElement } from '../shared/element.ts';
+import { icon } from '../shared/icons.ts';
+import { hasUnseen, reveal } from '../shared/reveal.ts';
+import { sharedStyles } from '../shared/styles.ts';
+import { renderEditor } from './editor.ts';
+import { applyEdits, type Field, fieldsOf, quotesOf, typeOf } from './fields.ts';
+import { type ConfirmString, confirmStrings } from './strings.ts';
+import { confirmStyles } from './styles.ts';
+
+export interface AskOptions extends Abortable {
+  /** The tool's JSON Schema, for the fields' titles and limits. */
+  parameters?: object;
+  /** The tool's `choices`, so that the person can pick another of the page's things. */
+  choices?: Record<string, (context: { query: string; signal: AbortSignal }) => Awaitable<Choice[]>>;
+  /** A sentence to show above the values, such as why the last edit was refused. */
+  notice?: string;
+}
+
+/** `arguments` is present when the person edited a value. */
+export type Decision = { approve: boolean; arguments?: Args };
+
+interface Asking {
+  proposal: Proposal;
+  options: AskOptions;
+  fields: Field[];
+  /** The fields being edited, each with the values it may take where those are known. */
+  editors: Map<Field, Choice[] | undefined>;
+  edits: Map<string, Json | undefined>;
+  closed: AbortSignal;
+  decide(decision: Decision): void;
+}
+
+/** Long enough that a click or key meant for the page underneath cannot land on Approve. */
+const APPROVE_DELAY_MS = 500;
+
+const EFFECTS: Record<Effect, ConfirmString> = {
+  read_only: 'effectReadOnly',
+  confirmation_required: 'effectConfirmationRequired',
+  state_changing: 'effectStateChanging',
+};
+
+const SOURCES: Record<Source['from'], ConfirmString> = {
+  request: 'fromRequest',
+  choice: 'fromChoice',
+  page: 'fromPage',
+  default: 'fromDefault',
+  person: 'fromPerson',
+  tool_result: 'fromToolResult',
+  memory: 'fromMemory',
+  model: 'fromModel',
+};
+
+/**
+ * A modal dialog that asks the person to approve, edit or deny a proposal.
+ *
+ * @tagname sayso-confirm
+ *
+ * @csspart dialog - The native dialog.
+ * @csspart effect - The badge that says what kind of thing the tool does.
+ * @csspart title - The tool's title.
+ * @csspart summary - The sentence from the tool's preview.
+ * @csspart quote - The person's words, with the values marked.
+ * @csspart field - The row of one value.
+ * @csspart editor - The control that edits a value.
+ * @csspart warning - A warning about the proposal as a whole.
+ * @csspart deny - The Deny button.
+ * @csspart approve - The Approve button.
+ *
+ * @cssproperty --sayso-backdrop - The colour laid over the page behind the dialog.
+ */
+export class SaysoConfirm extends SaysoElement<ConfirmString> {
+  static override styles: CSSResultGroup = [sharedStyles, confirmStyles];
+
+  protected readonly defaultStrings: Record<ConfirmString, string> = confirmStrings;
+
+  #asking?: Asking;
+  #queue: Promise<unknown> = Promise.resolve();
+  #armed = false;
+  #armTimer?: ReturnType<typeof setTimeout>;
+
+  /** Shows the proposal, after any that is already waiting. An abort closes it and throws the signal's reason. */
+  ask(proposal: Proposal, options: AskOptions = {}): Promise<Decision> {
+    const decision = this.#queue.then(() => this.#show(proposal, options));
+    this.#queue = decision.catch(() => {});
+    return abortable(decision, options.signal);
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    // Moving an element takes its dialog out of the top layer.
+    if (this.#asking) this.#present();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    setTimeout(() => this.isConnected || this.#deny());
+  }
+
+  async #show(proposal: Proposal, options: AskOptions): Promise<Decision> {
+    options.signal?.throwIfAborted();
+    if (!this.isConnected) {
+      throw new SaysoError('invalid_argument', '<sayso-confirm> is not in the page. Append it before calling ask().');
+    }
+    const fields = fieldsOf(proposal, options.parameters as JsonSchema | undefined);
+    const closing = new AbortController();
+    const closed = closing.signal;
+    try {
+      return await new Promise<Decision>((decide, fail) => {
+        this.#asking = { proposal, options, fields, editors: new Map(), edits: new Map(), closed, decide };
+        options.signal?.addEventListener('abort', () => fail(options.signal?.reason), { signal: closed });
+        this.ownerDocument.addEventListener('visibilitychange', () => this.#rearm(), { signal: closed });
+        this.#rearm();
+        this.updateComplete.then(() => closed.aborted || this.#present()).catch(fail);
+      });
+    } finally {
+      closing.abort();
+      this.#asking = undefined;
+      this.#find('dialog')?.close();
+      this.requestUpdate();
+    }
+  }
+
+  #present(): void {
+    const dialog = this.#find('dialog');
+    if (!this.isConnected) return;
+    dialog?.close();
+    dialog?.showModal();
+    this.#rearm();
+  }
+
+  /** Locks Approve, and frees it once the dialog has been in sight for a moment. */
+  #rearm(): void {
+    clearTimeout(this.#armTimer);
+    this.#armed = false;
+    this.requestUpdate();
+    if (this.ownerDocument.hidden) return;
+    this.#armTimer = setTimeout(() => {
+      this.#armed = true;
+      this.requestUpdate();
+    }, APPROVE_DELAY_MS);
+  }
+
+  #find<Tag extends keyof HTMLElementTagNameMap>(tag: Tag): HTMLElementTagNameMap[Tag] | null | undefined {
+    return this.shadowRoot?.querySelector(tag);
+  }
+
+  #deny(): void {
+    this.#asking?.decide({ approve: false });
+  }
+
+  #approve(event: Event): void {
+    if (!this.#asking || !event.isTrusted || !this.#armed || !this.#find('form')?.reportValidity()) return;
+    const { proposal, edits, decide } = this.#asking;
+    decide(edits.size > 0 ? { approve: true, arguments: applyEdits(proposal.arguments, edits) } : { approve: true });
+  }
+
+  /** `close` comes a task late, by when the dialog may be open again with the next proposal. */
+  #onClose(event: Event): void {
+    const dialog = event.target as HTMLDialogElement;
+    if (dialog.isConnected && !dialog.open) this.#deny();
+  }
+
+  async #edit(asking: Asking, field: Field): Promise<void> {
+    asking.editors.set(field, await this.#optionsFor(asking, field));
+    this.requestUpdate();
+    await this.updateComplete;
+    const row = this.shadowRoot?.getElementById(`field-${asking.fields.indexOf(field)}`);
+    row?.querySelector<HTMLElement>('[part=editor]')?.focus();
+  }
+
+  async #optionsFor({ options, closed }: Asking, field: Field): Promise<Choice[] | undefined> {
+    const { value, schema } = field;
+    const plain = typeof value === 'boolean' || typeOf(schema) === 'boolean' ? [true, false] : schema.enum;
+    let listed = plain?.map((option) => ({ value: option, label: this.#describe(option) }));
+    if (options.choices && Object.hasOwn(options.choices, field.parameter)) {
+      try {
+        listed = await options.choices[field.parameter]({ query: '', signal: closed });
+      } catch (error) {
+        reportError(error);
+        listed = [];
+      }
+    }
+    if (!listed || value === undefined || listed.some((option) => sameJson(option.value, value))) return listed;
+    return [{ value, label: field.label ?? this.#describe(value) }, ...listed];
+  }
+
+  #describe(value: Json | undefined): string {
+    if (typeof value === 'boolean') return this.text(value ? 'valueTrue' : 'valueFalse');
+    return (typeof value === 'object' ? '' : String(value ?? '')) || this.text('valueEmpty');
+  }
+
+  protected override render(): unknown {
+    // Keyed, so that nothing typed for one proposal can linger in the next.
+    return this.#asking ? keyed(this.#asking, this.#renderDialog(this.#asking)) : nothing;
+  }
+
+  #renderDialog(asking: Asking): TemplateResult {
+    const { proposal, options, fields, editors, edits } = asking;
+    const shown = fields.filter((field) => field.value !== undefined || editors.has(field));
+    const optional = fields.filter((field) => !shown.includes(field));
+    const unedited = shown.filter((field) => !edits.has(field.pointer));
+    const warnings = [options.notice, unedited.some((field) => field.ungrounded) && this.text('ungroundedWarning')];
+    const rows = [
+      ...fields.map((field, index) => (shown.includes(field) ? this.#renderField(asking, field, index) : nothing)),
+      this.#renderFact('destination', proposal.destination),
+      this.#renderFact('scope', proposal.scope),
+    ];
+    return html`<dialog part="dialog" aria-labelledby="title" aria-describedby="summary warnings values"
+      @close=${this.#onClose}>
+      <form class="body" tabindex="0" @submit=${(event: Event) => event.preventDefault()}>
+        <div>
+          <p class="kind">
+            <span class="effect" part="effect">${this.text(EFFECTS[proposal.effect])}</span>
+            <code>${reveal(proposal.tool)}</code>
+          </p>
+          <h2 id="title" part="title" dir="auto">${reveal(proposal.title)}</h2>
+          <p id="summary" part="summary" dir="auto" class=${edits.size > 0 ? 'outdated' : ''}>
+            ${reveal(proposal.summary ?? '')}
+          </p>
+          <p class="muted" ?hidden=${!proposal.summary || edits.size === 0}>${this.text('summaryOutdated')}</p>
+        </div>
+        <div id="warnings" class="notice" part="warning" ?hidden=${!warnings.some(Boolean)}>
+          ${warnings.map((warning) => (warning ? html`<p>${reveal(warning)}</p>` : nothing))}
+        </div>
+        ${this.#renderQuotes(fields)}
+        <dl id="values" ?hidden=${rows.every((row) => row === nothing)}>${rows}</dl>
+        <div class="optional" ?hidden=${optional.length === 0}>
+          ${optional.map(
+            (field) => html`<button type="button" class="quiet" aria-label=${this.text('addField', { name: field.name })}
+              @click=${() => this.#edit(asking, field)}>+ ${field.name}</button>`,
+          )}
+        </div>
+      </form>
+      <footer>
+        <button part="deny" autofocus @click=${this.#deny}>${this.text('deny')}</button>
+        <button part="approve" class="primary" aria-disabled=${!this.#armed} @click=${this.#approve}>
+          ${reveal((edits.size === 0 && proposal.confirmLabel) || this.text('approve'))}
+        </button>
+      </footer>
+    </dialog>`;
+  }
+
+  #renderQuotes(fields: Field[]): unknown {
+    const quotes = quotesOf(fields.map((field) => field.source)).map((runs) => {
+      const words = runs.map(({ text, marked }) => (marked ? html`<mark>${reveal(text)}</mark>` : reveal(text)));
+      return html`<p class="verbatim" dir="auto">${words}</p>`;
+    });
+    if (quotes.length === 0) return nothing;
+    return html`<div class="said" part="quote"><p class="source">${this.text('youSaid')}</p>${quotes}</div>`;
+  }
+
+  #renderField(asking: Asking, field: Field, index: number): TemplateResult {
+    const edited = asking.edits.has(field.pointer);
+    const editing = asking.editors.has(field);
+    const text = edited ? this.#describe(asking.edits.get(field.pointer)) : (field.label ?? this.#describe(field.value));
+    const unseen = hasUnseen(text);
+    const flagged = field.ungrounded && !edited;
+    const source = edited ? 'fromPerson' : field.source ? SOURCES[field.source.from] : flagged && 'fromModel';
+    const note = (sentence: ConfirmString, warn: boolean): TemplateResult =>
+      html`<p class="source ${warn ? 'flagged' : ''}">${warn ? icon('warning') : nothing} ${this.text(sentence)}</p>`;
+    return html`<div class="field" part="field" id="field-${index}">
+      <dt class="muted">${reveal(field.name)}</dt>
+      <dd>
+        ${editing && !unseen ? nothing : html`<p class="value verbatim"><bdi>${reveal(text)}</bdi></p>`}
+        ${editing ? this.#renderEditor(asking, field) : this.#renderEditButton(asking, field)}
+        ${source ? note(source, flagged) : nothing} ${unseen ? note('unseenWarning', true) : nothing}
+      </dd>
+    </div>`;
+  }
+
+  #renderEditButton(asking: Asking, field: Field): unknown {
+    // A label can stand for an id or a whole object, which means nothing to the person without a list to pick from.
+    const opaque = field.label !== undefined && typeof field.value === 'object';
+    if (opaque && !asking.options.choices?.[field.parameter]) return nothing;
+    return html`<button type="button" class="quiet" aria-label=${this.text('editField', { name: field.name })}
+      @click=${() => this.#edit(asking, field)}>${this.text('edit')}</button>`;
+  }
+
+  #renderEditor({ editors, edits }: Asking, field: Field): TemplateResult {
+    return renderEditor(field, {
+      options: editors.get(field),
+      emptyLabel: this.text('valueEmpty'),
+      invalidJson: this.text('invalidJson'),
+      onEdit: (value) => {
+        if (sameJson({ value }, { value: field.value })) edits.delete(field.pointer);
+        else edits.set(field.pointer, value);
+        this.requestUpdate();
+      },
+    });
+  }
+
+  #renderFact(key: ConfirmString, fact: string | undefined): unknown {
+    if (!fact) return nothing;
+    return html`<div class="field" part="field">
+      <dt class="muted">${this.text(key)}</dt>
+      <dd><bdi>${reveal(fact)}</bdi></dd>
+    </div>`;
+  }
+}
+
+define('sayso-confirm', SaysoConfirm);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'sayso-confirm': SaysoConfirm;
+  }
+}

@@ -1,0 +1,66 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { sameJson } from '../../../core/json.ts';
+import type { Choice, Json } from '../../../core/types.ts';
+import { type Field, typeOf } from './fields.ts';
+
+export interface EditorOptions {
+  /** The only values that the field may take, where they are known. */
+  options?: Choice[];
+  /** What a field left without a value is called. */
+  emptyLabel: string;
+  /** Shown when text that must be JSON is not. */
+  invalidJson: string;
+  /** Undefined means that the person cleared the field. */
+  onEdit(value: Json | undefined): void;
+}
+
+/** The native control that suits a field. It starts from the proposed value, and the browser keeps what is typed. */
+export function renderEditor(field: Field, { options, emptyLabel, invalidJson, onEdit }: EditorOptions): TemplateResult {
+  const { name, value, schema, required } = field;
+  const typed = (event: Event): string => (event.target as HTMLInputElement).value;
+
+  if (options) {
+    const pick = (event: Event): void => onEdit(options[Number(typed(event))]?.value);
+    return html`<select part="editor" aria-label=${name} @change=${pick}>
+      ${required ? nothing : html`<option value="-1">${emptyLabel}</option>`}
+      ${options.map((option, index) => {
+        const selected = value !== undefined && sameJson(option.value, value);
+        return html`<option value=${index} ?selected=${selected}>${option.label}</option>`;
+      })}
+    </select>`;
+  }
+
+  const type = value === undefined || value === null ? typeOf(schema) : typeof value;
+  if (type === 'number' || type === 'integer') {
+    const whole = typeOf(schema) === 'integer';
+    // The browser counts steps from `min`, so a fractional minimum would refuse every whole number.
+    const minimum = whole && schema.minimum !== undefined ? Math.ceil(schema.minimum) : schema.minimum;
+    const edit = (event: Event): void => onEdit(typed(event) === '' ? undefined : Number(typed(event)));
+    return html`<input part="editor" type="number" aria-label=${name} value=${value ?? ''} ?required=${required}
+      step=${whole ? 1 : 'any'} min=${minimum ?? nothing} max=${schema.maximum ?? nothing} @input=${edit} />`;
+  }
+
+  if (type === 'string') {
+    const text = String(value ?? '');
+    const edit = (event: Event): void => onEdit(typed(event) || undefined);
+    if (text.length > 40 || /[\r\n]/.test(text)) {
+      return html`<textarea part="editor" dir="auto" rows="4" aria-label=${name} .value=${text} ?required=${required}
+        @input=${edit}></textarea>`;
+    }
+    const inputType = schema.format === 'date' || schema.format === 'email' ? schema.format : 'text';
+    return html`<input part="editor" dir="auto" type=${inputType} aria-label=${name} value=${text} ?required=${required}
+      @input=${edit} />`;
+  }
+
+  const editJson = (event: Event): void => {
+    const control = event.target as HTMLInputElement;
+    try {
+      onEdit(control.value ? JSON.parse(control.value) : undefined);
+      control.setCustomValidity('');
+    } catch {
+      control.setCustomValidity(invalidJson);
+    }
+  };
+  return html`<input part="editor" aria-label=${name} value=${JSON.stringify(value)} ?required=${required}
+    @input=${editJson} />`;
+}

@@ -1,0 +1,20 @@
+import type { Tool } from '../../../host/index.ts';
+import { timers } from '../app.ts';
+import type { Timer } from '../store.ts';
+
+export const cancelTimer: Tool<{ timer: number }, Timer> = {
+  name: 'cancel_timer',
+  title: 'Cancel a timer',
+  description: 'Stop and remove a running timer.',
+  effect: 'state_changing',
+  parameters: {
+    type: 'object',
+    properties: { timer: { type: 'integer' } },
+    required: ['timer'],
+  },
+  choices: { timer: timers.all },
+  // "Stop the timer" is clear enough while there is only one.
+  defaults: { timer: () => (timers.all().length === 1 ? timers.all()[0] : undefined) },
+  handler: ({ timer }) => timers.cancel(timer),
+  reply: ({ label }) => `Cancelled the timer “${label}”.`,
+};
