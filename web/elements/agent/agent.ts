@@ -4,7 +4,7 @@ import { messageOf, SaysoError } from '../../../core/errors.ts';
 import type { Abortable, Args, Awaitable, Choice, Json, Outcome, Proposal } from '../../../core/types.ts';
 import type { Host } from '../../host/index.ts';
 import { toJsonSchema } from '../../host/schema.ts';
-import type { Agent, HostOptions, Tool, TypedTool } from '../../host/types.ts';
+import type { Agent, AgentOptions, HostOptions, Tool, TypedTool } from '../../host/types.ts';
 import { type Decision, SaysoConfirm } from '../confirm/confirm.ts';
 import { humanise } from '../confirm/fields.ts';
 import { define, SaysoElement } from '../shared/element.ts';
@@ -114,7 +114,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   /** Lets the assistant remember, forget and answer from memory. */
   declare memory?: boolean;
   /** A policy that checks every call and answer. */
-  declare policy?: object;
+  declare policy?: AgentOptions['policy'];
   /** The most steps that one request may take. */
   declare maxSteps?: number;
   /** The locale in which numbers and dates are read. */
@@ -123,6 +123,8 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   declare timeZone?: string;
   /** Fixes the clock, for tests. RFC 3339. */
   declare now?: string;
+  /** Replaces sentences by key: the element's, the dialog's and the agent's. */
+  declare strings?: Record<string, string>;
 
   protected readonly defaultStrings: Record<AgentString, string> = agentStrings;
 
@@ -194,8 +196,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     this.#checkOwner();
     this.#owner = { host: this.host, namespace: this.namespace };
     const { model, sha256, embedder, hub, runtime, namespace, backend, threads } = this;
-    const { instructions, history, memory, policy, maxSteps, locale, timeZone, now } = this;
-    const strings = this.strings as Record<string, string> | undefined;
+    const { instructions, history, memory, policy, maxSteps, locale, timeZone, now, strings } = this;
     return this.#connection.open({
       host: this.host,
       hostOptions: present({ model, sha256, embedder, hub, runtime, namespace, backend, threads }),
@@ -246,7 +247,10 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     let open = true;
     const respondWith = (approve: Awaitable<boolean>): void => {
       if (!open) {
-        throw new SaysoError('confirmation', 'Call respondWith once, during the event. To decide later, pass a promise.');
+        throw new SaysoError(
+          'confirmation',
+          'Call respondWith once, during the event. To decide later, pass a promise.',
+        );
       }
       open = false;
       response = { approve };
@@ -319,7 +323,9 @@ export class SaysoAgent extends SaysoElement<AgentString> {
       titleOf: (name) => this.#connection.tool(name)?.title ?? humanise(name),
       language: this.language,
     };
-    const transcript = turns.map((turn) => guard([...Object.values(turn), this.strings], () => renderTurn(turn, wording)));
+    const transcript = turns.map((turn) =>
+      guard([...Object.values(turn), this.strings], () => renderTurn(turn, wording)),
+    );
     const action = activity ? 'stop' : 'send';
     return html`
       <div class="scroller" part="log" role="group" tabindex="0" aria-label=${this.text('conversation')}>
@@ -365,7 +371,9 @@ export class SaysoAgent extends SaysoElement<AgentString> {
 
 /** Every tool's first example comes before any tool's second. */
 function suggestionsOf(tools: Tool[]): string[] {
-  const rounds = Array.from({ length: SUGGESTIONS }, (_, round) => tools.flatMap((tool) => tool.examples?.[round] ?? []));
+  const rounds = Array.from({ length: SUGGESTIONS }, (_, round) =>
+    tools.flatMap((tool) => tool.examples?.[round] ?? []),
+  );
   return [...new Set(rounds.flat())].slice(0, SUGGESTIONS);
 }
 

@@ -53,7 +53,10 @@ export class Connection {
 
   async registerTool(tool: Tool, { signal }: Abortable = {}): Promise<void> {
     if (typeof tool?.name !== 'string') {
-      throw new SaysoError('invalid_argument', 'registerTool takes a tool: { name, description, parameters, handler }.');
+      throw new SaysoError(
+        'invalid_argument',
+        'registerTool takes a tool: { name, description, parameters, handler }.',
+      );
     }
     if (signal?.aborted) return;
     const registration = { tool, signal };

@@ -1,10 +1,10 @@
 import { messageOf, SaysoError } from '../../../core/errors.ts';
 import { sameJson } from '../../../core/json.ts';
 import type { Choice, Executed, Outcome, Progress, Proposal } from '../../../core/types.ts';
+import { abortable } from '../../host/abortable.ts';
 import type { Host } from '../../host/index.ts';
 import type { Agent } from '../../host/types.ts';
 import type { Decision } from '../confirm/confirm.ts';
-import { abortable } from '../../host/abortable.ts';
 import type { Opened } from './connection.ts';
 import type { AgentString } from './strings.ts';
 

@@ -233,7 +233,9 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
         <dl id="values" ?hidden=${rows.every((row) => row === nothing)}>${rows}</dl>
         <div class="optional" ?hidden=${optional.length === 0}>
           ${optional.map(
-            (field) => html`<button type="button" class="quiet" aria-label=${this.text('addField', { name: field.name })}
+            (
+              field,
+            ) => html`<button type="button" class="quiet" aria-label=${this.text('addField', { name: field.name })}
               @click=${() => this.#edit(asking, field)}>+ ${field.name}</button>`,
           )}
         </div>
@@ -259,7 +261,9 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
   #renderField(asking: Asking, field: Field, index: number): TemplateResult {
     const edited = asking.edits.has(field.pointer);
     const editing = asking.editors.has(field);
-    const text = edited ? this.#describe(asking.edits.get(field.pointer)) : (field.label ?? this.#describe(field.value));
+    const text = edited
+      ? this.#describe(asking.edits.get(field.pointer))
+      : (field.label ?? this.#describe(field.value));
     const unseen = hasUnseen(text);
     const flagged = field.ungrounded && !edited;
     const source = edited ? 'fromPerson' : field.source ? SOURCES[field.source.from] : flagged && 'fromModel';

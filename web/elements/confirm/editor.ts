@@ -15,7 +15,10 @@ export interface EditorOptions {
 }
 
 /** The native control that suits a field. It starts from the proposed value, and the browser keeps what is typed. */
-export function renderEditor(field: Field, { options, emptyLabel, invalidJson, onEdit }: EditorOptions): TemplateResult {
+export function renderEditor(
+  field: Field,
+  { options, emptyLabel, invalidJson, onEdit }: EditorOptions,
+): TemplateResult {
   const { name, value, schema, required } = field;
   const typed = (event: Event): string => (event.target as HTMLInputElement).value;
 

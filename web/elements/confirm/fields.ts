@@ -21,7 +21,13 @@ export interface Field {
 export function fieldsOf(call: Call, parameters: JsonSchema = {}): Field[] {
   const fields: Field[] = [];
 
-  function visit(path: string[], names: string[], value: Json | undefined, schema: JsonSchema, required: boolean): void {
+  function visit(
+    path: string[],
+    names: string[],
+    value: Json | undefined,
+    schema: JsonSchema,
+    required: boolean,
+  ): void {
     const pointer = toPointer(path);
     const label = call.labels[pointer];
     const children = label === undefined && typeof value === 'object' && value !== null ? Object.entries(value) : [];

@@ -5,7 +5,8 @@ import { tools } from './tools.ts';
 /** The very files that run, so that what is shown cannot drift from what happens. */
 const SOURCES = import.meta.glob<string>('./tools/*.ts', { query: '?raw', import: 'default', eager: true });
 
-const TOKEN = /(?<comment>\/\/.*)|(?<string>'[^'\n]*'|`[^`]*`)|(?<key>^ {2}\w+(?=:))|(?<keyword>\b(?:export|const|return)\b)/gm;
+const TOKEN =
+  /(?<comment>\/\/.*)|(?<string>'[^'\n]*'|`[^`]*`)|(?<key>^ {2}\w+(?=:))|(?<keyword>\b(?:export|const|return)\b)/gm;
 
 function highlight(source: string): (string | TemplateResult)[] {
   const pieces: (string | TemplateResult)[] = [];
