@@ -90,6 +90,8 @@ export interface AgentApi {
   confirm(proposal: Proposal, approve: boolean, options?: Abortable): Promise<AgentOutcome>;
   amend(proposal: Proposal, args: Args, options?: Abortable): Promise<AgentOutcome>;
   choose(value: Json, options?: Abortable): Promise<AgentOutcome>;
+  /** A call from outside, such as another agent's. All its values count as a model's, and it needs no model. */
+  propose(tool: string, args: Args, options?: Abortable): Promise<AgentOutcome>;
   plan(message: string, options?: RequestOptions): Promise<Plan>;
   prepare(job?: Job): Promise<void>;
   /** Starts on a request that is still being typed. Never fails, downloads or calls the page. */

@@ -1,3 +1,5 @@
+import type { GateReport } from './gate/types.ts';
+
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 export type Args = Record<string, Json>;
 export type Awaitable<T> = T | Promise<T>;
@@ -42,13 +44,6 @@ export interface Proposal extends Call {
   expiresAt: string;
 }
 
-/** What a policy did to a call or an answer. `findings` says why; for `passed`, it holds any soft failures. */
-export interface GateReport {
-  subject: 'call' | 'answer';
-  verdict: 'passed' | 'repaired' | 'blocked';
-  findings: { constraint: string; description: string; message: string }[];
-}
-
 /** A memory that an answer or an argument came from. */
 export type UsedMemory = { nodeId: string; text: string; timestamp: string };
 
@@ -56,6 +51,7 @@ export type Outcome = {
   calls: Executed[];
   text?: string;
   reason?: string;
+  /** With a policy: what it blocked or repaired, and why. */
   gate?: GateReport;
   memories?: UsedMemory[];
 } & (

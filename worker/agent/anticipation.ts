@@ -1,0 +1,46 @@
+import { checkRequest } from '../../core/limits.ts';
+import { planContext, planRequest } from './planning.ts';
+import type { Request, Session } from './request.ts';
+
+/** Work on a request that is still being typed. Only the latest draft counts, and a failure means nothing. */
+export class Anticipation {
+  readonly #session: Session;
+  readonly #isReady: () => Promise<boolean>;
+  #current?: { draft: string; controller: AbortController; finished: Promise<void> };
+
+  constructor(session: Session, isReady: () => Promise<boolean>) {
+    this.#session = session;
+    this.#isReady = isReady;
+  }
+
+  begin(request: Request): Promise<void> {
+    if (this.#current?.draft === request.message) return this.#current.finished;
+    this.cancel();
+    const controller = new AbortController();
+    const finished = this.#work(request, controller.signal)
+      .catch(() => undefined)
+      .then(() => {
+        if (this.#current?.controller === controller) this.#current = undefined;
+      });
+    this.#current = { draft: request.message, controller, finished };
+    return finished;
+  }
+
+  /** Work on the same words is worth finishing, as the real request would only repeat it. */
+  async giveWayTo(message: string): Promise<void> {
+    if (this.#current?.draft === message) await this.#current.finished;
+    else this.cancel();
+  }
+
+  cancel(): void {
+    this.#current?.controller.abort();
+    this.#current = undefined;
+  }
+
+  async #work(request: Request, signal: AbortSignal): Promise<void> {
+    checkRequest(request.message);
+    if (request.tools.size === 0 || !(await this.#isReady())) return;
+    const context = await planContext(this.#session, request.tools.values(), signal, true);
+    await this.#session.planner.anticipate(planRequest(request, context));
+  }
+}

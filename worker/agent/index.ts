@@ -1,0 +1,36 @@
+import type { AgentApi, AgentCallbacks, AgentSettings } from '../../core/agent-protocol.ts';
+import { SaysoError } from '../../core/errors.ts';
+import type { Awaitable, Executed } from '../../core/types.ts';
+import type { Planner } from '../planner/types.ts';
+import { Agent } from './agent.ts';
+import { readHistory } from './history.ts';
+import { type Memory, Recollection } from './memory.ts';
+import { connectPolicy } from './policy.ts';
+import type { Session } from './request.ts';
+import { readSettings } from './settings.ts';
+
+export interface AgentParts {
+  planner: Planner;
+  models: Session['models'];
+  /** Whether the models can be used without a download. */
+  isReady(): Promise<boolean>;
+  memory?(): Awaitable<Memory>;
+}
+
+/** Throws `invalid_argument` or `limit` for settings that cannot be used. */
+export function createAgent(options: AgentSettings, page: AgentCallbacks, parts: AgentParts): AgentApi {
+  const settings = readSettings(options);
+  const { planner, models, isReady, memory: open } = parts;
+  if (options.memory && !open) throw new SaysoError('storage', 'Memory needs IndexedDB, which this host lacks.');
+  const memory = options.memory && open ? new Recollection(async () => open(), settings.phrases) : undefined;
+  const session: Session = {
+    ...settings,
+    planner,
+    models,
+    memory,
+    tools: new Map(memory?.tools.map((tool) => [tool.name, tool])),
+    gate: options.policy && connectPolicy(options.policy, page),
+    onExecuted: (call: Executed): void => page.onExecuted(call),
+  };
+  return new Agent(session, page, readHistory(options.history), isReady);
+}

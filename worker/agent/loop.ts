@@ -1,0 +1,239 @@
+import { messageOf } from '../../core/errors.ts';
+import { checkCall, gateAnswer, type Turn } from '../../core/gate/agent.ts';
+import type { Call, Executed, Missing, Proposal } from '../../core/types.ts';
+import { isMissing, type Step } from '../planner/types.ts';
+import { without } from './grounding.ts';
+import { FORGET } from './memory.ts';
+import { check, planSteps, refreshed } from './planning.ts';
+import { generatorFor } from './policy.ts';
+import { makeProposal } from './proposals.ts';
+import { questionFor } from './questions.ts';
+import { replyTo } from './replies.ts';
+import { type Pause, type Request, type Session, toolFor, wordsOf } from './request.ts';
+import { uncapitalise } from './strings.ts';
+import { type Tool, ToolFailure } from './tools.ts';
+import { Timeout } from './waiting.ts';
+
+const TOOLS_NAMED = 6;
+
+type StopCode = Extract<Pause, { kind: 'stopped' }>['code'];
+
+function stop(code: StopCode, reason: string): Pause {
+  return { kind: 'stopped', code, reason };
+}
+
+/** Takes one request forward until it ends, or needs the person. */
+export class Loop {
+  readonly #session: Session;
+  readonly #request: Request;
+  readonly #signal: AbortSignal;
+
+  constructor(session: Session, request: Request, signal: AbortSignal) {
+    this.#session = session;
+    this.#request = request;
+    this.#signal = signal;
+  }
+
+  start(only?: string): Promise<Pause> {
+    return this.#settle(async () => {
+      this.#request.steps = await planSteps(this.#session, this.#request, this.#signal, only);
+      return this.#request.steps.length > 0 ? this.#advance() : this.#withoutTool();
+    });
+  }
+
+  /** Carries on with steps that are planned already. */
+  resume(): Promise<Pause> {
+    return this.#settle(() => this.#advance());
+  }
+
+  approve(proposal: Proposal): Promise<Pause> {
+    return this.#settle(async () => (await this.#execute(without(proposal, []), proposal)) ?? this.#advance());
+  }
+
+  deny({ title }: Proposal): Promise<Pause> {
+    return this.#settle(async () => stop('denied', this.#session.phrases.say('denied', { tool: title })));
+  }
+
+  /** Proposes the current step again, with the person's edits. */
+  amend(call: Call, tool: Tool): Promise<Pause> {
+    return this.#settle(async () => {
+      this.#request.steps[0] = { ...this.#request.steps[0], call };
+      return (await this.#screen(call)) ?? this.#propose(call, tool);
+    });
+  }
+
+  /** Resolves to nothing once every step has run. */
+  async #advance(): Promise<Pause | undefined> {
+    const [session, request, signal] = [this.#session, this.#request, this.#signal];
+    while (request.steps.length > 0) {
+      if (request.calls.length >= session.maxSteps) {
+        return stop('step_limit', session.phrases.say('stepLimit', { count: session.maxSteps }));
+      }
+      const tool = toolFor(session, request, request.steps[0]);
+      if (!tool) return this.#toolGone();
+
+      const step = await refreshed(session, request, request.steps[0], tool, signal);
+      const checked = await check(session, request, step, tool, signal);
+      if ('refusal' in checked) return stop('blocked', checked.refusal);
+      const { call, objection } = checked;
+      request.steps[0] = { ...step, call };
+      if (isMissing(call)) return this.#ask(call, tool, objection);
+
+      const mayRunUnasked = tool.definition.effect === 'read_only' && call.ungrounded.length === 0;
+      const pause =
+        (await this.#screen(call)) ?? (await (mayRunUnasked ? this.#execute(call) : this.#propose(call, tool)));
+      if (pause) return pause;
+    }
+    return undefined;
+  }
+
+  #ask(missing: Missing, tool: Tool, objection?: string): Pause {
+    const { phrases } = this.#session;
+    if (tool.name === FORGET && !missing.options?.length) return stop('blocked', phrases.say('nothingToForget'));
+    const question = questionFor(missing, tool, phrases);
+    return { kind: 'question', text: objection ? `${objection} ${question}` : question, missing };
+  }
+
+  /** The policy sees a call before the page or the person does, so no approval can override it. */
+  async #screen(call: Call): Promise<Pause | undefined> {
+    const { gate } = this.#session;
+    if (!gate) return undefined;
+    const { steps } = this.#request;
+    const verdict = await checkCall(
+      gate,
+      { tool: call.tool, arguments: structuredClone(call.arguments) },
+      this.#turn(),
+    );
+    this.#request.report = verdict.report;
+    if (verdict.kind === 'pass') return undefined;
+    if (verdict.kind === 'blocked') return stop('blocked', verdict.reason);
+    const parameters = verdict.parameters.length > 0 ? verdict.parameters : Object.keys(call.arguments);
+    const missing = { ...without(call, verdict.parameters), parameters };
+    steps[0] = { ...steps[0], call: missing };
+    return { kind: 'question', text: verdict.text, missing };
+  }
+
+  async #propose(call: Call, tool: Tool): Promise<Pause> {
+    const preview = await tool.preview(call.arguments, this.#signal);
+    if (preview && 'refuse' in preview && preview.refuse !== undefined) return stop('blocked', preview.refuse);
+    const proposal = await makeProposal(tool, call, preview && 'summary' in preview ? preview : undefined);
+    const [step] = this.#request.steps;
+    if (!toolFor(this.#session, this.#request, step)) return this.#toolGone();
+    this.#request.previous = step;
+    return { kind: 'action_proposal', proposal };
+  }
+
+  /** The only place where a handler runs. The step is used up first, so nothing can run it again. */
+  async #execute(call: Call, proposal?: Proposal): Promise<Pause | undefined> {
+    const [session, request, signal] = [this.#session, this.#request, this.#signal];
+    signal.throwIfAborted();
+    const [step] = request.steps;
+    const tool = toolFor(session, request, step);
+    if (!tool) return this.#toolGone();
+    request.steps.shift();
+    request.previous = step;
+
+    try {
+      const executed = { ...call, result: await tool.run(call.arguments, signal, structuredClone(proposal)) };
+      this.#record(executed);
+      request.done.push({ tool, call: executed, words: wordsOf(step) });
+      return undefined;
+    } catch (error) {
+      const timeout = tool.definition.effect === 'read_only' ? 'timedOut' : 'mayHaveHappened';
+      const values = { tool: tool.title, error: messageOf(error) };
+      const reason = session.phrases.say(error instanceof Timeout ? timeout : 'failed', values);
+      this.#record({ ...call, error: error instanceof Timeout ? reason : values.error });
+      signal.throwIfAborted();
+      return stop('tool_failed', reason);
+    }
+  }
+
+  #record(call: Executed): void {
+    this.#request.calls.push(call);
+    this.#session.onExecuted(call);
+  }
+
+  #toolGone(): Pause {
+    const { tools, steps } = this.#request;
+    const name = steps[0].call.tool;
+    return stop('blocked', this.#session.phrases.say('toolGone', { tool: tools.get(name)?.title ?? name }));
+  }
+
+  async #withoutTool(): Promise<Pause> {
+    const { memory, phrases, tools } = this.#session;
+    const recalled = await memory?.answer(this.#request.message, this.#session, this.#signal);
+    if (recalled) {
+      const pause = await this.#release(
+        recalled.text,
+        recalled.memories.map(({ text }) => text),
+      );
+      // The memories would show what the policy has just held back.
+      if (pause.text === recalled.text) this.#request.memories = recalled.memories;
+      return pause;
+    }
+    const builtInLast = [...tools.values()].sort((a, b) => Number(a.definition.id < 0) - Number(b.definition.id < 0));
+    const titles = builtInLast.slice(0, TOOLS_NAMED).map(({ title }) => uncapitalise(title));
+    if (tools.size > TOOLS_NAMED) titles.push(phrases.say('more', { count: tools.size - TOOLS_NAMED }));
+    return stop(
+      'no_tool',
+      phrases.say(tools.size > 0 ? 'noTool' : 'noTools', { tools: phrases.list('noTool', titles) }),
+    );
+  }
+
+  /** Adds what there is to say about the calls that ran. That waits for the end, so that proposals come sooner. */
+  async #settle(work: () => Promise<Pause | undefined>): Promise<Pause> {
+    const pause = await work().catch((error) => {
+      if (!(error instanceof ToolFailure)) throw error;
+      return stop('tool_failed', this.#session.phrases.say('failed', { tool: error.title, error: error.reason }));
+    });
+    if (pause && (pause.kind === 'action_proposal' || this.#request.done.length === 0)) return pause;
+
+    const replies = [];
+    for (const done of this.#request.done) replies.push(await replyTo(done, this.#session, this.#signal));
+    const text = replies.map((reply) => reply.text).join('\n');
+    const answer: Pause = replies.every(({ fixed }) => fixed) ? { kind: 'answer', text } : await this.#release(text);
+    if (!pause) return answer;
+    return answer.kind === 'answer' ? { ...pause, text: `${answer.text}\n${pause.text ?? pause.reason}` } : pause;
+  }
+
+  /** With a policy, no text from a tool, a memory or the model is shown before it has passed. */
+  async #release(text: string, notes: string[] = []): Promise<Pause> {
+    const { gate } = this.#session;
+    if (!gate) return { kind: 'answer', text };
+    const verdict = await gateAnswer(gate, text, this.#turn([text, ...notes]));
+    const request = this.#request;
+    if (request.report?.status !== 'blocked') request.report = verdict.report;
+    if (verdict.kind === 'answer') return { kind: 'answer', text: verdict.text };
+    if (verdict.kind === 'blocked') return stop('blocked', verdict.reason);
+
+    // Only a read can be repeated with the answer. An action has happened, and must not be offered again.
+    const last = request.done.at(-1);
+    if (!last || !request.previous || request.steps.length > 0 || last.tool.definition.effect === 'state_changing') {
+      return stop('blocked', verdict.text);
+    }
+    const missing = { ...without(last.call, verdict.parameters), parameters: verdict.parameters };
+    const canRepeat = verdict.parameters.some((name) =>
+      Object.hasOwn(last.tool.definition.parameters.properties ?? {}, name),
+    );
+    if (canRepeat) request.steps = [{ ...request.previous, call: missing }];
+    return { kind: 'question', text: verdict.text, missing };
+  }
+
+  #turn(shown: string[] = []): Turn {
+    const { message, steps, previous, calls } = this.#request;
+    // A limit may have been stated before a question interrupted the request.
+    const messagesOf = ({ words, call }: Step): string[] => [
+      words.message,
+      ...Object.values(call.sources).flatMap((source) => (source.from === 'request' ? source.message : [])),
+    ];
+    const current = [...(previous ? [previous] : []), ...steps];
+    const prompt = [...new Set([...current.flatMap(messagesOf), message])].join('\n');
+    const results = calls.map((call) => ('result' in call ? call.result : null));
+    return {
+      prompt,
+      calls,
+      generate: generatorFor(this.#session.models, [prompt, shown, results]),
+      signal: this.#signal,
+    };
+  }
+}

@@ -1,0 +1,149 @@
+import type { ToolDescription } from '../../core/agent-protocol.ts';
+import { EXAMPLES_SESSION, type Found, RELEVANT } from '../../core/memory/index.ts';
+import type { Choice, Json, UsedMemory } from '../../core/types.ts';
+import type { WorkerMemory } from '../memory/types.ts';
+import { type Writer, writeSentence } from './replies.ts';
+import { cutText } from './shorten.ts';
+import type { Phrases } from './strings.ts';
+import { drawsOn, inventions, topicsOf } from './support.ts';
+import { Tool } from './tools.ts';
+
+export type Memory = Pick<WorkerMemory, 'remember' | 'search' | 'forget' | 'learn' | 'examples'>;
+
+export const REMEMBER = 'memory.remember';
+export const FORGET = 'memory.forget';
+
+const MEMORIES_USED = 3;
+const EXAMPLES_PER_TOOL = 20;
+const EXAMPLE_CHARACTERS = 300;
+const SHOWN_CHARACTERS = 500;
+
+/** What an agent does with memory. Only the two tools report a failure of the store: the rest is a bonus. */
+export class Recollection {
+  readonly tools: Tool[];
+  readonly #open: () => Promise<Memory>;
+
+  constructor(open: () => Promise<Memory>, phrases: Phrases) {
+    this.#open = open;
+    this.tools = [this.#rememberTool(phrases), this.#forgetTool(phrases)];
+  }
+
+  /** The wordings that the person has approved, by tool. */
+  async examples(): Promise<Map<string, string[]>> {
+    const examples = await this.#quietly((memory) => memory.examples());
+    const byTool = new Map<string, string[]>();
+    for (const { tool, text } of examples ?? []) {
+      byTool.set(tool, [...(byTool.get(tool) ?? []), text].slice(-EXAMPLES_PER_TOOL));
+    }
+    return byTool;
+  }
+
+  async learn(tool: Tool, wording: string): Promise<void> {
+    // The wording of "remember that …" would keep the fact after it is forgotten.
+    if (this.tools.includes(tool) || wording === '' || wording.length > EXAMPLE_CHARACTERS) return;
+    await this.#quietly((memory) => memory.learn({ tool: tool.name, text: wording }));
+  }
+
+  async about(text: string, signal: AbortSignal): Promise<UsedMemory[]> {
+    const found = await this.#quietly((memory) => search(memory, text, signal));
+    signal.throwIfAborted();
+    return (found ?? []).slice(0, MEMORIES_USED).map(({ nodeId, text, timestamp }) => ({ nodeId, text, timestamp }));
+  }
+
+  /** Nothing, unless some memory is about the question. */
+  async answer(
+    question: string,
+    writer: Writer,
+    signal: AbortSignal,
+  ): Promise<{ text: string; memories: UsedMemory[] } | undefined> {
+    const memories = await this.about(question, signal);
+    if (memories.length === 0) return undefined;
+    const notes = memories.map(({ text }) => text);
+    const sentence = await writeSentence(question, notes, writer, signal);
+    const used = memories.filter(({ text }) => sentence && drawsOn(sentence, text, question));
+    if (sentence && used.length > 0 && staysWithin(sentence, question, used)) return { text: sentence, memories: used };
+    return {
+      text: writer.phrases.say('recalled', { memory: cutText(notes[0], SHOWN_CHARACTERS) }),
+      memories: [memories[0]],
+    };
+  }
+
+  async #quietly<T>(work: (memory: Memory) => Promise<T>): Promise<T | undefined> {
+    return this.#open()
+      .then(work)
+      .catch(() => undefined);
+  }
+
+  #rememberTool(phrases: Phrases): Tool {
+    const definition: ToolDescription = {
+      id: -1,
+      name: REMEMBER,
+      title: phrases.say('rememberTitle'),
+      description: 'Remember a fact that the user states, for later.',
+      parameters: {
+        type: 'object',
+        properties: { fact: { type: 'string', minLength: 1, description: 'The whole statement to remember.' } },
+        required: ['fact'],
+        additionalProperties: false,
+      },
+      examples: ['Remember that I take my coffee black', 'Keep in mind that the car is on level 3'],
+      effect: 'state_changing',
+      scope: phrases.say('memoryScope'),
+      hasReply: true,
+    };
+    return new Tool(definition, {
+      handler: async (_, { fact }, { signal }): Promise<Json> =>
+        (await this.#open()).remember({ text: String(fact) }, { signal }),
+      reply: async (): Promise<string> => phrases.say('remembered'),
+    });
+  }
+
+  #forgetTool(phrases: Phrases): Tool {
+    const definition: ToolDescription = {
+      id: -2,
+      name: FORGET,
+      title: phrases.say('forgetTitle'),
+      description: 'Forget something that was remembered about the user.',
+      parameters: {
+        type: 'object',
+        properties: { memory: { type: 'string', description: 'The memory to forget.' } },
+        required: ['memory'],
+        additionalProperties: false,
+      },
+      examples: ['Forget how I take my coffee', 'Forget what I told you about the car'],
+      effect: 'state_changing',
+      scope: phrases.say('memoryScope'),
+      choices: ['memory'],
+      hasReply: true,
+    };
+    return new Tool(definition, {
+      choices: async (_, __, { query, signal }): Promise<Choice[]> => {
+        const memory = await this.#open();
+        const found = [
+          ...(await search(memory, query, signal)),
+          ...(await search(memory, query, signal, EXAMPLES_SESSION)),
+        ];
+        return found.map(({ nodeId, text }) => ({ value: nodeId, label: cutText(text, SHOWN_CHARACTERS) }));
+      },
+      handler: async (_, args, { signal }): Promise<Json> =>
+        (await this.#open()).forget({ nodeIds: [String(args.memory)] }, { signal }),
+      reply: async (_, result): Promise<string> =>
+        phrases.say((result as { deleted: number }).deleted > 0 ? 'forgotten' : 'nothingToForget'),
+    });
+  }
+}
+
+async function search(memory: Memory, text: string, signal: AbortSignal, session?: string): Promise<Found[]> {
+  const scope = session === undefined ? undefined : { sessionIds: [session] };
+  const { results } = await memory.search({ text, scope }, { signal });
+  return results.filter(({ relevance }) => relevance >= RELEVANT);
+}
+
+/** Asked about a brother, a small model will answer with the sister's name. The borrowed word gives that away. */
+function staysWithin(sentence: string, question: string, memories: UsedMemory[]): boolean {
+  const notes = memories.map(({ text }) => text);
+  const known = new Set(notes.flatMap(topicsOf));
+  const asked = new Set(topicsOf(question));
+  const borrows = topicsOf(sentence).some((topic) => asked.has(topic) && !known.has(topic));
+  return !borrows && inventions(sentence, notes).length === 0;
+}

@@ -1,0 +1,154 @@
+// Everything that is asked of the planner, and the checks on what it returns.
+import { SaysoError } from '../../core/errors.ts';
+import { atPointer, fromPointer } from '../../core/json.ts';
+import { describeProblems, type Problem, validate } from '../../core/schema/index.ts';
+import type { Call, Missing, Plan, UsedMemory } from '../../core/types.ts';
+import { type Hint, isMissing, type PlanContext, type PlanRequest, type Step } from '../planner/types.ts';
+import { ground, without } from './grounding.ts';
+import { turnOf } from './history.ts';
+import { nounFor, withOptions } from './questions.ts';
+import { type Request, type Session, saidIn, toolFor, wordsOf } from './request.ts';
+import { cutText } from './shorten.ts';
+import { capitalise } from './strings.ts';
+import { textsOf } from './support.ts';
+import type { Tool } from './tools.ts';
+
+const HINT_CHARACTERS = 1_000;
+
+/** `objection` says why a value that was given is being asked for again. */
+export type Checked = { call: Call | Missing; objection?: string } | { refusal: string };
+
+/** An `idle` context never reaches the page. */
+export async function planContext(
+  session: Session,
+  tools: Iterable<Tool>,
+  signal: AbortSignal,
+  idle = false,
+): Promise<PlanContext> {
+  const learned = await session.memory?.examples();
+  signal.throwIfAborted();
+  return {
+    tools: Array.from(tools, (tool) => tool.forPlanner(learned?.get(tool.name) ?? [], idle ? undefined : signal)),
+    clock: session.clock(),
+    instructions: session.instructions,
+    signal,
+  };
+}
+
+export function planRequest({ message, history, tools }: Request, context: PlanContext, only?: string): PlanRequest {
+  const usable = (step: Step): boolean => tools.has(step.call.tool) && (only === undefined || step.call.tool === only);
+  const { pending, previous } = structuredClone({ pending: history.pending, previous: history.previous });
+  return {
+    ...context,
+    message,
+    tool: only,
+    pending: pending && usable(pending[0]) ? pending.filter(usable) : undefined,
+    previous: previous && usable(previous) ? previous : undefined,
+  };
+}
+
+/** The only place where tools are chosen. */
+export async function planSteps(
+  session: Session,
+  request: Request,
+  signal: AbortSignal,
+  only?: string,
+): Promise<Step[]> {
+  if (request.tools.size === 0) return [];
+  const context = await planContext(session, request.tools.values(), signal);
+  const steps = await session.planner.plan(planRequest(request, context, only));
+  return steps.filter(({ call }) => request.tools.has(call.tool) && (only === undefined || call.tool === only));
+}
+
+/** The step, with the page's lists read again if an earlier step has run, and gaps filled from hints. */
+export async function refreshed(
+  session: Session,
+  request: Request,
+  step: Step,
+  tool: Tool,
+  signal: AbortSignal,
+): Promise<Step> {
+  const isLater = request.calls.length > 0;
+  const gaps = isMissing(step.call) && !step.call.options?.length ? step.call.parameters : [];
+  if (!isLater && gaps.length === 0) return step;
+
+  const query = [wordsOf(step), ...gaps.map((name) => nounFor(tool, name))].join(' ');
+  const usesMemory = gaps.length > 0 && !session.memory?.tools.includes(tool);
+  const memories = (usesMemory && (await session.memory?.about(query, signal))) || [];
+  // A tool's own last result would only repeat its last arguments.
+  const earlier = request.history.turns.at(-1)?.results.filter((each) => each.tool !== tool.name) ?? [];
+  const results = isLater ? turnOf(request.message, request.calls).results : earlier;
+  const hints: Hint[] = [
+    ...results.map(({ result }): Hint => ({ from: 'tool_result', value: result })),
+    ...memories.map(({ text }): Hint => ({ from: 'memory', value: cutText(text, HINT_CHARACTERS) })),
+  ];
+  if (!isLater && hints.length === 0) return step;
+
+  const context = await planContext(session, [tool], signal);
+  const { call } = await session.planner.refill(structuredClone(step), { ...context, hints });
+  if (call.tool !== tool.name)
+    throw new SaysoError('runtime', `The planner changed a step from "${tool.name}" to another tool.`);
+  request.memories.push(
+    ...memoriesBehind(call, memories).filter(({ nodeId }) => !request.memories.some((each) => each.nodeId === nodeId)),
+  );
+  return { ...step, call };
+}
+
+function memoriesBehind(call: Call, offered: UsedMemory[]): UsedMemory[] {
+  const pointers = Object.keys(call.sources).filter((pointer) => call.sources[pointer].from === 'memory');
+  const values = pointers.flatMap((pointer) => textsOf(atPointer(call.arguments, pointer) ?? [], false));
+  const quoted = offered.filter(({ text }) => values.some((value) => text.toLowerCase().includes(value.toLowerCase())));
+  // A converted value, such as a date, is in no memory word for word.
+  return quoted.length > 0 || pointers.length === 0 ? quoted : offered;
+}
+
+/** Grounds and validates the planner's call. A value that the tool would refuse becomes one to ask for. */
+export async function check(
+  session: Session,
+  request: Request,
+  step: Step,
+  tool: Tool,
+  signal: AbortSignal,
+): Promise<Checked> {
+  const { phrases } = session;
+  const planned = ground(structuredClone(step.call), saidIn(request));
+  if (isMissing(planned) && planned.parameters.length > 0) return { call: withOptions(planned, tool, phrases) };
+
+  const call = without(planned, []);
+  const invalid = validate(tool.definition.parameters, call.arguments);
+  const problems = invalid.length > 0 ? invalid : await tool.refine(call.arguments, signal);
+  if (problems.length === 0) return { call };
+
+  const nameOf = ({ path }: Problem): string => fromPointer(path)[0];
+  const { properties = {}, required = [] } = tool.definition.parameters;
+  const parameters = [...new Set(problems.map(nameOf))];
+  if (!parameters.every((name) => Object.hasOwn(properties, name) || required.includes(name))) {
+    return { refusal: phrases.say('invalid', { tool: tool.title, problems: describeProblems(problems) }) };
+  }
+  const objections = problems
+    .filter((problem) => Object.hasOwn(call.arguments, nameOf(problem)))
+    .map((problem) => {
+      const parameter = nounFor(tool, fromPointer(problem.path).findLast((step) => !/^\d+$/.test(step)) ?? '');
+      if (invalid.length > 0) return phrases.say('problem', { parameter, problem: problem.message });
+      return phrases.say('refinement', {
+        parameter: capitalise(parameter),
+        problem: problem.message.replace(/\.$/, ''),
+      });
+    });
+  return { call: withOptions({ ...without(call, parameters), parameters }, tool, phrases), objection: objections[0] };
+}
+
+/** What `run` would do, as far as that is known before any call has run. */
+export async function dryRun(session: Session, request: Request, signal: AbortSignal, only?: string): Promise<Plan> {
+  const plan: Plan = { calls: [] };
+  for (const [index, planned] of (await planSteps(session, request, signal, only)).entries()) {
+    const tool = toolFor(session, request, planned);
+    if (!tool || index >= session.maxSteps) break;
+    const step = index === 0 ? await refreshed(session, request, planned, tool, signal) : planned;
+    const checked = await check(session, request, step, tool, signal);
+    if ('refusal' in checked) break;
+    if (isMissing(checked.call)) plan.missing ??= checked.call;
+    else plan.calls.push(checked.call);
+  }
+  return plan;
+}

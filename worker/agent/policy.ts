@@ -1,0 +1,31 @@
+import type { AgentCallbacks, PolicyDescription } from '../../core/agent-protocol.ts';
+import { type Gate, openGate, type PolicyOption } from '../../core/gate/agent.ts';
+import type { Generate } from '../../core/gate/types.ts';
+import type { Json } from '../../core/types.ts';
+import { generate } from '../generate/index.ts';
+import type { ModelSource } from '../model/types.ts';
+import { inventions } from './support.ts';
+
+/** Joins a policy to its hooks in the page. The gate checks what they return, and gives them deadlines. */
+export function connectPolicy(description: PolicyDescription, page: AgentCallbacks): Gate {
+  const { policy, params, verifiers = [], hasRetrieve, hasReview } = description;
+  const option = {
+    policy,
+    params,
+    verifiers: Object.fromEntries(verifiers.map((id) => [id, (input: Json): Promise<Json> => page.verify(id, input)])),
+    retrieve: hasRetrieve ? (need: Json): Promise<Json[]> => page.retrieve(need) : undefined,
+    review: hasReview ? (request: Json): Promise<boolean> => page.review(request) : undefined,
+  };
+  return openGate(option as unknown as PolicyOption);
+}
+
+/** The gate's judge and writer. A rewritten answer is held to the rule for all replies: nothing that `known` lacks. */
+export function generatorFor(models: Pick<ModelSource, 'withEngine'>, known: Json): Generate {
+  return async (request): Promise<string> => {
+    const text = await models.withEngine((engine) => generate(engine, request), request.signal);
+    if (!request.schema && inventions(text, known).length > 0) {
+      throw new Error('The rewritten answer held a figure or a name that no tool returned.');
+    }
+    return text;
+  };
+}

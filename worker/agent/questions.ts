@@ -1,0 +1,76 @@
+import { toPointer } from '../../core/json.ts';
+import { type JsonSchema, resolveRef, validate } from '../../core/schema/index.ts';
+import type { Call, Choice, Missing } from '../../core/types.ts';
+import { without } from './grounding.ts';
+import { capitalise, humanise, type Phrases, uncapitalise } from './strings.ts';
+import type { Tool } from './tools.ts';
+
+const MOST_OPTIONS = 8;
+/** Names that make no sense as the noun of a question. */
+const CRYPTIC = /^(?:.{1,2}|from|for|with|when|where|who|what|until|since|before|after)$/;
+
+function schemaOf(tool: Tool, parameter: string): JsonSchema {
+  const root = tool.definition.parameters;
+  const own = root.properties?.[parameter];
+  if (typeof own !== 'object') return {};
+  const target = own.$ref === undefined ? undefined : resolveRef(root, own.$ref);
+  return typeof target === 'object' ? { ...target, ...own } : own;
+}
+
+/** What a person would call the parameter. */
+export function nounFor(tool: Tool, parameter: string): string {
+  const { title, description = '' } = schemaOf(tool, parameter);
+  if (typeof title === 'string' && title !== '') return uncapitalise(title);
+  const name = humanise(parameter);
+  if (!CRYPTIC.test(name)) return name;
+  const opening = String(description)
+    .split(/[.,;:(]/)[0]
+    .trim();
+  const isNounPhrase = opening !== '' && opening.length <= 40 && !/^(?:wh|how)\w*\s/i.test(opening);
+  return isNounPhrase ? uncapitalise(opening.replace(/^(?:the|an?)\s+/i, '')) : `“${name}”`;
+}
+
+/** Offers a short enum or a boolean as options, unless the planner has narrowed the options already. */
+export function withOptions(missing: Missing, tool: Tool, phrases: Phrases): Missing {
+  if (missing.options?.length) return missing;
+  const schema = schemaOf(tool, missing.parameters[0]);
+  const values = schema.type === 'boolean' ? [true, false] : (schema.enum ?? []);
+  if (values.length < 2 || values.length > MOST_OPTIONS) return missing;
+  const options = values.map((value) => {
+    if (typeof value === 'boolean') return { value, label: phrases.say(value ? 'yes' : 'no') };
+    return { value, label: typeof value === 'string' ? value.replaceAll('_', ' ') : JSON.stringify(value) };
+  });
+  return { ...missing, options };
+}
+
+export function questionFor({ parameters, options = [] }: Missing, tool: Tool, phrases: Phrases): string {
+  const { type } = schemaOf(tool, parameters[0]);
+  const nouns = parameters.map((name) => nounFor(tool, name));
+  const [parameter] = nouns;
+  if (type === 'boolean') return phrases.say('askYesOrNo', { parameter: capitalise(parameter) });
+  if (options.length > 0 && options.length <= MOST_OPTIONS) {
+    const labels = options.map(({ label }) => `“${label}”`);
+    return phrases.say('askOptions', { parameter, options: phrases.list('askOptions', labels, 'disjunction') });
+  }
+  if (tool.definition.choices?.includes(parameters[0])) return phrases.say('askWhich', { parameter });
+  if (nouns.length > 1) return phrases.say('askSeveral', { parameters: phrases.list('askSeveral', nouns) });
+  const counted = /^(?:(?:number|num|count) (?:of )?)?(\w+[^su]s)$/.exec(parameter);
+  if (counted && (type === 'integer' || type === 'number')) return phrases.say('askCount', { parameter: counted[1] });
+  return phrases.say('askValue', { parameter });
+}
+
+/** The call once its first missing parameter has taken `option`. */
+export function chosen(missing: Missing, option: Choice, tool: Tool): Call | Missing {
+  const [name, ...parameters] = missing.parameters;
+  const schema = schemaOf(tool, name);
+  const isItem = schema.type === 'array' && validate(schema, option.value, tool.definition.parameters).length > 0;
+  const pointer = toPointer(isItem ? [name, 0] : [name]);
+  const rest = without(missing, [name]);
+  const call: Call = {
+    ...rest,
+    arguments: { ...rest.arguments, [name]: isItem ? [option.value] : option.value },
+    sources: { ...rest.sources, [pointer]: { from: 'choice' } },
+    labels: { ...rest.labels, [pointer]: option.label },
+  };
+  return parameters.length > 0 ? { ...call, parameters } : call;
+}

@@ -1,0 +1,65 @@
+import type { AgentOutcome } from '../../core/agent-protocol.ts';
+import type { Gate } from '../../core/gate/agent.ts';
+import type { GateReport } from '../../core/gate/types.ts';
+import type { Executed, Proposal, UsedMemory } from '../../core/types.ts';
+import type { Models } from '../model/platform.ts';
+import type { Planner, Step } from '../planner/types.ts';
+import type { History } from './history.ts';
+import type { Recollection } from './memory.ts';
+import type { Done } from './replies.ts';
+import type { Settings } from './settings.ts';
+import type { Tool } from './tools.ts';
+
+/** What all of an agent's requests work with. */
+export interface Session extends Settings {
+  planner: Planner;
+  models: Pick<Models, 'withEngine' | 'load'>;
+  /** Live: the page may change it at any `await`. */
+  tools: Map<string, Tool>;
+  gate?: Gate;
+  memory?: Recollection;
+  onExecuted(call: Executed): void;
+}
+
+/** One request, from the person's words to its end, across any proposals on the way. */
+export interface Request {
+  /** Empty for a call from outside, which is no part of the conversation. */
+  message: string;
+  /** The conversation before this request. */
+  history: History;
+  /** The tools when it was planned. A step never runs on a tool whose terms have changed since. */
+  tools: Map<string, Tool>;
+  /** Still to do. Set once, from the person's words, before any result exists. After that it only shrinks. */
+  steps: Step[];
+  /** The last step that ran or was proposed. */
+  previous?: Step;
+  calls: Executed[];
+  done: Done[];
+  memories: UsedMemory[];
+  report?: GateReport;
+}
+
+type Bare<T> = T extends unknown ? Omit<T, 'calls'> : never;
+/** Where the loop came to rest: an outcome, without what the request has gathered. */
+export type Pause = Bare<AgentOutcome>;
+
+export type Waiting = { proposal: Proposal; request: Request; tool: Tool };
+
+export function newRequest(session: Session, history: History, message: string): Request {
+  return { message, history, tools: new Map(session.tools), steps: [], calls: [], done: [], memories: [] };
+}
+
+export function wordsOf({ words }: Step): string {
+  return words.message.slice(words.start, words.end);
+}
+
+/** Everything that the person has said in this conversation. */
+export function saidIn(request: Request): string[] {
+  return [...request.history.turns.map(({ message }) => message), request.message];
+}
+
+/** The tool that a step was planned for, as it is registered now. */
+export function toolFor(session: Session, request: Request, step: Step): Tool | undefined {
+  const current = session.tools.get(step.call.tool);
+  return request.tools.get(step.call.tool)?.hasTermsOf(current) ? current : undefined;
+}

@@ -1,0 +1,72 @@
+/** Every sentence that the agent says. The `strings` option replaces them by key. */
+export const STRINGS = {
+  done: 'Done: {tool}.',
+  nothingFound: 'I found nothing.',
+  more: '{count} more',
+  yes: 'yes',
+  no: 'no',
+
+  askValue: 'What {parameter} should I use?',
+  askCount: 'How many {parameter}?',
+  askYesOrNo: '{parameter}: yes or no?',
+  askSeveral: 'What {parameters} should I use?',
+  askWhich: 'Which one do you mean?',
+  askOptions: 'Do you mean {options}?',
+  problem: 'The {parameter} {problem}.',
+  refinement: '{parameter}: {problem}.',
+
+  denied: 'Cancelled. I did not run “{tool}”.',
+  noTool: 'I can’t help with that. Here is what I can do: {tools}.',
+  noTools: 'There is nothing that I can do on this page yet.',
+  toolGone: '“{tool}” is no longer available.',
+  invalid: 'I can’t run “{tool}”: {problems}.',
+  failed: '“{tool}” failed: {error}',
+  timedOut: '“{tool}” did not answer in time.',
+  mayHaveHappened: '“{tool}” did not answer in time. The action may have happened, so check before trying again.',
+  stepLimit: 'I stopped after step {count}, which is my limit for one request. Ask again for the rest.',
+
+  rememberTitle: 'Remember',
+  forgetTitle: 'Forget',
+  memoryScope: 'The assistant’s memory on this device',
+  remembered: 'I’ll remember that.',
+  forgotten: 'I’ve forgotten it.',
+  nothingToForget: 'I don’t remember anything about that.',
+  recalled: 'I remember this: “{memory}”',
+};
+
+export type StringKey = keyof typeof STRINGS;
+
+export class Phrases {
+  readonly #strings: Record<string, string>;
+  readonly #locale: string;
+
+  constructor(replacements: Record<string, string>, locale: string) {
+    this.#strings = { ...STRINGS, ...replacements };
+    this.#locale = locale;
+  }
+
+  say(key: StringKey, values: Record<string, string | number> = {}): string {
+    return this.#strings[key].replace(/\{(\w+)\}/g, (slot, name) =>
+      Object.hasOwn(values, name) ? String(values[name]) : slot,
+    );
+  }
+
+  /** Joins in the language of the sentence `key`, which is English until it is replaced. */
+  list(key: StringKey, items: string[], type: 'conjunction' | 'disjunction' = 'conjunction'): string {
+    return new Intl.ListFormat(this.#strings[key] === STRINGS[key] ? 'en-GB' : this.#locale, { type }).format(items);
+  }
+}
+
+/** `dueDate` and `due_date` both become "due date". Acronyms stay as they are. */
+export function humanise(name: string): string {
+  const words = name.replace(/(\p{Ll}|\d)(\p{Lu})/gu, '$1 $2').split(/[\s_.-]+/);
+  return words.filter(Boolean).map(uncapitalise).join(' ') || name;
+}
+
+export function capitalise(text: string): string {
+  return text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
+}
+
+export function uncapitalise(text: string): string {
+  return text.replace(/^\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase());
+}

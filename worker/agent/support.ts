@@ -1,0 +1,92 @@
+// Whether a sentence that the model wrote stays within what it was given.
+import { stemmer } from 'stemmer';
+import type { Json } from '../../core/types.ts';
+import { humanise } from './strings.ts';
+
+const FIGURE = /(?:(?<![\p{L}\p{N}])[-−])?\p{N}+(?:,\d{3}(?!\d))*(?:\.\d+)?/gu;
+const WORD = /[\p{L}\p{M}]+/gu;
+const UNSPACED_WORD =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}])+/gu;
+const ADDRESS = /[\w+-]+(?:[.@][\w-]+)*[.@][a-z][\w-]+(?:\/[^\s"]*[\w/])?/gi;
+const ISO_DATE = /\b\d{4}-(\d\d)-\d\d/g;
+const CURRENCIES: Record<string, string> = { $: 'usd dollar', '€': 'eur euro', '£': 'gbp pound', '¥': 'jpy cny yen' };
+
+const SMALL_NUMBERS =
+  'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty'.split(
+    ' ',
+  );
+const LARGE_NUMBERS = 'thirty forty fifty sixty seventy eighty ninety hundred thousand million billion dozen'.split(
+  ' ',
+);
+const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+
+/** A capital at the start of a sentence does not make these a name. */
+const COMMON_WORDS = new Set(
+  `a about according after all also an and any are as at based be before both but by can could currently did do does
+  each expect for from had has have he her here his how however i if in is it its me my no none not nothing now of on one
+  only or our right s she so some sorry that the their there these they this those to today was we were what when where
+  which who whose will with would yes you your`.split(/\s+/),
+);
+
+function stemOf(word: string): string {
+  return stemmer(word.normalize('NFC').toLowerCase());
+}
+
+/** The stems of the words that carry meaning. */
+export function topicsOf(text: string): string[] {
+  return (text.match(WORD) ?? []).filter((word) => !COMMON_WORDS.has(word.toLowerCase())).map(stemOf);
+}
+
+function figuresOf(text: string): string[] {
+  return (text.match(FIGURE) ?? []).map((figure) => {
+    const plain = figure.replace('−', '-').replaceAll(',', '');
+    // Compared as text, since a long identifier does not survive as a number.
+    return plain.replace(/^(-?)0+(?=\d)/, '$1').replace(/\.0*$|(\.\d*[1-9])0+$/, '$1');
+  });
+}
+
+/** Every value in `data` as text. With `structure`, also its keys and the lengths of its lists. */
+export function textsOf(data: Json, structure: boolean): string[] {
+  if (typeof data !== 'object' || data === null) return [String(data)];
+  const own = Array.isArray(data) ? [String(data.length)] : Object.keys(data).map(humanise);
+  return [...(structure ? own : []), ...Object.values(data).flatMap((member) => textsOf(member, structure))];
+}
+
+/** The figures, names, currencies and addresses in `sentence` that `data` lacks. */
+export function inventions(sentence: string, data: Json): string[] {
+  const known = textsOf(data, true).join('\n');
+  const months = [...known.matchAll(ISO_DATE)].map(([, month]) => MONTHS[Number(month) - 1] ?? '');
+  const stems = new Set([...(known.match(UNSPACED_WORD) ?? []), ...months].map(stemOf));
+  const figures = new Set(figuresOf(known));
+  for (const [number, word] of SMALL_NUMBERS.entries()) if (stems.has(stemOf(word))) figures.add(String(number));
+
+  const words = (sentence.match(UNSPACED_WORD) ?? []).filter((word) => {
+    const lower = word.toLowerCase();
+    if (stems.has(stemOf(word))) return false;
+    if (SMALL_NUMBERS.includes(lower)) return !figures.has(String(SMALL_NUMBERS.indexOf(lower)));
+    if (LARGE_NUMBERS.includes(lower)) return true;
+    // A unit's letter, as in °C, stands for a word of the data.
+    if (/^\p{Lu}$/u.test(word) && [...stems].some((stem) => stem.startsWith(lower) && /^(?:cels|fahr|kelv)/.test(stem)))
+      return false;
+    // In a script without capitals, any word might be a name.
+    return /[\p{Lu}\p{Lo}]/u.test(word) && !COMMON_WORDS.has(lower);
+  });
+  const currencies = Object.entries(CURRENCIES).filter(
+    ([sign, names]) =>
+      sentence.includes(sign) && !known.includes(sign) && !topicsOf(names).some((name) => stems.has(name)),
+  );
+  return [
+    ...figuresOf(sentence).filter((figure) => !figures.has(figure)),
+    ...words,
+    ...currencies.map(([sign]) => sign),
+    ...(sentence.match(ADDRESS) ?? []).filter((address) => !known.toLowerCase().includes(address.toLowerCase())),
+  ];
+}
+
+/** Whether `sentence` passes on any value of `data`, other than those `given` to begin with. */
+export function drawsOn(sentence: string, data: Json, given: Json): boolean {
+  const termsOf = (text: string): string[] => [...topicsOf(text), ...figuresOf(text)];
+  const old = new Set(termsOf(textsOf(given, false).join('\n')));
+  const fresh = new Set(termsOf(textsOf(data, false).join('\n')));
+  return termsOf(sentence).some((term) => fresh.has(term) && !old.has(term));
+}
