@@ -7,6 +7,7 @@ import { toJsonSchema } from '../../host/schema.ts';
 import type { Agent, AgentOptions, HostOptions, Tool, TypedTool } from '../../host/types.ts';
 import { type Decision, SaysoConfirm } from '../confirm/confirm.ts';
 import { humanise } from '../confirm/fields.ts';
+import { confirmStrings } from '../confirm/strings.ts';
 import { define, SaysoElement } from '../shared/element.ts';
 import { icon } from '../shared/icons.ts';
 import { sharedStyles } from '../shared/styles.ts';
@@ -196,7 +197,9 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     this.#checkOwner();
     this.#owner = { host: this.host, namespace: this.namespace };
     const { model, sha256, embedder, hub, runtime, namespace, backend, threads } = this;
-    const { instructions, history, memory, policy, maxSteps, locale, timeZone, now, strings } = this;
+    const { instructions, history, memory, policy, maxSteps, locale, timeZone, now } = this;
+    const isTheAgents = ([key]: [string, string]): boolean => !(key in agentStrings || key in confirmStrings);
+    const strings = this.strings && Object.fromEntries(Object.entries(this.strings).filter(isTheAgents));
     return this.#connection.open({
       host: this.host,
       hostOptions: present({ model, sha256, embedder, hub, runtime, namespace, backend, threads }),
@@ -331,6 +334,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
       <div class="scroller" part="log" role="group" tabindex="0" aria-label=${this.text('conversation')}>
         <div class="intro" ?hidden=${turns.length > 0}>
           <slot name="intro">
+            <p class="emblem">${icon('lock')}</p>
             <p class="heading">${this.text('introTitle')}</p>
             <p class="muted">${this.text('introText')}</p>
           </slot>
@@ -342,7 +346,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
       <form part="composer">
         <textarea part="input" rows="1" dir="auto" enterkeyhint="send" aria-label=${this.text('inputLabel')}
           placeholder=${this.text('placeholder')} @input=${this.#onInput} @keydown=${this.#onKeyDown}></textarea>
-        <button type="button" class="primary" part=${action} aria-label=${this.text(action)} title=${this.text(action)}
+        <button type="button" class=${activity ? 'stop' : 'primary'} part=${action} aria-label=${this.text(action)} title=${this.text(action)}
           @click=${this.#onButton}>${icon(action)}</button>
       </form>
       <sayso-confirm exportparts="dialog, effect, title, summary, quote, field, editor, warning, deny, approve"

@@ -1,7 +1,7 @@
 export const agentStrings = {
   conversation: 'Conversation',
   introTitle: 'What can I do for you?',
-  introText: 'I run on your device, and I ask before I change anything.',
+  introText: 'I run on your device, and changes need your approval.',
   suggestions: 'Suggestions',
   options: 'Options',
   inputLabel: 'Message the assistant',

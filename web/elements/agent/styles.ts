@@ -21,11 +21,23 @@ export const agentStyles: CSSResult = css`
     overflow-y: auto;
     border-radius: inherit;
     outline-offset: -3px;
-    scrollbar-width: thin;
   }
   .intro {
     margin-top: auto;
     padding-bottom: 0.4em;
+  }
+  .emblem {
+    display: grid;
+    place-items: center;
+    width: 2.5em;
+    height: 2.5em;
+    margin-bottom: 0.75em;
+    border-radius: 50%;
+    color: var(--_accent);
+  }
+  .emblem,
+  .request p {
+    background: color-mix(in srgb, var(--_accent) 13%, var(--_background));
   }
   .intro .heading {
     font-size: 1.25em;
@@ -54,7 +66,6 @@ export const agentStyles: CSSResult = css`
     padding: 0.5em 0.85em;
     border-radius: calc(var(--_radius) * 1.6);
     border-end-end-radius: calc(var(--_radius) * 0.4);
-    background: color-mix(in srgb, var(--_accent) 13%, var(--_background));
   }
   .stopped,
   .call,
@@ -117,7 +128,7 @@ export const agentStyles: CSSResult = css`
   .chip {
     min-height: 2.3em;
     padding: 0.35em 0.85em;
-    border-radius: calc(var(--_radius) * 2);
+    border-radius: calc(var(--_radius) * 1.85);
     font-size: 0.875em;
     font-weight: 450;
     text-align: start;
@@ -197,5 +208,11 @@ export const agentStyles: CSSResult = css`
     margin: 0.35em;
     padding: 0;
     border-radius: calc(var(--_radius) * 0.8);
+  }
+  .stop {
+    background: var(--_surface);
+  }
+  .stop .icon {
+    fill: currentColor;
   }
 `;

@@ -47,8 +47,8 @@ function glimpse(value: unknown): string {
 }
 
 function renderGate({ gate }: Outcome, { text }: Wording): unknown {
-  if (!gate || gate.verdict === 'passed') return nothing;
-  const blocked = gate.verdict === 'blocked';
+  if (!gate || gate.status === 'passed') return nothing;
+  const blocked = gate.status === 'blocked';
   return html`<div class="evidence ${blocked ? 'blocked' : ''}" part="gate">
     <p class="heading">${icon(blocked ? 'warning' : 'check')} ${text(blocked ? 'gateBlocked' : 'gateRepaired')}</p>
     <ul>

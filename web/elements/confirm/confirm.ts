@@ -172,7 +172,9 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
     this.requestUpdate();
     await this.updateComplete;
     const row = this.shadowRoot?.getElementById(`field-${asking.fields.indexOf(field)}`);
-    row?.querySelector<HTMLElement>('[part=editor]')?.focus();
+    const editor = row?.querySelector<HTMLElement>('[part=editor]');
+    editor?.focus();
+    if (editor instanceof HTMLInputElement) editor.select();
   }
 
   async #optionsFor({ options, closed }: Asking, field: Field): Promise<Choice[] | undefined> {

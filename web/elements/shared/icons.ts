@@ -2,7 +2,7 @@ import { html, type TemplateResult } from 'lit';
 
 const paths = {
   send: 'M12 19V5M6 11l6-6 6 6',
-  stop: 'M8 8h8v8H8zM10 10h4v4h-4z',
+  stop: 'M7 7h10v10H7z',
   check: 'M5 12.5l4.5 4.5L19 7.5',
   cross: 'M6 6l12 12M18 6L6 18',
   warning: 'M12 4l9.5 16h-19zM12 10v4M12 17v.01',

@@ -20,6 +20,7 @@ export const sharedStyles: CSSResult = css`
     color: var(--_text);
     line-height: 1.45;
     overflow-wrap: anywhere;
+    scrollbar-color: color-mix(in srgb, var(--_text) 40%, transparent) transparent;
   }
   :host([hidden]),
   [hidden] {
@@ -29,6 +30,7 @@ export const sharedStyles: CSSResult = css`
   ::before,
   ::after {
     box-sizing: border-box;
+    scrollbar-width: thin;
   }
   h2,
   h3,
@@ -55,6 +57,9 @@ export const sharedStyles: CSSResult = css`
     background: var(--_background);
     color: inherit;
     font: inherit;
+  }
+  :is(input, select, textarea):focus-visible {
+    outline-offset: -1px;
   }
   ::placeholder {
     color: var(--_muted);
@@ -113,7 +118,27 @@ export const sharedStyles: CSSResult = css`
   progress {
     display: block;
     width: 100%;
-    accent-color: var(--_accent);
+    height: 0.4em;
+    margin-block: 0.25em;
+    overflow: hidden;
+    border: 0;
+    border-radius: 1em;
+    background: var(--_border);
+    appearance: none;
+  }
+  ::-webkit-progress-bar {
+    background: none;
+  }
+  ::-webkit-progress-value {
+    background: var(--_accent);
+  }
+  ::-moz-progress-bar {
+    background: var(--_accent);
+  }
+  @media (forced-colors: active) {
+    progress {
+      appearance: auto;
+    }
   }
   .icon {
     flex: none;
