@@ -116,7 +116,7 @@ export async function startHub(folders: Record<string, string> = {}): Promise<Hu
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     response.setHeader('Access-Control-Allow-Origin', '*');
-    response.setHeader('Access-Control-Expose-Headers', 'Content-Range');
+    response.setHeader('Access-Control-Expose-Headers', 'Content-Range, ETag');
     const { pathname } = new URL(request.url ?? '', 'http://hub');
     const [, model = '', file = ''] = /^\/([^/]+\/[^/]+)\/resolve\/[^/]+\/(.+)$/.exec(pathname) ?? [];
     const method = request.method ?? 'GET';
@@ -131,7 +131,8 @@ export async function startHub(folders: Record<string, string> = {}): Promise<Hu
     }
     const path = await locate(model, file);
     if (!path || !existsSync(path)) return response.writeHead(404).end();
-    const { size } = await stat(path);
+    const { size, mtimeMs } = await stat(path);
+    response.setHeader('ETag', `"${size}-${mtimeMs}"`);
     if (range && entry.start >= size) return response.writeHead(416, { 'Content-Range': `bytes */${size}` }).end();
     if (range) response.setHeader('Content-Range', `bytes ${entry.start}-${size - 1}/${size}`);
     response.writeHead(range ? 206 : 200, { 'Content-Length': size - entry.start });

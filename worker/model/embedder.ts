@@ -4,8 +4,6 @@ import { messageOf, SaysoError } from '../../core/errors.ts';
 import { type ModelFiles, optionalObject, parseObject, requireFile } from './files.ts';
 import type { Embedder } from './types.ts';
 
-/** onnxruntime-web's WASM file: its URL or its bytes. Left out, it is the file that the bundler emitted. */
-export type OnnxWasm = string | Uint8Array | undefined;
 export type LoadedEmbedder = Embedder & { close(): Promise<void> };
 
 /** In order of preference. */
@@ -17,12 +15,14 @@ const MAX_CHARACTERS = MAX_TOKENS * 16;
 /** A long batch lets messages in this often, so that an abort or a request is heard. */
 const PAUSE_EVERY_MS = 50;
 
-/** Runs a BERT-style ONNX encoder with mean pooling. */
-export async function createEmbedder(model: string, files: ModelFiles, wasm?: OnnxWasm): Promise<LoadedEmbedder> {
+/**
+ * Runs a BERT-style ONNX encoder with mean pooling. The caller fetches `wasm`, because onnxruntime-web never
+ * recovers from a failed fetch of its own.
+ */
+export async function createEmbedder(model: string, files: ModelFiles, wasm: Uint8Array): Promise<LoadedEmbedder> {
   const ort = await import('onnxruntime-web/wasm');
   ort.env.wasm.numThreads = 1;
-  if (typeof wasm === 'string') ort.env.wasm.wasmPaths = { wasm };
-  else if (wasm) ort.env.wasm.wasmBinary = wasm;
+  ort.env.wasm.wasmBinary = wasm;
 
   const definition = parseObject(requireFile(files, 'tokenizer.json'), 'tokenizer.json');
   const tokenizer = new Tokenizer({ ...definition, added_tokens: [] }, optionalObject(files, 'tokenizer_config.json'));
@@ -32,6 +32,8 @@ export async function createEmbedder(model: string, files: ModelFiles, wasm?: On
     session = await ort.InferenceSession.create(graph, { executionProviders: ['wasm'], logSeverityLevel: 3 });
   } catch (cause) {
     throw new SaysoError('runtime', `The embedder ${model} could not start: ${messageOf(cause)}`, { cause });
+  } finally {
+    ort.env.wasm.wasmBinary = undefined;
   }
 
   // One text a run: the 8-bit graph scales its activations over the whole batch, so neighbours would shift a vector.

@@ -35,3 +35,23 @@ export function optionalObject(files: ModelFiles, name: string): Record<string, 
   const bytes = files.get(name);
   return bytes ? parseObject(bytes, name) : {};
 }
+
+export function encodeJson(value: unknown): Bytes {
+  return new TextEncoder().encode(JSON.stringify(value));
+}
+
+export function concat(chunks: Uint8Array[]): Bytes {
+  const whole = new Uint8Array(sumOf(chunks, (chunk) => chunk.length));
+  let offset = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return whole;
+}
+
+export function sumOf<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
+  let sum = 0;
+  for (const item of items) sum += amountOf(item);
+  return sum;
+}

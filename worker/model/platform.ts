@@ -1,6 +1,12 @@
 import type { Job, Progress } from '../../core/types.ts';
+import type { ModelConfig } from './config.ts';
+import type { Patience } from './download/reader.ts';
+import type { Source } from './download/source.ts';
 import type { Bytes } from './files.ts';
-import type { ModelSource } from './types.ts';
+import type { ReadPiece } from './storage/pieces.ts';
+import type { LanguageModel, ModelSource } from './types.ts';
+import type { WasmPlatform } from './wasm/platform.ts';
+import type { Precision } from './weights/layout.ts';
 
 export type ModelOptions = {
   model?: string;
@@ -9,6 +15,8 @@ export type ModelOptions = {
   hub?: string;
   backend?: 'auto' | 'wasm' | 'webgpu';
   threads?: number;
+  /** Not public. Benchmarks use it to measure what the standard precision loses. */
+  precision?: Precision;
 };
 
 export type Durability = 'persistent' | 'evictable' | 'session';
@@ -19,6 +27,8 @@ export interface Models extends ModelSource {
   readonly info: ModelInfo;
   /** For idle work. Where a download would be needed, it throws `download`. */
   readonly storedOnly: ModelSource;
+  /** Unlike `status`, it never asks a server. */
+  isStored(): Promise<boolean>;
   status(): Promise<ModelStatus>;
   /** Loads the language model and the embedder. */
   load(job?: Job): Promise<void>;
@@ -42,12 +52,37 @@ export interface Store {
   read(folder: string, name: string): Promise<Bytes | undefined>;
   write(folder: string, name: string, bytes: Bytes): Promise<void>;
   list(folder: string): Promise<StoredFile[]>;
-  folders(): Promise<string[]>;
   /** Without a name, the whole folder goes. */
   remove(folder: string, name?: string): Promise<void>;
 }
 
+export type Release = () => Promise<void>;
+
 export interface Locks {
-  /** Never queues. Gives the function that releases the lock, or nothing while another holds it. */
-  tryAcquire(name: string): Promise<(() => Promise<void>) | undefined>;
+  /** Waits a moment at most. Gives nothing while another holds the lock. */
+  tryAcquire(name: string): Promise<Release | undefined>;
+}
+
+/** What a back end builds its model from. */
+export type ModelParts = { config: ModelConfig; precision: Precision; read: ReadPiece; signal?: AbortSignal };
+
+export interface Gpu {
+  readonly name: string;
+  /** An emulation on the processor. */
+  readonly software: boolean;
+  load(parts: ModelParts): Promise<LanguageModel>;
+}
+
+/** What differs between a browser and Node. */
+export interface Platform extends ModelHooks {
+  store: Store;
+  locks: Locks;
+  wasm: WasmPlatform;
+  /** The plain build of onnxruntime-web, for the embedder. */
+  readOnnxWasm(): Promise<Uint8Array>;
+  findGpu?(): Promise<Gpu | undefined>;
+  /** A model in a folder on this machine, if `path` names one. */
+  openFolder?(path: string): Promise<Source | undefined>;
+  patience?: Patience;
+  shardBytes?: number;
 }

@@ -1,0 +1,111 @@
+import { messageOf } from '../../core/errors.ts';
+import type { Gpu, ModelParts, Platform } from './platform.ts';
+import type { Shelf } from './storage/shelf.ts';
+import type { LanguageModel, State } from './types.ts';
+import { abortable } from './waiting.ts';
+import { loadWasmModel } from './wasm/model.ts';
+
+export type BackendChoice = {
+  backend: 'auto' | 'wasm' | 'webgpu';
+  threads?: number;
+  platform: Platform;
+  /** Where `auto` keeps its verdict. */
+  shelf: Shelf;
+  /** Called once for each back end that is loaded. */
+  parts(): ModelParts;
+  /** A short prompt for `auto` to try. */
+  trialPrompt(): number[];
+};
+
+type Verdict = { gpu: string; winner: LanguageModel['backend'] };
+type Trial = { answers: Float32Array[]; ms: number };
+
+const VERDICT = 'backend';
+const TRIAL_TIMEOUT_MS = 30_000;
+const TRIAL_FORKS = 6;
+/** In log-probability. The back ends round activations differently, but a broken shader is off by far more. */
+const TOLERANCE = 1;
+
+export async function loadBackend(choice: BackendChoice): Promise<LanguageModel> {
+  const { backend, platform, shelf } = choice;
+  const gpu = backend === 'wasm' ? undefined : await platform.findGpu?.();
+  if (backend === 'webgpu') {
+    if (gpu) return loadGpuOrWasm(choice, gpu);
+    platform.warn('WebGPU is not available here, so the model runs on WASM.');
+  }
+  if (!gpu || gpu.software) return loadWasm(choice);
+  const verdict = await shelf.readNote<Verdict>(VERDICT);
+  if (verdict?.gpu !== gpu.name) return holdTrial(choice, gpu);
+  return verdict.winner === 'webgpu' ? loadGpuOrWasm(choice, gpu) : loadWasm(choice);
+}
+
+function loadWasm({ parts, platform, threads }: BackendChoice): Promise<LanguageModel> {
+  return loadWasmModel({ ...parts(), platform: platform.wasm, threads });
+}
+
+async function loadGpuOrWasm(choice: BackendChoice, gpu: Gpu): Promise<LanguageModel> {
+  try {
+    return await gpu.load(choice.parts());
+  } catch (error) {
+    // If the weights are at fault and not the GPU, this throws too.
+    const model = await loadWasm(choice);
+    choice.platform.warn(`WebGPU could not start (${messageOf(error)}), so the model runs on WASM.`);
+    return model;
+  }
+}
+
+/** Keeps the GPU only if it agrees with WASM and is faster. */
+async function holdTrial(choice: BackendChoice, gpu: Gpu): Promise<LanguageModel> {
+  const wasm = await loadWasm(choice);
+  const record = (winner: Verdict['winner']): Promise<void> =>
+    choice.shelf.writeNote(VERDICT, { gpu: gpu.name, winner });
+  // Written first, so that a GPU that crashes the tab is not tried again on every visit.
+  await record('wasm');
+
+  const parts = choice.parts();
+  const signal = AbortSignal.any([AbortSignal.timeout(TRIAL_TIMEOUT_MS), ...(parts.signal ? [parts.signal] : [])]);
+  const loading = gpu.load({ ...parts, signal });
+  try {
+    const candidate = await abortable(loading, signal);
+    const prompt = choice.trialPrompt();
+    const expected = await runTrial(wasm, prompt);
+    const actual = await abortable(runTrial(candidate, prompt), signal);
+    if (actual.ms < expected.ms && expected.answers.every((answer, i) => agrees(answer, actual.answers[i]))) {
+      await record('webgpu');
+      await wasm.close();
+      return candidate;
+    }
+  } catch (error) {
+    if (!parts.signal?.aborted)
+      choice.platform.warn(`WebGPU failed its check (${messageOf(error)}), so the model runs on WASM.`);
+  }
+  loading.then((loser) => loser.close()).catch(() => {});
+  return wasm;
+}
+
+/** Shaped like a request: a prompt, a few short forks of it, and their probabilities. The first round warms up. */
+async function runTrial(model: LanguageModel, prompt: number[]): Promise<Trial> {
+  async function round(): Promise<Trial> {
+    const start = performance.now();
+    const [base] = await model.extend([{ state: model.empty, tokens: prompt }]);
+    const branches = Array.from({ length: TRIAL_FORKS }, (_, i) => ({
+      state: base,
+      tokens: [prompt[i % prompt.length]],
+    }));
+    const forks: State[] = await model.extend(branches);
+    const reads = [{ state: base, position: prompt.length - 1 }, ...forks.map((state) => ({ state, position: 0 }))];
+    const answers = await model.logprobs(reads);
+    for (const state of [...forks, base]) model.release(state);
+    return { answers, ms: performance.now() - start };
+  }
+  await round();
+  return round();
+}
+
+/** Each one's likeliest token must be about as likely to the other. NaN agrees with nothing. */
+function agrees(expected: Float32Array, actual: Float32Array): boolean {
+  return [expected, actual].every((logprobs) => {
+    const top = logprobs.reduce((best, value, token) => (value > logprobs[best] ? token : best), 0);
+    return Math.abs(expected[top] - actual[top]) <= TOLERANCE;
+  });
+}

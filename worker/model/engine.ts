@@ -1,0 +1,92 @@
+import { SaysoError } from '../../core/errors.ts';
+import { sha256 } from '../../core/hash.ts';
+import { type BackendChoice, loadBackend } from './backend.ts';
+import { configOf } from './download/checkout.ts';
+import type { Meter } from './download/progress.ts';
+import { sumOf } from './files.ts';
+import type { ModelParts } from './platform.ts';
+import { PrefixCache } from './prefixes.ts';
+import { profile, timedTokenizer } from './profile.ts';
+import { type Contents, shardsOf } from './storage/manifest.ts';
+import { pieceReader } from './storage/pieces.ts';
+import type { PrefixFiles } from './storage/prefix-files.ts';
+import { NotStored } from './storage/shelf.ts';
+import { createTokenizer } from './tokenizer.ts';
+import type { Engine, LanguageModel } from './types.ts';
+import { STATE_FORMAT } from './wasm/model.ts';
+import { GPU_STATE_FORMAT } from './webgpu/adapter.ts';
+import { type Piece, tensorsOf } from './weights/layout.ts';
+
+export interface LoadedEngine extends Engine {
+  readonly prefixes: PrefixCache;
+  /** Set once the back end has broken down: a lost GPU, a dead thread. It will not work again. */
+  failure?: Error;
+}
+
+export type EngineRequest = Pick<BackendChoice, 'backend' | 'threads' | 'platform' | 'shelf'> & {
+  contents: Contents;
+  prefixFiles?: PrefixFiles;
+  meter: Meter;
+  signal: AbortSignal;
+};
+
+/** Puts a stored model in memory. Throws `NotStored` on finding it damaged. */
+export async function loadEngine(request: EngineRequest): Promise<LoadedEngine> {
+  const { contents, shelf, meter, signal } = request;
+  if (!contents.weights) throw new NotStored();
+  const { shards, precision } = contents.weights;
+  const files = await shelf.readFiles(contents);
+  const config = configOf(files);
+  const tokenizer = timedTokenizer(createTokenizer(files));
+  const pieces = tensorsOf(config, precision).flatMap((tensor) => tensor.pieces);
+
+  function parts(): ModelParts {
+    const readPiece = pieceReader(shelf, shards, pieces);
+    meter.set(
+      0,
+      sumOf(pieces, ({ storedBytes }) => storedBytes),
+    );
+    const read = (piece: Piece): Promise<Uint8Array> => readPiece(piece).finally(() => meter.add(piece.storedBytes));
+    return { config, precision, read, signal };
+  }
+
+  const trialPrompt = (): number[] => tokenizer.encodeChat([{ role: 'user', content: 'Name the largest planet.' }]);
+  const backend = await loadBackend({ ...request, parts, trialPrompt });
+  profile.model = backend;
+
+  const watched = around(backend, async (call) => {
+    try {
+      return await call();
+    } catch (error) {
+      if (isBreakdown(error)) engine.failure ??= error;
+      throw error;
+    }
+  });
+  const format = backend.backend === 'wasm' ? STATE_FORMAT : GPU_STATE_FORMAT;
+  const identity = await sha256([backend.backend, format, ...shardsOf(contents).map((shard) => shard.sha256)].join());
+  const prefixes = new PrefixCache(watched, { identity, files: request.prefixFiles });
+  const model = around(watched, (call) => prefixes.withRoom(call));
+  const engine: LoadedEngine = { family: config.family, model, tokenizer, prefixes };
+  return engine;
+}
+
+function isBreakdown(error: unknown): error is Error {
+  return error instanceof WebAssembly.RuntimeError || (error instanceof SaysoError && error.code === 'runtime');
+}
+
+/** The same model, with its work passed through `run`. */
+function around(model: LanguageModel, run: <T>(call: () => Promise<T>) => Promise<T>): LanguageModel {
+  return {
+    backend: model.backend,
+    threads: model.threads,
+    vocabularySize: model.vocabularySize,
+    contextLength: model.contextLength,
+    empty: model.empty,
+    extend: (branches, signal) => run(() => model.extend(branches, signal)),
+    logprobs: (reads) => run(() => model.logprobs(reads)),
+    save: (state) => run(() => model.save(state)),
+    restore: (parent, saved) => run(() => model.restore(parent, saved)),
+    release: (state) => model.release(state),
+    close: () => model.close(),
+  };
+}
