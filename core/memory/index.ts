@@ -21,6 +21,7 @@ import type {
 import type { Capability, EmbedRequest, Provider, ProviderRequest, Routing } from './providers.ts';
 
 export type * from './nodes.ts';
+export { TIERS } from './nodes.ts';
 export type * from './primitives.ts';
 export type * from './providers.ts';
 

@@ -1,0 +1,55 @@
+import { SaysoError } from '../../core/errors.ts';
+import type { Job } from '../../core/types.ts';
+import { Fields } from './fields.ts';
+import { type Conditions, isUnconditional, nodeTest, readConditions } from './selection.ts';
+import type { Database, NodeRecord, Reading, Writing } from './store/database.ts';
+import { allMatches, getRecords } from './store/scan.ts';
+import { deleteEverything, deleteRecords } from './store/write.ts';
+
+type Selector = { conditions: Conditions; nodeIds?: Set<string>; syncKeys?: Set<string> };
+
+/** The two lists add to each other. The scope and the filter narrow them. */
+async function* selected(
+  transaction: Reading,
+  { conditions, nodeIds, syncKeys }: Selector,
+  signal?: AbortSignal,
+): AsyncGenerator<NodeRecord[]> {
+  if (nodeIds && !syncKeys) {
+    const records = await getRecords(transaction, [...nodeIds]);
+    yield records.flatMap((record) => record ?? []).filter(nodeTest(conditions));
+    return;
+  }
+  for await (const records of allMatches(transaction, conditions, signal)) {
+    yield syncKeys ? records.filter(({ nodeId, syncKey }) => syncKeys.has(syncKey) || nodeIds?.has(nodeId)) : records;
+  }
+}
+
+/** One transaction: if it is cancelled or fails, nothing is forgotten. */
+export async function forget(database: Database, request: unknown, { signal }: Job): Promise<{ deleted: number }> {
+  const fields = new Fields(request, 'forget', ['nodeIds', 'syncKeys', 'scope', 'filter', 'all', 'dryRun']);
+  const [nodeIds, syncKeys] = [fields.strings('nodeIds'), fields.strings('syncKeys')].map((ids) => ids && new Set(ids));
+  const selector = { conditions: readConditions(fields), nodeIds, syncKeys };
+  const everything = !nodeIds && !syncKeys && isUnconditional(selector.conditions);
+  if (!fields.boolean('all') && everything) {
+    throw new SaysoError(
+      'invalid_argument',
+      'forget needs a selector: nodeIds, syncKeys, a scope or a filter. To forget everything, pass all: true.',
+    );
+  }
+  const dryRun = fields.boolean('dryRun');
+
+  const run = async (transaction: Writing): Promise<{ deleted: number }> => {
+    if (everything) {
+      const deleted = await transaction.objectStore('nodes').count();
+      if (!dryRun) await deleteEverything(transaction);
+      return { deleted };
+    }
+    let deleted = 0;
+    for await (const records of selected(transaction, selector, signal)) {
+      if (!dryRun) await deleteRecords(transaction, records);
+      deleted += records.length;
+    }
+    return { deleted };
+  };
+  return database.write(run, signal);
+}

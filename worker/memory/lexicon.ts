@@ -1,0 +1,35 @@
+import type { Lexicon } from '../../core/memory/index.ts';
+
+function words(list: string): string[] {
+  return list.trim().split(/\s+/);
+}
+
+export const ENGLISH: Lexicon = {
+  basic: words(`
+    a an the and or but if then than so as because while of to in on at by for from with into onto about
+    i me my mine we us our ours you your yours he him his she her hers it its they them their theirs
+    this that these those there here who whom whose what which when where why how am is are was were be been being
+    i'm i've i'll i'd we're we've we'll you're you've you'll he's she's it's they're they've that's there's
+    what's who's where's when's how's let's`),
+  extended: words(`
+    do does did doing have has had having can could may might must shall should will would
+    all any both each every few many more most much other some such several also again only own same too
+    up down out off over under after before between during through until against`),
+  domain: words(`
+    memory memories node nodes session sessions context summary sttp avec psi tier embedding embeddings recall`),
+  fillers: words(`
+    actually basically literally honestly frankly obviously simply totally absolutely definitely extremely
+    really very quite rather pretty fairly somewhat just maybe perhaps probably possibly kinda sorta anyway um uh`),
+  negations: words(`
+    no not never none neither nor without cannot ain't aren't can't couldn't didn't doesn't don't hadn't hasn't
+    haven't isn't mightn't mustn't needn't shan't shouldn't wasn't weren't won't wouldn't`),
+};
+
+/** Words that say nothing of what a query is about. */
+export const FUNCTION_WORDS: ReadonlySet<string> = new Set([...ENGLISH.basic, ...ENGLISH.extended]);
+
+/** The tokens of compression and recall: lower-case runs of letters, digits, `-`, `_` and inner apostrophes. */
+export function tokenize(text: string): string[] {
+  const folded = text.toLowerCase().replaceAll('’', "'");
+  return folded.match(/[\p{L}\p{M}\p{N}_-]+(?:'[\p{L}\p{M}\p{N}_-]+)*/gu) ?? [];
+}

@@ -1,0 +1,68 @@
+import { EXAMPLES_SESSION, type Found } from '../../../core/memory/index.ts';
+import type { Job } from '../../../core/types.ts';
+import { Fields } from '../fields.ts';
+import { MAX_PAGE } from '../primitives/paging.ts';
+import type { Providers } from '../providers/registry.ts';
+import { readConditions } from '../selection.ts';
+import type { Catalog } from '../store/catalog.ts';
+import type { Database, NodeRecord } from '../store/database.ts';
+import { getRecords } from '../store/scan.ts';
+import { toUnit } from '../vectors.ts';
+import { dateFit } from './dates.ts';
+import { type Hit, type Query, rank } from './rank.ts';
+import { relevanceOf } from './relevance.ts';
+import { type Row, searchedText, type WordIndex } from './word-index.ts';
+import { queryTerms, stemOf, wordsOf } from './words.ts';
+
+type Parts = { database: Database; catalog: Catalog; index: WordIndex; providers: Providers };
+
+/** By the provider behind most of the candidates' vectors. If they have none, no model is loaded. */
+async function embedQuery(
+  providers: Providers,
+  text: string,
+  candidates: Row[],
+  signal?: AbortSignal,
+): Promise<Query['embedding']> {
+  const counts = new Map<string, number>();
+  for (const { entry } of candidates) {
+    if (entry.embeddingModel !== null) counts.set(entry.embeddingModel, (counts.get(entry.embeddingModel) ?? 0) + 1);
+  }
+  const [commonest] = [...counts].sort((a, b) => b[1] - a[1]);
+  if (!commonest) return undefined;
+  const route = providers.routeTo(commonest[0]);
+  const embedded = await providers.optionally(() => providers.embed(text, route, { signal }), signal);
+  return embedded && { model: embedded.model, vector: toUnit(embedded.vectors[0]) };
+}
+
+function toFound({ entry, score, cosine, parts }: Hit, record: NodeRecord, terms: Map<string, string>): Found {
+  const { nodeId, syncKey, sessionId, text, timestamp } = record;
+  const held = new Set(wordsOf(searchedText(entry)).map(stemOf));
+  const matched = [...terms].flatMap(([stem, word]) => (held.has(stem) ? word : []));
+  const relevance = relevanceOf([...terms.keys()], held, cosine);
+  return { nodeId, syncKey, sessionId, text, timestamp, score, relevance, why: { ...parts, matched } };
+}
+
+export async function search(parts: Parts, request: unknown, job: Job): Promise<{ results: Found[] }> {
+  const { database, catalog, index, providers } = parts;
+  const fields = new Fields(request, 'search', ['text', 'scope', 'filter', 'limit']);
+  const text = fields.query('text') ?? fields.refuse('text', 'a string');
+  const limit = fields.count('limit', 10, MAX_PAGE);
+  const conditions = readConditions(fields);
+  const { inScope, passesFilter } = await catalog.select(conditions, job);
+  if (!text) return { results: [] };
+
+  const hidden = conditions.sessions ? undefined : EXAMPLES_SESSION;
+  const isCandidate = (row: Row | undefined): row is Row =>
+    row !== undefined && row.entry.session !== hidden && inScope(row.entry) && passesFilter(row.entry);
+  const selected = index.rows.filter(isCandidate);
+  const embedding = await embedQuery(providers, text, selected, job.signal);
+  // Another call may have brought in changes while the query was embedded.
+  const candidates = selected.filter((row) => index.rows[row.slot] === row);
+
+  index.link();
+  const terms = queryTerms(text);
+  const hits = rank(index, candidates, { stems: [...terms.keys()], embedding, dateFit: dateFit(text) }, limit);
+  const nodeIds = hits.map(({ entry }) => entry.nodeId);
+  const records = await database.read((transaction) => getRecords(transaction, nodeIds), job.signal);
+  return { results: records.flatMap((record, place) => (record ? toFound(hits[place], record, terms) : [])) };
+}
