@@ -17,5 +17,6 @@ export function relevanceOf(queryStems: string[], held: ReadonlySet<string>, cos
   const weightOf = (stems: string[]): number => stems.reduce((sum, stem) => sum + (FRAMING.has(stem) ? 0.1 : 1), 0);
   const coverage = weightOf(queryStems.filter((stem) => held.has(stem))) / (weightOf(queryStems) || 1);
   if (cosine === undefined) return 0.8 * coverage;
-  return clamp(0.7 * cosine + 0.3 * coverage, 0, 1);
+  // A close paraphrase passes without sharing a word.
+  return clamp(Math.max(0.7 * cosine + 0.3 * coverage, cosine - 0.1), 0, 1);
 }
