@@ -22,6 +22,8 @@ export interface Step {
   call: Call | Missing;
   /** The person's words that asked for it: `message.slice(start, end)`. */
   words: { message: string; start: number; end: number };
+  /** Other steps came from the same words, as in "delete milk and eggs". */
+  sharesWords?: boolean;
 }
 
 export interface PlanContext {

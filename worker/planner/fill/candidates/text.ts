@@ -1,0 +1,190 @@
+import { ARTICLES, CONJUNCTIONS, NAMING_WORDS, POINTERS, PREPOSITIONS } from '../../language/english.ts';
+import { contains, overlaps, type Span, type Word } from '../../language/utterance.ts';
+import type { Probe } from '../../prompt/probe.ts';
+import { bestBy, evidence, type Features, graded } from '../../scoring.ts';
+import { isAboutTime } from '../../values/moment-forms.ts';
+import { Pointer, type Pointing, withMarks } from '../pointing.ts';
+import { type Candidate, cueAfter, cueBefore, type OpenObject, type Scene } from '../scene.ts';
+import type { Shape } from '../shapes.ts';
+import type { Slot } from '../slots.ts';
+
+const MAX_POINTINGS = 6;
+const MAX_ITEMS = 50;
+const NEXT_ITEM_FLOOR = -4;
+
+const likelihood = ({ opens, continues, closes }: Pointing): number => opens + continues + closes;
+
+function takesMoment(slot: Slot): boolean {
+  return isAboutTime(slot.name) || /^(?:the )?(?:when|day|date|time)\b/i.test(slot.description);
+}
+
+/** Runs of the person's words, for a string. */
+export function* textCandidates(scene: OpenObject, slot: Slot, shape: Shape): Probe<Candidate[]> {
+  const { pointings, chances } = yield* new Pointer(scene.tokenizer, scene.utterance).point(
+    scene.state,
+    `${slot.lead} "`,
+  );
+  return candidatesFrom(scene, slot, shape, pointings, chances);
+}
+
+function candidatesFrom(scene: Scene, slot: Slot, shape: Shape, pointings: Pointing[], chances: number[]): Candidate[] {
+  const { utterance } = scene;
+  const sensible = pointings.filter((pointing) => namesSomething(scene, pointing));
+  const kept = bestBy(sensible, MAX_POINTINGS, likelihood);
+  // What punctuation or a rule marks out is offered even when the model would not have gone there.
+  const marked = [...utterance.quotations, ...(takesMoment(slot) ? scene.moments : []), ...formattedRuns(scene, shape)];
+  for (const { start, end } of marked) {
+    const [first] = utterance.within({ start, end });
+    if (!first || kept.some((pointing) => pointing.start === start && pointing.end === end)) continue;
+    const read = pointings.find((pointing) => pointing.start === start && pointing.end === end);
+    kept.push(read ?? { start, end, opens: chances[utterance.words.indexOf(first)], continues: -1, closes: -1 });
+  }
+  const best = Math.max(...kept.map(likelihood));
+  return kept.map((pointing) => ({
+    value: unescaped(scene, pointing),
+    from: 'request',
+    span: { start: pointing.start, end: pointing.end },
+    features: {
+      ...evidence('text', {
+        opens: graded(pointing.opens),
+        continues: graded(pointing.continues),
+        closes: graded(pointing.closes),
+        chance: Math.exp(likelihood(pointing)),
+        behindBest: graded(likelihood(pointing) - best, 5),
+        isFormatted: Boolean(shape.pattern ?? shape.format),
+      }),
+      ...wordingOf(scene, slot, pointing),
+    },
+  }));
+}
+
+/** In quotation marks, people write a line break as programmers do. */
+function unescaped({ utterance }: Scene, span: Span): string {
+  const text = utterance.copy(span);
+  const isQuoted = utterance.quotations.some((quotation) => contains(span, quotation));
+  return isQuoted && !/\\[^n]/.test(text) ? text.replaceAll('\\n', '\n') : text;
+}
+
+/** Every run without spaces, where the schema will tell the right ones: an address, a code, a link. */
+function formattedRuns({ utterance }: Scene, shape: Shape): Span[] {
+  if (!shape.pattern && !shape.format) return [];
+  return [...utterance.text.matchAll(/[\p{L}\p{N}](?:\S*[\p{L}\p{N}])?/gu)]
+    .filter((match) => /[\d@:/._-]|\p{Lu}{2}/u.test(match[0]))
+    .map((match) => withMarks(utterance, { start: match.index, end: match.index + match[0].length }));
+}
+
+function namesSomething({ utterance }: Scene, span: Span): boolean {
+  return utterance.within(span).some((word) => word.isContent || word.isName || word.text === 'now');
+}
+
+/** What the words themselves say about a run, whatever the model thinks. */
+function wordingOf(scene: Scene, slot: Slot, span: Span): Features {
+  const { utterance, toolStems, moments, numbers } = scene;
+  const words = utterance.within(span);
+  const [first, last] = [words[0], words.at(-1) as Word];
+  const [before, earlier] = utterance.before(span, 2);
+  const [after] = utterance.after(span, 1);
+  const content = words.filter((word) => word.isContent || word.isName);
+  const isEcho = (word?: Word): boolean => Boolean(word && !word.isName && toolStems.has(word.stem));
+  const isFresh = (word?: Word): boolean =>
+    Boolean(word?.isContent && !toolStems.has(word.stem) && !word.opensSentence);
+  const isQuoted = utterance.quotations.some((quotation) => contains(span, quotation) && contains(quotation, span));
+  const moment = moments.find((other) => overlaps(other, span));
+  const isLittle = (word: Word): boolean => PREPOSITIONS.has(word.lower) || CONJUNCTIONS.has(word.lower);
+  const loose = (value: number | boolean): number => (isQuoted ? 0 : Number(value));
+  return evidence('text', {
+    isOptional: !slot.isRequired,
+    isRequired: slot.isRequired,
+    isQuoted,
+    cutsQuotation: loose(utterance.quotations.some((quotation) => overlaps(quotation, span))),
+    cutsToken:
+      Number(Boolean(before) && /^[-_./@:+]+$/.test(first.gap)) + Number(/^[-_./@:+]+$/.test(after?.gap ?? '')),
+    cutsName:
+      Number(Boolean(before?.isName) && first.isName && first.gap === ' ') +
+      Number(Boolean(after?.isName) && last.isName && /^:? $/.test(after.gap)),
+    leavesWords: Number(isFresh(before) && first.gap === ' ') + Number(isFresh(after) && after.gap === ' '),
+    isName: content.length > 0 && content.every((word) => word.isName || /\d/.test(word.text)),
+    mixesName: loose(
+      content.some((word) => word.isName) && [first, last].some((word) => /^\p{Ll}/u.test(word.text) && word.isContent),
+    ),
+    echoesTool: loose(content.filter(isEcho).length / Math.max(content.length, 1)),
+    echoesAtEdge: loose(words.length > 1 && (isEcho(first) || isEcho(last))),
+    isExample: content.length > 0 && content.every((word) => examplesIn(slot.description).includes(word.lower)),
+    isPointedAt: loose(
+      !first.isName &&
+        (POINTERS.has(first.lower) || (/^(?:this|that|these|current)$/.test(before?.lower ?? '') && words.length <= 2)),
+    ),
+    isIndefinite:
+      !first.isName && /^(?:an?|some|any)$/.test(ARTICLES.has(first.lower) ? first.lower : (before?.lower ?? '')),
+    opensSentence: loose(first.opensSentence && words.length < utterance.words.length),
+    danglesAtEnd: loose(!last.isContent && !last.isName),
+    opensWithLittleWord: loose(isLittle(first) && !first.isName),
+    holdsLittleWord: loose(words.slice(1).some((word) => isLittle(word) && !word.isName)),
+    crossesSentence: loose(words.slice(1).some((word) => word.opensSentence)),
+    endsClause: !after || /[,.;?!]/.test(after.gap),
+    explains: Math.log1p(content.filter((word) => !isEcho(word)).length),
+    isAnnounced:
+      NAMING_WORDS.has(before?.lower ?? '') ||
+      /[:=]/.test(first.gap) ||
+      (before?.lower === 'is' && slot.nameStems.has(earlier?.stem ?? '')),
+    cueBefore: cueBefore(scene, slot, span),
+    cueAfter: cueAfter(scene, slot, span),
+    isWantedMoment:
+      takesMoment(slot) &&
+      Boolean(moment && contains(span, moment) && words.every((word) => overlaps(word, moment) || !word.isContent)),
+    lacksMoment: takesMoment(slot) && !(moment && contains(span, moment)),
+    holdsStrayMoment: loose(!takesMoment(slot) && Boolean(moment && (moment.hasDate || moment.hasTime))),
+    isNumber: numbers.some((number) => contains(number, span)),
+  });
+}
+
+function examplesIn(description: string): string[] {
+  const examples =
+    /(?:such as|e\.g\.?|for example|like|one of|can be|options?|either)\b(.*)/is.exec(description)?.[1] ?? '';
+  return examples.toLowerCase().split(/[^\p{L}\p{N}]+/u);
+}
+
+/** Lists of strings: the model points at the first item, then at each one that a comma or an "and" adds. */
+export function* textListCandidates(scene: OpenObject, slot: Slot, item: Shape): Probe<Candidate[]> {
+  const { utterance } = scene;
+  const pointer = new Pointer(scene.tokenizer, utterance);
+  const { pointings, chances } = yield* pointer.point(scene.state, `${slot.lead} ["`);
+  const singles = candidatesFrom(scene, slot, item, pointings, chances);
+  const lists: Candidate[] = singles.map((first) => ({ ...first, value: [first.value], items: [first.span] }));
+  const [first] = bestBy(singles, 1, ({ features }) => features['text.chance'] + features['text.isQuoted']);
+  if (!first) return lists;
+
+  const items = [first.span];
+  for (let starts = startsAfter(scene, first.span); starts.length > 0 && items.length < MAX_ITEMS; ) {
+    const written = items.map((span) => JSON.stringify(utterance.copy(span))).join(', ');
+    const quotation = utterance.quotations.find((span) => overlaps(span, utterance.words[starts[0]]));
+    const found = quotation ? [] : (yield* pointer.point(scene.state, `${slot.lead} [${written}, "`, starts)).pointings;
+    const likely = found.filter(
+      (pointing) => likelihood(pointing) > NEXT_ITEM_FLOOR && namesSomething(scene, pointing),
+    );
+    const next = quotation ?? bestBy(likely, 1, likelihood)[0];
+    if (!next) break;
+    items.push({ start: next.start, end: next.end });
+    starts = startsAfter(scene, next);
+  }
+  if (items.length === 1) return lists;
+  const whole = { start: first.span.start, end: (items.at(-1) as Span).end };
+  const features = { ...first.features, ...evidence('text', { isWholeList: true }) };
+  return [
+    ...lists,
+    { from: 'request', value: items.map((span) => utterance.copy(span)), span: whole, items, features },
+  ];
+}
+
+/** The words that could begin the next item of a list. */
+function startsAfter({ utterance, toolStems }: Scene, span: Span): number[] {
+  const { words } = utterance;
+  let index = words.findIndex((word) => word.start >= span.end);
+  if (index < 0) return [];
+  if (toolStems.has(words[index].stem) && words[index].gap === ' ') index++;
+  const isJoined = /^(?:and|or|plus)$/.test(words[index]?.lower ?? '');
+  if (!isJoined && !/[,;&|\n]/.test(words[index]?.gap ?? '')) return [];
+  if (isJoined) index++;
+  const skipsArticle = words[index] && !words[index].isContent;
+  return (skipsArticle ? [index, index + 1] : [index]).filter((i) => i < words.length);
+}

@@ -1,0 +1,49 @@
+import { NEGATIONS } from './english.ts';
+import type { Span, Utterance, Word } from './utterance.ts';
+import { lowerWordsOf, stemOf } from './words.ts';
+
+/** Every place where `phrase` is said, whatever its case, inflection or spacing. */
+export function phrasesIn({ words }: Utterance, phrase: string): Span[] {
+  const wanted = lowerWordsOf(phrase);
+  const stems = wanted.map(stemOf);
+  const joined = wanted.join('');
+  if (!joined) return [];
+  return words.flatMap((word, i) => {
+    const run = words.slice(i, i + stems.length);
+    const next = words[i + 1];
+    if (run.length === stems.length && run.every((other, at) => other.stem === stems[at])) {
+      return [{ start: word.start, end: (run.at(-1) as Word).end }];
+    }
+    if (word.lower.replaceAll('_', '') === joined) return [{ start: word.start, end: word.end }];
+    return next && word.lower + next.lower === joined ? [{ start: word.start, end: next.end }] : [];
+  });
+}
+
+/** Equal but for an ending or one slip of the finger. */
+export function isNearly(a: string, b: string): boolean {
+  if (a === b) return true;
+  if (Math.min(a.length, b.length) < 4 || /\d/.test(a + b)) return false;
+  const [short, long] = a.length <= b.length ? [a, b] : [b, a];
+  if (long.startsWith(short)) return long.length - short.length <= 3;
+  if (short.length < 5 || long.length - short.length > 1) return false;
+  const at = [...short].findIndex((letter, i) => letter !== long[i]);
+  const isSwap = short[at] === long[at + 1] && short[at + 1] === long[at] && short.slice(at + 2) === long.slice(at + 2);
+  return at > 0 && (isSwap || short.slice(at + (short.length === long.length ? 1 : 0)) === long.slice(at + 1));
+}
+
+const CLAUSE_BREAKS = /^(?:and|but|so|with|then|just|only|instead|rather)$/;
+
+/** Whether a negation in the same clause reaches these words: "without a fee", "smoking is not allowed". */
+export function isNegated(utterance: Utterance, span: Span): boolean {
+  let gap = utterance.within(span)[0]?.gap ?? '';
+  for (const word of utterance.before(span, 5)) {
+    if (/[,.;?!]/.test(gap) || CLAUSE_BREAKS.test(word.lower)) break;
+    if (NEGATIONS.has(word.lower)) return true;
+    gap = word.gap;
+  }
+  const [next] = utterance.after(span, 1);
+  const following = next ? utterance.text.slice(span.end, span.end + 40) : '';
+  return /^(?:-free\b|(?: \w+)?(?: is| are| set to| to|:| =)? (?:off|false|disabled|not (?:allowed|needed|required|necessary))\b|(?: \w+)? (?:is|are)(?: not|n't)\b|: no\b)/i.test(
+    following,
+  );
+}

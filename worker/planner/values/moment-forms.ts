@@ -1,0 +1,108 @@
+import { compilePattern } from '../../../core/schema/pattern.ts';
+import type { Shape } from '../fill/shapes.ts';
+import { type Moment, wallClock } from './moments.ts';
+
+/** A template such as `YYYY-MM-DD`. `hh` and `A` are the 12-hour clock, and `Z` is the offset from UTC. */
+export type MomentForm = string;
+
+const DATE = 'YYYY-MM-DD';
+const DATE_TIME = `${DATE}THH:mm:ss`;
+const BY_FORMAT = new Map(Object.entries({ date: DATE, time: 'HH:mm:ssZ', 'date-time': `${DATE_TIME}Z` }));
+const COMMON_FORMS = [
+  DATE,
+  'HH:mm',
+  'HH:mm:ss',
+  `${DATE}THH:mm`,
+  DATE_TIME,
+  `${DATE_TIME}Z`,
+  `${DATE} HH:mm`,
+  `${DATE} HH:mm:ss`,
+  'hh:mm A',
+  'MM/DD/YYYY',
+  'DD/MM/YYYY',
+  'DD.MM.YYYY',
+];
+const SAMPLE: Moment = {
+  start: 0,
+  end: 0,
+  wall: new Date('2031-11-23T17:45:00Z'),
+  hasDate: true,
+  hasTime: true,
+  lacksMeridiem: false,
+};
+
+const DATE_PART = String.raw`(?:yyyy|mm|dd)[-/.](?:mm|dd)[-/.](?:dd|yyyy)|\d{4}-\d\d-\d\d`;
+const TIME_PART = String.raw`(?:hh:mm|\d\d:\d\d)(?<seconds>:(?:ss|\d\d))?(?<suffix>Z| ?am/pm)?`;
+const DESCRIBED = new RegExp(
+  `(?<date>${DATE_PART})(?:(?<joint>[T ])${TIME_PART})?|\\bhh:mm(?<alone>:ss)?(?<meridiem> ?am/pm)?`,
+  'gi',
+);
+
+export function isAboutTime(name: string): boolean {
+  return /\b(?:date|day|time|when|deadline|due|datetime|timestamp)\b/i.test(name) && !/\bzone\b/i.test(name);
+}
+
+/** The forms in which a parameter wants a date or time. None means that it is not one, or takes any words. */
+export function momentFormsOf(shape: Shape, name: string): MomentForm[] {
+  const byFormat = BY_FORMAT.get(shape.format ?? '');
+  if (byFormat) return [byFormat];
+  const description = shape.description ?? '';
+  const described = [...description.matchAll(DESCRIBED)].map((match) => formOf(match.groups ?? {}));
+  if (shape.pattern) {
+    const pattern = compilePattern(shape.pattern);
+    const takesAnyWords = pattern.test('abc') || pattern.test('123');
+    return takesAnyWords
+      ? []
+      : [...described, ...COMMON_FORMS].filter((form) => pattern.test(formatMoment(SAMPLE, form, 'UTC')));
+  }
+  if (described.length > 0) return described;
+  if (/\bISO[ -]?8601|RFC[ -]?3339/i.test(description) && !/duration/i.test(description)) {
+    return [/time/i.test(`${name} ${description}`) ? `${DATE_TIME}Z` : DATE];
+  }
+  return /\b24[ -]?h/i.test(description) && isAboutTime(name) ? ['HH:mm'] : [];
+}
+
+function formOf({ date, joint, seconds, suffix, alone, meridiem }: Record<string, string | undefined>): MomentForm {
+  const ending = suffix ?? meridiem ?? '';
+  const clock = `:mm${seconds || alone ? ':ss' : ''}`;
+  const time = /m$/i.test(ending) ? `hh${clock} A` : `HH${clock}${ending.toUpperCase()}`;
+  if (!date) return time;
+  return (/\d/.test(date) ? DATE : date.toUpperCase()) + (joint ? joint.toUpperCase() + time : '');
+}
+
+/** The form that says all that the moment says and no more, or else one that the moment can complete. */
+export function bestForm(moment: Moment, forms: MomentForm[]): MomentForm | undefined {
+  const wantsDate = (form: MomentForm): boolean => form.includes('DD');
+  const wantsTime = (form: MomentForm): boolean => form.includes('mm');
+  return (
+    forms.find((form) => wantsDate(form) === moment.hasDate && wantsTime(form) === moment.hasTime) ??
+    forms.find((form) => (wantsDate(form) && moment.hasDate) || (wantsTime(form) && moment.hasTime))
+  );
+}
+
+export function formatMoment(moment: Moment, form: MomentForm, timeZone: string): string {
+  const wall = new Date(moment.wall);
+  if (!moment.hasTime) wall.setUTCHours(0, 0, 0);
+  const two = (value: number): string => String(value).padStart(2, '0');
+  const offset = moment.offset ?? offsetAt(wall, timeZone);
+  const fields: Record<string, string> = {
+    YYYY: String(wall.getUTCFullYear()).padStart(4, '0'),
+    MM: two(wall.getUTCMonth() + 1),
+    DD: two(wall.getUTCDate()),
+    HH: two(wall.getUTCHours()),
+    hh: two(wall.getUTCHours() % 12 || 12),
+    mm: two(wall.getUTCMinutes()),
+    ss: two(wall.getUTCSeconds()),
+    A: wall.getUTCHours() < 12 ? 'AM' : 'PM',
+    Z: offset
+      ? `${offset < 0 ? '-' : '+'}${two(Math.floor(Math.abs(offset) / 60))}:${two(Math.abs(offset) % 60)}`
+      : 'Z',
+  };
+  return form.replace(/YYYY|MM|DD|HH|hh|mm|ss|A|Z/g, (field) => fields[field]);
+}
+
+function offsetAt(wall: Date, timeZone: string): number {
+  const offsetOf = (instant: number): number => wallClock(new Date(instant), timeZone).getTime() - instant;
+  // The second look corrects the first near a change of daylight saving time.
+  return Math.round(offsetOf(wall.getTime() - offsetOf(wall.getTime())) / 60_000);
+}

@@ -1,0 +1,179 @@
+import * as chrono from 'chrono-node';
+import { overlaps, type Span, type Utterance } from '../language/utterance.ts';
+import type { Clock } from '../types.ts';
+import type { NumberMention } from './numbers.ts';
+
+/** A date or a time that the words state. */
+export interface Moment extends Span {
+  /** The wall-clock reading in the person's time zone, held in the UTC fields. */
+  wall: Date;
+  hasDate: boolean;
+  hasTime: boolean;
+  /** "At seven" may be morning or evening. `wall` holds the morning. */
+  lacksMeridiem: boolean;
+  /** In minutes east of UTC, when the words give a zone. */
+  offset?: number;
+}
+
+export function wallClock(instant: Date, timeZone: string): Date {
+  const reading = instant.toLocaleString('sv-SE', { timeZone });
+  return new Date(`${reading.replace(' ', 'T')}Z`);
+}
+
+const PAST = /\b(?:was|were|did|had|since|ago|last|spent|born|past)\b(?! \d)/i;
+const DAY_PART = '(?<part>morning|afternoon|evening|night|tonight)';
+const CLOCK = String.raw`(?<![\d:/.-])(?<hour>1[0-2]|0?[1-9])(?::(?<minute>[0-5]\d))?(?: *o['" ]?clock)?`;
+
+type Groups = Record<string, string | undefined>;
+
+function withMeridiem({ hour, minute = '00', part = '' }: Groups): string {
+  const isSmallHours = /night/i.test(part) && (Number(hour) < 5 || hour === '12');
+  return `${hour}:${minute}${/morning/i.test(part) || isSmallHours ? 'am' : 'pm'}`;
+}
+
+/** Ways to tell the time that chrono does not read, as ones that it does. Number words are digits by now. */
+const IDIOMS: [RegExp, (groups: Groups) => string][] = [
+  [/\bhalf +past +(?<hour>\d\d?)/gi, ({ hour }) => `${hour}:30`],
+  [
+    /\b(?:a +)?(?<minutes>quarter|[12]?[05](?= +(?:min|past)))(?: +minutes)? +(?<way>past|after|to|before) +(?<hour>\d\d?)\b/gi,
+    ({ minutes, way = '', hour }) => {
+      const total = Number(hour) * 60 + (Number(minutes) || 15) * (/past|after/i.test(way) ? 1 : -1);
+      return `${Math.floor(total / 60) || 12}:${String(total % 60).padStart(2, '0')}`;
+    },
+  ],
+  [
+    /(?<![\d:/.-])(?<hour>1[0-2]|[1-9])(?: +|\.)(?<minute>[0-5]\d)(?= *(?:[ap]\.?m\b|in the|tonight))/gi,
+    ({ hour, minute }) => `${hour}:${minute}`,
+  ],
+  [/(?<=\bat +)(?<hour>1[0-2]|[1-9]) {2,}(?<minute>[1-5]\d)\b/gi, ({ hour, minute }) => `${hour}:${minute}`],
+  [new RegExp(`${CLOCK} +(?:in the +|at +|this +)?${DAY_PART}\\b`, 'gi'), withMeridiem],
+  [
+    new RegExp(`\\b(?:this +)?${DAY_PART} +(?:at +)?${CLOCK}(?![\\d:]| *[ap]\\.?m\\b| +\\p{L}+s\\b)`, 'giu'),
+    withMeridiem,
+  ],
+  [/(?<hour>\d\d?) *o['" ]?clock(?! *[ap]\.?m)/gi, ({ hour }) => `at ${hour}`],
+  [/\b(?:the +)?day after tomorrow\b/gi, () => 'in 2 days'],
+  [/\b(?:the +)?day before yesterday\b/gi, () => '2 days ago'],
+];
+
+const DAY_OF_MONTH =
+  /\b(?<day>[12]?\d|3[01])(?:st|nd|rd|th)\b(?: +(?:of +)?(?:the +)?(?<month>this|next|last) month|(?= *(?:$|[,.?!;]|(?:at|in|for|to|and|from|please|with|until|so|if)\b)))/gi;
+
+/** Every date and time in the words, resolved against the person's clock. */
+export function findMoments(utterance: Utterance, numbers: NumberMention[], clock: Clock): Moment[] {
+  const today = wallClock(clock.now, clock.timeZone);
+  const forwardDate = !PAST.test(utterance.text);
+  const rewritten: Span[] = [];
+  let text = utterance.text;
+
+  // A rewrite is padded to the length of what it replaces, so that offsets hold.
+  function rewrite(span: Span, replacement: string): void {
+    if (replacement.length > span.end - span.start) return;
+    text = text.slice(0, span.start) + replacement.padEnd(span.end - span.start) + text.slice(span.end);
+    rewritten.push(span);
+  }
+  for (const mention of numbers) {
+    const isWorded = /^\p{L}/u.test(text[mention.start]) && Number.isInteger(mention.value);
+    if (isWorded) rewrite(mention, `${mention.value}${mention.isOrdinal ? 'th' : ''}`);
+  }
+  for (const [pattern, say] of IDIOMS) {
+    for (const match of [...text.matchAll(pattern)]) {
+      rewrite({ start: match.index, end: match.index + match[0].length }, say(match.groups ?? {}));
+    }
+  }
+
+  const found = parse(text, today, forwardDate, clock.locale);
+  for (const day of daysOfMonth(text, today, forwardDate)) {
+    const rival = found.findIndex((moment) => overlaps(moment, day));
+    if (rival < 0) found.push(day);
+    else if (/^(?:this|next|last) month$/i.test(utterance.copy(found[rival]))) found[rival] = day;
+  }
+  return joinDatesAndTimes(
+    found.sort((a, b) => a.start - b.start),
+    text,
+  ).map((moment) => {
+    const touched = rewritten.filter((span) => overlaps(span, moment));
+    const end = Math.max(moment.end, ...touched.map((span) => span.end));
+    return { ...moment, end: utterance.within({ start: moment.start, end }).at(-1)?.end ?? end };
+  });
+}
+
+function parserFor(locale: string): chrono.Chrono {
+  const { language } = new Intl.Locale(locale);
+  const local = (chrono as unknown as Record<string, { casual?: chrono.Chrono } | undefined>)[language]?.casual;
+  if (local && language !== 'en') return local;
+  const [first] = new Intl.DateTimeFormat(locale).formatToParts(0);
+  return first.type === 'day' ? chrono.en.GB : chrono.en.casual;
+}
+
+function parse(padded: string, today: Date, forwardDate: boolean, locale: string): Moment[] {
+  const offsets = [...padded.matchAll(/ +|[^ ]/g)].map((match) => match.index);
+  const text = padded.replace(/ +/g, ' ');
+  const results = parserFor(locale).parse(text, { instant: today, timezone: 0 }, { forwardDate });
+  return results.flatMap((result) => {
+    const start = result.index + (/^(?:on|at|from|for) /i.exec(result.text)?.[0].length ?? 0);
+    const end = result.index + result.text.trimEnd().length;
+    const joint = result.end ? / (?:to|until|till|through|and|-) |[-–]/i.exec(text.slice(start, end)) : null;
+    const spans = joint
+      ? [
+          [start, start + joint.index],
+          [start + joint.index + joint[0].length, end],
+        ]
+      : [[start, end]];
+    return spans.map(([from, to], i) => {
+      const parts = i === 0 ? result.start : (result.end as chrono.ParsedComponents);
+      const [year, month, day, hour, minute, second] = (
+        ['year', 'month', 'day', 'hour', 'minute', 'second'] as const
+      ).map((part) => parts.get(part) ?? 0);
+      const words = text.slice(from, to);
+      const isRelative = /\b(?:in|ago|from now|later|now)\b/i.test(words) && parts.isCertain('timezoneOffset');
+      const hasTime = parts.isCertain('hour') || /noon\b|midday|midnight/i.test(words.replace(/afternoon/i, ''));
+      const isBareHour =
+        hasTime && !isRelative && !parts.isCertain('meridiem') && /(?:^|at )(?:[1-9]|1[01])\b(?![:.]\d)/i.test(words);
+      return {
+        start: offsets[from],
+        end: offsets[to - 1] + 1,
+        wall: new Date(Date.UTC(year, month - 1, day, hour, minute, second)),
+        hasDate: parts.isCertain('day') || parts.isCertain('weekday'),
+        hasTime,
+        lacksMeridiem: isBareHour && hour < 12 && !/morning/i.test(text),
+        offset:
+          parts.isCertain('timezoneOffset') && !isRelative && /\d.*(?:Z|[A-Z]{3}|[+-]\d\d:?\d\d)$/.test(words)
+            ? (parts.get('timezoneOffset') ?? 0)
+            : undefined,
+      };
+    });
+  });
+}
+
+/** "The 13th", and "the 2nd of next month". */
+function daysOfMonth(text: string, today: Date, forwardDate: boolean): Moment[] {
+  return [...text.matchAll(DAY_OF_MONTH)].flatMap((match) => {
+    const day = Number(match.groups?.day);
+    const ahead = Math.sign(today.getUTCDate() - day);
+    const nearest = forwardDate ? Math.max(ahead, 0) : Math.min(ahead, 0);
+    const shift = { this: 0, next: 1, last: -1 }[match.groups?.month?.toLowerCase() ?? ''] ?? nearest;
+    const wall = new Date(Date.UTC(today.getUTCFullYear(), today.getUTCMonth() + shift, day));
+    const span = { start: match.index, end: match.index + match[0].length };
+    return wall.getUTCDate() === day ? [{ ...span, wall, hasDate: true, hasTime: false, lacksMeridiem: false }] : [];
+  });
+}
+
+/** A lone time belongs to the lone date, wherever that was said. */
+function joinDatesAndTimes(moments: Moment[], text: string): Moment[] {
+  const dates = moments.filter((moment) => moment.hasDate);
+  const [date] = dates;
+  if (dates.length !== 1 || date.hasTime) return moments;
+  return moments.flatMap((moment) => {
+    if (moment.hasDate || !moment.hasTime) return [moment];
+    const wall = new Date(date.wall);
+    wall.setUTCHours(moment.wall.getUTCHours(), moment.wall.getUTCMinutes(), moment.wall.getUTCSeconds());
+    const isAdjacent = date.end < moment.start && /^[ ,]*(?:at )?$/i.test(text.slice(date.end, moment.start));
+    return isAdjacent
+      ? [
+          { ...moment, wall },
+          { ...moment, wall, start: date.start, hasDate: true },
+        ]
+      : [{ ...moment, wall }];
+  });
+}

@@ -1,0 +1,157 @@
+import { overlaps, type Span, type Utterance, type Word } from '../language/utterance.ts';
+
+export interface NumberMention extends Span {
+  value: number;
+  isOrdinal: boolean;
+  /** Part of a longer token, as in "Q3", "10:30" or "x^2". */
+  isEmbedded: boolean;
+}
+
+const words = (list: string): string[] => list.trim().split(/\s+/);
+const BELOW_TWENTY = words(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+  fifteen sixteen seventeen eighteen nineteen`);
+const TENS = words('twenty thirty forty fifty sixty seventy eighty ninety');
+const IRREGULAR_ORDINALS = new Map(
+  Object.entries({
+    first: 'one',
+    second: 'two',
+    third: 'three',
+    fifth: 'five',
+    eighth: 'eight',
+    ninth: 'nine',
+    twelfth: 'twelve',
+  }),
+);
+const SMALL = new Map([
+  ...BELOW_TWENTY.map((word, value) => [word, value] as const),
+  ...TENS.map((word, i) => [word, 20 + 10 * i] as const),
+]);
+const SCALES = new Map(
+  Object.entries({ dozen: 12, hundred: 100, thousand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 }),
+);
+const SHORT_SCALES = new Map(Object.entries({ k: 1e3, grand: 1e3, bn: 1e9 }));
+const LONE_WORDS = new Map(Object.entries({ half: 0.5, once: 1, single: 1, twice: 2, couple: 2, pair: 2 }));
+
+/** Removes the noise that binary fractions leave after a conversion. */
+export function tidy(value: number): number {
+  return Number(value.toPrecision(15));
+}
+
+/** Every number that the words state, in digits or in English, in order. */
+export function findNumbers(utterance: Utterance, locale: string): NumberMention[] {
+  const inDigits = findDigits(utterance.text, locale);
+  const inWords = findNumberWords(utterance.words).filter((a) => !inDigits.some((b) => overlaps(a, b)));
+  return [...inDigits, ...inWords]
+    .map((mention) => withModifiers(mention, utterance.text))
+    .filter(
+      (mention, i, all) => !all.some((other, j) => i !== j && other.start < mention.start && overlaps(other, mention)),
+    )
+    .filter((mention) => Number.isFinite(mention.value))
+    .sort((a, b) => a.start - b.start);
+}
+
+function findDigits(original: string, locale: string): NumberMention[] {
+  const text = original.replace(/[\u0660-\u0669\u06f0-\u06f9\uff10-\uff19]/g, (digit) => `${digit.charCodeAt(0) & 15}`);
+  const usesComma = new Intl.NumberFormat(locale).format(0.5).includes(',');
+  const [group, point] = usesComma ? ['[. ]', '[,.]'] : [',', String.raw`(?:\.|,(?=\d\d ?€))`];
+  const numeral = new RegExp(
+    String.raw`(?<whole>[1-9]\d{0,2}(?:${group}\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:${point}(?<part>\d+))?` +
+      String.raw`(?:(?:e| ?[x×*] ?10\^)(?<power>[-+]?\d+)|(?<!/\d+)/(?<over>[2-8])(?![\d/]))?(?<ordinal>(?:st|nd|rd|th)\b)?` +
+      String.raw`(?: ?(?<scale>k|bn|grand|${[...SCALES.keys()].join('|')})\b)?`,
+    'gi',
+  );
+  return [...text.matchAll(numeral)]
+    .flatMap((match) => {
+      const { whole, part = '0', power = '0', over, ordinal, scale = '' } = match.groups ?? {};
+      const [start, end] = [match.index, match.index + match[0].length];
+      const [before, after] = [text.slice(Math.max(0, start - 3), start), text.slice(end, end + 2)];
+      const size = Number(`${whole.replace(/\D/g, '') || 0}.${part}e${power}`);
+      const factor = SCALES.get(scale.toLowerCase()) ?? SHORT_SCALES.get(scale.toLowerCase()) ?? 1;
+      const value = factor === 1 ? size : tidy(size * factor);
+      const isEmbedded = (/[a-z_^]$|\d[:/]$/i.test(before) && !/\dx$/.test(before)) || /^[:/]\d/.test(after);
+      const mention = { start, end, value, isOrdinal: Boolean(ordinal), isEmbedded };
+      // Past this size a double changes digits, and the value would not be the one that was said.
+      if (power === '0' && size > Number.MAX_SAFE_INTEGER) return [];
+      if (!over) return [mention];
+      // "3/4" is a fraction, and also a score out of four.
+      const denominator = { ...mention, start: end - 1, value: Number(over) };
+      return [{ ...mention, end: end - 2 }, { ...mention, value: value / Number(over) }, denominator];
+    })
+    .filter((mention) => mention.end > mention.start);
+}
+
+function cardinalOf(word: string): { word: string; isOrdinal: boolean } {
+  const regular = word.replace(/ieth$/, 'y').replace(/th$/, '');
+  const cardinal = IRREGULAR_ORDINALS.get(word) ?? (SMALL.has(regular) || SCALES.has(regular) ? regular : word);
+  return { word: cardinal, isOrdinal: cardinal !== word };
+}
+
+function findNumberWords(all: Word[]): NumberMention[] {
+  const mentions: NumberMention[] = [];
+  for (let from = 0; from < all.length; ) {
+    const { value, length, isOrdinal } = readNumberWords(all, from);
+    if (length > 0) {
+      mentions.push({ start: all[from].start, end: all[from + length - 1].end, value, isOrdinal, isEmbedded: false });
+    }
+    from += Math.max(length, 1);
+  }
+  return mentions;
+}
+
+function readNumberWords(all: Word[], from: number): { value: number; length: number; isOrdinal: boolean } {
+  const wordAt = (i: number): string => (i === from || /^[ -]$/.test(all[i]?.gap ?? '') ? all[i].lower : '');
+  const lone = LONE_WORDS.get(wordAt(from));
+  if (lone !== undefined) return { value: lone, length: 1, isOrdinal: false };
+
+  let [total, current, end, isOrdinal] = [0, 0, from, false];
+  // The next small number must be below this: "twenty" takes a "one", but "five" takes nothing.
+  let room = 100;
+  for (let i = from; i < all.length && !isOrdinal; i++) {
+    const next = cardinalOf(wordAt(i));
+    const [small, scale] = [SMALL.get(next.word), SCALES.get(next.word)];
+    if (next.word === 'and' && room === 100 && i > from && i === end) continue;
+    // "A thirty second timer" counts seconds.
+    if (wordAt(i) === 'second' && i > from && all[i + 1]?.isContent) break;
+    if (small !== undefined && small < room) {
+      current += small;
+      room = small >= 20 ? 10 : 0;
+    } else if (small !== undefined && small >= 10 && end === from + 1 && (current === 19 || current === 20)) {
+      current = current * 100 + small; // a year
+      room = small >= 20 ? 10 : 0;
+    } else if (scale !== undefined && i === end) {
+      current = (current || 1) * scale;
+      if (scale >= 1000) [total, current] = [total + current, 0];
+      room = 100;
+    } else break;
+    [end, isOrdinal] = [i + 1, next.isOrdinal];
+  }
+  let decimals = '';
+  if (end > from && wordAt(end) === 'point') {
+    for (let i = end + 1; (SMALL.get(wordAt(i)) ?? 10) < 10; i++) decimals += SMALL.get(wordAt(i));
+    if (decimals) end += decimals.length + 1;
+  }
+  const scale = decimals ? SCALES.get(wordAt(end)) : undefined;
+  const value = tidy(Number(`${total + current}.${decimals}`) * (scale ?? 1));
+  return { value, length: end - from + (scale ? 1 : 0), isOrdinal };
+}
+
+/** Signs, "and a half", and the compass points that make a coordinate negative. */
+function withModifiers(mention: NumberMention, text: string): NumberMention {
+  const [before, after] = [
+    text.slice(Math.max(0, mention.start - 12), mention.start),
+    text.slice(mention.end, mention.end + 16),
+  ];
+  const sign = /(?:(?<![\w)%])[-−][$€£]?|(?<!\d )\b(?:minus|negative) )$/i.exec(before)?.[0] ?? '';
+  const half = /^ and a half\b/i.exec(after)?.[0] ?? '';
+  const isSouthOrWest =
+    (/^ ?° ?[SW]\b/.test(after) || (/^ [SW]\b/.test(after) && !Number.isInteger(mention.value))) &&
+    mention.value <= 180;
+  const isNegative = sign || isSouthOrWest || /^ (?:degrees )?below zero/i.test(after);
+  const size = mention.value + (half ? 0.5 : 0);
+  return {
+    ...mention,
+    start: mention.start - sign.length,
+    end: mention.end + half.length,
+    value: isNegative && size ? -size : size,
+  };
+}

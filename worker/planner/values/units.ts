@@ -1,0 +1,150 @@
+import type { Span, Utterance } from '../language/utterance.ts';
+import { type NumberMention, tidy } from './numbers.ts';
+
+/** A value `x` in this unit is `(x + offset) * size` in its dimension's base unit. */
+export type Unit = { dimension: string; size: number; offset?: number };
+
+/** Spellings are patterns, and take a plural "s". */
+const SIZES: Record<string, Record<string, number>> = {
+  time: {
+    'ms|millisecond': 0.001,
+    's|sec|second': 1,
+    'min|minute': 60,
+    'h|hr|hour': 3600,
+    'day|night': 86_400,
+    'wk|week': 604_800,
+    fortnight: 1_209_600,
+    month: 2_628_000,
+    'yr|year': 31_536_000,
+    decade: 315_360_000,
+  },
+  length: {
+    'mm|millimet(?:er|re)': 0.001,
+    'cm|centimet(?:er|re)': 0.01,
+    'm|met(?:er|re)': 1,
+    'km|kilomet(?:er|re)': 1000,
+    'inch|inches': 0.0254,
+    'ft|foot|feet': 0.3048,
+    'yd|yard': 0.9144,
+    'mi|mile': 1609.344,
+  },
+  mass: {
+    'mg|milligram': 0.001,
+    'g|gram': 1,
+    'kg|kilo|kilogram': 1000,
+    tonne: 1e6,
+    'oz|ounce': 28.349523125,
+    'lb|pound': 453.59237,
+  },
+  volume: { 'ml|millilit(?:er|re)': 0.001, 'l|lit(?:er|re)': 1, 'gal|gallon': 3.785411784 },
+  data: { byte: 1, 'kb|kilobyte': 1e3, 'mb|megabyte': 1e6, 'gb|gigabyte': 1e9, 'tb|terabyte': 1e12 },
+  money: { 'cent|pence': 0.01, '[$€£¥]|dollar|buck|euro|usd|eur|gbp|quid': 1 },
+  share: { '%|per ?cent|percentage': 0.01 },
+};
+
+const UNITS: { spelling: string; unit: Unit }[] = [
+  ...Object.entries(SIZES).flatMap(([dimension, sizes]) =>
+    Object.entries(sizes).map(([spelling, size]) => ({ spelling, unit: { dimension, size } })),
+  ),
+  { spelling: '(?:° ?|degrees? )c|(?:degrees? )?celsius', unit: { dimension: 'heat', size: 1, offset: 273.15 } },
+  { spelling: '(?:° ?|degrees? )f|(?:degrees? )?fahrenheit', unit: { dimension: 'heat', size: 5 / 9, offset: 459.67 } },
+  { spelling: 'kelvin', unit: { dimension: 'heat', size: 1 } },
+];
+// A rate ("m/s", "miles per hour") or a power ("m^2") is not the unit that it starts with.
+const MATCHERS = UNITS.map(({ spelling, unit }) => ({
+  unit,
+  pattern: new RegExp(`^[ -]*(?:${spelling})s?(?![\\p{L}/^²³']| per (?:hour|second|minute))`, 'iu'),
+}));
+
+function unitAt(text: string): { unit: Unit; length: number } | undefined {
+  for (const { unit, pattern } of MATCHERS) {
+    const length = pattern.exec(text)?.[0].length;
+    if (length) return { unit, length };
+  }
+  return undefined;
+}
+
+export function convert(value: number, from: Unit, to: Unit): number {
+  if (from === to) return value;
+  const converted = ((value + (from.offset ?? 0)) * from.size) / to.size - (to.offset ?? 0);
+  // By the calendar a month is 30 days or 4 weeks, although a year is 12 months.
+  const isMonthsToShorter = from.size === SIZES.time.month && to.size < from.size;
+  return isMonthsToShorter ? value * Math.floor(from.size / to.size) : tidy(Number(converted.toFixed(10)));
+}
+
+/** The unit that a parameter is measured in, from its spelt-out name or else its description. */
+export function unitOfParameter(name: string, description: string): Unit | undefined {
+  const inName = name.includes(' per ')
+    ? []
+    : name
+        .split(' ')
+        .filter((word) => word.length > 1)
+        .reverse();
+  // "second number" and "birth year" measure nothing.
+  const named = inName.filter((word) => !/^(?:second|year|month|day|week|hour|minute|min)$/.test(word));
+  const described = [...description.matchAll(/(?:\bin |\bnumber of |\bhow many |\bas an? |\(|^)(?=(\S{2}.{0,24}))/gi)]
+    .map((match) => match[1])
+    .filter((rest) => !/^(?:second|year|month|day|week|hour|minute|min)\b/i.test(rest));
+  for (const text of [...named, ...described]) {
+    const found = unitAt(text);
+    if (found) return found.unit;
+  }
+  return undefined;
+}
+
+export interface Quantity extends Span {
+  value: number;
+  unit?: Unit;
+  /** Absent for "an hour", and for sums such as "1 hour 30 minutes". */
+  mention?: NumberMention;
+  /** One term of such a sum. */
+  isTerm?: boolean;
+}
+
+const WORDED_AMOUNTS: [RegExp, number][] = [
+  [/\bthree[ -]quarters of an?(?= )/gi, 0.75],
+  [/\b(?:an? )?quarter(?: of)?(?: an?)?(?=[ -])/gi, 0.25],
+  [/\b(?:an? )?half(?: an?)?(?=[ -])/gi, 0.5],
+  [/\b(?:an?|next|last|past)(?= \w{3})/gi, 1],
+];
+
+/** Numbers with their units. Adjacent terms are also offered as their sum. */
+export function findQuantities({ text }: Utterance, numbers: NumberMention[]): Quantity[] {
+  function measure(amount: Quantity): Quantity {
+    const skipped = /^ (?:of|more|extra)(?= )/.exec(text.slice(amount.end, amount.end + 8))?.[0].length ?? 0;
+    const found = unitAt(text.slice(amount.end + skipped, amount.end + 40));
+    if (!found) return { ...amount, unit: /[$€£¥]/.test(text[amount.start - 1] ?? '') ? unitAt('$')?.unit : undefined };
+    const end = amount.end + skipped + found.length;
+    const half = /^ and a half\b/i.exec(text.slice(end, end + 12))?.[0].length ?? 0;
+    return { ...amount, unit: found.unit, end: end + half, value: amount.value + (half ? 0.5 : 0) };
+  }
+
+  const stated = numbers.map((mention) => measure({ ...mention, mention }));
+  const worded = WORDED_AMOUNTS.flatMap(([pattern, value]) =>
+    [...text.matchAll(pattern)].map((match) =>
+      measure({ start: match.index, end: match.index + match[0].length, value }),
+    ),
+  ).filter((quantity) => quantity.unit);
+  const all = [...stated, ...worded].sort((a, b) => a.start - b.start || b.end - a.end);
+  const terms = all.filter((inner, i) => !all.slice(0, i).some((outer) => outer.unit && outer.end > inner.start));
+  return [...terms, ...sumsOf(terms, text)];
+}
+
+function sumsOf(terms: Quantity[], text: string): Quantity[] {
+  const sums: Quantity[] = [];
+  for (const [i, term] of terms.entries()) {
+    const previous = terms[i - 1];
+    if (!previous?.unit || !/^,? ?(?:and )?$/i.test(text.slice(previous.end, term.start))) continue;
+    // In "1h30" and "1h 30m" the second term is in minutes.
+    const isMinutes =
+      previous.unit.size === 3600 &&
+      (term.unit ? term.unit.size === 1 && term.unit.dimension === 'length' : previous.end === term.start);
+    if (isMinutes) term.unit = unitAt('min')?.unit;
+    if (term.unit?.dimension !== previous.unit.dimension || term.unit.size >= previous.unit.size) continue;
+    const head = previous.isTerm ? (sums.pop() as Quantity) : previous;
+    previous.isTerm = term.isTerm = true;
+    const value = tidy(convert(head.value, previous.unit, term.unit) + term.value);
+    sums.push({ start: head.start, end: term.end, unit: term.unit, value });
+  }
+  return sums;
+}
