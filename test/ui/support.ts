@@ -59,3 +59,9 @@ export async function approveByKeyboard(page: Page, label = 'Approve') {
   await tabTo(page, label);
   await page.keyboard.press('Enter');
 }
+
+export async function say(page: Page, message: string) {
+  await page.getByRole('button', { name: 'Stop', exact: true }).waitFor({ state: 'detached' });
+  await page.locator('[part=input]').fill(message);
+  await page.keyboard.press('Enter');
+}
