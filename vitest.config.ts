@@ -1,5 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['{test,web}/**/*.test.ts'], testTimeout: 60_000, fileParallelism: false },
+  test: {
+    include: ['{test,web}/**/*.test.ts'],
+    globalSetup: 'test/support/global-setup.ts',
+    exclude: ['test/slow/**'],
+    hookTimeout: 180_000,
+    testTimeout: 60_000,
+    fileParallelism: false,
+  },
 });

@@ -1,24 +1,12 @@
-import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
+import { fingerprint, ROOT } from '../../scripts/build/common.ts';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export { ROOT };
+
 const SOURCES = ['core', 'web', 'worker', 'wasm', 'cli', 'scripts', 'public', 'package.json'];
-
-/** Changes whenever a file under these paths does, tests apart. */
-export function fingerprint(paths: string[]): string {
-  const hash = createHash('sha256');
-  for (const path of paths.map((path) => resolve(ROOT, path)).filter(existsSync)) {
-    const names = statSync(path).isDirectory() ? readdirSync(path, { recursive: true, encoding: 'utf8' }) : [''];
-    for (const file of names.sort().map((name) => join(path, name))) {
-      if (file.endsWith('.test.ts') || !statSync(file).isFile()) continue;
-      hash.update(relative(ROOT, file)).update(readFileSync(file));
-    }
-  }
-  return hash.digest('hex').slice(0, 16);
-}
 
 /** Runs `make` unless it already ran on the same sources. */
 async function cached(name: string, paths: string[], make: (folder: string) => Promise<unknown>): Promise<string> {
@@ -65,4 +53,19 @@ export function bundle(entry: string): Promise<string> {
     writeFileSync(join(outDir, 'expose.js'), `import * as lib from './entry.js';\nglobalThis.lib = lib;\n`);
     writeFileSync(join(outDir, 'index.html'), BUNDLE_PAGE);
   });
+}
+
+/** The folder that `npm run build` writes, less the types. It is built again only if the sources have changed. */
+export async function built(): Promise<string> {
+  const dist = join(ROOT, 'dist');
+  const stamp = join(ROOT, 'build/dist.stamp');
+  const state = () => fingerprint([...SOURCES, 'dist/runtime/frame.html', 'dist/site/index.html']);
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === state()) return dist;
+  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build/index.ts', '--code'], {
+    cwd: ROOT,
+    stdio: 'inherit',
+    env: { ...process.env, NODE_ENV: 'production' },
+  });
+  writeFileSync(stamp, state());
+  return dist;
 }

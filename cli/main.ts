@@ -1,0 +1,21 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { messageOf } from '../core/errors.ts';
+import { RELEASE } from '../core/release.ts';
+import { nodePlatform } from '../worker/model/wasm/node.ts';
+import { packCommand } from './pack.ts';
+import { KERNELS } from './paths.ts';
+import { runtimeCommand } from './runtime.ts';
+
+const program = new Command('sayso')
+  .description('A private, on-device assistant for any web page.')
+  .version(RELEASE)
+  .addCommand(runtimeCommand())
+  .addCommand(packCommand(nodePlatform(KERNELS)));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`sayso: ${messageOf(error)}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,79 @@
+import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'vite';
+import { configure, DIST, ROOT } from './common.ts';
+import { Notices } from './notices.ts';
+import { compactTemplates } from './templates.ts';
+
+const inRoot = (entries: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(entries)
+      .map(([name, path]) => [name, join(ROOT, path)])
+      .filter(([, path]) => existsSync(path)),
+  );
+
+/** The package's code: for a script tag, for bundlers, and for Node. */
+export async function buildLibrary(kernels: URL): Promise<void> {
+  const notices = new Notices();
+  await buildScriptTag(notices);
+  await buildEntries(notices);
+  await buildNode(notices);
+  cpSync(kernels, join(DIST, 'node/kernels'), { recursive: true, filter: (file) => !file.endsWith('.js') });
+  writeFileSync(join(DIST, 'NOTICES.txt'), String(notices));
+}
+
+async function buildScriptTag(notices: Notices): Promise<void> {
+  await build(
+    configure({
+      plugins: [compactTemplates(), notices.plugin()],
+      build: {
+        outDir: DIST,
+        lib: { entry: inRoot({ sayso: 'web/sayso.ts' }), formats: ['es'] },
+        // Library mode alone would keep the white space.
+        rolldownOptions: { output: { minify: true, comments: false, codeSplitting: false } },
+      },
+    }),
+  );
+}
+
+/** Shared chunks lie beside the entries, because the runtime is looked for beside the module. */
+async function buildEntries(notices: Notices): Promise<void> {
+  const entry = inRoot({
+    index: 'web/host/index.ts',
+    elements: 'web/elements/index.ts',
+    gate: 'core/gate/index.ts',
+    apps: 'web/apps/index.ts',
+  });
+  await build(
+    configure({
+      plugins: [compactTemplates(), notices.plugin()],
+      build: {
+        outDir: DIST,
+        minify: false,
+        lib: { entry, formats: ['es'] },
+        rolldownOptions: { external: /^lit($|\/)/, output: { chunkFileNames: 'chunk-[name]-[hash].js' } },
+      },
+    }),
+  );
+}
+
+/** Libraries are bundled, so an install brings neither a native module nor a second copy of the embedder's engine. */
+async function buildNode(notices: Notices): Promise<void> {
+  const input = inRoot({
+    index: 'cli/node/index.ts',
+    worker: 'cli/node/worker.ts',
+    cli: 'cli/main.ts',
+    vite: 'cli/vite.ts',
+  });
+  await build(
+    configure({
+      plugins: [notices.plugin()],
+      ssr: { noExternal: true, external: ['playwright-core', 'vite'] },
+      build: {
+        ssr: true,
+        outDir: join(DIST, 'node'),
+        rolldownOptions: { input, output: { chunkFileNames: 'chunk-[name]-[hash].js' } },
+      },
+    }),
+  );
+}

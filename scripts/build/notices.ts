@@ -1,0 +1,31 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Plugin } from 'vite';
+
+const PACKAGE_FOLDER = /^[^\0].*\/node_modules\/(?:@[^/]+\/)?[^/]+/;
+
+/** The licences of the libraries that a build has bundled, which must travel with it. */
+export class Notices {
+  readonly #folders = new Set<string>();
+
+  plugin(): Plugin {
+    return {
+      name: 'sayso-notices',
+      renderChunk: (_code, { moduleIds }) => {
+        for (const id of moduleIds) for (const folder of id.match(PACKAGE_FOLDER) ?? []) this.#folders.add(folder);
+      },
+    };
+  }
+
+  toString(): string {
+    return ['Sayso includes these libraries.\n', ...[...this.#folders].map(noticeOf).sort()].join('\n');
+  }
+}
+
+function noticeOf(folder: string): string {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const texts = readdirSync(folder)
+    .filter((file) => /^(licen[cs]e|notice)/i.test(file))
+    .map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  return `${[`== ${name} ${version} (${license}) ==`, ...texts].join('\n\n')}\n`;
+}

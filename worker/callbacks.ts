@@ -1,0 +1,40 @@
+// The page's functions, as the worker's parts expect to be given them.
+import type { AgentCallbacks } from '../core/agent-protocol.ts';
+import type { InputOf, Link } from '../core/link.ts';
+import type { Provider } from '../core/memory/index.ts';
+import type { PageService, ProviderDescription } from '../core/protocol.ts';
+
+type Page = Link<PageService>;
+
+/** For news that needs no answer. A page's listener that throws must not stop the work. */
+export function notify<Name extends keyof PageService>(page: Page, name: Name, news: InputOf<PageService[Name]>): void {
+  page.call(name, news).catch(() => {});
+}
+
+export function callbacksOf(page: Page, agent: number): AgentCallbacks {
+  return {
+    handler: (tool, args, { signal, proposal }) =>
+      page.call('tool.handler', { agent, tool, args, proposal }, { signal }),
+    preview: (tool, args) => page.call('tool.preview', { agent, tool, args }),
+    choices: (tool, parameter, { query, signal }) =>
+      page.call('tool.choices', { agent, tool, parameter, query }, { signal }),
+    defaults: (tool, parameter) => page.call('tool.defaults', { agent, tool, parameter }),
+    // The page still holds the result as its handler gave it.
+    reply: (tool, _result, args) => page.call('tool.reply', { agent, tool, args }),
+    validate: (tool, args) => page.call('tool.validate', { agent, tool, args }),
+    verify: (constraint, input) => page.call('policy.verify', { agent, constraint, input }),
+    retrieve: (need) => page.call('policy.retrieve', { agent, need }),
+    review: (request) => page.call('policy.review', { agent, request }),
+    onLapse: (proposal, reason) => notify(page, 'agent.lapsed', { agent, proposal, reason }),
+    onHistory: (history) => notify(page, 'agent.history', { agent, history }),
+    onExecuted: (call) => notify(page, 'agent.executed', { agent, call }),
+  };
+}
+
+export function providerOf(page: Page, { key, methods, ...data }: ProviderDescription): Provider {
+  const calls = methods.map((method) => [
+    method,
+    (request: unknown) => page.call('memory.provide', { key, method, request }),
+  ]);
+  return { ...data, ...Object.fromEntries(calls) };
+}

@@ -1,0 +1,121 @@
+// Wires the worker's parts together, in a browser and in Node alike.
+import type { AgentApi } from '../core/agent-protocol.ts';
+import { SaysoError } from '../core/errors.ts';
+import { type Context, Link, type Port } from '../core/link.ts';
+import type { HostInfo, PageService, WorkerService, WorkerSettings } from '../core/protocol.ts';
+import type { Job, Progress } from '../core/types.ts';
+import { callbacksOf, notify, providerOf } from './callbacks.ts';
+import type { GenerateRequest } from './generate/index.ts';
+import { lazyPlanner } from './lazy-planner.ts';
+import type { WorkerMemory } from './memory/index.ts';
+import { openModels } from './model/index.ts';
+import type { ModelHooks, ModelInfo, Models, Platform } from './model/platform.ts';
+import type { Planner } from './planner/types.ts';
+
+/** What differs between a browser and Node. */
+export interface Place {
+  /** Of the page. With the namespace, it keys memory. */
+  origin: string;
+  isolated: boolean;
+  platform(hooks: ModelHooks): Platform;
+}
+
+const jobOf = ({ signal, emit }: Context<Progress>): Job => ({ signal, onProgress: emit });
+
+/** Each part's code is fetched when first needed, so a page that only uses memory never loads the planner. */
+export function serve(port: Port, place: Place): void {
+  const agents = new Map<number, AgentApi>();
+  const providers = new Map<number, AbortController>();
+  let settings: WorkerSettings;
+  let models: Models;
+  let planner: Planner;
+  let memory: Promise<WorkerMemory> | undefined;
+
+  const infoOf = (info: ModelInfo): HostInfo => ({ ...info, isolated: place.isolated });
+
+  const generate = async (request: GenerateRequest): Promise<string> =>
+    (await import('./generate/index.ts')).generateWith(models, request);
+
+  function getMemory(): Promise<WorkerMemory> {
+    memory ??= import('./memory/index.ts').then(({ openMemory }) =>
+      openMemory({
+        origin: place.origin,
+        namespace: settings.namespace,
+        embedder: (signal) => models.embedder(signal),
+        generate,
+      }),
+    );
+    return memory;
+  }
+
+  function find(id: number): AgentApi {
+    const agent = agents.get(id);
+    if (!agent) throw new SaysoError('closed', 'This agent is closed. Make another with host.agent().');
+    return agent;
+  }
+
+  const service: WorkerService = {
+    async open(given) {
+      settings = given;
+      const { namespace, ...options } = given;
+      const platform = place.platform({
+        warn: (message) => notify(page, 'warn', message),
+        onProgress: (progress) => notify(page, 'progress', progress),
+        onInfo: (info) => notify(page, 'info', infoOf(info)),
+      });
+      models = openModels(options, platform);
+      planner = lazyPlanner(models);
+      const storage = await platform.store.durability().catch(() => 'session' as const);
+      return infoOf({ ...models.info, storage });
+    },
+    async close() {
+      await Promise.allSettled([...agents.values()].map((agent) => agent.close()));
+      await Promise.allSettled([memory?.then((opened) => opened.close()), models.close()]);
+    },
+    generate: (request, { signal, emit }) => generate({ ...request, signal, onText: emit }),
+
+    'models.status': () => models.status(),
+    'models.load': (_, context) => models.load(jobOf(context)),
+    'models.remove': () => models.remove(),
+
+    async 'memory.call'({ method, request }, context) {
+      const opened = await getMemory();
+      if (method === 'export') return opened.export(jobOf(context));
+      return (opened[method] as (request: unknown, job: Job) => Promise<unknown>)(request, jobOf(context));
+    },
+    async 'memory.addProvider'(description) {
+      const registration = new AbortController();
+      await (await getMemory()).registerProvider(providerOf(page, description), { signal: registration.signal });
+      providers.set(description.key, registration);
+    },
+    async 'memory.removeProvider'(key) {
+      providers.get(key)?.abort();
+      providers.delete(key);
+    },
+
+    async 'agent.open'({ agent, settings }) {
+      const { createAgent } = await import('./agent/index.ts');
+      const isReady = (): Promise<boolean> => models.isStored();
+      agents.set(
+        agent,
+        createAgent(settings, callbacksOf(page, agent), { planner, models, isReady, memory: getMemory }),
+      );
+    },
+    'agent.registerTool': ({ agent, tool }) => find(agent).registerTool(tool),
+    'agent.removeTool': ({ agent, tool }) => find(agent).removeTool(tool),
+    'agent.run': ({ agent, message, tool }, { signal }) => find(agent).run(message, { tool, signal }),
+    'agent.propose': ({ agent, tool, args }, { signal }) => find(agent).propose(tool, args, { signal }),
+    'agent.confirm': ({ agent, proposal, approve }, { signal }) => find(agent).confirm(proposal, approve, { signal }),
+    'agent.amend': ({ agent, proposal, args }, { signal }) => find(agent).amend(proposal, args, { signal }),
+    'agent.choose': ({ agent, value }, { signal }) => find(agent).choose(value, { signal }),
+    'agent.plan': ({ agent, message, tool }, { signal }) => find(agent).plan(message, { tool, signal }),
+    'agent.prepare': ({ agent }, context) => find(agent).prepare(jobOf(context)),
+    'agent.anticipate': ({ agent, draft }) => find(agent).anticipate(draft),
+    'agent.reset': ({ agent }) => find(agent).reset(),
+    async 'agent.close'({ agent }) {
+      await agents.get(agent)?.close();
+      agents.delete(agent);
+    },
+  };
+  const page: Link<PageService> = new Link(port, service);
+}
