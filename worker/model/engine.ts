@@ -1,5 +1,4 @@
 import { SaysoError } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
 import { type BackendChoice, loadBackend } from './backend.ts';
 import { configOf } from './download/checkout.ts';
 import type { Meter } from './download/progress.ts';
@@ -7,9 +6,9 @@ import { sumOf } from './files.ts';
 import type { ModelParts } from './platform.ts';
 import { PrefixCache } from './prefixes.ts';
 import { profile, timedTokenizer } from './profile.ts';
-import { type Contents, shardsOf } from './storage/manifest.ts';
+import type { CacheFiles } from './storage/cache-files.ts';
+import { type Contents, identityOf } from './storage/manifest.ts';
 import { pieceReader } from './storage/pieces.ts';
-import type { PrefixFiles } from './storage/prefix-files.ts';
 import { NotStored } from './storage/shelf.ts';
 import { createTokenizer } from './tokenizer.ts';
 import type { Engine, LanguageModel } from './types.ts';
@@ -25,7 +24,7 @@ export interface LoadedEngine extends Engine {
 
 export type EngineRequest = Pick<BackendChoice, 'backend' | 'threads' | 'platform' | 'shelf'> & {
   contents: Contents;
-  prefixFiles?: PrefixFiles;
+  prefixFiles?: CacheFiles;
   meter: Meter;
   signal: AbortSignal;
 };
@@ -63,7 +62,7 @@ export async function loadEngine(request: EngineRequest): Promise<LoadedEngine> 
     }
   });
   const format = backend.backend === 'wasm' ? STATE_FORMAT : GPU_STATE_FORMAT;
-  const identity = await sha256([backend.backend, format, ...shardsOf(contents).map((shard) => shard.sha256)].join());
+  const identity = await identityOf(contents, backend.backend, format);
   const prefixes = new PrefixCache(watched, { identity, files: request.prefixFiles });
   const model = around(watched, (call) => prefixes.withRoom(call));
   const engine: LoadedEngine = { family: config.family, model, tokenizer, prefixes };

@@ -9,10 +9,14 @@ import { type Settings, settingsOf } from './options.ts';
 import type { ModelInfo, ModelOptions, ModelStatus, Models, Platform } from './platform.ts';
 import { profile, timedEmbedder } from './profile.ts';
 import { Resident } from './resident.ts';
+import { CacheFiles } from './storage/cache-files.ts';
 import { withMemoryFallback } from './storage/fallback.ts';
-import { PrefixFiles } from './storage/prefix-files.ts';
+import { identityOf } from './storage/manifest.ts';
 import { Shelf } from './storage/shelf.ts';
+import { VECTOR_FORMAT, withStoredVectors } from './stored-vectors.ts';
 import type { Embedder, Engine, ModelSource } from './types.ts';
+
+const MAX_VECTOR_BYTES = 2 ** 26;
 
 /** Nothing is read or fetched until a model is needed. */
 export function openModels(options: ModelOptions, platform: Platform): Models {
@@ -27,7 +31,7 @@ class ModelKeeper implements Models {
   };
 
   readonly #settings: Settings;
-  /** Its store falls back to memory. Prefixes go to `#plainStore`, since a second copy in memory is of no use. */
+  /** Its store falls back to memory. Caches go to `#plainStore`, since a second copy in memory is of no use. */
   readonly #platform: Platform;
   readonly #plainStore: Platform['store'];
   readonly #board = new ProgressBoard();
@@ -166,9 +170,7 @@ class ModelKeeper implements Models {
   async #loadEngine(signal: AbortSignal): Promise<LoadedEngine> {
     const { contents } = await this.#depots.model.published();
     const shelf = await this.#depots.model.shelf();
-    await this.#checkDurability();
-    const prefixFiles =
-      this.info.storage === 'session' ? undefined : new PrefixFiles(this.#plainStore, prefixFolder(shelf));
+    const prefixFiles = await this.#cacheBeside(shelf);
     const meter = this.#board.start('load');
     try {
       const choice = { backend: this.#backend, threads: this.#settings.threads, platform: this.#platform };
@@ -192,7 +194,14 @@ class ModelKeeper implements Models {
     const { contents } = await this.#depots.embedder.published();
     const shelf = await this.#depots.embedder.shelf();
     const [files, wasm] = await Promise.all([shelf.readFiles(contents), this.#platform.readOnnxWasm()]);
-    return timedEmbedder(await createEmbedder(contents.name, files, wasm));
+    const embedder = timedEmbedder(await createEmbedder(contents.name, files, wasm));
+    const cache = await this.#cacheBeside(shelf, MAX_VECTOR_BYTES);
+    return cache ? withStoredVectors(embedder, cache, await identityOf(contents, VECTOR_FORMAT)) : embedder;
+  }
+
+  async #cacheBeside(shelf: Shelf, maxBytes?: number): Promise<CacheFiles | undefined> {
+    await this.#checkDurability();
+    return this.info.storage === 'session' ? undefined : new CacheFiles(this.#plainStore, cacheFolder(shelf), maxBytes);
   }
 
   async #unload(reason: Error): Promise<void> {
@@ -200,8 +209,8 @@ class ModelKeeper implements Models {
   }
 
   async #shelves(): Promise<Shelf[]> {
-    const model = await this.#depots.model.shelf();
-    return [model, new Shelf(this.#platform.store, prefixFolder(model)), await this.#depots.embedder.shelf()];
+    const shelves = await Promise.all(Object.values(this.#depots).map((depot) => depot.shelf()));
+    return shelves.flatMap((shelf) => [shelf, new Shelf(this.#platform.store, cacheFolder(shelf))]);
   }
 
   async #checkDurability(): Promise<void> {
@@ -219,8 +228,8 @@ function threadsOf({ threads }: Settings, { wasm }: Platform): number {
   return Math.min(threads ?? wasm.cores, wasm.cores);
 }
 
-function prefixFolder(model: Shelf): string {
-  return `${model.folder}-prefixes`;
+function cacheFolder(model: Shelf): string {
+  return `${model.folder}-cache`;
 }
 
 function removed(): SaysoError {

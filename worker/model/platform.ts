@@ -32,7 +32,7 @@ export interface Models extends ModelSource {
   status(): Promise<ModelStatus>;
   /** Loads the language model and the embedder. */
   load(job?: Job): Promise<void>;
-  /** Unloads both, and deletes them and their prefixes from storage. */
+  /** Unloads both, and deletes them and what was computed with them from storage. */
   remove(): Promise<void>;
   close(): Promise<void>;
 }

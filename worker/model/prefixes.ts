@@ -1,7 +1,7 @@
 import { SaysoError } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import { sumOf } from './files.ts';
-import type { PrefixFiles } from './storage/prefix-files.ts';
+import type { CacheFiles } from './storage/cache-files.ts';
 import type { LanguageModel, Prefixes, State } from './types.ts';
 import { SharedTask } from './waiting.ts';
 
@@ -22,7 +22,7 @@ type Entry = {
 export type PrefixOptions = {
   /** Names the weights and the format of saved states. Prefixes of another identity are never found. */
   identity: string;
-  files?: PrefixFiles;
+  files?: CacheFiles;
   /** How many tokens to keep in memory. */
   maxTokens?: number;
 };

@@ -12,6 +12,8 @@ export class Resident<T> {
   readonly #download: SharedTask<void>;
   #loading: Loading<T> | undefined;
   #unloading: Promise<unknown> = Promise.resolve();
+  /** Aborted by `unload`, so that a caller who is between two steps starts no other. */
+  #tenure = new AbortController();
   value: T | undefined;
 
   constructor(depot: Depot, load: (signal: AbortSignal) => Promise<T>, dispose: (value: T) => Promise<void>) {
@@ -23,10 +25,13 @@ export class Resident<T> {
   /** A download stops when nobody waits for it. Loading goes on, as the next keystroke would start it again. */
   async get(mayDownload: boolean, signal?: AbortSignal): Promise<T> {
     signal?.throwIfAborted();
+    const tenure = this.#tenure.signal;
     const stored = await this.#loadIfStored(signal);
+    tenure.throwIfAborted();
     if (stored) return stored;
     if (!mayDownload) throw new SaysoError('download', 'The model is not stored yet, and idle work does not download.');
     await this.#download.join(signal);
+    tenure.throwIfAborted();
     const downloaded = await this.#loadIfStored(signal);
     if (downloaded) return downloaded;
     throw new SaysoError('storage', 'The model was lost from storage just after its download. Try again.');
@@ -37,6 +42,8 @@ export class Resident<T> {
     const loading = this.#loading;
     this.#loading = undefined;
     this.value = undefined;
+    this.#tenure.abort(reason);
+    this.#tenure = new AbortController();
     loading?.controller.abort(reason);
     this.#unloading = Promise.allSettled([
       this.#unloading,

@@ -50,8 +50,11 @@ export interface Tokenizer {
 
 export interface Embedder {
   readonly model: string;
-  /** One unit vector for each text, which does not depend on the other texts. */
-  embed(texts: string[], signal?: AbortSignal): Promise<Float32Array[]>;
+  /**
+   * One unit vector for each text, which does not depend on the other texts. With `store`, texts and vectors are
+   * kept across reloads, so it is for the page's own words and never the person's.
+   */
+  embed(texts: string[], signal?: AbortSignal, options?: { store?: boolean }): Promise<Float32Array[]>;
 }
 
 /** Prompt beginnings that are computed once, then kept in memory and in storage. */

@@ -7,8 +7,8 @@ type Usage = { bytes: number; usedAt: number };
 const CHECKSUM_BYTES = 8;
 const MAX_BYTES = 2 ** 30;
 
-/** Saved states in storage. They can always be computed again, so a failure here costs time and nothing else. */
-export class PrefixFiles {
+/** Saved states or vectors in storage. They can always be computed again, so a failure here costs time and nothing else. */
+export class CacheFiles {
   readonly #store: Store;
   readonly #folder: string;
   #maxBytes: number;
