@@ -14,6 +14,8 @@ export type ErrorCode =
   | 'storage'
   | 'runtime';
 
+const BRAND = Symbol.for('sayso.error');
+
 /** The code is for programs. The message is for people: it names the cause and the fix. */
 export class SaysoError extends Error {
   override name = 'SaysoError';
@@ -24,6 +26,15 @@ export class SaysoError extends Error {
   constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);
     this.code = code;
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+
+  /** The script-tag build, the package's entries and the Node build each hold a copy of this class. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: a subclass inherits this, and keeps the usual rule
+    const { prototype } = this;
+    if (prototype !== SaysoError.prototype) return Object.prototype.isPrototypeOf.call(prototype, value as object);
+    return value instanceof Error && BRAND in value;
   }
 }
 

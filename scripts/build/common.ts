@@ -6,6 +6,10 @@ import { type InlineConfig, mergeConfig } from 'vite';
 
 export const ROOT: string = fileURLToPath(new URL('../..', import.meta.url));
 export const DIST: string = join(ROOT, 'dist');
+export const SOURCES: string[] = [
+  ...['core', 'web', 'worker', 'wasm', 'cli', 'scripts', 'public'],
+  ...['package.json', 'package-lock.json', 'vite.config.ts'],
+];
 
 /** Changes whenever a file under these paths does, tests apart. */
 export function fingerprint(paths: string[]): string {

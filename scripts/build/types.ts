@@ -5,6 +5,7 @@ import { filesIn } from '../../cli/runtime-files.ts';
 import { exports as entries } from '../../package.json';
 import { DIST, ROOT } from './common.ts';
 
+export const MANIFEST: string = join(DIST, 'custom-elements.json');
 const RELATIVE_IMPORT = /(?<=(?:from |import |import\()["'])(\.\.?\/[^"']+)\.ts(?=["'])/g;
 
 type Manifest = { modules: { declarations: { name: string; tagName?: string; members?: Member[] }[] }[] };
@@ -50,9 +51,10 @@ function buildManifest(): void {
     'dist',
     ...sources,
   );
-  const file = join(DIST, 'custom-elements.json');
   const path = 'dist/elements.js';
-  const manifest: Manifest = JSON.parse(readFileSync(file, 'utf8'), (key, value) => (key === 'module' ? path : value));
+  const manifest: Manifest = JSON.parse(readFileSync(MANIFEST, 'utf8'), (key, value) =>
+    key === 'module' ? path : value,
+  );
   const isPublic = (member: Member): boolean => !member.static && (member.privacy ?? 'public') === 'public';
   const declarations = manifest.modules
     .flatMap((module) => module.declarations)
@@ -63,5 +65,5 @@ function buildManifest(): void {
     { kind: 'custom-element-definition', name: tagName, declaration: { name, module: path } },
   ]);
   const modules = [{ kind: 'javascript-module', path, declarations, exports }];
-  writeFileSync(file, JSON.stringify({ ...manifest, modules }, null, 2));
+  writeFileSync(MANIFEST, JSON.stringify({ ...manifest, modules }, null, 2));
 }

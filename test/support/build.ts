@@ -2,11 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { build } from 'vite';
-import { fingerprint, ROOT } from '../../scripts/build/common.ts';
+import { DIST, fingerprint, ROOT, SOURCES } from '../../scripts/build/common.ts';
 
-export { ROOT };
-
-const SOURCES = ['core', 'web', 'worker', 'wasm', 'cli', 'scripts', 'public', 'package.json'];
+export { fingerprint, ROOT };
 
 /** Runs `make` unless it already ran on the same sources. */
 async function cached(name: string, paths: string[], make: (folder: string) => Promise<unknown>): Promise<string> {
@@ -55,17 +53,13 @@ export function bundle(entry: string): Promise<string> {
   });
 }
 
-/** The folder that `npm run build` writes, less the types. It is built again only if the sources have changed. */
-export async function built(): Promise<string> {
-  const dist = join(ROOT, 'dist');
-  const stamp = join(ROOT, 'build/dist.stamp');
-  const state = () => fingerprint([...SOURCES, 'dist/runtime/frame.html', 'dist/site/index.html']);
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === state()) return dist;
-  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build/index.ts', '--code'], {
+/** The folder that `npm run build` writes, built again only if the sources have changed. */
+export async function built({ types = false } = {}): Promise<string> {
+  const flags = ['--if-changed', ...(types ? [] : ['--code'])];
+  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build/index.ts', ...flags], {
     cwd: ROOT,
     stdio: 'inherit',
     env: { ...process.env, NODE_ENV: 'production' },
   });
-  writeFileSync(stamp, state());
-  return dist;
+  return DIST;
 }

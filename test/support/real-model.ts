@@ -31,7 +31,7 @@ export function convertedModels(kind: 'chromium' | 'node'): string {
  */
 export async function startRealModel(
   routes: Routes = {},
-  options: { headers?: Record<string, string> } & Pick<LaunchOptions, 'args'> = {},
+  options: { headers?: Record<string, string> } & Pick<LaunchOptions, 'args' | 'hosts'> = {},
 ) {
   const dist = await built();
   const hub = await startHub();
@@ -43,6 +43,7 @@ export async function startRealModel(
     'sayso.localhost': server.port,
     'page.sayso.localhost': server.port,
     'hub.localhost': Number(new URL(hub.url).port),
+    ...options.hosts,
   };
   for (const name of NOT_MODELS.map((each) => join(profile, 'Default', each)).filter(existsSync)) {
     rmSync(name, { recursive: true });
