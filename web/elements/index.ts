@@ -1,3 +1,4 @@
 // Importing this module defines the elements.
-export { type ProposalDetail, SaysoAgent } from './agent/agent.ts';
+export { SaysoAgent } from './agent/agent.ts';
+export type { ProposalDetail } from './agent/decide.ts';
 export { type AskOptions, type Decision, SaysoConfirm } from './confirm/confirm.ts';

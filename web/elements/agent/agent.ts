@@ -1,29 +1,22 @@
 import { type CSSResultGroup, html, nothing, type PropertyDeclarations, type PropertyValues } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { messageOf, SaysoError } from '../../../core/errors.ts';
-import type { Abortable, Args, Awaitable, Choice, Json, Outcome, Proposal } from '../../../core/types.ts';
+import type { Abortable, Args, Choice, Json, Outcome } from '../../../core/types.ts';
 import type { Host } from '../../host/index.ts';
-import { toJsonSchema } from '../../host/schema.ts';
 import type { Agent, AgentOptions, HostOptions, Tool, TypedTool } from '../../host/types.ts';
-import { type Decision, SaysoConfirm } from '../confirm/confirm.ts';
 import { humanise } from '../confirm/fields.ts';
 import { confirmStrings } from '../confirm/strings.ts';
 import { define, SaysoElement } from '../shared/element.ts';
 import { icon } from '../shared/icons.ts';
 import { sharedStyles } from '../shared/styles.ts';
-import { Connection, type Opened } from './connection.ts';
-import { Conversation, type Surroundings, type Turn } from './conversation.ts';
+import { Connection, type Opened, type Settings } from './connection.ts';
+import { Conversation, type Turn } from './conversation.ts';
+import { decide, type ProposalDetail } from './decide.ts';
+import { renderNextSteps } from './next-steps.ts';
 import { type AgentString, agentStrings } from './strings.ts';
 import { agentStyles } from './styles.ts';
 import { describeActivity, renderActivity, renderTurn, type Wording } from './transcript.ts';
 
-/** The `detail` of `sayso-proposal`. Call `respondWith` during the event to decide in the dialog's place. */
-export interface ProposalDetail {
-  proposal: Proposal;
-  respondWith(approve: Awaitable<boolean>): void;
-}
-
-const SUGGESTIONS = 4;
 const TYPING_PAUSE_MS = 250;
 /** A framework may put a removed element back a moment later, and loading the model again would take seconds. */
 const REMOVAL_GRACE_MS = 1000;
@@ -81,9 +74,9 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     backend: {},
     threads: { type: Number },
     instructions: {},
-    history: { attribute: false },
+    history: { converter: fromJson },
     memory: { type: Boolean },
-    policy: { attribute: false },
+    policy: { converter: fromJson },
     maxSteps: { type: Number, attribute: 'max-steps' },
     locale: {},
     timeZone: { attribute: 'time-zone' },
@@ -138,8 +131,8 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   });
 
   readonly #conversation = new Conversation({
-    open: () => this.#open(),
-    decide: (proposal, options) => this.#decide(proposal, options),
+    open: () => this.#connection.open(this.#settings()),
+    decide: (proposal, options) => decide(this, proposal, this.#connection.tool(proposal.tool), options),
     text: (key) => this.text(key),
     onChange: () => this.requestUpdate(),
   });
@@ -153,12 +146,12 @@ export class SaysoAgent extends SaysoElement<AgentString> {
 
   /** The agent behind the element, opened if need be. Downloads nothing. */
   async getAgent(): Promise<Agent> {
-    return (await this.#open()).agent;
+    return (await (this.#inUse() ?? this.#connection.open(this.#settings()))).agent;
   }
 
   /** The host behind the element, opened if need be. Downloads nothing. */
   async getHost(): Promise<Host> {
-    return (await this.#open()).host;
+    return (await this.#inUse())?.host ?? this.#connection.openHost(this.#settings());
   }
 
   /** Before first use this only queues the tool, and a fault in it arrives later as `sayso-error`. */
@@ -169,6 +162,13 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   /** As if the person had typed it. Resolves after any dialogs. */
   run(message: string): Promise<Outcome> {
     return this.#send(message);
+  }
+
+  /** Stops any request and starts a new conversation. Tools, memories and the loaded model stay. */
+  reset(): void {
+    this.history = undefined;
+    this.#conversation.clear();
+    this.#connection.forget();
   }
 
   override connectedCallback(): void {
@@ -188,23 +188,28 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   #checkOwner(): void {
     if (!this.#owner || (this.#owner.host === this.host && this.#owner.namespace === this.namespace)) return;
     this.#owner = undefined;
-    this.history = undefined;
-    this.#conversation.clear();
-    this.#connection.close({ forget: true });
+    this.reset();
+    this.#connection.close();
   }
 
-  #open(): Promise<Opened> {
+  #settings(): Settings {
     this.#checkOwner();
     this.#owner = { host: this.host, namespace: this.namespace };
     const { model, sha256, embedder, hub, runtime, namespace, backend, threads } = this;
     const { instructions, history, memory, policy, maxSteps, locale, timeZone, now } = this;
     const isTheAgents = ([key]: [string, string]): boolean => !(key in agentStrings || key in confirmStrings);
     const strings = this.strings && Object.fromEntries(Object.entries(this.strings).filter(isTheAgents));
-    return this.#connection.open({
+    return {
       host: this.host,
       hostOptions: present({ model, sha256, embedder, hub, runtime, namespace, backend, threads }),
       agentOptions: present({ instructions, history, memory, policy, maxSteps, locale, timeZone, now, strings }),
-    });
+    };
+  }
+
+  /** A request keeps its agent to the end, even if the options change meanwhile. */
+  #inUse(): Promise<Opened> | undefined {
+    this.#checkOwner();
+    return this.#conversation.activity && this.#connection.current;
   }
 
   async #send(message: string, option?: Choice): Promise<Outcome> {
@@ -229,40 +234,6 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     this.emit('sayso-error', error instanceof SaysoError ? error : new SaysoError('runtime', messageOf(error)));
   }
 
-  async #decide(proposal: Proposal, { edited, ...options }: Parameters<Surroundings['decide']>[1]): Promise<Decision> {
-    // What the person has begun to edit stays theirs to decide.
-    const response = edited ? undefined : this.#offerToPage(proposal);
-    if (response) return { approve: (await response.approve) === true };
-
-    const tool = this.#connection.tool(proposal.tool);
-    const asking = { ...options, parameters: tool && toJsonSchema(tool.parameters), choices: tool?.choices };
-    const dialog = this.shadowRoot?.querySelector('sayso-confirm');
-    if (dialog && this.getClientRects().length > 0) return dialog.ask(proposal, asking);
-
-    // A modal dialog inside a hidden element would freeze the page without ever being seen.
-    const standIn = this.ownerDocument.body.appendChild(new SaysoConfirm());
-    standIn.strings = this.strings;
-    return standIn.ask(proposal, asking).finally(() => standIn.remove());
-  }
-
-  #offerToPage(proposal: Proposal): { approve: Awaitable<boolean> } | undefined {
-    let response: { approve: Awaitable<boolean> } | undefined;
-    let open = true;
-    const respondWith = (approve: Awaitable<boolean>): void => {
-      if (!open) {
-        throw new SaysoError(
-          'confirmation',
-          'Call respondWith once, during the event. To decide later, pass a promise.',
-        );
-      }
-      open = false;
-      response = { approve };
-    };
-    this.emit('sayso-proposal', { proposal: structuredClone(proposal), respondWith } satisfies ProposalDetail);
-    open = false;
-    return response;
-  }
-
   /** Typing is the cue to load a stored model and to start reading, so that less is left to do after Enter. */
   #onInput(): void {
     clearTimeout(this.#typingTimer);
@@ -272,7 +243,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
 
   async #anticipate(): Promise<void> {
     if (this.#conversation.activity) return;
-    const { agent } = await this.#open();
+    const agent = await this.getAgent();
     const draft = this.#input?.value.trim();
     if (draft && !this.#conversation.activity) agent.anticipate(draft);
   }
@@ -329,6 +300,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     const transcript = turns.map((turn) =>
       guard([...Object.values(turn), this.strings], () => renderTurn(turn, wording)),
     );
+    const submit = (message: string, option?: Choice): void => this.#submit(message, option);
     const action = activity ? 'stop' : 'send';
     return html`
       <div class="scroller" part="log" role="group" tabindex="0" aria-label=${this.text('conversation')}>
@@ -340,7 +312,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
           </slot>
         </div>
         <div role="log">${transcript}</div>
-        ${activity ? renderActivity(activity, wording) : this.#renderNextSteps(turns.at(-1))}
+        ${activity ? renderActivity(activity, wording) : renderNextSteps(turns.at(-1), this.#connection.tools, wording, submit)}
       </div>
       <p class="visually-hidden" role="status">${activity ? this.text(describeActivity(activity)) : nothing}</p>
       <form part="composer">
@@ -353,32 +325,15 @@ export class SaysoAgent extends SaysoElement<AgentString> {
         .strings=${this.strings}></sayso-confirm>
     `;
   }
-
-  /** Buttons for what could come next: a question's options, another try, or sample requests. */
-  #renderNextSteps(last: Turn | undefined): unknown {
-    const outcome = last?.outcome;
-    const chip = (part: string, label: string, message: string, option?: Choice): unknown =>
-      html`<button class="chip" part=${part} dir="auto" @click=${() => this.#submit(message, option)}>${label}</button>`;
-    const group = (name: AgentString, chips: unknown[] = []): unknown =>
-      chips.length > 0 ? html`<div class="row" role="group" aria-label=${this.text(name)}>${chips}</div>` : nothing;
-
-    if (outcome?.kind === 'question') {
-      const chips = outcome.missing.options?.map((option) => chip('option', option.label, option.label, option));
-      return group('options', chips);
-    }
-    if (last?.retryable) return group('options', [chip('option', this.text('retry'), last.message)]);
-    if (last && !(outcome?.kind === 'stopped' && outcome.code === 'no_tool')) return nothing;
-    const chips = suggestionsOf(this.#connection.tools).map((example) => chip('suggestion', example, example));
-    return group('suggestions', chips);
-  }
 }
 
-/** Every tool's first example comes before any tool's second. */
-function suggestionsOf(tools: Tool[]): string[] {
-  const rounds = Array.from({ length: SUGGESTIONS }, (_, round) =>
-    tools.flatMap((tool) => tool.examples?.[round] ?? []),
-  );
-  return [...new Set(rounds.flat())].slice(0, SUGGESTIONS);
+/** Text that is not JSON goes on to be refused. Lit would make it null, and a mistyped policy would check nothing. */
+function fromJson(text: string | null): unknown {
+  try {
+    return JSON.parse(text ?? 'null');
+  } catch {
+    return text;
+  }
 }
 
 /** A removed attribute leaves null behind, which no option takes. */

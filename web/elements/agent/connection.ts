@@ -1,5 +1,5 @@
 import { SaysoError } from '../../../core/errors.ts';
-import { canonicalJson } from '../../../core/json.ts';
+import { canonicalJson, isRecord } from '../../../core/json.ts';
 import type { Abortable, Json } from '../../../core/types.ts';
 import { Host } from '../../host/index.ts';
 import type { Agent, AgentOptions, HostOptions, Tool } from '../../host/types.ts';
@@ -27,7 +27,6 @@ interface Listeners {
 }
 
 interface Live extends Opened {
-  ownsHost: boolean;
   register: Agent['registerTool'];
 }
 
@@ -35,7 +34,9 @@ interface Live extends Opened {
 export class Connection {
   readonly #listeners: Listeners;
   readonly #registrations = new Map<string, Registration>();
-  #opening?: { host?: Host; key: string; live: Promise<Live> };
+  /** The key of a shared host is that host. */
+  #host?: { key: string | Host; opened: Promise<Host> };
+  #agent?: { key: string; policy: AgentOptions['policy']; opened: Promise<Live> };
   #live?: Live;
   #history?: Json;
 
@@ -73,38 +74,72 @@ export class Connection {
   }
 
   /** Settings are compared by content, because frameworks pass a new object on every render. */
-  open(settings: Settings): Promise<Opened> {
-    const { history: _restoredOnce, ...agentOptions } = settings.agentOptions;
-    const key = canonicalJson([settings.hostOptions, agentOptions]);
-    if (this.#opening?.key === key && this.#opening.host === settings.host) return this.#opening.live;
+  openHost({ host: shared, hostOptions }: Settings): Promise<Host> {
+    const key = shared ?? canonicalJson(hostOptions);
+    if (this.#host?.key === key) return this.#host.opened;
     this.close();
-    const live: Promise<Live> = this.#start(settings, () => this.#opening?.live === live);
-    this.#opening = { host: settings.host, key, live };
-    live.catch(() => {
-      if (this.#opening?.live === live) this.#opening = undefined;
+    const opened = shared ? Promise.resolve(shared) : Host.open(hostOptions);
+    this.#host = { key, opened };
+    opened.catch(() => {
+      if (this.#host?.opened === opened) this.close();
     });
-    return live;
+    return opened;
+  }
+
+  /** A change to the agent's options keeps the host, whose model takes seconds to load. */
+  open(settings: Settings): Promise<Opened> {
+    const host = this.openHost(settings);
+    const { history, ...options } = settings.agentOptions;
+    const key = canonicalJson(options);
+    if (this.#agent?.key === key) {
+      // The policy's hooks are functions, which the key cannot tell apart. The agent calls the latest.
+      if (isRecord(options.policy)) Object.assign(this.#agent.policy ?? {}, options.policy);
+      return this.#agent.opened;
+    }
+    this.#closeAgent();
+    const policy = isRecord(options.policy) ? { ...options.policy } : options.policy;
+    const isCurrent = (): boolean => this.#agent?.opened === opened;
+    const opened: Promise<Live> = this.#start(
+      host,
+      { ...options, policy, history: this.#history ?? history },
+      isCurrent,
+    );
+    this.#agent = { key, policy, opened };
+    opened.catch(() => {
+      if (isCurrent()) this.#agent = undefined;
+    });
+    return opened;
+  }
+
+  /** The agent as it was last opened, whatever the settings are now. */
+  get current(): Promise<Opened> | undefined {
+    return this.#agent?.opened;
   }
 
   /** Frees the agent, and the host unless the page shares it. */
-  close({ forget = false } = {}): void {
-    this.#history = forget ? undefined : (this.#live?.agent.history ?? this.#history);
-    this.#opening?.live.then(({ host, agent, ownsHost }) => (ownsHost ? host : agent).close()).catch(() => {});
-    this.#opening = undefined;
+  close(): void {
+    this.#closeAgent();
+    if (typeof this.#host?.key === 'string') this.#host.opened.then((host) => host.close()).catch(() => {});
+    this.#host = undefined;
+  }
+
+  /** The next agent starts with no history. */
+  forget(): void {
+    this.#closeAgent();
+    this.#history = undefined;
+  }
+
+  #closeAgent(): void {
+    this.#history = this.#live?.agent.history ?? this.#history;
+    this.#agent?.opened.then(({ agent }) => agent.close()).catch(() => {});
+    this.#agent = undefined;
     this.#live = undefined;
   }
 
-  async #start(settings: Settings, isCurrent: () => boolean): Promise<Live> {
-    const ownsHost = !settings.host;
-    const host = settings.host ?? (await Host.open(settings.hostOptions));
-    let agent: Agent;
-    try {
-      agent = await host.agent({ ...settings.agentOptions, history: this.#history ?? settings.agentOptions.history });
-    } catch (error) {
-      if (ownsHost) await host.close();
-      throw error;
-    }
-    const live: Live = { host, agent, ownsHost, register: agent.registerTool.bind(agent) };
+  async #start(opening: Promise<Host>, options: AgentOptions, isCurrent: () => boolean): Promise<Live> {
+    const host = await opening;
+    const agent = await host.agent(options);
+    const live: Live = { host, agent, register: agent.registerTool.bind(agent) };
     if (!isCurrent()) return live;
     this.#live = live;
     // Tools that reach the agent by `getAgent` must be known here too, for the dialog and for the next opening.

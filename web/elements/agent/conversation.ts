@@ -6,6 +6,7 @@ import type { Host } from '../../host/index.ts';
 import type { Agent } from '../../host/types.ts';
 import type { Decision } from '../confirm/confirm.ts';
 import type { Opened } from './connection.ts';
+import type { DecideOptions } from './decide.ts';
 import type { AgentString } from './strings.ts';
 
 /** One request, and how it ended: with an outcome, a failure, or not yet. */
@@ -20,14 +21,14 @@ export interface Turn {
 
 export type Activity =
   | { kind: 'working' | 'deciding' }
-  | { kind: 'consent'; bytes: number; answer(download: boolean): void }
+  | { kind: 'consent'; bytes: number; kept: boolean; answer(download: boolean): void }
   | { kind: 'loading'; progress: Progress; secondsLeft?: number };
 
 /** What a conversation needs of the element around it. */
 export interface Surroundings {
   open(): Promise<Opened>;
   /** Puts a proposal to the page, or else to the person. */
-  decide(proposal: Proposal, options: { signal: AbortSignal; notice?: string; edited: boolean }): Promise<Decision>;
+  decide(proposal: Proposal, options: DecideOptions): Promise<Decision>;
   text(key: AgentString): string;
   onChange(): void;
 }
@@ -43,6 +44,7 @@ export class Conversation {
 
   readonly #around: Surroundings;
   #request?: AbortController;
+  #ended?: Promise<unknown>;
   /** Once something is approved, a stop or a failure can no longer mean that nothing happened. */
   #approved = false;
 
@@ -51,10 +53,26 @@ export class Conversation {
   }
 
   async send(message: string, option?: Choice): Promise<Outcome> {
+    if (this.#request?.signal.aborted) await this.#ended;
     if (this.#request) throw new SaysoError('busy', 'The assistant is still on the last request. Wait for it to end.');
     this.#request = new AbortController();
+    const outcome = this.#take(message, option, this.#request.signal);
+    this.#ended = outcome.catch(() => {});
+    return outcome;
+  }
+
+  stop(): void {
+    this.#request?.abort();
+  }
+
+  clear(): void {
+    this.stop();
+    this.turns = [];
+    this.#around.onChange();
+  }
+
+  async #take(message: string, option: Choice | undefined, signal: AbortSignal): Promise<Outcome> {
     this.#approved = false;
-    const { signal } = this.#request;
     const turn: Turn = { message: String(message), calls: [] };
     this.turns = [...this.turns, turn];
     try {
@@ -87,16 +105,6 @@ export class Conversation {
     }
   }
 
-  stop(): void {
-    this.#request?.abort();
-  }
-
-  clear(): void {
-    this.stop();
-    this.turns = [];
-    this.#around.onChange();
-  }
-
   #show(activity: Activity | undefined): void {
     this.activity = activity;
     this.#around.onChange();
@@ -106,7 +114,8 @@ export class Conversation {
   async #loadModels(host: Host, signal: AbortSignal): Promise<boolean> {
     const { stored, downloadBytes } = await abortable(host.models.status(), signal);
     if (!stored && !host.info.backend) {
-      const consent = new Promise<boolean>((answer) => this.#show({ kind: 'consent', bytes: downloadBytes, answer }));
+      const offer = { kind: 'consent', bytes: downloadBytes, kept: host.info.storage !== 'session' } as const;
+      const consent = new Promise<boolean>((answer) => this.#show({ ...offer, answer }));
       if (!(await abortable(consent, signal))) return false;
       this.#show({ kind: 'loading', progress: { stage: 'download', loaded: 0, total: downloadBytes } });
     }

@@ -89,7 +89,10 @@ export function renderActivity(activity: Activity, { text, language }: Wording):
     return html`<div class="panel" part="download" id="consent" role="group" tabindex="-1"
       aria-labelledby="consent-title" aria-describedby="consent-text">
       <p class="heading" id="consent-title">${heading}</p>
-      <p class="muted" id="consent-text">${text(activity.bytes ? 'consentText' : 'consentTextUnknownSize', { size })}</p>
+      <p class="muted" id="consent-text">
+        ${text(activity.bytes ? 'consentText' : 'consentTextUnknownSize', { size })}
+        ${text(activity.kept ? 'consentKept' : 'consentNotKept')}
+      </p>
       <div class="row">
         <button class="primary" @click=${() => activity.answer(true)}>${text('consentAccept')}</button>
         <button @click=${() => activity.answer(false)}>${text('consentDecline')}</button>
