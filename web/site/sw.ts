@@ -4,6 +4,8 @@
 // outlives any update. Pages come from the network when there is one, so the next load is the new release.
 // Models and memories live in other storage, which nothing here touches.
 
+import { isRuntimeBehind } from './shared/stored-runtime.ts';
+
 declare const __SITE_FILES__: string[];
 declare const __SITE_VERSION__: string;
 
@@ -29,6 +31,7 @@ function keyOf(url: URL): string {
 
 /** All or nothing, so that what is stored is always one whole release. */
 async function storeRelease(): Promise<void> {
+  if (await isRuntimeBehind(ROOT)) throw new Error('This release waits until a page has stored its runtime.');
   const cache = await caches.open(CACHE);
   await cache.addAll([...FILES].map((url) => new Request(url, { cache: 'no-cache' })));
 }
@@ -63,5 +66,3 @@ on('fetch', (event) => {
   const key = keyOf(new URL(event.request.url));
   if (event.request.method === 'GET' && FILES.has(key)) event.respondWith(respond(event.request, key));
 });
-
-export {};

@@ -32,7 +32,9 @@ export function showCode(section: HTMLElement, assistant: SaysoAgent): void {
       html`<div class="card-heading">
           <div>
             <h2>The code behind it</h2>
-            <p class="muted">Each tool is one object, passed to <code>registerTool</code>.</p>
+            <p class="muted">
+              The page has one <code>&lt;sayso-agent&gt;</code>, and passes each tool to its <code>registerTool</code>.
+            </p>
           </div>
           <select aria-label="Tool" @change=${(event: Event) => draw((event.target as HTMLSelectElement).value)}>
             ${tools.map(({ name }) => html`<option .selected=${name === shown}>${name}</option>`)}

@@ -14,6 +14,7 @@ const byId = ({ id }: { id: number }): number => id;
 export function showApp(sections: Sections): void {
   let tick: ReturnType<typeof setTimeout> | undefined;
   let drawnAt = Date.now();
+  const { title } = document;
 
   function draw(): void {
     const now = Date.now();
@@ -23,12 +24,16 @@ export function showApp(sections: Sections): void {
     if (store.data.timers.some(({ endsAt }) => endsAt > drawnAt && endsAt <= now)) chime();
     drawnAt = now;
 
-    const waits = store.data.timers.filter(({ endsAt }) => endsAt > now).map(({ endsAt }) => (endsAt - now) % 1000);
+    const left = store.data.timers.map(({ endsAt }) => endsAt - now).filter((time) => time > 0);
+    document.title = left.length < store.data.timers.length ? `Time is up · ${title}` : title;
+    // In a hidden tab, a chain of short timeouts is slowed to one a minute, and the bell would be late.
+    const waits = document.hidden ? left : left.map((time) => time % 1000);
     clearTimeout(tick);
     if (waits.length > 0) tick = setTimeout(draw, Math.min(...waits) + 1);
   }
 
   store.addEventListener('change', draw);
+  document.addEventListener('visibilitychange', draw);
   draw();
 }
 

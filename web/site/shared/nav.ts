@@ -1,5 +1,6 @@
 import { html, nothing, render } from 'lit';
 import { currentPage, siteRoot } from './config.ts';
+import { storeSite } from './offline.ts';
 
 const PAGES = { '': 'Demo', documents: 'Documents', policy: 'Policy', memory: 'Memory', benchmark: 'Benchmark' };
 
@@ -23,11 +24,9 @@ if (header) {
   );
 }
 
-if (import.meta.env.PROD && 'serviceWorker' in navigator) {
-  navigator.serviceWorker.register(address('sw.js')).catch((error) => {
-    console.warn('This site could not be stored, so it will need the network.', error);
-  });
-}
-
 const footer = document.querySelector<HTMLElement>('.site-footer');
 if (footer) render(html`Sayso is open source, under the Apache 2.0 licence. This site has no telemetry.`, footer);
+
+if (import.meta.env.PROD && 'serviceWorker' in navigator) {
+  storeSite().catch((error) => console.warn('This site could not be stored, so it will need the network.', error));
+}
