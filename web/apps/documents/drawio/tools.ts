@@ -1,0 +1,198 @@
+import type { Args, Choice } from '../../../../core/types.ts';
+import type { Operation, Prepared } from '../../adapter.ts';
+import { colorWord, readColor } from '../../shared/colors.ts';
+import { color, number, operation, parameters, size, text } from '../../shared/parameters.ts';
+import { refuse } from '../../shared/refuse.ts';
+import { distinct, given, quote, unusedName } from '../../shared/words.ts';
+import { edit } from '../format.ts';
+import { cellsOf, readModel, type Shape } from './cells.ts';
+import { type Diagram, pageNames } from './pages.ts';
+
+export const TARGET = 'diagram';
+
+type Colors = { fill?: string; stroke?: string };
+type NewShape = Colors & Partial<Pick<Shape, 'x' | 'y' | 'width' | 'height'>> & { label: string; kind?: string };
+
+const KIND = { enum: ['rectangle', 'rounded', 'ellipse', 'diamond', 'cylinder'], description: 'Kind of shape' };
+const COLORS = { fill: color('Fill'), stroke: color('Stroke') };
+const SIZE = { width: size('Width'), height: size('Height') };
+const PLACE = { x: number('X position'), y: number('Y position') };
+const GAP = 80;
+
+const colorsOf = ({ fill, stroke }: Colors): Args =>
+  given({ fill: fill && readColor(fill), stroke: stroke && readColor(stroke) });
+
+export function diagramTools(current: () => Diagram): Operation[] {
+  const shapes = (): Choice[] =>
+    readModel(current()).shapes.map(({ id, label, shape_kind, fill }) => ({
+      value: id,
+      label: label || `${shape_kind} ${id}`,
+      aliases: distinct([isReadable(id) && id, `${colorWord(fill) ?? ''} ${shape_kind}`.trim()]),
+    }));
+  const connectors = (): Choice[] =>
+    readModel(current()).connectors.map(({ id, label, source_label, target_label }) => ({
+      value: id,
+      label: `connector from ${source_label} to ${target_label}`,
+      aliases: distinct([isReadable(id) && id, label, label && `${label} arrow`]),
+    }));
+  const named = (id: string): string =>
+    quote(
+      [...shapes(), ...connectors()].find(({ value }) => value === id)?.label ?? refuse(`The diagram has no "${id}".`),
+    );
+  const freshId = (words: string): string =>
+    unusedName(
+      words
+        .toLowerCase()
+        .replace(/[^a-z\d]+/g, '_')
+        .replace(/^_|_$/g, '')
+        .slice(0, 40) || 'shape',
+      (id) => cellsOf(current()).some((cell) => cell.id === id),
+    );
+
+  function update(id: string, changes: Args, summary: string): Prepared {
+    if (Object.keys(changes).length === 0) refuse(`Say what to change about ${named(id)}.`);
+    return edit(TARGET, summary, { action: 'update_shape', id, changes });
+  }
+
+  const shape = text('The existing shape');
+  const connector = text('The existing connector');
+  return [
+    operation<NewShape>({
+      name: 'add_shape',
+      title: 'Add a shape',
+      description: 'Add a new labelled shape: a rectangle, an ellipse or a diamond.',
+      parameters: parameters({ label: text('Name of the new shape') }, { kind: KIND, ...PLACE, ...SIZE, ...COLORS }),
+      examples: ['Add a box called Payment', 'Draw a green ellipse End at 400, 60'],
+      prepare({ label, kind = 'rectangle', x, y, width, height, ...colors }) {
+        const last = readModel(current())
+          .shapes.toSorted((a, b) => a.x + a.width - b.x - b.width)
+          .at(-1);
+        const place = { x: x ?? (last ? last.x + last.width + GAP : GAP), y: y ?? last?.y ?? GAP };
+        const added = {
+          id: freshId(label),
+          label,
+          shape_kind: kind,
+          ...place,
+          ...given({ width, height }),
+          ...colorsOf(colors),
+        };
+        return edit(TARGET, `Add the ${kind} ${quote(label)} at (${place.x}, ${place.y}).`, {
+          action: 'add_shape',
+          ...added,
+        });
+      },
+    }),
+    operation<{ from: string; to: string; label?: string }>({
+      name: 'connect',
+      title: 'Connect two shapes',
+      description: 'Connect one shape to another with a new connector (arrow).',
+      parameters: parameters(
+        { from: text('The shape it starts at'), to: text('The shape it points to') },
+        { label: text('Label of the connector') },
+      ),
+      examples: ['Draw an arrow from Cart to Payment', 'Link Payment to End, labelled paid'],
+      choices: { from: shapes, to: shapes },
+      prepare: ({ from, to, label = '' }) =>
+        edit(TARGET, `Connect ${named(from)} to ${named(to)}${label && ` with the label ${quote(label)}`}.`, {
+          action: 'add_connector',
+          source: from,
+          target: to,
+          label,
+        }),
+    }),
+    operation<{ shape: string; label: string }>({
+      name: 'rename_shape',
+      title: 'Rename a shape',
+      description: 'Change the label of an existing shape.',
+      parameters: parameters({ shape, label: text('The new label') }),
+      examples: ['Rename Cart to Basket'],
+      choices: { shape: shapes },
+      prepare: ({ shape, label }) => update(shape, { label }, `Rename ${named(shape)} to ${quote(label)}.`),
+    }),
+    operation<{ shape: string } & Colors>({
+      name: 'color_shape',
+      title: 'Colour a shape',
+      description: 'Change the fill or stroke colour of an existing shape.',
+      parameters: parameters({ shape }, COLORS),
+      examples: ['Make Payment green'],
+      choices: { shape: shapes },
+      prepare: ({ shape, ...colors }) => update(shape, colorsOf(colors), `Change the colour of ${named(shape)}.`),
+    }),
+    operation<{ shape: string; x?: number; y?: number }>({
+      name: 'move_shape',
+      title: 'Move a shape',
+      description: 'Move an existing shape to a position.',
+      parameters: parameters({ shape }, PLACE),
+      choices: { shape: shapes },
+      prepare: ({ shape, ...place }) => update(shape, given(place), `Move ${named(shape)}.`),
+    }),
+    operation<{ shape: string; width?: number; height?: number }>({
+      name: 'resize_shape',
+      title: 'Resize a shape',
+      description: 'Change the width or height of an existing shape.',
+      parameters: parameters({ shape }, SIZE),
+      choices: { shape: shapes },
+      prepare: ({ shape, ...sides }) => update(shape, given(sides), `Resize ${named(shape)}.`),
+    }),
+    operation<{ shape: string; kind: string }>({
+      name: 'convert_shape',
+      title: 'Convert a shape',
+      description: 'Turn an existing shape into another kind.',
+      parameters: parameters({ shape, kind: KIND }),
+      choices: { shape: shapes },
+      prepare: ({ shape, kind }) => update(shape, { shape_kind: kind }, `Redraw ${named(shape)} as: ${kind}.`),
+    }),
+    operation<{ connector: string; label?: string; color?: string }>({
+      name: 'change_connector',
+      title: 'Change a connector',
+      description: 'Change the label or colour of an existing connector (arrow).',
+      parameters: parameters({ connector }, { label: text('The new label'), color: color('New colour') }),
+      choices: { connector: connectors },
+      prepare({ connector, label, color }) {
+        if (label === undefined && !color) refuse(`Say the new label or colour of the ${named(connector)}.`);
+        const changes = { ...given({ label }), ...colorsOf({ stroke: color }) };
+        return edit(TARGET, `Change the ${named(connector)}.`, { action: 'update_connector', id: connector, changes });
+      },
+    }),
+    operation<{ shape: string }>({
+      name: 'delete_shape',
+      title: 'Delete a shape',
+      description: 'Delete a shape from the diagram.',
+      parameters: parameters({ shape }),
+      examples: ['Remove the Payment box'],
+      choices: { shape: shapes },
+      prepare: ({ shape }) =>
+        edit(TARGET, `Delete ${named(shape)} and its connectors.`, { action: 'delete_element', id: shape }),
+    }),
+    operation<{ connector: string }>({
+      name: 'delete_connector',
+      title: 'Delete a connector',
+      description: 'Delete a connector (arrow) between two shapes.',
+      parameters: parameters({ connector }),
+      choices: { connector: connectors },
+      prepare: ({ connector }) =>
+        edit(TARGET, `Delete the ${named(connector)}.`, { action: 'delete_element', id: connector }),
+    }),
+    operation<{ width: number; height: number }>({
+      name: 'resize_canvas',
+      title: 'Resize the canvas',
+      description: 'Change the size of the whole canvas.',
+      parameters: parameters(SIZE),
+      prepare: ({ width, height }) =>
+        edit(TARGET, `Make the canvas ${width} × ${height}.`, { action: 'resize_canvas', width, height }),
+    }),
+    operation<{ page: string }>({
+      name: 'open_page',
+      title: 'Go to a page',
+      description: 'Switch to another page.',
+      parameters: parameters({ page: text('The existing page') }),
+      choices: { page: () => pageNames(current()).map((name) => ({ value: name, label: name })) },
+      prepare: ({ page }) => ({ action: { action_type: 'navigate', target: page }, summary: `Go to ${quote(page)}.` }),
+    }),
+  ];
+}
+
+/** draw.io's own ids are long and random, and their pieces would match stray numbers in a request. */
+function isReadable(id: string): boolean {
+  return id.length < 20 && /^[a-z]/i.test(id);
+}

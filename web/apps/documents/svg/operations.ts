@@ -1,0 +1,86 @@
+import * as z from 'zod/mini';
+import type { Args } from '../../../../core/types.ts';
+import { refuse } from '../../shared/refuse.ts';
+import { conform, filled, or, scalar } from '../../shared/shape.ts';
+import { unusedName } from '../../shared/words.ts';
+import { xmlText } from '../xml.ts';
+import { NAMESPACES, SVG, select } from './nodes.ts';
+
+const XML_NAME = /^([A-Za-z_][\w.-]*:)?[A-Za-z_][\w.-]*$/;
+const SCRIPTING_TAG = /^(script|handler|foreignObject)$/i;
+const NO_SCRIPTS = 'Edits cannot add scripts to a drawing';
+
+const operationShape = z.discriminatedUnion('action', [
+  z.object({ action: z.literal('set_attribute'), xpath: filled, attribute: filled, value: scalar }),
+  z.object({ action: z.literal('delete'), xpath: filled }),
+  z.object({
+    action: z.literal('add_element'),
+    parent_xpath: filled,
+    tag: z.string().check(z.regex(/^(svg:)?[A-Za-z][\w-]*$/)),
+    attributes: or(z.record(z.string(), scalar), {}),
+  }),
+]);
+
+export function applyToSvg(svg: XMLDocument, raw: Args): void {
+  const operation = conform(operationShape, { action: 'set_attribute', ...raw }, 'The operation');
+  if (operation.action === 'add_element') {
+    addElement(select(svg, operation.parent_xpath)[0], operation.tag.replace('svg:', ''), operation.attributes);
+    return;
+  }
+  for (const node of select(svg, operation.xpath)) {
+    if (operation.action === 'set_attribute') setAttribute(node, operation.attribute, operation.value);
+    else if (node === svg.documentElement) refuse('The root of a drawing cannot be deleted.');
+    else node.remove();
+  }
+}
+
+function addElement(parent: Element, tag: string, attributes: Record<string, string>): void {
+  if (SCRIPTING_TAG.test(tag)) refuse(`${NO_SCRIPTS}, so <${tag}> is refused.`);
+  const svg = parent.ownerDocument;
+  const node = parent.appendChild(svg.createElementNS(SVG, parent.prefix ? `${parent.prefix}:${tag}` : tag));
+  for (const [name, value] of Object.entries(attributes)) {
+    // As in Inkscape, an id that is taken gives way to a fresh one.
+    setAttribute(node, name, name === 'id' ? unusedName(value, (id) => svg.getElementById(id) !== null) : value);
+  }
+}
+
+function setAttribute(node: Element, written: string, value: string): void {
+  const name = prefixed(written);
+  if (!XML_NAME.test(name) || /^xmlns(:|$)/.test(name)) refuse(`"${name}" is not an attribute that can be set.`);
+  const isScriptLink = /(^|;)javascript:/i.test(value.replace(/\s/g, '')) && /(href|^to|^from|^values)$/.test(name);
+  if (/^on/i.test(name) || isScriptLink || SCRIPTING_TAG.test(node.localName)) {
+    refuse(`${NO_SCRIPTS}, so setting ${name} on <${node.localName}> is refused.`);
+  }
+  if (name === 'text_content') setText(node, xmlText(value));
+  else node.setAttributeNS(namespaceOf(node, name), name, xmlText(value));
+}
+
+/** Python's XML libraries write a name as `{namespace}local`. */
+function prefixed(name: string): string {
+  const known = [...NAMESPACES].find(([, namespace]) => name.startsWith(`{${namespace}}`));
+  return known ? `${known[0]}:${name.slice(known[1].length + 2)}` : name;
+}
+
+/** Declares a well-known prefix on the root, if the file has yet to use it. */
+function namespaceOf(node: Element, name: string): string | null {
+  if (!name.includes(':')) return null;
+  const [prefix] = name.split(':');
+  const declared = node.lookupNamespaceURI(prefix);
+  const namespace = NAMESPACES.get(prefix) ?? declared ?? refuse(`The prefix of "${name}" is not declared.`);
+  if (!declared && prefix !== 'xml') {
+    node.ownerDocument.documentElement.setAttributeNS('http://www.w3.org/2000/xmlns/', `xmlns:${prefix}`, namespace);
+  }
+  return namespace;
+}
+
+/** Inkscape keeps a text's position and font on its first span, so that span stays and takes the new words. */
+function setText(node: Element, text: string): void {
+  const span = Array.from(node.children).find(({ localName }) => localName === 'tspan' || localName === 'textPath');
+  const hasOwnWords = Array.from(node.childNodes).some((child) => child instanceof Text && child.data.trim() !== '');
+  if (!span || hasOwnWords) {
+    node.textContent = text;
+    return;
+  }
+  node.replaceChildren(span);
+  setText(span, text);
+}

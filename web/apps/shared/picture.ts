@@ -1,0 +1,84 @@
+import { SaysoError } from '../../../core/errors.ts';
+import type { Rendering } from '../adapter.ts';
+import type { Observation } from '../protocol.ts';
+import { clip } from './words.ts';
+
+export interface Drawing {
+  svg: string;
+  width: number;
+  height: number;
+  /** False when it leaves something out. */
+  complete: boolean;
+}
+
+export type Box = { x: number; y: number; width: number; height: number };
+
+const LONGEST_SIDE = 1600;
+const LISTED_LINES = 60;
+
+function escapeXml(value: string | number): string {
+  return String(value)
+    .toWellFormed()
+    .replace(/[\p{Cc}\uFFFE\uFFFF]/gu, ' ')
+    .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** An SVG element. Attributes and text are escaped. */
+export function tag(name: string, attributes: Record<string, string | number>, text = ''): string {
+  const pairs = Object.entries(attributes).map(([key, value]) => ` ${key}="${escapeXml(value)}"`);
+  return `<${name}${pairs.join('')}>${escapeXml(text)}</${name}>`;
+}
+
+export function drawing({ x, y, width, height }: Box, parts: string[], complete: boolean): Drawing {
+  const root = `xmlns="http://www.w3.org/2000/svg" viewBox="${x} ${y} ${width} ${height}" xml:space="preserve"`;
+  const svg = `<svg ${root} width="${width}" height="${height}" font-family="sans-serif" font-size="13">${parts.join('')}</svg>`;
+  return { svg, width, height, complete };
+}
+
+export type Line = { text: string; kind?: 'heading' | 'code' };
+
+export function drawLines(lines: Line[]): Drawing {
+  const shown = lines.slice(0, LISTED_LINES);
+  const width = 560;
+  const parts = shown.flatMap(({ text, kind }, index) => {
+    const y = 10 + index * 20;
+    const font = kind === 'heading' ? { 'font-weight': 'bold' } : { 'font-family': 'monospace' };
+    return [
+      kind === 'code' ? tag('rect', { x: 8, y, width: width - 16, height: 20, fill: '#f1f5f9' }) : '',
+      tag('text', { x: 14, y: y + 15, fill: '#0f172a', ...(font as object) }, clip(text, 68)),
+    ];
+  });
+  const complete = shown.length === lines.length && shown.every(({ text }) => text.length <= 68);
+  return drawing({ x: 0, y: 0, width, height: Math.max(shown.length, 8) * 20 + 20 }, parts, complete);
+}
+
+export function drawElements({ meta, interactive_elements }: Observation): Drawing {
+  const lines = interactive_elements.map(({ id, label }) => ({ text: id.endsWith(label) ? id : `${id}  ${label}` }));
+  return drawLines([{ text: meta.app_name, kind: 'heading' }, ...lines]);
+}
+
+/** An SVG that is loaded as an image runs no script and fetches nothing. Only its pixels are kept. */
+export async function renderDrawing(source: Drawing, name: string, description: string): Promise<Rendering> {
+  const picture = new Image();
+  picture.src = `data:image/svg+xml,${encodeURIComponent(source.svg)}`;
+  await picture.decode().catch((cause: unknown) => {
+    const advice = 'If the page has a content security policy, its img-src must allow data:';
+    throw new SaysoError('runtime', `The browser could not draw ${name}. ${advice}`, { cause });
+  });
+  const scale = LONGEST_SIDE / Math.max(source.width, source.height);
+  const [width, height] = [source.width, source.height].map((side) => Math.max(1, Math.round(side * scale)));
+  const canvas = new OffscreenCanvas(width, height);
+  const pen = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
+  pen.fillStyle = 'white';
+  pen.fillRect(0, 0, width, height);
+  pen.drawImage(picture, 0, 0, width, height);
+  return {
+    image: await canvas.convertToBlob({ type: 'image/png' }),
+    filename: `${name.replace(/\.\w+$/, '')}.png`,
+    kind: 'state_render',
+    backend: 'canvas',
+    actual_page: false,
+    description,
+    capture_complete: source.complete,
+  };
+}
