@@ -60,6 +60,8 @@ export interface Memory {
   forget(request: ForgetRequest, job?: Job): Promise<{ deleted: number }>;
   export(job?: Job): Promise<Blob>;
   import(data: Blob | string, job?: Job): Promise<{ created: number; duplicate: number; updated?: number }>;
+  /** Resolves once the store differs from the revision `since`, whichever tab changed it. Without one, at once. */
+  waitForChange(request?: { since?: string }, options?: Abortable): Promise<{ revision: string }>;
 
   ingest(request: IngestRequest, job?: Job): Promise<Ingested>;
   parseSttp(request: { sttp: string; sessionId?: string; profile?: SttpProfile }): Promise<SttpResult>;
@@ -96,6 +98,7 @@ export const MEMORY_METHODS = [
   'search',
   'forget',
   'import',
+  'waitForChange',
   'ingest',
   'parseSttp',
   'writeSttp',

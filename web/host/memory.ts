@@ -1,6 +1,7 @@
 import { SaysoError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import { MEMORY_METHODS, type Memory, type Provider } from '../../core/memory/index.ts';
+import { postable } from '../../core/memory/request.ts';
 import {
   type MemoryMethod,
   type PageService,
@@ -30,7 +31,7 @@ export function createMemory(runtime: Runtime): { memory: Memory; provide: PageS
   }
 
   async function call(method: MemoryMethod, given: unknown, { signal, onProgress }: Job = {}): Promise<unknown> {
-    const request = method === 'import' ? given : plain(given, 'The request');
+    const request = method === 'import' ? given : postable(given);
     const work = worker.call('memory.call', { method, request }, { signal, onEvent: onProgress });
     const result = await runtime.settle(work, signal);
     if (method === 'routeProviders') routing = request;

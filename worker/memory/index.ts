@@ -16,6 +16,7 @@ import { search } from './search/index.ts';
 import { WordIndex } from './search/word-index.ts';
 import { Catalog } from './store/catalog.ts';
 import { Database, databaseName } from './store/database.ts';
+import { nextRevision } from './store/ledger.ts';
 import { PROFILES, readSttp } from './sttp/parse.ts';
 import { writeSttp } from './sttp/write.ts';
 import { exportMemory } from './transfer/export.ts';
@@ -44,6 +45,10 @@ export function openMemory(options: MemoryOptions): WorkerMemory {
     forget: (request, job = {}) => forget(database, request, job),
     export: (job = {}) => exportMemory(database, job),
     import: (data, job = {}) => importMemory(parts, data, job),
+    async waitForChange(request, { signal } = {}) {
+      const since = new Fields(request, 'waitForChange', ['since']).string('since');
+      return { revision: await nextRevision(database, since, signal) };
+    },
     learn: (example) => notes.learn(example),
     examples: () => notes.examples(),
 

@@ -6,6 +6,7 @@ import { Fields } from './fields.ts';
 import { createQueue, inBatches } from './jobs.ts';
 import type { Providers } from './providers/registry.ts';
 import type { Database } from './store/database.ts';
+import { revisionOf } from './store/ledger.ts';
 import { type Incoming, identify, textOfNode } from './store/records.ts';
 import { firstMatches, getRecords } from './store/scan.ts';
 import { statusAgainst, upsert } from './store/write.ts';
@@ -127,8 +128,7 @@ export class Notes {
   /** The agent asks before every request, so the list is read again only after the store has changed. */
   examples(): Promise<Example[]> {
     return this.#database.read(async (transaction) => {
-      const ledger = await transaction.objectStore('ledger').get('ledger');
-      const revision = [ledger?.epoch, ledger?.lastKey, ledger?.removals].join();
+      const revision = await revisionOf(transaction);
       if (this.#examples?.revision !== revision) {
         const records = await firstMatches(transaction, { conditions: { sessions: [EXAMPLES_SESSION] } }, MAX_EXAMPLES);
         const list = records.reverse().flatMap(({ tool, text }) => (tool === undefined ? [] : { tool, text }));

@@ -155,12 +155,12 @@ export class Providers {
     }
   }
 
-  /** The route to a provider known to make vectors of that model, else the default route. */
-  routeTo(model: string): Route {
-    const maker = this.#capable('semantic_embedding').find(
-      (backend) =>
-        (this.#routedModel(backend.id, 'semantic_embedding') ?? backend.model)?.toLowerCase() === model.toLowerCase(),
-    );
-    return { providerId: maker?.id };
+  /** The provider that makes vectors of that model, else one that names its model only once loaded. */
+  makerOf(model: string): string | undefined {
+    const capable = this.#capable('semantic_embedding');
+    const modelOf = (backend: Backend): string | undefined =>
+      (this.#routedModel(backend.id, 'semantic_embedding') ?? backend.model)?.toLowerCase();
+    const maker = capable.find((backend) => modelOf(backend) === model.toLowerCase());
+    return (maker ?? capable.find((backend) => modelOf(backend) === undefined))?.id;
   }
 }

@@ -16,22 +16,21 @@ import { queryTerms, stemOf, wordsOf } from './words.ts';
 
 type Parts = { database: Database; catalog: Catalog; index: WordIndex; providers: Providers };
 
-/** By the provider behind most of the candidates' vectors. If they have none, no model is loaded. */
+/** Once for each provider behind the candidates' vectors. If they have none, no model is loaded. */
 async function embedQuery(
   providers: Providers,
   text: string,
   candidates: Row[],
   signal?: AbortSignal,
-): Promise<Query['embedding']> {
-  const counts = new Map<string, number>();
-  for (const { entry } of candidates) {
-    if (entry.embeddingModel !== null) counts.set(entry.embeddingModel, (counts.get(entry.embeddingModel) ?? 0) + 1);
+): Promise<Query['vectors']> {
+  const models = new Set<string>();
+  for (const { entry } of candidates) if (entry.embeddingModel !== null) models.add(entry.embeddingModel);
+  const byModel = new Map<string, Float32Array>();
+  for (const providerId of new Set([...models].flatMap((model) => providers.makerOf(model) ?? []))) {
+    const embedded = await providers.optionally(() => providers.embed(text, { providerId }, { signal }), signal);
+    if (embedded) byModel.set(embedded.model.toLowerCase(), toUnit(embedded.vectors[0]));
   }
-  const [commonest] = [...counts].sort((a, b) => b[1] - a[1]);
-  if (!commonest) return undefined;
-  const route = providers.routeTo(commonest[0]);
-  const embedded = await providers.optionally(() => providers.embed(text, route, { signal }), signal);
-  return embedded && { model: embedded.model, vector: toUnit(embedded.vectors[0]) };
+  return new Map(Array.from(models, (model) => [model, byModel.get(model.toLowerCase())]));
 }
 
 function toFound({ entry, score, cosine, parts }: Hit, record: NodeRecord, terms: Map<string, string>): Found {
@@ -55,13 +54,13 @@ export async function search(parts: Parts, request: unknown, job: Job): Promise<
   const isCandidate = (row: Row | undefined): row is Row =>
     row !== undefined && row.entry.session !== hidden && inScope(row.entry) && passesFilter(row.entry);
   const selected = index.rows.filter(isCandidate);
-  const embedding = await embedQuery(providers, text, selected, job.signal);
+  const vectors = await embedQuery(providers, text, selected, job.signal);
   // Another call may have brought in changes while the query was embedded.
   const candidates = selected.filter((row) => index.rows[row.slot] === row);
 
   index.link();
   const terms = queryTerms(text);
-  const hits = rank(index, candidates, { stems: [...terms.keys()], embedding, dateFit: dateFit(text) }, limit);
+  const hits = rank(index, candidates, { stems: [...terms.keys()], vectors, dateFit: dateFit(text) }, limit);
   const nodeIds = hits.map(({ entry }) => entry.nodeId);
   const records = await database.read((transaction) => getRecords(transaction, nodeIds), job.signal);
   return { results: records.flatMap((record, place) => (record ? toFound(hits[place], record, terms) : [])) };

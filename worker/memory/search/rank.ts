@@ -14,10 +14,13 @@ const LENT_SCORE = { question: 0.3, secondPrevious: 0.15, next: 0.2 };
 const OUTSIDE_DIALOGUE = 0.5;
 /** A turn of dialogue loses points for being shorter than `full` words: most are greetings and assent. */
 const TURN_WORDS = { least: 10, full: 40 };
+/** The mean cosine starts at a typical value for unrelated texts, which a store of a few notes cannot supply. */
+const UNRELATED = { cosine: 0.1, weight: 10 };
 
 export interface Query {
   stems: string[];
-  embedding?: { model: string; vector: Float32Array };
+  /** The query as each of the candidates' models embeds it, where that model is at hand. */
+  vectors: Map<string, Float32Array | undefined>;
   dateFit?: (time: number) => number;
 }
 
@@ -70,27 +73,29 @@ function scoreWords(index: WordIndex, candidates: Row[], stems: string[]): WordS
   return { own, lent, matches };
 }
 
-/** NaN where there is no vector to compare. Vectors of different models are never compared. */
+/** Each cosine, NaN where there is none, and how far it stands above the mean of its own model. */
 function scoreMeaning(
   size: number,
   candidates: Row[],
-  query: Query['embedding'],
-): { cosines: Float32Array; mean: number } {
+  vectors: Query['vectors'],
+): Record<'cosines' | 'leads', Float32Array> {
   const cosines = new Float32Array(size).fill(Number.NaN);
-  if (!query) return { cosines, mean: 0 };
-  // The mean starts at a typical value for unrelated texts, which a store of a few notes cannot supply.
-  let sum = 10 * 0.1;
-  let count = 10;
-  const model = query.model.toLowerCase();
-  for (const { entry, slot } of candidates) {
-    const { embedding } = entry;
-    if (embedding?.dimensions !== query.vector.length) continue;
-    if (embedding.model !== query.model && embedding.model.toLowerCase() !== model) continue;
-    cosines[slot] = similarity(query.vector, embedding.vectors);
-    sum += cosines[slot];
-    count++;
+  const leads = new Float32Array(size);
+  for (const [model, query] of vectors) {
+    if (!query) continue;
+    const slots: number[] = [];
+    let sum = UNRELATED.cosine * UNRELATED.weight;
+    for (const { entry, slot } of candidates) {
+      const { embedding } = entry;
+      if (embedding?.dimensions !== query.length || embedding.model !== model) continue;
+      cosines[slot] = similarity(query, embedding.vectors);
+      sum += cosines[slot];
+      slots.push(slot);
+    }
+    const mean = sum / (slots.length + UNRELATED.weight);
+    for (const slot of slots) leads[slot] = cosines[slot] - mean;
   }
-  return { cosines, mean: sum / count };
+  return { cosines, leads };
 }
 
 function isDialogue({ speaker, previous, next }: Row): boolean {
@@ -107,8 +112,8 @@ function outranks(score: number, entry: Entry, other: Hit): boolean {
 /** The best `limit` candidates, leaving out those with no tie to the query at all. */
 export function rank(index: WordIndex, candidates: Row[], query: Query, limit: number): Hit[] {
   const { own, lent, matches } = scoreWords(index, candidates, query.stems);
-  const { cosines, mean } = scoreMeaning(index.rows.length, candidates, query.embedding);
-  const meaningAt = (slot: number): number => POINTS.cosine * (cosines[slot] - mean) || 0;
+  const { cosines, leads } = scoreMeaning(index.rows.length, candidates, query.vectors);
+  const meaningAt = (slot: number): number => POINTS.cosine * leads[slot];
   const lendable = (row: Row | undefined): number => (row ? Math.max(0, own[row.slot] + meaningAt(row.slot)) : 0);
   const stems = new Set(query.stems);
 

@@ -59,10 +59,6 @@ export function databaseName(origin: string, namespace = ''): string {
   return `sayso-memory ${JSON.stringify([origin, namespace])}`;
 }
 
-export function emptyLedger(): Ledger {
-  return { epoch: crypto.getRandomValues(new Uint32Array(2)).join('-'), lastKey: 0, removals: 0, lastRemoved: [] };
-}
-
 const CAUSES: Record<string, string> = {
   QuotaExceededError:
     'Storage is full: this site has used up its quota. What was already stored is safe. Free some disk space, forget some memories or remove the models, then try again.',
@@ -122,7 +118,9 @@ export class Database {
     work: (transaction: IDBPTransaction<Schema, Stores, Mode>) => Promise<T>,
     signal?: AbortSignal,
   ): Promise<T> {
-    const database = await this.ready();
+    let database = await this.ready();
+    // It may have been closed during the wait.
+    while (!this.#connection) database = await this.ready();
     signal?.throwIfAborted();
     let transaction: IDBPTransaction<Schema, Stores, Mode> | undefined;
     try {
@@ -148,12 +146,27 @@ export class Database {
   }
 
   /** All or nothing. */
-  write<T>(work: (transaction: Writing) => Promise<T>, signal?: AbortSignal): Promise<T> {
-    return this.#run('readwrite', work, signal);
+  async write<T>(work: (transaction: Writing) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const result = await this.#run('readwrite', work, signal);
+    this.#announce();
+    return result;
+  }
+
+  /** Gets an empty message after each write, from any tab. The caller closes it. */
+  channel(): BroadcastChannel {
+    return new BroadcastChannel(this.#name);
+  }
+
+  #announce(): void {
+    const channel = this.channel();
+    channel.postMessage(null);
+    channel.close();
   }
 
   close(): Promise<void> {
     this.#closed = true;
+    // Those who wait for a change wake, and find it closed.
+    if (this.#connection) this.#announce();
     return this.#disconnect();
   }
 }

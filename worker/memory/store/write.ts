@@ -1,7 +1,8 @@
 import type { Stored } from '../../../core/memory/index.ts';
 import { now } from '../time.ts';
 import type { Embedding } from '../vectors.ts';
-import { type Entry, emptyLedger, type Ledger, type NodeRecord, type Writing } from './database.ts';
+import type { Entry, Ledger, NodeRecord, Writing } from './database.ts';
+import { emptyLedger } from './ledger.ts';
 import { type Incoming, NOTE_PREFIX, normalizeRaw, noteKey, notePosition, toRecords } from './records.ts';
 
 const REMOVALS_KEPT = 500;

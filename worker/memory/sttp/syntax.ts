@@ -22,6 +22,10 @@ export type Layer = Range & { name: SttpLayer; body?: ObjectValue; fault?: Fault
 class SyntaxFault extends Error {}
 
 const SPACE = /\s*/y;
+const OPENER = /([⊕⦿◈⍉])\s*⟨/;
+const OPENER_HERE = new RegExp(OPENER, 'y');
+/** An aside such as "(red, green)" keeps its commas. A parenthesis that never closes is an ordinary character. */
+const ASIDE = /\([^(){}[\]"⟨⟩]*\)/y;
 const VERSION = /(⏣\s*\d*)?/y;
 const ESCAPES: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', '"': '"', '/': '/', '\\': '\\' };
 
@@ -79,15 +83,14 @@ class Reader {
   #bare(isKey: boolean): Scalar {
     const start = this.at;
     let brackets = 0;
-    let parentheses = 0;
     for (; this.at < this.#text.length; this.at++) {
       const mark = this.#text[this.at];
       if (mark === '⟩' || this.#atOpener() || (isKey && mark === ':')) break;
-      if (mark === ',' && brackets === 0 && parentheses === 0) break;
+      if (mark === ',' && brackets === 0) break;
       if ((mark === '}' || mark === ']') && brackets-- === 0) break;
       if (mark === '{' || mark === '[') brackets++;
-      if (mark === '(') parentheses++;
-      if (mark === ')' && parentheses > 0) parentheses--;
+      ASIDE.lastIndex = this.at;
+      if (mark === '(' && ASIDE.test(this.#text)) this.at = ASIDE.lastIndex - 1;
       // A quote that follows a letter or digit is an inch mark.
       if (mark === '"' && /[\s([{]/.test(this.#text[this.at - 1])) this.at = this.#string().end - 1;
     }
@@ -96,7 +99,8 @@ class Reader {
   }
 
   #atOpener(): boolean {
-    return this.#text[this.at + 1] === '⟨' && '⊕⦿◈⍉'.includes(this.#text[this.at]);
+    OPENER_HERE.lastIndex = this.at;
+    return '⊕⦿◈⍉'.includes(this.#text[this.at]) && OPENER_HERE.test(this.#text);
   }
 
   #sequence(close: string, depth: number, readItem: () => void): void {
@@ -153,7 +157,7 @@ function readLayer(text: string, name: SttpLayer, opener: Range): Layer {
 
 /** Every layer in the text, in time proportional to its length. */
 export function* readLayers(text: string): Generator<Layer> {
-  const opener = /([⊕⦿◈⍉])\s*⟨/g;
+  const opener = new RegExp(OPENER, 'g');
   for (let match = opener.exec(text); match; match = opener.exec(text)) {
     const name = LAYERS[Object.values(MARKERS).indexOf(match[1])];
     const layer = readLayer(text, name, { start: match.index, end: opener.lastIndex });
