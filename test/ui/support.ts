@@ -1,5 +1,6 @@
 import axe from 'axe-core';
 import type { Page } from 'playwright-core';
+import { expect } from 'vitest';
 
 /** What the docs promise is enough: nothing inline, no eval and no blob. */
 export const strictPolicy = (...origins: string[]) => ({
@@ -64,4 +65,9 @@ export async function say(page: Page, message: string) {
   await page.getByRole('button', { name: 'Stop', exact: true }).waitFor({ state: 'detached' });
   await page.locator('[part=input]').fill(message);
   await page.keyboard.press('Enter');
+}
+
+/** Playwright's `waitForFunction` evaluates text in the page, which a strict policy refuses. */
+export function until(page: Page, expression: string) {
+  return expect.poll(() => page.evaluate(`Boolean(${expression})`), { timeout: 20_000 }).toBe(true);
 }

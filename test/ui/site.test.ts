@@ -1,0 +1,167 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { BrowserContext, Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { filesIn } from '../../cli/runtime-files.ts';
+import { launch } from '../support/browser.ts';
+import { built, ROOT } from '../support/build.ts';
+import { type Hub, startHub } from '../support/hub.ts';
+import { type Server, serve } from '../support/server.ts';
+import { nextRelease } from './next-release.ts';
+import { accessibilityFaults, focusedLabel, say, strictPolicy, tabTo, until, watchFaults } from './support.ts';
+
+const PATH = '/any/sub%20path/';
+const PAGES = ['documents', 'policy', 'memory', 'benchmark'];
+const PAGE_PATHS = filesIn(join(ROOT, 'web/site')).flatMap((file) => /^(.*)index\.html$/.exec(file)?.[1] ?? []);
+
+let site: string;
+let hub: Hub;
+let browser: BrowserContext;
+let server: Server;
+let page: Page;
+let faults: string[];
+
+beforeAll(async () => {
+  site = join(await built(), 'site');
+  hub = await startHub();
+  browser = await launch();
+  browser.setDefaultTimeout(20_000);
+}, 180_000);
+afterAll(() => Promise.all([browser?.close(), hub?.close()]));
+
+// A new port is a new origin, with nothing stored.
+beforeEach(async () => {
+  const routes = { [PATH]: site, [`${PATH}config.json`]: JSON.stringify({ hub: hub.url }) };
+  server = await serve(routes, { headers: strictPolicy(hub.url) });
+  hub.reset();
+  page = await browser.newPage();
+  faults = watchFaults(page);
+});
+afterEach(async () => {
+  await Promise.all([page.close(), server.close()]);
+  expect(faults).toEqual([]);
+});
+
+async function visit(path = '') {
+  await page.goto(server.origin + PATH + path);
+  await page.getByRole('navigation', { name: 'Site' }).waitFor();
+}
+const entries = (panel) => page.locator(`#${panel} li`).allInnerTexts();
+const hostCall = (code) =>
+  page.evaluate(`document.querySelector('sayso-agent').getHost().then((host) => host.${code})`);
+const suggestion = () => page.locator('[part=suggestion]').first();
+
+test('the front page links every other page, loads no runtime, and can be installed', async () => {
+  await visit();
+  await suggestion().waitFor();
+  const links = await page.locator('main a').evaluateAll((links) => links.map((link) => link.pathname));
+  expect(links).toEqual(PAGES.map((name) => `${PATH}${name}/`));
+  expect(server.requests.filter((path) => !path.startsWith(PATH) || path.includes('/runtime/'))).toEqual([]);
+
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  const devtools = await browser.newCDPSession(page);
+  expect((await devtools.send('Page.getInstallabilityErrors')).installabilityErrors).toEqual([]);
+  expect((await devtools.send('Page.getAppManifest')).manifest.startUrl).toBe(server.origin + PATH);
+});
+
+test.each(PAGE_PATHS)('axe-core finds nothing on /%s, and nothing is downloaded unasked', async (path) => {
+  await visit(path);
+  await page.waitForLoadState('networkidle');
+  expect(await page.locator('nav [aria-current]').evaluate((link) => link.href)).toBe(page.url());
+  expect(await accessibilityFaults(page)).toEqual([]);
+  expect(hub.requests.filter(({ method }) => method === 'GET')).toEqual([]);
+});
+
+test('lists, timers and notes work by keyboard, and are kept across a reload', async () => {
+  await page.clock.install();
+  await visit();
+  for (const [field, text] of [
+    ['Add an item', '<b>figs</b>'],
+    ['Start a timer, in minutes', '2'],
+    ['Write a note', 'call Ines'],
+  ]) {
+    await tabTo(page, field);
+    await page.keyboard.type(`${text}\n`);
+  }
+  await tabTo(page, 'Remove Lemons', 'Shift+Tab');
+  await page.keyboard.press('Enter');
+  expect(await focusedLabel(page)).toBe('Add an item');
+
+  await page.reload();
+  expect(await entries('lists')).toEqual(['Oat milk', 'Coffee beans', 'Rye bread', '<b>figs</b>']);
+  expect(await entries('notes')).toEqual(['Call Ines', 'The bike lock is in the blue bag']);
+  await page.clock.fastForward('01:00');
+  await page
+    .getByRole('timer')
+    .getByText(/^0:[1-5]\d$/)
+    .waitFor();
+  await page.clock.fastForward('01:00');
+  await page.getByRole('alert').getByText('Time is up: 2 minutes.').waitFor({ state: 'attached' });
+  expect(await page.title()).toMatch(/^Time is up/);
+});
+
+test('saved data of version 1 opens, and unreadable data is set aside, not lost', async () => {
+  const reloadWith = async (text) => {
+    await page.evaluate((text) => localStorage.setItem('sayso-demo', text), text);
+    await page.reload();
+  };
+  await visit();
+  await reloadWith(
+    '{"version":1,"nextId":4,"lists":["Trip"],"openList":"Trip","items":[{"id":1,"list":"Trip","text":"Tent","done":true}],"timers":[{"id":2,"label":"Tea","minutes":3,"endsAt":0}],"notes":[{"id":3,"text":"Gate 4"}]}',
+  );
+  expect(await page.locator('.app').innerText()).toMatch(/Trip.*Tent.*Time is up.*Tea.*Gate 4/s);
+  await reloadWith('{"version":1,"lists":');
+  await page.getByText('Your saved lists could not be read').waitFor();
+  expect(await page.evaluate(() => localStorage.getItem('sayso-demo-unreadable'))).toBe('{"version":1,"lists":');
+});
+
+test('a mistake in config.json is named, and turns the assistant off', async () => {
+  server.routes[`${PATH}config.json`] = '\ufeff{ "modle": "./granite/" }\r\n';
+  await visit();
+  await page.getByText('config.json has an unknown setting "modle"').waitFor();
+  expect(await page.locator('sayso-agent').isVisible()).toBe(false);
+});
+
+test('asks before downloading, and the storage panel removes models but not memories', async () => {
+  await visit();
+  await suggestion().click();
+  await page.getByText(/needs a download of \d{3} MB/).waitFor();
+  await page.getByRole('button', { name: 'Not now' }).click();
+  await page.locator('#storage').getByText('Not stored').waitFor();
+  expect(hub.requests.filter(({ method }) => method === 'GET')).toEqual([]);
+
+  // This stores the embedder, which is the smaller model.
+  await hostCall(`memory.remember({ text: 'The gate code is 4471' })`);
+  await page.locator('#storage').scrollIntoViewIfNeeded();
+  await page.getByText(/Partly stored: \d\d MB/).waitFor();
+  await page.getByRole('button', { name: 'Remove models' }).press('Enter');
+  await page.locator('#storage').getByText('Not stored').waitFor();
+  expect(await hostCall('models.status()')).toMatchObject({ storedBytes: 0 });
+  expect(JSON.stringify(await hostCall('memory.find({})'))).toContain('4471');
+});
+
+test.each([
+  ['a page of the new release was opened', () => visit(), 'Release two'],
+  ['only a tab of the old one heard of it', () => page.evaluate('registration.update()'), 'Sayso'],
+])('starts offline after an update, when %s', async (_, hearOfUpdate, title) => {
+  await visit();
+  await suggestion().waitFor();
+  await hostCall('models.status()');
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  await visit();
+  const next = nextRelease(site);
+  onTestFinished(() => rmSync(next, { recursive: true }));
+  server.routes[PATH] = next;
+
+  const watch = 'navigator.serviceWorker.ready.then((ready) => void (globalThis.registration = ready))';
+  await page.evaluate(watch);
+  await hearOfUpdate();
+  await page.evaluate(watch);
+  await until(page, title === 'Sayso' ? '!registration.installing' : 'registration.waiting');
+  await page.goto('about:blank');
+  await server.close();
+
+  await expect.poll(() => visit().then(() => page.title()), { timeout: 20_000 }).toMatch(new RegExp(`^${title}`));
+  await say(page, 'Hello');
+  await page.getByText('Download the assistant?').first().waitFor();
+});
