@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { messageOf } from '../core/errors.ts';
 import { RELEASE } from '../core/release.ts';
 import { nodePlatform } from '../worker/model/wasm/node.ts';
+import { evalCommand } from './eval/index.ts';
 import { packCommand } from './pack.ts';
 import { KERNELS } from './paths.ts';
 import { runtimeCommand } from './runtime.ts';
@@ -11,6 +12,7 @@ const program = new Command('sayso')
   .description('A private, on-device assistant for any web page.')
   .version(RELEASE)
   .addCommand(runtimeCommand())
+  .addCommand(evalCommand())
   .addCommand(packCommand(nodePlatform(KERNELS)));
 
 try {

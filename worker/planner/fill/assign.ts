@@ -35,9 +35,9 @@ export function frictionBetween(a: Candidate, b: Candidate): Features {
 }
 
 /** The best ways to fill all the slots at once, best first. Sharing words is a cost, not a ban. */
-export function assign(offers: Offer[], weights: Weights): Assignment[] {
+export function assign(offers: Offer[], weights: Weights, mustFill: boolean[] = []): Assignment[] {
   let beam: Assignment[] = [{ picks: [], score: 0 }];
-  for (const { candidates } of offers) {
+  for (const [slot, { candidates }] of offers.entries()) {
     const merits = candidates.map((candidate) => meritOf(candidate, weights));
     const frictions = candidates.map(() => new Map<Candidate, number>());
     function friction(earlier: Candidate | undefined, index: number): number {
@@ -47,7 +47,7 @@ export function assign(offers: Offer[], weights: Weights): Assignment[] {
       return cost;
     }
     const extended = beam.flatMap(({ picks, score }) => [
-      { picks: [...picks, undefined], score },
+      ...(mustFill[slot] ? [] : [{ picks: [...picks, undefined], score }]),
       ...candidates.map((candidate, i) => ({
         picks: [...picks, candidate],
         score: picks.reduce((sum, earlier) => sum + friction(earlier, i), score + merits[i]),

@@ -1,0 +1,46 @@
+import { readFile, stat } from 'node:fs/promises';
+import { messageOf, SaysoError } from '../../core/errors.ts';
+import { isRecord } from '../../core/json.ts';
+
+/** `where` is a path and a line, for messages. */
+export type Located = { record: Record<string, unknown>; where: string };
+
+const MAX_BYTES = 256 * 2 ** 20;
+
+export function refuse(where: string, reason: string): never {
+  throw new SaysoError('invalid_argument', `${where}: ${reason}.`);
+}
+
+async function readText(path: string): Promise<string> {
+  const info = await stat(path).catch(() => refuse(path, 'there is no such file'));
+  if (info.isDirectory()) refuse(path, 'this is a folder. Name a file in it');
+  if (info.size > MAX_BYTES) throw new SaysoError('limit', `${path} is larger than 256 MiB.`);
+  const bytes = await readFile(path);
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return refuse(path, 'this is not UTF-8 text. Save it as UTF-8');
+  }
+}
+
+function parse(text: string, where: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    return refuse(where, `this is not JSON (${messageOf(error)})`);
+  }
+}
+
+/** The objects of a JSON array, or of a file with one on each line. */
+export async function readRecords(path: string): Promise<Located[]> {
+  const text = await readText(path);
+  const entries: [unknown, string][] = text.trimStart().startsWith('[')
+    ? (parse(text, path) as unknown[]).map((value, i) => [value, `${path}, item ${i + 1}`])
+    : text.split(/\r\n?|\n/).flatMap((line, i) => {
+        const where = `${path}:${i + 1}`;
+        return line.trim() ? [[parse(line.trim(), where), where] as [unknown, string]] : [];
+      });
+  if (entries.length === 0) refuse(path, 'the file is empty');
+  return entries.map(([record, where]) => (isRecord(record) ? { record, where } : refuse(where, 'expected an object')));
+}
