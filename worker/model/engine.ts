@@ -29,6 +29,11 @@ export type EngineRequest = Pick<BackendChoice, 'backend' | 'threads' | 'platfor
   signal: AbortSignal;
 };
 
+/** Over 32 tokens, from where the GPU uses another attention shader. The trial's forks try the one for fewer. */
+const TRIAL_REQUEST =
+  'Mercury, Venus, Earth, Mars, Jupiter, Saturn, Uranus and Neptune go round the Sun. ' +
+  'Which of them is the largest, and which is the smallest?';
+
 /** Puts a stored model in memory. Throws `NotStored` on finding it damaged. */
 export async function loadEngine(request: EngineRequest): Promise<LoadedEngine> {
   const { contents, shelf, meter, signal } = request;
@@ -49,7 +54,7 @@ export async function loadEngine(request: EngineRequest): Promise<LoadedEngine> 
     return { config, precision, read, signal };
   }
 
-  const trialPrompt = (): number[] => tokenizer.encodeChat([{ role: 'user', content: 'Name the largest planet.' }]);
+  const trialPrompt = (): number[] => tokenizer.encodeChat([{ role: 'user', content: TRIAL_REQUEST }]);
   const backend = await loadBackend({ ...request, parts, trialPrompt });
   profile.model = backend;
 

@@ -14,7 +14,8 @@ const MAX_CONTEXT = 6144;
 const CACHE_BYTES = 512 * 2 ** 20;
 /** Bounds one pass's memory and time. A driver resets a GPU that is busy for too long. */
 const PASS_TOKENS = 256;
-const FEATURES: GPUFeatureName[] = ['subgroups'];
+/** With narrower subgroups, onnxruntime-web's attention shader for long inputs gives wrong results. */
+const MIN_SUBGROUP = 8;
 const LIMITS = [
   'maxBufferSize',
   'maxStorageBufferBindingSize',
@@ -40,16 +41,12 @@ class GpuState implements State {
   }
 }
 
-export async function loadGpuModel(
-  adapter: GPUAdapter,
-  parts: ModelParts,
-  wasm: WasmPlatform,
-  cacheBytes: number = CACHE_BYTES,
-): Promise<LanguageModel> {
+export async function loadGpuModel(adapter: GPUAdapter, parts: ModelParts, wasm: WasmPlatform): Promise<LanguageModel> {
   const { config, precision } = parts;
   const weights = await unpackWeights(parts, await createCodec(wasm));
+  const useSubgroups = adapter.features.has('subgroups') && (adapter.info.subgroupMinSize ?? 0) >= MIN_SUBGROUP;
   const device = await adapter.requestDevice({
-    requiredFeatures: FEATURES.filter((feature) => adapter.features.has(feature)),
+    requiredFeatures: useSubgroups ? ['subgroups'] : [],
     requiredLimits: Object.fromEntries(LIMITS.map((limit) => [limit, adapter.limits[limit]])),
   });
   const broken = watchDevice(device);
@@ -62,7 +59,6 @@ export async function loadGpuModel(
       network: await abortable(creating, broken),
       config,
       contextLength,
-      cacheBytes,
     });
   } catch (error) {
     device.destroy();
@@ -88,7 +84,6 @@ type Setup = {
   network: Network;
   config: ModelConfig;
   contextLength: number;
-  cacheBytes: number;
 };
 
 /**
@@ -248,7 +243,7 @@ class GpuModel implements LanguageModel {
 
   /** The parent's cache is spared, since the next fork is likely to start from it too. */
   #keep(state: GpuState, cache: Cache): void {
-    const maxTokens = this.#setup.cacheBytes / (4 * this.#network.floatsPerToken);
+    const maxTokens = CACHE_BYTES / (4 * this.#network.floatsPerToken);
     for (const other of [...this.#caches.keys()]) {
       const isFull = cache.length + sumOf(this.#caches.values(), ({ length }) => length) > maxTokens;
       if (isFull && other !== state.parent) this.#drop(other);
