@@ -1,0 +1,124 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { BrowserContext, Worker } from 'playwright-core';
+import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { launch } from '../support/browser.ts';
+import { startHub } from '../support/hub.ts';
+import type { Server } from '../support/server.ts';
+import { errorOf, MAX_ERROR } from './answers.ts';
+import { openLab, serveLab } from './lab.ts';
+import { expectedOf, newFolder, tinyCheckout } from './tiny.ts';
+
+const file = 'model.safetensors';
+const hub = await startHub({ 'test/tiny': tinyCheckout() });
+const browser = await launch();
+const { ids, top } = expectedOf('tiny-llama');
+const weightRequests = () => hub.requests.filter((request) => request.file === file);
+const patiently = { timeout: 30_000, interval: 100 };
+
+// Each test has an origin, and so a storage, of its own.
+let server: Server;
+beforeEach(async () => {
+  hub.reset();
+  server = await serveLab();
+});
+afterEach(async () => {
+  for (const page of browser.pages().slice(1)) await page.close();
+  await server.close();
+});
+afterAll(() => Promise.all([browser.close(), hub.close()]));
+
+async function openTab(context: BrowserContext = browser) {
+  const tab = await openLab(context, server.origin);
+  await tab.worker.evaluate((hub) => lab.open({ model: 'test/tiny', hub }, 40_000), hub.url);
+  return tab;
+}
+
+async function expectWorking(worker: Worker) {
+  expect(errorOf(await worker.evaluate((ids) => lab.answer(ids), ids), top[ids.length - 1])).toBeLessThan(MAX_ERROR);
+}
+
+test('once stored, the model, the embedder and a prefix are read back with no request', async () => {
+  const first = await openTab();
+  await first.worker.evaluate(() => lab.models.load());
+  await expectWorking(first.worker);
+  await first.worker.evaluate(() => lab.models.close());
+  expect(hub.requests.filter(({ referrer }) => referrer)).toEqual([]);
+  hub.reset();
+
+  const { worker } = await openTab();
+  await expectWorking(worker);
+  expect(await worker.evaluate('saysoProfile.model.counters.tokens')).toBe(1);
+  expect(await worker.evaluate(async () => (await (await lab.models.embedder()).embed(['Hello']))[0].length)).toBe(384);
+  expect(await worker.evaluate(() => [lab.models.info.storage, lab.warnings])).toEqual(['evictable', []]);
+  expect(hub.requests).toEqual([]);
+  expect(server.requests.filter((path) => path.includes('jspi'))).toEqual([]);
+});
+
+test('two tabs download once', async () => {
+  hub.inject({ file, kind: 'slow', bytesPerSecond: 500_000 });
+  const tabs = [await openTab(), await openTab()];
+  await Promise.all(tabs.map(({ worker }) => expectWorking(worker)));
+  expect(weightRequests()).toHaveLength(1);
+});
+
+test('when the downloading tab navigates away, the waiting one goes on from where it was', async () => {
+  hub.inject({ file, kind: 'stall', at: 500_000 });
+  const [first, second] = [await openTab(), await openTab()];
+  await first.worker.evaluate((ids) => void lab.answer(ids), ids);
+  await vi.waitUntil(() => weightRequests().length === 1, patiently);
+  const working = expectWorking(second.worker);
+  const hasSeenProgress = () => lab.progress.some(({ stage, loaded }) => stage === 'wait' && loaded > 300_000);
+  await vi.waitUntil(() => second.worker.evaluate(hasSeenProgress), patiently);
+
+  await first.page.goto(`${server.otherSite}/`);
+  await working;
+  expect(weightRequests()).toHaveLength(2);
+  expect(weightRequests()[1].start).toBeGreaterThan(300_000);
+});
+
+test('an evicted model is noticed and fetched again', async () => {
+  const first = await openTab();
+  await expectWorking(first.worker);
+  await first.worker.evaluate(() => lab.models.close());
+  const devtools = await browser.newCDPSession(first.page);
+  await devtools.send('Storage.clearDataForOrigin', { origin: server.origin, storageTypes: 'all' });
+  await expectWorking((await openTab()).worker);
+  expect(weightRequests()).toHaveLength(2);
+});
+
+async function expectDegraded(worker: Worker) {
+  await expectWorking(worker);
+  expect(await worker.evaluate(() => lab.warnings)).toEqual([expect.stringMatching(/Storage is full or blocked/)]);
+  expect(await worker.evaluate(() => lab.models.info.storage)).toBe('session');
+  expect(weightRequests()).toHaveLength(1);
+}
+
+test('storage that fills up halfway still runs, with a warning', async () => {
+  const devtools = await browser.newCDPSession(browser.pages()[0]);
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin: server.origin, quotaSize: 100_000 });
+  await expectDegraded((await openTab()).worker);
+});
+
+test('a browser that blocks site data still runs, with a warning', async () => {
+  const profile = newFolder();
+  const blockAll = { profile: { default_content_setting_values: { cookies: 2 } } };
+  mkdirSync(join(profile, 'Default'));
+  writeFileSync(join(profile, 'Default', 'Preferences'), JSON.stringify(blockAll));
+  const blocking = await launch({ profile });
+  try {
+    await expectDegraded((await openTab(blocking)).worker);
+  } finally {
+    await blocking.close();
+  }
+});
+
+test('an embedder whose WASM failed to arrive starts on the next try', async () => {
+  const { worker } = await openTab();
+  const embed = () => worker.evaluate(async () => (await (await lab.models.embedder()).embed(['Hello'])).length);
+  const assets = `${server.routes['/']}/assets`;
+  server.routes['/assets/'] = newFolder();
+  await expect(embed()).rejects.toThrow(/whole runtime folder/);
+  server.routes['/assets/'] = assets;
+  expect(await embed()).toBe(1);
+});
