@@ -1,4 +1,4 @@
-import { type Endpoint, expose, wrap } from 'comlink';
+import { expose, wrap } from 'comlink';
 import { type ErrorCode, messageOf, SaysoError } from './errors.ts';
 import type { Executed } from './types.ts';
 
@@ -30,8 +30,6 @@ interface Wire {
   ping(): void;
 }
 
-export type Port = Endpoint & { close(): void };
-
 function toWire(thrown: unknown): WireError {
   const error = { message: messageOf(thrown), stack: thrown instanceof Error ? thrown.stack : undefined };
   return thrown instanceof SaysoError ? { ...error, code: thrown.code, calls: thrown.calls } : error;
@@ -45,20 +43,20 @@ function fromWire({ code, message, stack, calls }: WireError): SaysoError {
 
 /** Calls in both directions over one port. It adds to Comlink: signals, events, typed errors, and an end. */
 export class Link<Remote extends Service<Remote>> {
-  readonly #port: Port;
+  readonly #port: MessagePort;
   readonly #wire: Wire;
   readonly #outgoing = new Map<number, { reject(error: unknown): void; onEvent?(event: never): void }>();
   readonly #incoming = new Map<number, AbortController>();
   #nextId = 0;
   #end?: SaysoError;
 
-  constructor(port: Port, service: object) {
+  constructor(port: MessagePort, service: object) {
     this.#port = port;
     this.#wire = wrap(port) as unknown as Wire;
     const wire: Wire = {
       call: (id, method, input) => this.#serve(id, (service as Record<string, Method>)[method], input),
       abort: (id) => this.#incoming.get(id)?.abort(),
-      emit: (id, event) => this.#outgoing.get(id)?.onEvent?.(event as never),
+      emit: (id, event) => this.#deliver(id, event),
       ping: () => {},
     };
     expose(wire, port);
@@ -109,6 +107,12 @@ export class Link<Remote extends Service<Remote>> {
     // Each gets an error of its own, since callers add what had run.
     for (const call of this.#outgoing.values()) call.reject(new SaysoError(error.code, error.message));
     for (const controller of this.#incoming.values()) controller.abort(error);
+  }
+
+  /** A listener's fault is reported at its own end. Sent back, it would be an uncaught error at the other. */
+  #deliver(id: number, event: unknown): void {
+    const deliver = async (): Promise<void> => this.#outgoing.get(id)?.onEvent?.(event as never);
+    deliver().catch((error) => console.error(error));
   }
 
   async #serve(id: number, method: Method, input: unknown): Promise<Reply> {

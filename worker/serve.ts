@@ -1,15 +1,15 @@
 // Wires the worker's parts together, in a browser and in Node alike.
 import type { AgentApi } from '../core/agent-protocol.ts';
 import { SaysoError } from '../core/errors.ts';
-import { type Context, Link, type Port } from '../core/link.ts';
+import { type Context, Link } from '../core/link.ts';
 import type { HostInfo, PageService, WorkerService, WorkerSettings } from '../core/protocol.ts';
 import type { Job, Progress } from '../core/types.ts';
 import { callbacksOf, notify, providerOf } from './callbacks.ts';
 import type { GenerateRequest } from './generate/index.ts';
-import { lazyPlanner } from './lazy-planner.ts';
 import type { WorkerMemory } from './memory/index.ts';
 import { openModels } from './model/index.ts';
 import type { ModelHooks, ModelInfo, Models, Platform } from './model/platform.ts';
+import { lazyPlanner, loadPart } from './parts.ts';
 import type { Planner } from './planner/types.ts';
 
 /** What differs between a browser and Node. */
@@ -22,8 +22,7 @@ export interface Place {
 
 const jobOf = ({ signal, emit }: Context<Progress>): Job => ({ signal, onProgress: emit });
 
-/** Each part's code is fetched when first needed, so a page that only uses memory never loads the planner. */
-export function serve(port: Port, place: Place): void {
+export function serve(port: MessagePort, place: Place): void {
   const agents = new Map<number, AgentApi>();
   const providers = new Map<number, AbortController>();
   let settings: WorkerSettings;
@@ -34,10 +33,10 @@ export function serve(port: Port, place: Place): void {
   const infoOf = (info: ModelInfo): HostInfo => ({ ...info, isolated: place.isolated });
 
   const generate = async (request: GenerateRequest): Promise<string> =>
-    (await import('./generate/index.ts')).generateWith(models, request);
+    (await loadPart(import('./generate/index.ts'))).generateWith(models, request);
 
   function getMemory(): Promise<WorkerMemory> {
-    memory ??= import('./memory/index.ts').then(({ openMemory }) =>
+    memory ??= loadPart(import('./memory/index.ts')).then(({ openMemory }) =>
       openMemory({
         origin: place.origin,
         namespace: settings.namespace,
@@ -94,7 +93,7 @@ export function serve(port: Port, place: Place): void {
     },
 
     async 'agent.open'({ agent, settings }) {
-      const { createAgent } = await import('./agent/index.ts');
+      const { createAgent } = await loadPart(import('./agent/index.ts'));
       const isReady = (): Promise<boolean> => models.isStored();
       agents.set(
         agent,

@@ -30,6 +30,16 @@ test('events come before the result, and an error keeps its code and calls', asy
   client.close(new SaysoError('closed', 'Closed.'));
 });
 
+test('a listener that throws is reported, and fails neither end', async () => {
+  const report = vi.spyOn(console, 'error').mockImplementation(() => {});
+  const { client } = pair({ count: (_, { emit }) => [1, 2].map(emit).length });
+  const fault = new Error('No such element.');
+  expect(await client.call('count', 0, { onEvent: () => Promise.reject(fault) })).toBe(2);
+  expect(report.mock.calls).toEqual([[fault], [fault]]);
+  report.mockRestore();
+  client.close(new SaysoError('closed', 'Closed.'));
+});
+
 test('an abort crosses, and closing settles calls at both ends', async () => {
   const signals = [];
   const wait = (_, { signal, emit }) =>

@@ -120,6 +120,32 @@ describe('on a host with no special headers', () => {
     expect(server.requests.filter((path) => path.endsWith('frame.html'))).toHaveLength(1);
   });
 
+  test('a part whose code did not arrive is named, and fetched again by the next call', async () => {
+    const part = filesIn(join(dist, 'runtime')).find((file) => file.startsWith('assets/agent-'));
+    const server = await site({ [`/sayso/runtime/${part}`]: (_, response) => response.writeHead(503).end() });
+    const page = await visit(`${server.origin}/page.html`);
+    await open(page);
+    const openAgent = () => page.evaluate(() => failure(host.agent().then(() => 'opened')));
+    expect(await openAgent()).toMatchObject({
+      code: 'runtime',
+      message: expect.stringMatching(/did not load.*agent-/),
+    });
+    delete server.routes[`/sayso/runtime/${part}`];
+    expect(await openAgent()).toEqual({ resolved: 'opened' });
+  });
+
+  test('a host that redirects to addresses without .html is isolated, and works when stopped', async () => {
+    const frame = readFileSync(join(dist, 'runtime/frame.html'));
+    const server = await site({
+      '/sayso/runtime/frame.html': (_, response) => response.writeHead(301, { location: 'frame' }).end(),
+      '/sayso/runtime/frame': (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(frame),
+    });
+    const page = await visit(`${server.origin}/page.html`);
+    expect(await open(page)).toMatchObject({ isolated: true });
+    await server.close();
+    expect(await open(page)).toMatchObject({ isolated: true });
+  });
+
   test('ten opens and closes leave no frame, worker, lock, listener or host behind', async () => {
     const page = await visit(`${(await site()).origin}/page.html`);
     const debug = await browser.newCDPSession(page);
@@ -194,6 +220,7 @@ describe('a runtime that cannot start', () => {
       message: expect.stringMatching(/threads/),
     });
     expect(await failToOpen(page, { runtime: 'javascript:1' })).toMatchObject({ code: 'invalid_argument' });
+    expect((await failToOpen(page, { runtime: '/' })).message).toMatch(/a folder of its own/);
     const aborted = await page.evaluate(() => {
       const controller = new AbortController();
       const opening = sayso.Host.open({ signal: controller.signal });

@@ -44,6 +44,10 @@ function createFrame(url: URL): HTMLIFrameElement {
 export function launchInFrame(runtime?: string): Launch {
   checkPage();
   const folder = runtimeFolder(runtime);
+  // Its service worker would take over the page too, in place of the page's own.
+  if (location.href.startsWith(folder.href)) {
+    throw new SaysoError('invalid_argument', `This page is inside ${folder}. Give the runtime a folder of its own.`);
+  }
   const url = new URL(`frame.html?${new URLSearchParams({ release: RELEASE })}`, folder);
 
   return ({ port, signal, fail }) => {
