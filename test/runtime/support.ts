@@ -25,7 +25,7 @@ export function runtimeFrame(page: Page) {
 
 /** Ends the worker from inside, silently, as a browser that is short of memory would. */
 export async function killWorker(page: Page) {
-  const worker = page.workers().findLast((each) => !each.url().endsWith('thread.js'));
+  const worker = page.workers().findLast((each) => each.url().includes('/worker-'));
   if (!worker) throw new Error('The page has no worker.');
   await worker.evaluate(() => void setTimeout(() => self.close()));
 }
