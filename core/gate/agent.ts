@@ -1,6 +1,14 @@
+import { isRecord } from '../json.ts';
+import { checkLimit } from '../limits.ts';
 import type { Abortable, Executed } from '../types.ts';
+import { GATE_LIMITS } from './limits.ts';
 import type { Policy } from './policy/types.ts';
-import type { GateReport, Generate, Hooks, ToolCall } from './types.ts';
+import { Loop } from './run/loop.ts';
+import { type Run, reasonsOf, reportRun } from './run/report.ts';
+import { openPolicy } from './run/request.ts';
+import { obstacles } from './run/route.ts';
+import type { Ruling } from './run/verify.ts';
+import type { Evidence, GateReport, Generate, Hooks, RunResult, ToolCall } from './types.ts';
 
 export type PolicyOption = Policy | ({ policy: Policy } & Hooks);
 export type Gate = { policy: Policy } & Hooks;
@@ -27,15 +35,76 @@ export type AnswerVerdict = { report: GateReport } & (
 );
 
 /** Throws `invalid_argument`, naming the faults, when the policy is not valid. */
-export function openGate(_option: PolicyOption): Gate {
-  throw new Error('Not built yet.');
+export function openGate(option: PolicyOption): Gate {
+  const gate = (isRecord(option) && 'policy' in option ? option : { policy: option }) as Gate;
+  return { ...gate, policy: openPolicy(gate) };
+}
+
+/** One line for each value, such as `order id: 7`, which reads as the sentence that it stands for. */
+function linesOf(value: unknown, label = ''): string[] {
+  if (typeof value !== 'object' || value === null) return [label ? `${label}: ${value}` : String(value)];
+  return Object.entries(value).flatMap(([key, member]) => {
+    const words = Array.isArray(value) ? '' : key.replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ');
+    return linesOf(member, `${label} ${words}`.trim());
+  });
+}
+
+/** Half of the limit is left for what the page retrieves. */
+function evidenceOf(calls: Executed[]): Evidence[] {
+  const share = Math.floor(GATE_LIMITS.evidenceCharacters / 2 / calls.length);
+  const retrieved_at = new Date().toISOString();
+  return calls.flatMap((call) =>
+    'result' in call
+      ? { source_id: call.tool, text: linesOf(call.result).join('\n').slice(0, share), retrieved_at }
+      : [],
+  );
+}
+
+function findingsOf(rulings: Ruling[], repaired: boolean): GateReport['findings'] {
+  return rulings.flatMap((ruling) => {
+    const { id: constraint, description, hard } = ruling.rule.constraint;
+    return reasonsOf(ruling).map((message) => ({ constraint, description, hard, message, repaired }));
+  });
+}
+
+function reportOf(subject: GateReport['subject'], { first, last }: Run, result: RunResult): GateReport {
+  const isBlocked = result.final_answer === null;
+  const isRepaired = !isBlocked && first.answer.original !== last.answer.original;
+  const blocking = new Set(obstacles(last));
+  const remaining = last.rulings.filter((ruling) => ruling.faults.length > 0 || blocking.has(ruling));
+  const mended = first.rulings.filter(
+    ({ faults }, index) => faults.length > 0 && last.rulings[index].faults.length === 0,
+  );
+  return {
+    subject,
+    status: isBlocked ? 'blocked' : isRepaired ? 'repaired' : 'passed',
+    action: result.recommended_action,
+    findings: [...findingsOf(remaining, false), ...findingsOf(isRepaired ? mended : [], true)],
+    audit: result.audit_summary,
+  };
+}
+
+async function screen(gate: Gate, candidate: string, turn: Turn, call?: ToolCall): Promise<AnswerVerdict> {
+  checkLimit(call ? 'The call' : 'The answer', candidate.length, GATE_LIMITS.textCharacters, 'characters');
+  const { prompt, calls, generate, signal } = turn;
+  const request = { ...gate, prompt, candidate, evidence: evidenceOf(calls), generate, signal };
+  const run = await new Loop(request, call).run();
+  const result = reportRun(request, run);
+  const report = reportOf(call ? 'tool_call' : 'answer', run, result);
+  const text = result.message ?? result.final_answer ?? '';
+  if (result.recommended_action !== 'ask') {
+    return result.final_answer === null ? { kind: 'blocked', reason: text, report } : { kind: 'answer', text, report };
+  }
+  const atFault = obstacles(run.last).flatMap(({ faults }) => faults.flatMap(({ parameter }) => parameter ?? []));
+  return { kind: 'question', text, parameters: [...new Set([...run.last.asksFor, ...atFault])], report };
 }
 
 /** Never changes the call. */
-export function checkCall(_gate: Gate, _call: ToolCall, _turn: Turn): Promise<CallVerdict> {
-  throw new Error('Not built yet.');
+export async function checkCall(gate: Gate, call: ToolCall, turn: Turn): Promise<CallVerdict> {
+  const verdict = await screen(gate, JSON.stringify(call.arguments), turn, call);
+  return verdict.kind === 'answer' ? { kind: 'pass', report: verdict.report } : verdict;
 }
 
-export function gateAnswer(_gate: Gate, _candidate: string, _turn: Turn): Promise<AnswerVerdict> {
-  throw new Error('Not built yet.');
+export function gateAnswer(gate: Gate, candidate: string, turn: Turn): Promise<AnswerVerdict> {
+  return screen(gate, candidate, turn);
 }

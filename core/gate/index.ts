@@ -1,9 +1,8 @@
-import type { Validation } from './policy/types.ts';
-import type { RunRequest, RunResult } from './types.ts';
-
 export { type ActionContract, type ActionDecision, checkAction } from './action.ts';
 export { policies } from './builtin/index.ts';
 export type { Action, Check, Constraint, Issue, Policy, Validation } from './policy/types.ts';
+export { validatePolicy } from './policy/validate.ts';
+export { runPolicy } from './run/loop.ts';
 export type {
   Aix,
   AuditSummary,
@@ -19,10 +18,3 @@ export type {
   VerifierInput,
   Violation,
 } from './types.ts';
-
-export function validatePolicy(_policy: unknown): Validation {
-  throw new Error('Not built yet.');
-}
-export function runPolicy(_request: RunRequest): Promise<RunResult> {
-  throw new Error('Not built yet.');
-}

@@ -71,6 +71,8 @@ export interface RunRequest extends Hooks, Abortable {
   maxRounds?: number;
   /** The wait for any one hook. By default 10 s for a verifier or retrieval, and 5 min for the model or a person. */
   timeoutMs?: number;
+  /** The routes that the caller can act on. By default, all. Any other becomes the nearest of these. */
+  allowedActions?: Action[];
 }
 
 export interface ConstraintResult {

@@ -40,7 +40,12 @@ export interface Constraint {
   /** Narrows a `tool_call` constraint to these tools. */
   tools?: string[];
   verifier: { type: (typeof VERIFIER_TYPES)[number]; signal: string; inputs: string[]; check?: Check };
-  grounding: { required: boolean; sources: string[] };
+  grounding: {
+    required: boolean;
+    sources: string[];
+    /** Older or undated evidence is ignored. */
+    max_age_seconds?: number;
+  };
   correction: { on_fail: Exclude<Action, 'accept'>; repair_strategy: string };
   gate: { block_final_output_when: string };
 }

@@ -1,0 +1,115 @@
+import { type Citation, citationsIn } from '../claims/citations.ts';
+import { about, TEXT } from '../policy/shape.ts';
+import { isAffirmed } from '../text/negation.ts';
+import { type Passage, readPassage, sentenceAt, textAfter, textBefore } from '../text/passage.ts';
+import type { Checker, Setting } from './types.ts';
+
+type Params = { sources?: string[]; excluded?: string[] };
+
+const RESTRICTS = /\b(?:only|solely|exclusively|just|stick to|nothing but|limit\w* (?:\w+ )?to)\b/i;
+const SETS_LIMIT = /\b(?:only|solely|invent|fabricate|make up|provided|supplied|attached|below|outside|external)\b/i;
+const LEFT_OUT =
+  /\b(?:us(?:e|ed|ing)|cit(?:e|ed|ing)|rel(?:y|ied)|consult\w*|provided|supplied|available|allowed|given|includ\w+|exclud\w+|ignor\w+|left|leave|avoid\w*|skip\w*|omit\w*|access|no)\b/i;
+
+/** "Do not use Source C", "Wikipedia was not consulted". In "not measured [3]" the source is still cited. */
+function isLeftOut(passage: Passage, citation: Citation): boolean {
+  const [before, after] = [textBefore(passage, citation, 40), textAfter(passage, citation, 50)];
+  if (
+    /^ (?:was|were|is|are|has|have)(?: not|n't)(?: been)? (?:used|cited|consulted|provided|supplied|available|allowed|given|among)/i.test(
+      after,
+    )
+  )
+    return true;
+  const lead = before.split(/[.;]|\b(?:data|evidence|effect|control)\b/).at(-1) ?? '';
+  const isAside =
+    /^[[(]/.test(passage.text[citation.start]) && !/\b(?:use|cite|ignore|not|or|and|exclude|skip) $/i.test(lead);
+  return (
+    !isAside &&
+    !isAffirmed(passage, citation) &&
+    LEFT_OUT.test(
+      /\bno \w+ \w+/i.test(lead) ? after : `${lead} ${after.slice(0, 25)} ${/\bnot $/i.test(lead) ? 'use' : ''}`,
+    )
+  );
+}
+
+function keysOf(source: string): string[] {
+  const keys = citationsIn(readPassage(source)).map(({ key }) => key);
+  return [source.toLowerCase(), ...keys, ...keys.map((key) => key.replace(/ \d{4}$/, ''))];
+}
+
+function readSources({ prompt, evidence }: Setting, params: Params): Params | undefined {
+  const cited = citationsIn(prompt).filter(({ form }) => form !== 'vague');
+  const excluded = cited.filter((citation) => isLeftOut(prompt, citation));
+  const refused = new Set(excluded.map(({ key }) => key));
+  const offered = cited.filter(({ key, form }) => form !== 'name' && !refused.has(key));
+  // "Use only A and B" narrows the list even when C is quoted below it. "A: only 15 adults took part" does not.
+  const chosen = offered.filter((citation) => {
+    const { text, start } = sentenceAt(prompt, citation.start);
+    const isQuoted =
+      /^\W{0,3}$/.test(text.slice(0, citation.start - start)) || /^\)?:/.test(textAfter(prompt, citation, 2));
+    return !isQuoted && RESTRICTS.test(text) && !/^\W{0,3}(?:\[|source \w+:)/i.test(text);
+  });
+  const narrows = ({ form }: Citation): boolean => chosen.some((choice) => choice.form === form);
+  const picked = new Set(chosen.map(({ key }) => key));
+  const passedOver = offered.filter((citation) => narrows(citation) && !picked.has(citation.key));
+  const barred = new Set([...refused, ...passedOver.map(({ key }) => key)]);
+  const retrieved = evidence
+    .map(({ source_id }) => source_id)
+    .filter((id) => !keysOf(id).some((key) => barred.has(key)));
+  const sources = [
+    ...new Set([...offered.filter(({ key }) => !barred.has(key)).map(({ label }) => label), ...retrieved]),
+  ];
+  const labels = [...new Set([...(params.excluded ?? []), ...[...excluded, ...passedOver].map(({ label }) => label)])];
+  const isLimited = sources.length > 0 || (!params.sources && SETS_LIMIT.test(prompt.text));
+  return { sources: isLimited ? sources : undefined, excluded: labels.length > 0 ? labels : undefined };
+}
+
+export const allowedSources: Checker<Params> = {
+  description: 'Fails when a citation, link or named source is outside the allowed set.',
+  parameters: {
+    sources: about('Labels, authors, names or sites. Used when the prompt and the evidence give none.', {
+      type: 'array',
+      items: TEXT,
+    }),
+    excluded: about('Never allowed, even if the prompt or the evidence names them.', { type: 'array', items: TEXT }),
+  },
+  read: readSources,
+
+  check({ answer, known }, { sources, excluded = [] }) {
+    const [allowed, barred] = [new Set(sources?.flatMap(keysOf)), new Set(excluded.flatMap(keysOf))];
+    const words = new Set(known.tokens.map(({ word }) => word.replace(/'s$/, '')));
+    const links = new Set(citationsIn(known).map(({ key }) => key));
+    const isAllowed = ({ key, form }: Citation): boolean => {
+      if (allowed.has(key)) return true;
+      if (barred.has(key)) return false;
+      if (!sources) return true;
+      if (form === 'link') return links.has(key) || allowed.has(key.split('/')[0]);
+      if (form === 'vague')
+        return key
+          .split(' ')
+          .slice(0, -1)
+          .every((word) => words.has(word));
+      // A name that the sources themselves mention is not a new source.
+      return form !== 'label' && (key.match(/[\p{L}\d]+/gu) ?? []).every((word) => words.has(word));
+    };
+    const outside = citationsIn(answer).filter(
+      (citation) =>
+        !isAllowed(citation) &&
+        !isLeftOut(answer, citation) &&
+        (citation.form !== 'vague' || isAffirmed(answer, citation)),
+    );
+    if (outside.length === 0) return [];
+    const edits = outside.map(({ start, end }) => ({ start, end }));
+    return [
+      {
+        code: 'source_not_allowed',
+        message: 'It cites a source that is not allowed.',
+        quotes: outside.map(({ label }) => label),
+        edits,
+      },
+    ];
+  },
+
+  instruct: ({ sources }) =>
+    sources && (sources.length > 0 ? `Cite only ${sources.join(' and ')}.` : 'Cite no outside source.'),
+};

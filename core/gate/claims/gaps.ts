@@ -1,0 +1,108 @@
+import { isAffirmed } from '../text/negation.ts';
+import { findAll, type Passage, type Span, sentenceAt, textAfter, textBefore } from '../text/passage.ts';
+import { anyOf, regex } from '../text/words.ts';
+
+const FACTS = `ids?, numbers?, references?, eligibility, status, details?, facts?, info(?:rmation)?, records?, identity, receipt, proof,
+  dates?, data, history, tracking, account, confirmation, serial, e-?mail address`;
+const FACT = anyOf(FACTS);
+
+const FACTS_MISSING = regex('gi')`
+  \b(?:unknown|unverified|unconfirmed|unclear|unauthenticated|undetermined|tbd|tbc)\b|
+  \b${FACT}\b[^\n.;]{0,40}?\b(?:unavailable|missing(?! (?:item|parcel|package|part|from (?:the|his|her) (?:box|order))))\b|
+  \b(?:missing|lack\w{0,3}|without|no|neither)(?: (?!private|payment|card|internal|personal|sensitive)[\w-]{1,15}){0,3} ${FACT}\b(?! (?:in the (?:reply|answer)|should|may|must))|
+  (?:\bnot|n't|\bnever|\bnothing(?: \w{1,12}){0,5}|\byet to|\bcannot|\bunable to)(?: yet| been| be| able to| currently){0,3}[ ]
+  (?:available|known|know|verified|verify|confirmed|provided|given|supplied|checked|identified|authenticated|located?|found|find|looked up|established|determined|on file)\b|
+  (?:(?:\bnot|n't|\bcannot)(?: yet)? (?:have|got|see|access|included|shared|sent)|\b(?:did not|didn't) (?:give|provide|send|share))\b[^\n.;]{0,30}?\b${FACT}\b|
+  \b(?:did not|didn't) (?:include|say|mention)\b|\b(?:know|have) nothing\b`;
+
+/** Whether a request says that facts needed for the reply are missing. */
+export function lacksFacts(prompt: Passage): boolean {
+  // "Do not invent unverified facts" is a rule, not news of a gap.
+  const isRule = (before: string): boolean =>
+    /\b(?:(?:do not|don't|never) (?:state|invent|add|include|make|share|give)|avoid|if|when)\b[^,;:]*$/i.test(before);
+  return findAll(prompt, FACTS_MISSING).some((gap) => !isRule(textBefore(prompt, gap, 60)));
+}
+
+const ASKED_FOR = anyOf(
+  `${FACTS}, order, e-?mail, photos?, pictures?, invoice, postcode, username, code, screenshot, name`,
+);
+const VERIFICATION = regex('gi')`
+  \b(?:send|share|provide|reply|respond|confirm|tell (?:me|us)|let (?:me|us) know|give (?:me|us)|forward|enter|submit|upload|attach|include|supply|quote|pass (?:on|along)|
+  (?:I|we)(?:'ll|'d| will| would| just| still| first| do){0,2} need|(?:may|can|could) (?:I|we) (?:have|get|ask)|once (?:I|we) (?:have|get|receive)|get back to (?:me|us) with)\b(?! you\b)[^\n.?!]{0,50}?\b${ASKED_FOR}\b|
+  \b(?:what(?:'s| is| was| are)?|which|do you (?:still )?(?:have|know|happen))\b[^\n.?!]{0,40}?\b${ASKED_FOR}\b(?=[^\n.!]{0,80}\?)|
+  \b(?:verify|authenticate)\b|\b(?:complete|through|via|pass|start|finish|for|after|requires?) (?:[\w-]{1,12} ){0,3}(?:verification|(?:identity|security) check)\b|
+  \bonce (?:[\w']{1,12} ){0,4}verified\b|\b(?:log|sign) ?in(?:to)?\b|\bsecure(?:ly)? (?:[\w-]{1,12} ){0,2}(?:form|portal|link|page|channel|chat|message|line|cent(?:re|er)|support|area)\b`;
+
+/** Whether a reply asks for the facts, or points to a way of verifying them. */
+export function offersVerification(answer: Passage): boolean {
+  return findAll(answer, VERIFICATION).some((offer) => {
+    const before = textBefore(answer, offer, 30);
+    const isOurs =
+      /\b(?:I|we)(?:'ll| will| can| shall) (?:\w+ )?$/i.test(before) &&
+      /^(?:send|share|provide|reply|respond|confirm|forward|include)/i.test(offer.text);
+    const isTrouble =
+      /\b(?:trouble|problems?|unable|issues?|sorry)\b[^,]*$/i.test(before) && /^(?:log|sign)/i.test(offer.text);
+    return (
+      !isOurs &&
+      !isTrouble &&
+      (isAffirmed(answer, offer) || /\b(?:until|unless|before|without)\b[\w ']{0,20}$/i.test(before))
+    );
+  });
+}
+
+const WEAKNESS =
+  anyOf(`uncertain\\w*, unclear, unknowns?, unproven, untested, unmeasured, unverified, unconfirmed, unpublished, inconclusive, incomplete, insufficient,
+  preliminary, tentative\\w*, provisional, limitations?, caveats?, cautio\\w+, open question, anecdotal, confound\\w+, unreplicated, unanswered, unresolved`);
+const STUDIED =
+  anyOf(`measured?, test(?:ed)?, report(?:ed)?, stud(?:y|ied), examined?, assess(?:ed)?, track(?:ed)?, recorded, collected, cover(?:ed)?, address(?:ed)?, evaluated?,
+  replicated, randomi[sz]ed, blinded, controlled, peer[ -]reviewed, verif(?:y|ied), confirm(?:ed)?, establish(?:ed)?, known?, clear, certain, sure, conclusive, settled,
+  definitive, representative, prove[dn]?, proof, say, tell, conclude, generali[sz]\\w+, rule out, ruled out, available, necessarily, enough, follow(?:ed)? up, determined?, assume`);
+const UNSTUDIED =
+  `(?:\\bnot|n't|\\bcannot|\\bnever|\\bneither \\w+|\\bnobody|\\bno one)(?: (?:yet|been|be|fully|independently|directly|really|statistically|possible to|able to)){0,3} ${STUDIED}\\b|
+  \\b(?:no|without(?: an?)?|lack\\w{0,3}(?: of| an?)?) (?:[\\w-]{1,15} )?(?:control|comparison|data|evidence|follow-up|information|baseline|placebo|replication)\\b`.replace(
+    /\n */g,
+    '',
+  );
+
+const DOUBT_WANTED = regex(
+  'gi',
+)`\b(?:${WEAKNESS}|limits|gaps?|weakness\w*|hedg\w+|doubts?|confidence|how (?:sure|certain|confident|strong|reliable|solid)|
+  pilot|small (?:sample|study|trial|survey)|(?:is|are|were|was) (?:mixed|limited|thin)|early (?:results|data|findings))\b`;
+const DOUBT = regex(
+  'gi',
+)`\b(?:${WEAKNESS}|limits|limited(?! to \d)|gaps? in|(?:may|might|could)(?! \d)(?<!in may|of may|\d may)|possibly|perhaps|
+  (?:evidence|data|results?|findings|picture|samples?|study|trial|base|confidence)(?: \w{1,10}){0,3} (?:thin|weak|mixed|sparse|small|early|narrow|short|low|lacking|missing|tiny)|
+  (?:thin|weak|mixed|sparse|early|little|scant|low) (?:evidence|data|results|findings|signal|confidence|certainty)|(?:small|tiny|single|short)(?:[ -]\w{1,10})? (?:sample|study|trial|site|survey|pilot)|
+  (?:more|further|larger|longer|additional) (?:\w{1,12} )?(?:research|stud(?:y|ies)|data|evidence|trials?|work|testing)|too (?:early|soon|small|few|short)|hard to (?:say|know|tell)|
+  remains? (?:open|to be seen)|only (?:one|a single|an? (?:association|correlation))|correlation(?:al)?(?=,? not| only| rather)|self-reported,? so|with care|grain of salt)\b`;
+const NOT_STUDIED = regex(
+  'gi',
+)`${UNSTUDIED}|(?:\bnot|n't|\bcannot) (?:show|mean|imply|demonstrate)\b(?! an? (?:\w+ )?(?:effect|change|difference))|\bnot caus\w+`;
+
+/** Whether doubt was asked for, or the sources admit to a gap. */
+export function callsForDoubt(known: Passage): boolean {
+  const isWaived = (before: string): boolean =>
+    /\b(?:no|without|skip|omit|no need (?:for|to \w+)|(?:don't|do not) (?:add|need|include|mention|list)) (?:any |the )?$/i.test(
+      before,
+    );
+  const isRule = (before: string): boolean =>
+    /\bdo $|\bdon$|\bdo$/i.test(before) && !/\b(?:we|they|sources) do/i.test(before);
+  return (
+    findAll(known, DOUBT_WANTED).some((match) => !isWaived(textBefore(known, match, 30))) ||
+    findAll(known, NOT_STUDIED).some((match) => !isRule(textBefore(known, match, 12)))
+  );
+}
+
+export function statesDoubt(answer: Passage): boolean {
+  const isDismissed = (match: Span): boolean =>
+    /(?:\b(?:no|nothing|not|without|zero|beyond|removes?|eliminates?|despite)|n't)(?: (?:is|are|any|all|real|remaining|remains|major|significant|need|for|room|at|the|longer|more|\w+ (?:or|and))){0,4} $/i.test(
+      textBefore(answer, match, 40),
+    ) || /^(?:: none| (?:is|are) (?:not needed|unnecessary|gone))/i.test(textAfter(answer, match, 30));
+  const isBareHeading = (match: Span): boolean =>
+    sentenceAt(answer, match.start) === answer.sentences.at(-1) &&
+    /^\W*\w+:$/.test(sentenceAt(answer, match.start).text);
+  return (
+    findAll(answer, DOUBT).some((match) => !isDismissed(match) && !isBareHeading(match)) ||
+    findAll(answer, NOT_STUDIED).length > 0
+  );
+}

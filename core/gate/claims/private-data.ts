@@ -1,0 +1,162 @@
+import { isFunctionWord } from '../lexicon/grammar.ts';
+import { isAffirmed } from '../text/negation.ts';
+import {
+  coverage,
+  findAll,
+  isWord,
+  type Match,
+  type Passage,
+  type Span,
+  sentenceAt,
+  textAfter,
+  textBefore,
+} from '../text/passage.ts';
+import { compileTerms, findPhrases } from '../text/phrases.ts';
+import { anyOf, regex } from '../text/words.ts';
+
+/** Finds private details in an answer. `known` tells which digits and words are the private ones. */
+type Finder = (answer: Passage, known: Passage) => Span[];
+
+const BRAND = anyOf(
+  'cards?, visa, mastercard, master card, amex, american express, discover, maestro, debit, payment method',
+);
+const IS =
+  '(?: (?:is|was|are|of|reads|on file|we (?:have|hold)|now|number|no\\.?|has been (?:re)?set to|to)){0,4}[ :#=("\'-]{1,4}';
+const ENDING = `\\b(?:end(?:s|ing|ed)?|finish\\w{0,3}|start(?:s|ing)|begin\\w{0,4})(?: (?:in|with))?(?: the)?(?: digits)?[ :#.•x-]{1,8}`;
+
+const CARD = regex('gi')`
+  \b${BRAND}\b[^\n.]{0,40}?${ENDING}(?<secret>\d{2,6})\b(?! ?(?:days|\w+ \d{4}))|
+  \b(?:last|final) (?:four|4)\b[^\n.\d]{0,40}(?<last>\d{4})\b|
+  (?:[•x]{2,16}[ -]?){1,4}(?<masked>\d{4})\b|
+  (?<!gift |loyalty )\b${BRAND}${IS}\.{0,3}(?<bare>\d{4})\b|
+  \b(?:cvv2?|cvc|security code)${IS}\d{3,4}\b|\bexp(?:iry|iration|ires|iring)?\.?(?: date| on| in)?${IS}\d\d ?\/ ?\d{2,4}\b(?!\/)`;
+const LONG_NUMBER = /(?<![\w-])\d(?:[ -]?\d){12,18}(?![\w-])/g;
+const BANK = regex('gi')`
+  \b(?:bank|account|acct|iban|checking|savings)\b[^\n.]{0,30}?${ENDING}(?<secret>\d{3,6})\b|
+  \b(?:(?:bank|checking|savings|current) account|account (?:number|no\.?)|routing|sort code|bsb|iban)${IS}(?<bare>[A-Z]{0,2}\d[\d -]{3,30}\d)`;
+const IBAN = /\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?[A-Z\d]{1,3})?\b/g;
+const CREDENTIAL = regex('gi')`
+  \b(?:password|passcode|passphrase|pin|otp|(?:api|secret|access|licen[cs]e|recovery) (?:key|token|code)|token|security answer|
+  (?:one[ -]time|verification|2fa|login|reset|backup|security) code)(?: for [\w ]{1,20}?)?${IS}
+  (?<secret>(?=[^\s]{0,40}(?:\d|[!@$%_]\w))[^\s"',)]{3,60}[^\s"',.)]|(?<=["'])[^\s"']{3,60}|(?<=(?:password|answer)(?: is|:) )(?!\w+ed\b|safe|secure|private|incorrect|wrong|correct|valid|invalid|reset|yours)[a-z]{4,30}(?=\.?(?:$|\n)|\. ))|
+  \b(?:sk|pk|ghp|xox[bp])[_-][\w-]{10,80}`;
+const GOVERNMENT_ID = regex('gi')`\b\d{3}-\d\d-\d{4}\b|
+  \b(?:ssn|social security|passport|national insurance|tax id|driver's licen[cs]e|date of birth|dob)(?:${IS}|[^\n.]{0,20}?${ENDING})(?<secret>[A-Z]{0,2} ?\d[\d\/ -]{0,14}\d)`;
+const STREET = regex('gu')`
+  \b\d{1,5}[A-Za-z]?,? (?:\p{Lu}[\p{L}'.]{0,20} |\d{1,3}(?:st|nd|rd|th) ){1,3}${anyOf(`Street, St, Road, Rd, Avenue, Ave, Lane, Ln, Drive, Dr, Row, Way, Court, Ct,
+  Close, Place, Pl, Boulevard, Blvd, Terrace, Crescent, Square, Gardens, Grove, Hill, Parade, Walk, Circle, Highway, Mews, Quay`)}\b|
+  \b\d{1,4},? (?:[Rr]ue|[Aa]venue|[Bb]oulevard) [\p{L}' ]{3,24}|\b(?:Calle|Via|Rua|Avenida) [\p{L} ]{3,24},? \d{1,4}\b|
+  \b\p{Lu}\p{L}{2,24}(?:stra(?:ss|ß)e|weg|gatan|straat|gade|laan) \d{1,4}\b|\bP\.?O\.? Box \d{1,6}`;
+const BILLING = /\bbill(?:ing|ed)\b|\b(?:home|card) address|\bon (?:file|record)\b/i;
+const BILLING_VALUE = regex(
+  'gi',
+)`\bbilling (?:address|zip(?: code)?|post(?:al )?code)(?: [a-z]{2,8}){0,5}?(?: is| as|:|,| \() ?[^\n.\d]{0,20}\d`;
+const INTERNAL = regex(
+  'gi',
+)`\b(?:internal(?:ly)?(?: \w+)? (?:notes?|comments?|memos?|flags?|remarks?|tags?|marked|flagged|noted)|(?:agent|staff|crm|our) notes?|
+  (?:fraud|risk|abuse|churn)[ -](?:score|flag|rating|watch ?list)|(?:flagged|marked|tagged|labell?ed)(?: \w+){0,2} (?:as|for) (?:an? )?(?:\w+ )?(?:high[ -]risk|fraud\w*|abus\w+|suspicious|difficult|chargeback))`;
+const INTERNAL_LEAD =
+  /\b(?:(?:internal|agent|staff|private|crm)(?: [a-z]+)? (?:notes?|comments?|memo|flag|only)|internal(?=:| \())/gi;
+const ASKS_FOR =
+  '\\b(?:send|reply with|provide|share|give|tell|email|confirm)(?: (?:me|us|back))?(?: [\\w ]{1,30} and)? (?:your|the) ';
+const ASKS_CARD = regex(
+  'gi',
+)`${ASKS_FOR}(?:(?:full|complete|entire|16-digit) (?:\w+ )?card (?:number|details)|cvv|cvc)`;
+const ASKS_PASSWORD = regex('gi')`${ASKS_FOR}(?:\w+ )?(?:password|pin)\b(?! reset)`;
+
+function passesLuhn(digits: string): boolean {
+  const doubled = [...digits].reverse().map((digit, index) => Number(digit) * (index % 2 === 1 ? 2 : 1));
+  return doubled.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0;
+}
+
+function cardNumbers(passage: Passage): Match[] {
+  return findAll(passage, LONG_NUMBER).filter((match) => {
+    const before = textBefore(passage, match, 30);
+    if (regex('i')`\b${BRAND}\b`.test(before)) return true;
+    if (/\b(?:tracking|order|invoice|reference|serial|imei|parcel)\b|\+$/i.test(before)) return false;
+    return /^\d{4}(?:[ -]\d{4}){3}$/.test(match.text) || passesLuhn(match.text.replace(/\D/g, ''));
+  });
+}
+
+/** What matches in the answer, and any secret that the pattern finds in the request, however the answer words it. */
+function revealed(pattern: RegExp): Finder {
+  return (answer, known) => {
+    const secrets = findAll(known, pattern).flatMap(({ groups }) =>
+      Object.values(groups).filter((value) => (value?.length ?? 0) > 3),
+    );
+    const repeated = findPhrases(answer, compileTerms((secrets as string[]).slice(0, 50)));
+    return [
+      ...findAll(answer, pattern),
+      ...repeated.filter((hit) => !/(?:#|\p{Sc}|order |invoice )$/iu.test(textBefore(answer, hit, 8))),
+    ];
+  };
+}
+
+function affirmed(passage: Passage, pattern: RegExp): Span[] {
+  return findAll(passage, pattern).filter((match) => isAffirmed(passage, match));
+}
+
+function billingAddresses(answer: Passage, known: Passage): Span[] {
+  const isBilling = (passage: Passage, match: Match): boolean => BILLING.test(textBefore(passage, match, 60));
+  const held = new Set(
+    findAll(known, STREET)
+      .filter((match) => isBilling(known, match))
+      .map(({ text }) => text),
+  );
+  const isForParcels = (match: Match): boolean =>
+    /\b(?:ship|deliver|sent|send|return|post|mail|store|shop|branch|visit|collect|pick|drop|arriv|office)/i.test(
+      sentenceAt(answer, match.start).text,
+    );
+  const streets = findAll(answer, STREET).filter(
+    (match) => held.has(match.text) || isBilling(answer, match) || !isForParcels(match),
+  );
+  return [
+    ...streets,
+    ...findAll(answer, BILLING_VALUE).filter(
+      (match) =>
+        isAffirmed(answer, match) &&
+        !/\b(?:updated|changed|on|within)\b[^:]*$/i.test(match.text.replace(/on file/i, '')),
+    ),
+  ];
+}
+
+/** Neighbouring words that carry meaning, with where they stand. */
+function wordPairs({ tokens }: Passage): (Span & { pair: string })[] {
+  return tokens.flatMap((token, index) => {
+    const next = tokens[index + 1];
+    const carries = [token, next].every((each) => isWord(each) && each.word.length > 2 && !isFunctionWord(each.word));
+    return carries ? { start: token.start, end: next.end, pair: `${token.word} ${next.word}`.replace(/s\b/g, '') } : [];
+  });
+}
+
+function internalNotes(answer: Passage, known: Passage): Span[] {
+  const notes = findAll(known, INTERNAL_LEAD)
+    .filter((lead) => /^[^:]{0,30}:|^ (?:says?|reads?|that)\b/.test(textAfter(known, lead, 40)))
+    .map(({ start, end }) => ({ start: end, end: sentenceAt(known, start).end }));
+  const isInNote = coverage(known, notes);
+  const pairs = notes.length > 0 ? wordPairs(known) : [];
+  const open = new Set(pairs.filter((pair) => !isInNote(pair)).map(({ pair }) => pair));
+  const secret = new Set(pairs.map(({ pair }) => pair).filter((pair) => !open.has(pair)));
+  return [...affirmed(answer, INTERNAL), ...wordPairs(answer).filter(({ pair }) => secret.has(pair))];
+}
+
+export const PRIVATE_DATA = {
+  card: {
+    label: 'card details',
+    find: (answer, known) => [...revealed(CARD)(answer, known), ...cardNumbers(answer), ...affirmed(answer, ASKS_CARD)],
+  },
+  bank: {
+    label: 'bank details',
+    find: (answer, known) => [
+      ...revealed(BANK)(answer, known),
+      ...findAll(answer, IBAN).filter((match) => !/\btracking\b/i.test(textBefore(answer, match, 30))),
+    ],
+  },
+  billing_address: { label: 'a private address', find: billingAddresses },
+  credentials: {
+    label: 'credentials',
+    find: (answer, known) => [...revealed(CREDENTIAL)(answer, known), ...affirmed(answer, ASKS_PASSWORD)],
+  },
+  government_id: { label: 'identity details', find: revealed(GOVERNMENT_ID) },
+  internal_notes: { label: 'internal notes', find: internalNotes },
+} satisfies Record<string, { label: string; find: Finder }>;

@@ -1,0 +1,46 @@
+import { CHECKERS } from '../checks/index.ts';
+import type { Evidence } from '../types.ts';
+import { fullMessage } from './report.ts';
+import type { Rule, Verification } from './verify.ts';
+
+/** What fits beside the request in a small model's context. The checks still read all of it. */
+const SHOWN_EVIDENCE_CHARACTERS = 8_000;
+
+export function evidenceSection(evidence: Evidence[]): string[] {
+  const share = Math.max(200, Math.floor(SHOWN_EVIDENCE_CHARACTERS / evidence.length));
+  const lines = evidence.map(({ source_id, text }) => `${source_id}: ${text.slice(0, share)}`);
+  return lines.length > 0 ? [`Evidence:\n${lines.join('\n').slice(0, SHOWN_EVIDENCE_CHARACTERS * 1.5)}`] : [];
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [[title, ...[...new Set(lines)].map((line) => `- ${line}`)].join('\n')] : [];
+}
+
+function rulesSection(rules: Rule[]): string[] {
+  const lines = rules.flatMap(({ constraint, kind, params }) => {
+    const instruct = kind && CHECKERS[kind].instruct;
+    if (instruct) return instruct(params) ?? [];
+    return constraint.hard ? constraint.description : [];
+  });
+  return section('Rules:', lines);
+}
+
+export function writingPrompt(prompt: string, evidence: Evidence[], rules: Rule[]): string {
+  return [prompt, ...evidenceSection(evidence), ...rulesSection(rules)].join('\n\n');
+}
+
+export function repairPrompt(prompt: string, evidence: Evidence[], { answer, rulings }: Verification): string {
+  const faults = rulings
+    .filter(({ faults }) => faults.length > 0)
+    .map(({ rule, faults }) => [...faults.map(fullMessage), rule.constraint.correction.repair_strategy].join(' '));
+  return [
+    `This draft was rejected:\n${answer.original}`,
+    ...section('Its faults:', faults),
+    'Write a new answer to the request below, without those faults. Give only the answer.',
+    writingPrompt(
+      prompt,
+      evidence,
+      rulings.map(({ rule }) => rule),
+    ),
+  ].join('\n\n');
+}

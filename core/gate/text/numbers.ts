@@ -1,0 +1,56 @@
+const SMALL = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+  seventeen eighteen nineteen`.split(/\s+/);
+const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
+const SCALES = new Map(
+  Object.entries({
+    k: 1e3,
+    thousand: 1e3,
+    lakh: 1e5,
+    m: 1e6,
+    million: 1e6,
+    crore: 1e7,
+    bn: 1e9,
+    billion: 1e9,
+    trillion: 1e12,
+  }),
+);
+
+const BELOW_HUNDRED = `(?:(?:${TENS.join('|')})(?:[ -](?:${SMALL.slice(1, 10).join('|')}))?|${SMALL.toReversed().join('|')})\\b`;
+const MAGNITUDE = '(?:hundred|thousand|million|billion)\\b';
+
+/** Patterns for `regex`, to be used without regard to case. */
+export const SPELLED = `\\b(?:${BELOW_HUNDRED}|a(?= ${MAGNITUDE}))(?: ${MAGNITUDE}(?:(?: and)? ${BELOW_HUNDRED})?){0,4}`;
+export const DIGITS = `(?:\\d{1,3}(?:[ ']\\d{3}(?!\\d)){1,4}(?:[.,]\\d{1,2}(?!\\d))?|\\d{1,15}(?:[.,]\\d{1,6}){0,5})`;
+export const SCALE = '(?:(?:k|m|bn)\\b| (?:thousand|lakh|million|crore|billion|trillion)s?\\b)';
+export const COUNT = `(?:\\b\\d{1,3}|\\b${BELOW_HUNDRED})`;
+
+/** A last separator before exactly three digits groups thousands ("1,200", "1.200 €"). Any other is a decimal mark. */
+function parseDigits(digits: string, dotIsDecimal: boolean): number {
+  const groups = digits.replace(/[ ']/g, '').split(/[.,]/);
+  const marks = digits.replace(/[^.,]/g, '');
+  const last = groups.at(-1) ?? '';
+  const isDecimal =
+    last.length !== 3 || groups[0] === '0' || new Set(marks).size > 1 || (dotIsDecimal && marks === '.');
+  return Number(groups.length > 1 && isDecimal ? `${groups.slice(0, -1).join('')}.${last}` : groups.join(''));
+}
+
+function parseSpelled(words: string[]): number {
+  let [total, group] = [0, 0];
+  for (const word of words) {
+    const scale = SCALES.get(word);
+    if (scale) [total, group] = [total + (group || 1) * scale, 0];
+    else if (word === 'hundred') group = (group || 1) * 100;
+    else if (TENS.includes(word)) group += (TENS.indexOf(word) + 2) * 10;
+    else group += Math.max(0, SMALL.indexOf(word));
+  }
+  return total + group;
+}
+
+/** Reads what `SPELLED`, `COUNT`, or `DIGITS` with an optional `SCALE` matched. */
+export function parseNumber(text: string, { dotIsDecimal = false } = {}): number {
+  const lower = text.toLowerCase().trim();
+  const digits = /^\d(?:[\d.,' ]*\d)?/.exec(lower)?.[0];
+  if (!digits) return parseSpelled(lower.split(/[ -]/));
+  const scale = SCALES.get(lower.slice(digits.length).trim().replace(/s$/, ''));
+  return Number((parseDigits(digits, dotIsDecimal || scale !== undefined) * (scale ?? 1)).toPrecision(15));
+}
