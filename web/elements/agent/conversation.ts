@@ -1,5 +1,6 @@
 import { messageOf, SaysoError } from '../../../core/errors.ts';
 import { sameJson } from '../../../core/json.ts';
+import { checkRequest } from '../../../core/limits.ts';
 import type { Choice, Executed, Outcome, Progress, Proposal } from '../../../core/types.ts';
 import { abortable } from '../../host/abortable.ts';
 import type { Host } from '../../host/index.ts';
@@ -76,6 +77,8 @@ export class Conversation {
     const turn: Turn = { message: String(message), calls: [] };
     this.turns = [...this.turns, turn];
     try {
+      // Nobody should sit through a download for a request that will be refused.
+      if (!option) checkRequest(message);
       this.#show({ kind: 'working' });
       const { host, agent } = await abortable(this.#around.open(), signal);
       let outcome: Outcome = { kind: 'stopped', code: 'denied', reason: this.#around.text('notDownloaded'), calls: [] };
@@ -133,15 +136,14 @@ export class Conversation {
   /** Carries one proposal, through any edits, to the outcome that follows it. */
   async #resolve(agent: Agent, first: Outcome, signal: AbortSignal): Promise<Outcome> {
     let outcome = first;
-    let notice: string | undefined;
-    let edited = false;
+    let asking: Omit<DecideOptions, 'signal'> = { edited: false };
     while (outcome.kind === 'action_proposal') {
       const { proposal, lapsed } = outcome;
       const waiting = AbortSignal.any([signal, lapsed]);
       let decision: Decision;
       try {
         this.#show({ kind: 'deciding' });
-        decision = await abortable(this.#around.decide(proposal, { signal: waiting, notice, edited }), waiting);
+        decision = await abortable(this.#around.decide(proposal, { ...asking, signal: waiting }), waiting);
       } catch (error) {
         // Nothing may stay pending once nobody is being asked.
         await agent.confirm(proposal, false).catch(() => {});
@@ -150,15 +152,14 @@ export class Conversation {
       this.#show({ kind: 'working' });
       if (!decision.arguments) return this.#confirm(agent, proposal, decision.approve, signal);
 
-      edited = true;
       try {
         outcome = await agent.amend(proposal, decision.arguments, { signal });
       } catch (error) {
         if (!(error instanceof SaysoError) || error.code !== 'invalid_argument') throw error;
-        notice = error.message;
+        asking = { edited: true, notice: error.message, draft: decision.arguments };
         continue;
       }
-      notice = this.#around.text('checkEdit');
+      asking = { edited: true, notice: this.#around.text('checkEdit') };
       const approved = { ...proposal, arguments: decision.arguments };
       if (outcome.kind === 'action_proposal' && sameJson(shownOf(outcome.proposal), shownOf(approved))) {
         return this.#confirm(agent, outcome.proposal, true, signal);

@@ -2,7 +2,7 @@ import { SaysoError } from '../../../core/errors.ts';
 import type { Awaitable, Proposal } from '../../../core/types.ts';
 import { toJsonSchema } from '../../host/schema.ts';
 import type { Tool } from '../../host/types.ts';
-import { type Decision, SaysoConfirm } from '../confirm/confirm.ts';
+import { type AskOptions, type Decision, SaysoConfirm } from '../confirm/confirm.ts';
 
 /** The `detail` of `sayso-proposal`. Call `respondWith` during the event to decide in the dialog's place. */
 export interface ProposalDetail {
@@ -10,9 +10,8 @@ export interface ProposalDetail {
   respondWith(approve: Awaitable<boolean>): void;
 }
 
-export interface DecideOptions {
+export interface DecideOptions extends Pick<AskOptions, 'notice' | 'draft'> {
   signal: AbortSignal;
-  notice?: string;
   /** What the person has begun to edit stays theirs to decide. */
   edited: boolean;
 }
@@ -29,7 +28,7 @@ export async function decide(
 
   const asking = { ...options, parameters: tool && toJsonSchema(tool.parameters), choices: tool?.choices };
   const dialog = element.shadowRoot?.querySelector('sayso-confirm');
-  if (dialog && element.getClientRects().length > 0) return dialog.ask(proposal, asking);
+  if (dialog && element.checkVisibility()) return dialog.ask(proposal, asking);
 
   // A modal dialog inside a hidden element would freeze the page without ever being seen.
   const standIn = element.ownerDocument.body.appendChild(new SaysoConfirm());

@@ -1,7 +1,7 @@
 import { type CSSResultGroup, html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { SaysoError } from '../../../core/errors.ts';
-import { sameJson } from '../../../core/json.ts';
+import { atPointer, sameJson } from '../../../core/json.ts';
 import type { JsonSchema } from '../../../core/schema/types.ts';
 import type { Abortable, Args, Awaitable, Choice, Effect, Json, Proposal, Source } from '../../../core/types.ts';
 import { abortable } from '../../host/abortable.ts';
@@ -9,7 +9,7 @@ import { define, SaysoElement } from '../shared/element.ts';
 import { icon } from '../shared/icons.ts';
 import { hasUnseen, reveal } from '../shared/reveal.ts';
 import { sharedStyles } from '../shared/styles.ts';
-import { renderEditor } from './editor.ts';
+import { type EditorOptions, renderEditor } from './editor.ts';
 import { applyEdits, type Field, fieldsOf, quotesOf, typeOf } from './fields.ts';
 import { type ConfirmString, confirmStrings } from './strings.ts';
 import { confirmStyles } from './styles.ts';
@@ -21,6 +21,8 @@ export interface AskOptions extends Abortable {
   choices?: Record<string, (context: { query: string; signal: AbortSignal }) => Awaitable<Choice[]>>;
   /** A sentence to show above the values, such as why the last edit was refused. */
   notice?: string;
+  /** Edited arguments to start from, so that a refused edit need not be typed again. */
+  draft?: Args;
 }
 
 /** `arguments` is present when the person edited a value. */
@@ -30,8 +32,7 @@ interface Asking {
   proposal: Proposal;
   options: AskOptions;
   fields: Field[];
-  /** The fields being edited, each with the values it may take where those are known. */
-  editors: Map<Field, Choice[] | undefined>;
+  editors: Map<Field, Pick<EditorOptions, 'start' | 'options'>>;
   edits: Map<string, Json | undefined>;
   closed: AbortSignal;
   decide(decision: Decision): void;
@@ -114,6 +115,7 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
     try {
       return await new Promise<Decision>((decide, fail) => {
         this.#asking = { proposal, options, fields, editors: new Map(), edits: new Map(), closed, decide };
+        if (options.draft) this.#restore(this.#asking, options.draft);
         options.signal?.addEventListener('abort', () => fail(options.signal?.reason), { signal: closed });
         this.ownerDocument.addEventListener('visibilitychange', () => this.#rearm(), { signal: closed });
         this.#rearm();
@@ -167,9 +169,27 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
     if (dialog.isConnected && !dialog.open) this.#deny();
   }
 
-  async #edit(asking: Asking, field: Field): Promise<void> {
-    asking.editors.set(field, await this.#optionsFor(asking, field));
+  #restore(asking: Asking, draft: Args): void {
+    for (const field of asking.fields) {
+      this.#change(asking, field, atPointer(draft, field.pointer));
+      if (asking.edits.has(field.pointer)) this.#openEditor(asking, field);
+    }
+  }
+
+  #change({ edits }: Asking, field: Field, value: Json | undefined): void {
+    if (sameJson({ value }, { value: field.value })) edits.delete(field.pointer);
+    else edits.set(field.pointer, value);
     this.requestUpdate();
+  }
+
+  async #openEditor(asking: Asking, field: Field): Promise<void> {
+    const start = asking.edits.has(field.pointer) ? asking.edits.get(field.pointer) : field.value;
+    asking.editors.set(field, { start, options: await this.#optionsFor(asking, field) });
+    this.requestUpdate();
+  }
+
+  async #edit(asking: Asking, field: Field): Promise<void> {
+    await this.#openEditor(asking, field);
     await this.updateComplete;
     const row = this.shadowRoot?.getElementById(`field-${asking.fields.indexOf(field)}`);
     const editor = row?.querySelector<HTMLElement>('[part=editor]');
@@ -205,13 +225,14 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
 
   #renderDialog(asking: Asking): TemplateResult {
     const { proposal, options, fields, editors, edits } = asking;
-    const shown = fields.filter((field) => field.value !== undefined || editors.has(field));
+    const shown = fields.filter((field) => field.value !== undefined || editors.has(field) || edits.has(field.pointer));
     const optional = fields.filter((field) => !shown.includes(field));
     const unedited = shown.filter((field) => !edits.has(field.pointer));
     const warnings = [options.notice, unedited.some((field) => field.ungrounded) && this.text('ungroundedWarning')];
     const rows = [
-      ...fields.map((field, index) => (shown.includes(field) ? this.#renderField(asking, field, index) : nothing)),
+      // First, so that no long value can push it out of sight.
       this.#renderFact('destination', proposal.destination),
+      ...fields.map((field, index) => (shown.includes(field) ? this.#renderField(asking, field, index) : nothing)),
       this.#renderFact('scope', proposal.scope),
     ];
     return html`<dialog part="dialog" aria-labelledby="title" aria-describedby="summary warnings values"
@@ -289,16 +310,12 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
       @click=${() => this.#edit(asking, field)}>${this.text('edit')}</button>`;
   }
 
-  #renderEditor({ editors, edits }: Asking, field: Field): TemplateResult {
+  #renderEditor(asking: Asking, field: Field): TemplateResult {
     return renderEditor(field, {
-      options: editors.get(field),
+      ...asking.editors.get(field),
       emptyLabel: this.text('valueEmpty'),
       invalidJson: this.text('invalidJson'),
-      onEdit: (value) => {
-        if (sameJson({ value }, { value: field.value })) edits.delete(field.pointer);
-        else edits.set(field.pointer, value);
-        this.requestUpdate();
-      },
+      onEdit: (value) => this.#change(asking, field, value),
     });
   }
 

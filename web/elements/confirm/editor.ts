@@ -4,6 +4,8 @@ import type { Choice, Json } from '../../../core/types.ts';
 import { type Field, typeOf } from './fields.ts';
 
 export interface EditorOptions {
+  /** What the control first holds. The browser keeps what is typed after that. */
+  start?: Json;
   /** The only values that the field may take, where they are known. */
   options?: Choice[];
   /** What a field left without a value is called. */
@@ -14,12 +16,12 @@ export interface EditorOptions {
   onEdit(value: Json | undefined): void;
 }
 
-/** The native control that suits a field. It starts from the proposed value, and the browser keeps what is typed. */
+/** The native control that suits a field. */
 export function renderEditor(
   field: Field,
-  { options, emptyLabel, invalidJson, onEdit }: EditorOptions,
+  { start: value, options, emptyLabel, invalidJson, onEdit }: EditorOptions,
 ): TemplateResult {
-  const { name, value, schema, required } = field;
+  const { name, schema, required } = field;
   const typed = (event: Event): string => (event.target as HTMLInputElement).value;
 
   if (options) {
@@ -33,7 +35,7 @@ export function renderEditor(
     </select>`;
   }
 
-  const type = value === undefined || value === null ? typeOf(schema) : typeof value;
+  const type = field.value === undefined || field.value === null ? typeOf(schema) : typeof field.value;
   if (type === 'number' || type === 'integer') {
     const whole = typeOf(schema) === 'integer';
     // The browser counts steps from `min`, so a fractional minimum would refuse every whole number.

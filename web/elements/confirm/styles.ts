@@ -1,5 +1,6 @@
 import { type CSSResult, css } from 'lit';
 
+// On a short screen, the body's gradients shade its lower edge while there is more to scroll to.
 export const confirmStyles: CSSResult = css`
   :host {
     display: contents;
@@ -15,6 +16,8 @@ export const confirmStyles: CSSResult = css`
     color: inherit;
     box-shadow: 0 1.5em 4em -1em #0006;
     text-align: start;
+    white-space: normal;
+    pointer-events: auto;
   }
   dialog[open] {
     display: flex;
@@ -140,6 +143,13 @@ export const confirmStyles: CSSResult = css`
   footer button {
     flex: 1 1 6em;
     min-height: 2.75em;
+  }
+  @media (max-height: 48em) {
+    .body {
+      background:
+        linear-gradient(transparent, var(--_background) 50%) bottom / 100% 3em no-repeat local,
+        linear-gradient(transparent, var(--_border)) bottom / 100% 1.25em no-repeat;
+    }
   }
   @media (max-width: 24em) {
     .field {
