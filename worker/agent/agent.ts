@@ -19,6 +19,7 @@ import { Loop } from './loop.ts';
 import { dryRun, planContext } from './planning.ts';
 import { ProposalDesk } from './proposals.ts';
 import { chosen } from './questions.ts';
+import { prepareReplies } from './replies.ts';
 import {
   newRequest,
   type Pause,
@@ -152,6 +153,7 @@ export class Agent implements AgentApi {
     await unlessAborted(models.load({ signal, onProgress }), signal);
     const context = await planContext(this.#session, tools.values(), signal, true);
     if (tools.size > 0) await unlessAborted(planner.prepare({ ...context, onProgress }), signal);
+    await unlessAborted(prepareReplies([...tools.values()], this.#session, signal), signal);
   }
 
   async anticipate(draft: string): Promise<void> {

@@ -35,19 +35,25 @@ function record(properties: Record<string, JsonSchema | true>, optional: Record<
   return { type: 'object', properties: { ...properties, ...optional }, required: Object.keys(properties) };
 }
 
-const STEP = record({
-  call: record(
-    {
-      tool: TEXT,
-      arguments: { type: 'object' },
-      sources: { type: 'object', additionalProperties: record({ from: TEXT }) },
-      labels: { type: 'object', additionalProperties: TEXT },
-      ungrounded: TEXTS,
-    },
-    { parameters: { ...TEXTS, minItems: 1 }, options: { type: 'array', items: record({ value: true, label: TEXT }) } },
-  ),
-  words: record({ message: TEXT, start: { type: 'integer' }, end: { type: 'integer' } }),
-});
+const STEP = record(
+  {
+    call: record(
+      {
+        tool: TEXT,
+        arguments: { type: 'object' },
+        sources: { type: 'object', additionalProperties: record({ from: TEXT }) },
+        labels: { type: 'object', additionalProperties: TEXT },
+        ungrounded: TEXTS,
+      },
+      {
+        parameters: { ...TEXTS, minItems: 1 },
+        options: { type: 'array', items: record({ value: true, label: TEXT }) },
+      },
+    ),
+    words: record({ message: TEXT, start: { type: 'integer' }, end: { type: 'integer' } }),
+  },
+  { sharesWords: { type: 'boolean' } },
+);
 const TURN = record(
   { message: TEXT, results: { type: 'array', items: record({ tool: TEXT, result: true }) } },
   { reply: TEXT },

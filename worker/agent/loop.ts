@@ -1,6 +1,7 @@
 import { messageOf } from '../../core/errors.ts';
 import { checkCall, gateAnswer, type Turn } from '../../core/gate/agent.ts';
-import type { Call, Executed, Missing, Proposal } from '../../core/types.ts';
+import type { Call, Executed, Json, Missing, Proposal } from '../../core/types.ts';
+import { DISMISSAL } from '../planner/language/english.ts';
 import { isMissing, type Step } from '../planner/types.ts';
 import { without } from './grounding.ts';
 import { FORGET } from './memory.ts';
@@ -58,7 +59,7 @@ export class Loop {
   amend(call: Call, tool: Tool): Promise<Pause> {
     return this.#settle(async () => {
       this.#request.steps[0] = { ...this.#request.steps[0], call };
-      return (await this.#screen(call)) ?? this.#propose(call, tool);
+      return (await this.#screen(call, tool)) ?? this.#propose(call, tool);
     });
   }
 
@@ -81,7 +82,7 @@ export class Loop {
 
       const mayRunUnasked = tool.definition.effect === 'read_only' && call.ungrounded.length === 0;
       const pause =
-        (await this.#screen(call)) ?? (await (mayRunUnasked ? this.#execute(call) : this.#propose(call, tool)));
+        (await this.#screen(call, tool)) ?? (await (mayRunUnasked ? this.#execute(call) : this.#propose(call, tool)));
       if (pause) return pause;
     }
     return undefined;
@@ -95,7 +96,7 @@ export class Loop {
   }
 
   /** The policy sees a call before the page or the person does, so no approval can override it. */
-  async #screen(call: Call): Promise<Pause | undefined> {
+  async #screen(call: Call, tool: Tool): Promise<Pause | undefined> {
     const { gate } = this.#session;
     if (!gate) return undefined;
     const { steps } = this.#request;
@@ -107,8 +108,11 @@ export class Loop {
     this.#request.report = verdict.report;
     if (verdict.kind === 'pass') return undefined;
     if (verdict.kind === 'blocked') return stop('blocked', verdict.reason);
-    const parameters = verdict.parameters.length > 0 ? verdict.parameters : Object.keys(call.arguments);
-    const missing = { ...without(call, verdict.parameters), parameters };
+    const atFault = verdict.parameters.filter((name) => tool.takes(name));
+    const missing = {
+      ...without(call, atFault),
+      parameters: atFault.length > 0 ? atFault : Object.keys(call.arguments),
+    };
     steps[0] = { ...steps[0], call: missing };
     return { kind: 'question', text: verdict.text, missing };
   }
@@ -133,11 +137,9 @@ export class Loop {
     request.steps.shift();
     request.previous = step;
 
+    let result: Json;
     try {
-      const executed = { ...call, result: await tool.run(call.arguments, signal, structuredClone(proposal)) };
-      this.#record(executed);
-      request.done.push({ tool, call: executed, words: wordsOf(step) });
-      return undefined;
+      result = await tool.run(call.arguments, signal, structuredClone(proposal));
     } catch (error) {
       const timeout = tool.definition.effect === 'read_only' ? 'timedOut' : 'mayHaveHappened';
       const values = { tool: tool.title, error: messageOf(error) };
@@ -146,6 +148,11 @@ export class Loop {
       signal.throwIfAborted();
       return stop('tool_failed', reason);
     }
+    this.#record({ ...call, result });
+    // Asked now, before a later step changes the page. If it fails, the call has still happened.
+    const reply = await tool.reply(result, call.arguments, signal).catch(() => void signal.throwIfAborted());
+    request.done.push({ tool, call: { ...call, result }, words: wordsOf(step), reply });
+    return undefined;
   }
 
   #record(call: Executed): void {
@@ -161,7 +168,9 @@ export class Loop {
 
   async #withoutTool(): Promise<Pause> {
     const { memory, phrases, tools } = this.#session;
-    const recalled = await memory?.answer(this.#request.message, this.#session, this.#signal);
+    const { message, history } = this.#request;
+    if (history.pending && DISMISSAL.test(message)) return stop('denied', phrases.say('dropped'));
+    const recalled = await memory?.answer(message, this.#session, this.#signal);
     if (recalled) {
       const pause = await this.#release(
         recalled.text,
@@ -182,18 +191,26 @@ export class Loop {
 
   /** Adds what there is to say about the calls that ran. That waits for the end, so that proposals come sooner. */
   async #settle(work: () => Promise<Pause | undefined>): Promise<Pause> {
+    const { phrases } = this.#session;
+    const { done } = this.#request;
     const pause = await work().catch((error) => {
       if (!(error instanceof ToolFailure)) throw error;
-      return stop('tool_failed', this.#session.phrases.say('failed', { tool: error.title, error: error.reason }));
+      return stop('tool_failed', phrases.say('failed', { tool: error.title, error: error.reason }));
     });
-    if (pause && (pause.kind === 'action_proposal' || this.#request.done.length === 0)) return pause;
+    if (pause && (pause.kind === 'action_proposal' || done.length === 0)) return pause;
 
     const replies = [];
-    for (const done of this.#request.done) replies.push(await replyTo(done, this.#session, this.#signal));
+    for (const each of done) replies.push(await replyTo(each, this.#session, this.#signal));
     const text = replies.map((reply) => reply.text).join('\n');
     const answer: Pause = replies.every(({ fixed }) => fixed) ? { kind: 'answer', text } : await this.#release(text);
-    if (!pause) return answer;
-    return answer.kind === 'answer' ? { ...pause, text: `${answer.text}\n${pause.text ?? pause.reason}` } : pause;
+    if (!pause && answer.kind === 'answer') return answer;
+
+    // When the policy holds a reply back, the person must still learn that the action has happened.
+    const actions = done.filter(({ tool }) => tool.definition.effect === 'state_changing');
+    const told =
+      answer.kind === 'answer' ? [answer.text] : actions.map(({ tool }) => phrases.say('done', { tool: tool.title }));
+    const end = pause ?? answer;
+    return told.length > 0 ? { ...end, text: [...told, end.text ?? end.reason].join('\n') } : end;
   }
 
   /** With a policy, no text from a tool, a memory or the model is shown before it has passed. */
@@ -212,10 +229,8 @@ export class Loop {
       return stop('blocked', verdict.text);
     }
     const missing = { ...without(last.call, verdict.parameters), parameters: verdict.parameters };
-    const canRepeat = verdict.parameters.some((name) =>
-      Object.hasOwn(last.tool.definition.parameters.properties ?? {}, name),
-    );
-    if (canRepeat) request.steps = [{ ...request.previous, call: missing }];
+    if (verdict.parameters.some((name) => last.tool.takes(name)))
+      request.steps = [{ ...request.previous, call: missing }];
     return { kind: 'question', text: verdict.text, missing };
   }
 

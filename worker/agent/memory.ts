@@ -1,11 +1,12 @@
 import type { ToolDescription } from '../../core/agent-protocol.ts';
 import { EXAMPLES_SESSION, type Found, RELEVANT } from '../../core/memory/index.ts';
 import type { Choice, Json, UsedMemory } from '../../core/types.ts';
+import type { Lesson } from '../generate/index.ts';
 import type { WorkerMemory } from '../memory/types.ts';
 import { type Writer, writeSentence } from './replies.ts';
 import { cutText } from './shorten.ts';
 import type { Phrases } from './strings.ts';
-import { drawsOn, inventions, topicsOf } from './support.ts';
+import { drawsOn, keepsSense, topicsOf } from './support.ts';
 import { Tool } from './tools.ts';
 
 export type Memory = Pick<WorkerMemory, 'remember' | 'search' | 'forget' | 'learn' | 'examples'>;
@@ -17,6 +18,14 @@ const MEMORIES_USED = 3;
 const EXAMPLES_PER_TOOL = 20;
 const EXAMPLE_CHARACTERS = 300;
 const SHOWN_CHARACTERS = 500;
+
+const ANSWER: Lesson = {
+  instruction: 'The user wrote the note. Answer by saying the note back to them, in its own words. Add nothing.',
+  examples: [
+    ['Note: my bike is in shed 4\nQuestion: where did I leave my bike?', 'Your bike is in shed 4.'],
+    ['Note: I do not eat pork\nQuestion: Is there anything I avoid?', 'You do not eat pork.'],
+  ],
+};
 
 /** What an agent does with memory. Only the two tools report a failure of the store: the rest is a bonus. */
 export class Recollection {
@@ -58,14 +67,14 @@ export class Recollection {
   ): Promise<{ text: string; memories: UsedMemory[] } | undefined> {
     const memories = await this.about(question, signal);
     if (memories.length === 0) return undefined;
-    const notes = memories.map(({ text }) => text);
-    const sentence = await writeSentence(question, notes, writer, signal);
-    const used = memories.filter(({ text }) => sentence && drawsOn(sentence, text, question));
-    if (sentence && used.length > 0 && staysWithin(sentence, question, used)) return { text: sentence, memories: used };
-    return {
-      text: writer.phrases.say('recalled', { memory: cutText(notes[0], SHOWN_CHARACTERS) }),
-      memories: [memories[0]],
-    };
+    const note = memories[0].text;
+    const prompt = `Note: ${note}\nQuestion: ${cutText(question, EXAMPLE_CHARACTERS)}`;
+    // Several memories may disagree, and a small model cannot judge between them.
+    const isSimple = memories.length === 1 && note.length <= EXAMPLE_CHARACTERS;
+    const sentence = isSimple ? await writeSentence(ANSWER, prompt, note, writer, signal) : undefined;
+    if (sentence && staysWithin(sentence, question, note)) return { text: sentence, memories };
+    const quoted = memories.map(({ text }) => `“${cutText(text, SHOWN_CHARACTERS)}”`);
+    return { text: writer.phrases.say('recalled', { memory: writer.phrases.list('recalled', quoted) }), memories };
   }
 
   async #quietly<T>(work: (memory: Memory) => Promise<T>): Promise<T | undefined> {
@@ -140,10 +149,9 @@ async function search(memory: Memory, text: string, signal: AbortSignal, session
 }
 
 /** Asked about a brother, a small model will answer with the sister's name. The borrowed word gives that away. */
-function staysWithin(sentence: string, question: string, memories: UsedMemory[]): boolean {
-  const notes = memories.map(({ text }) => text);
-  const known = new Set(notes.flatMap(topicsOf));
+function staysWithin(sentence: string, question: string, note: string): boolean {
+  const known = new Set(topicsOf(note));
   const asked = new Set(topicsOf(question));
   const borrows = topicsOf(sentence).some((topic) => asked.has(topic) && !known.has(topic));
-  return !borrows && inventions(sentence, notes).length === 0;
+  return !borrows && drawsOn(sentence, note, question) && keepsSense(sentence, note);
 }

@@ -120,9 +120,8 @@ export async function check(
   if (problems.length === 0) return { call };
 
   const nameOf = ({ path }: Problem): string => fromPointer(path)[0];
-  const { properties = {}, required = [] } = tool.definition.parameters;
   const parameters = [...new Set(problems.map(nameOf))];
-  if (!parameters.every((name) => Object.hasOwn(properties, name) || required.includes(name))) {
+  if (!parameters.every((name) => tool.takes(name))) {
     return { refusal: phrases.say('invalid', { tool: tool.title, problems: describeProblems(problems) }) };
   }
   const objections = problems

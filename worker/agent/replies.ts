@@ -1,88 +1,113 @@
+import { toPointer } from '../../core/json.ts';
 import type { Call, Json } from '../../core/types.ts';
-import { answerFrom } from '../generate/index.ts';
-import type { Engine, ModelSource } from '../model/types.ts';
-import { cutText, shorten } from './shorten.ts';
-import { capitalise, humanise, type Phrases } from './strings.ts';
-import { drawsOn, inventions } from './support.ts';
+import { type Lesson, learnLesson, writeLine } from '../generate/index.ts';
+import type { ModelSource } from '../model/types.ts';
+import { plainly } from './plain.ts';
+import { cutText } from './shorten.ts';
+import { humanise, type Phrases, uncapitalise } from './strings.ts';
+import { inventions, restates, valuesOf } from './support.ts';
 import type { Tool } from './tools.ts';
 
-/** A call that ran, with the words that asked for it. */
-export type Done = { tool: Tool; call: Call & { result: Json }; words: string };
+/** A call that ran, with the words that asked for it and the tool's own `reply`. */
+export type Done = { tool: Tool; call: Call & { result: Json }; words: string; reply?: string };
 export type Writer = { models: Pick<ModelSource, 'withEngine'>; phrases: Phrases };
 
-const RESULT_TOKENS = 300;
-const REPLY_TOKENS = 64;
-const QUESTION_CHARACTERS = 300;
-const PLAIN_CHARACTERS = 2_000;
-const PLAIN_ITEMS = 20;
+const SENTENCE_TOKENS = 56;
+/** More than this reads better as a list, which also appears at once. */
+const SENTENCE_HOLDS = { values: 6, characters: 240 };
 
-const INSTRUCTION = 'Answer the question in one short sentence, using only the data. Do not add anything.';
+/** The model is not shown the question: it would answer "will it rain?" with a guess, and pick the wrong figure. */
+const RESTATE: Lesson = {
+  instruction: 'Say the result in one short sentence. Copy every value exactly, in order. Add nothing.',
+  examples: [
+    [
+      'get tide (harbour: Brest)\nResult: next high: 14:20; height m: 6.1',
+      'The next high tide in Brest is at 14:20, with a height of 6.1 m.',
+    ],
+    [
+      'get table (guest: Okafor)\nResult: confirmed: no; seats: 4',
+      'The table for Okafor is not confirmed, and has 4 seats.',
+    ],
+    [
+      'read playlist (name: running)\nResult: Heroes, Go, Fast Car',
+      'Your running playlist has Heroes, Go and Fast Car.',
+    ],
+    [
+      'get loans\nResult: late: 0; borrowed: 3; next due: 2031-05-09',
+      'You have 0 late loans and 3 borrowed, with the next due on 2031-05-09.',
+    ],
+  ],
+};
 
 /** What to say about a call. `fixed` marks a sentence of our own, which holds nothing from the tool or the model. */
 export async function replyTo(
-  done: Done,
+  { tool, call, words, reply }: Done,
   writer: Writer,
   signal: AbortSignal,
 ): Promise<{ text: string; fixed: boolean }> {
-  const { tool, call } = done;
   const { phrases } = writer;
-  // The call has happened, so a failure to describe it must not look like a failure of the call.
-  const fallBack = (): undefined => void signal.throwIfAborted();
-  const own = await tool.reply(call.result, call.arguments, signal).catch(fallBack);
-  if (own !== undefined) return { text: own, fixed: false };
-  if (tool.definition.effect === 'state_changing' || call.result === null) {
-    const isRead = tool.definition.effect === 'read_only';
-    return { text: phrases.say(isRead ? 'nothingFound' : 'done', { tool: tool.title }), fixed: true };
+  const { effect } = tool.definition;
+  if (reply !== undefined) return { text: reply, fixed: false };
+  if (effect === 'state_changing' || (effect !== 'read_only' && call.result === null)) {
+    return { text: phrases.say('done', { tool: tool.title }), fixed: true };
   }
   const plain = plainly(call.result, phrases);
   if (plain === '') return { text: phrases.say('nothingFound'), fixed: true };
-  const isSentence = typeof call.result === 'string' && call.result.includes(' ');
-  if (isSentence || done.words === '') return { text: plain, fixed: false };
-
-  const given = [call.arguments, Object.values(call.labels)];
-  const sentence = await writeSentence(done.words, call.result, writer, signal).catch(fallBack);
-  const isFaithful =
-    sentence && drawsOn(sentence, call.result, given) && inventions(sentence, [call.result, ...given]).length === 0;
-  return { text: isFaithful ? sentence : plain, fixed: false };
+  // A call from outside has no words, and must not load a model.
+  if (words === '' || !suitsSentence(call.result)) return { text: plain, fixed: false };
+  // The call has happened, so a failure to describe it must not look like a failure of the call.
+  const sentence = await restate(tool, call, writer, signal).catch(() => void signal.throwIfAborted());
+  return { text: sentence ?? plain, fixed: false };
 }
 
-/** The model's unchecked answer to `question`, or nothing if it did not finish within its budget. */
+/** Computes ahead what the first reply would otherwise wait for. */
+export async function prepareReplies(tools: Tool[], { models }: Writer, signal: AbortSignal): Promise<void> {
+  if (tools.every(({ definition }) => definition.hasReply || definition.effect === 'state_changing')) return;
+  await models.withEngine((engine) => learnLesson(engine, RESTATE, signal), signal);
+}
+
+/** The model's line, which is given up at its first figure or name that is not `known`. */
 export function writeSentence(
-  question: string,
-  data: Json,
+  lesson: Lesson,
+  prompt: string,
+  known: Json,
+  { models }: Writer,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  // The last word may be unfinished.
+  const isLost = (text: string): boolean => inventions(text.replace(/\S*$/, ''), known).length > 0;
+  return models
+    .withEngine((engine) => writeLine(engine, lesson, { prompt, maxTokens: SENTENCE_TOKENS, isLost, signal }), signal)
+    .then((line) => (line && inventions(line, known).length === 0 ? line : undefined));
+}
+
+function suitsSentence(result: Json): boolean {
+  if (typeof result === 'string' && result.includes(' ')) return false;
+  if (JSON.stringify(result).length > SENTENCE_HOLDS.characters) return false;
+  const values = valuesOf(result);
+  // An error or an empty field is easily worded as a finding.
+  return values.length <= SENTENCE_HOLDS.values && values.every(({ key, value }) => value !== null && key !== 'error');
+}
+
+async function restate(
+  tool: Tool,
+  call: Done['call'],
   writer: Writer,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  return writer.models.withEngine((engine) => {
-    const prompt = `Data: ${budgeted(data, engine)}\nQuestion: ${cutText(question, QUESTION_CHARACTERS)}`;
-    return answerFrom(engine, { instruction: INSTRUCTION, prompt, maxTokens: REPLY_TOKENS, signal });
-  }, signal);
+  const shown = Object.entries(call.arguments).map(([name, value]) => [name, call.labels[toPointer([name])] ?? value]);
+  const given: Json = Object.fromEntries(shown);
+  const subject = cutText(inline(given), SENTENCE_HOLDS.characters);
+  const prompt = `${uncapitalise(tool.title)}${subject && ` (${subject})`}\nResult: ${inline(call.result)}`;
+  const sentence = await writeSentence(RESTATE, prompt, [call.result, given, tool.title], writer, signal);
+  return sentence && restates(sentence, call.result, given) ? sentence : undefined;
 }
 
-function budgeted(data: Json, { tokenizer }: Engine): string {
-  for (let characters = RESULT_TOKENS * 5; ; characters *= 0.7) {
-    const text = JSON.stringify(shorten(data, characters));
-    if (tokenizer.encode(text).length <= RESULT_TOKENS) return text;
-  }
-}
-
-/** A result as lines of text, with nothing added. */
-export function plainly(result: Json, phrases: Phrases): string {
-  function render(value: Json, depth: number): string {
-    if (value === null) return '';
-    if (typeof value === 'boolean') return phrases.say(value ? 'yes' : 'no');
-    if (typeof value !== 'object') return String(value).trim();
-    const isList = Array.isArray(value);
-    const entries = Object.entries(value);
-    const parts = entries.slice(0, PLAIN_ITEMS).flatMap(([key, member]) => {
-      const text = render(member, depth + 1);
-      if (text === '') return [];
-      if (isList) return depth === 0 && entries.length > 1 ? `• ${text}` : text;
-      return `${depth === 0 ? capitalise(humanise(key)) : humanise(key)}: ${text}`;
-    });
-    if (entries.length > PLAIN_ITEMS) parts.push(phrases.say('more', { count: entries.length - PLAIN_ITEMS }));
-    if (depth === 0) return parts.join('\n');
-    return parts.join(isList && value.some((item) => typeof item === 'object') ? '; ' : ', ');
-  }
-  return cutText(render(result, 0), PLAIN_CHARACTERS);
+function inline(value: Json): string {
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (typeof value !== 'object' || value === null) return String(value).replace(/\s+/g, ' ');
+  if (Array.isArray(value)) return value.map(inline).join(', ');
+  return Object.entries(value)
+    .map(([key, member]) => `${humanise(key)}: ${inline(member)}`)
+    .join('; ');
 }

@@ -3,6 +3,7 @@ export const STRINGS = {
   done: 'Done: {tool}.',
   nothingFound: 'I found nothing.',
   more: '{count} more',
+  none: 'none',
   yes: 'yes',
   no: 'no',
 
@@ -16,6 +17,7 @@ export const STRINGS = {
   refinement: '{parameter}: {problem}.',
 
   denied: 'Cancelled. I did not run “{tool}”.',
+  dropped: 'All right, I’ll leave it.',
   noTool: 'I can’t help with that. Here is what I can do: {tools}.',
   noTools: 'There is nothing that I can do on this page yet.',
   toolGone: '“{tool}” is no longer available.',
@@ -31,7 +33,7 @@ export const STRINGS = {
   remembered: 'I’ll remember that.',
   forgotten: 'I’ve forgotten it.',
   nothingToForget: 'I don’t remember anything about that.',
-  recalled: 'I remember this: “{memory}”',
+  recalled: 'I remember this: {memory}',
 };
 
 export type StringKey = keyof typeof STRINGS;

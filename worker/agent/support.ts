@@ -9,6 +9,10 @@ const UNSPACED_WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}])+/gu;
 const ADDRESS = /[\w+-]+(?:[.@][\w-]+)*[.@][a-z][\w-]+(?:\/[^\s"]*[\w/])?/gi;
 const ISO_DATE = /\b\d{4}-(\d\d)-\d\d/g;
+const NEGATION = /\b(?:no|not|never|none|nothing|neither|nor|without|cannot|unable)\b|n['’]t\b/gi;
+/** A comparison is a claim of its own, even between true figures. */
+const JUDGEMENT =
+  /\b(?:yes|than|most|least|best|worst|only|(?:cheap|high|low|earli|lat|near|clos|fast|long|short|larg|small|bigg)est)\b/gi;
 const CURRENCIES: Record<string, string> = { $: 'usd dollar', '€': 'eur euro', '£': 'gbp pound', '¥': 'jpy cny yen' };
 
 const SMALL_NUMBERS =
@@ -81,6 +85,53 @@ export function inventions(sentence: string, data: Json): string[] {
     ...currencies.map(([sign]) => sign),
     ...(sentence.match(ADDRESS) ?? []).filter((address) => !known.toLowerCase().includes(address.toLowerCase())),
   ];
+}
+
+/** Whether `sentence` has the negations of `source`, no more and no fewer, and no judgement that `source` lacks. */
+export function keepsSense(sentence: string, source: string): boolean {
+  const find = (text: string, pattern: RegExp): string[] => text.toLowerCase().match(pattern) ?? [];
+  const judgements = find(source, JUDGEMENT);
+  return (
+    find(sentence, NEGATION).length === find(source, NEGATION).length &&
+    find(sentence, JUDGEMENT).every((word) => judgements.includes(word))
+  );
+}
+
+/** Each value with the nearest key above it. An empty text, list or object counts as null. */
+export function valuesOf(data: Json, key = ''): { key: string; value: string | number | boolean | null }[] {
+  if (typeof data !== 'object' || data === null) return [{ key, value: data === '' ? null : data }];
+  const entries = Object.entries(data);
+  if (entries.length === 0) return [{ key, value: null }];
+  return entries.flatMap(([name, member]) => valuesOf(member, Array.isArray(data) ? key : name));
+}
+
+/** Words and figures, each between spaces, so that a value is found whole or not at all. */
+function spaced(text: string): string {
+  const terms = text.normalize('NFC').match(new RegExp(`${FIGURE.source}|${UNSPACED_WORD.source}`, 'gu')) ?? [];
+  return ` ${terms.map((term) => figuresOf(term)[0] ?? term.toLowerCase()).join(' ')} `;
+}
+
+/**
+ * Whether `sentence` says every value of `result`, in order. A sentence that may choose among the values, or
+ * reorder them, can give a true figure the wrong meaning. Values that were `given` to the tool may stand anywhere.
+ */
+export function restates(sentence: string, result: Json, given: Json): boolean {
+  const repeated = new Set(textsOf(given, false).map(spaced));
+  const values = valuesOf(result);
+  const said = spaced(sentence.replace(/n['’]t\b/gi, ' not'));
+  let position = 0;
+  for (const { key, value } of values) {
+    const wanted = spaced(
+      typeof value === 'boolean' ? `${value ? '' : 'not '}${humanise(key).replace(/^(?:is|has) /, '')}` : String(value),
+    );
+    if (typeof value === 'string' && repeated.has(wanted)) continue;
+    const index = wanted.trim() === '' ? -1 : said.indexOf(wanted, position);
+    if (index < 0 || (typeof value === 'boolean' && key === '')) return false;
+    position = index + wanted.length - 1;
+  }
+  const source = values.map(({ key, value }) => `${humanise(key)} ${value === false ? 'not' : value}`);
+  const unsaid = textsOf(given, false).filter((text) => !values.some(({ value }) => value === text));
+  return keepsSense(sentence, [...source, ...unsaid].join('\n'));
 }
 
 /** Whether `sentence` passes on any value of `data`, other than those `given` to begin with. */

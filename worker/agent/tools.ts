@@ -50,6 +50,11 @@ export class Tool {
     this.#functions = functions;
   }
 
+  takes(parameter: string): boolean {
+    const { properties = {}, required = [] } = this.definition.parameters;
+    return Object.hasOwn(properties, parameter) || required.includes(parameter);
+  }
+
   /** Whether a decision about this tool also holds for `other`. */
   hasTermsOf(other: Tool | undefined): other is Tool {
     const terms = ['name', 'parameters', 'effect', 'destination', 'scope'] as const;

@@ -134,8 +134,11 @@ export class Grammar {
   *#arrays(shape: Shape, { items, next }: Open & { kind: 'array' }, above: JsonSchema[][]): Generator<Json> {
     if (shape.all<number>('maxItems').some((most) => items.length + (next ? 1 : 0) > most)) return;
     if (!next) return yield* this.#padded(shape, items, above);
-    for (const item of this.#values(shape.item(items.length), next, above))
-      yield* this.#padded(shape, [...items, item], above);
+    const own = shape.item(items.length);
+    const contained = shape.all<Schema>('contains');
+    for (const schemas of contained.length > 0 ? [[...own, ...contained], own] : [own]) {
+      for (const item of this.#values(schemas, next, above)) yield* this.#padded(shape, [...items, item], above);
+    }
   }
 
   *#padded(shape: Shape, start: Json[], above: JsonSchema[][]): Generator<Json> {

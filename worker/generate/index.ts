@@ -84,25 +84,38 @@ export async function continueJson(
   }
 }
 
-/** One paragraph, or nothing if it takes more than `maxTokens`. The instruction's state is stored for next time. */
-export function answerFrom(
+/** What comes before every prompt of one kind. Its state is stored, so worked examples cost nothing after the first use. */
+export type Lesson = { instruction: string; examples: [prompt: string, answer: string][] };
+
+/** One line, or nothing if it takes more than `maxTokens`. Writing stops as soon as `isLost` holds for the text. */
+export function writeLine(
   engine: Engine,
-  request: { instruction: string; prompt: string; maxTokens: number } & Abortable,
+  { instruction, examples }: Lesson,
+  request: { prompt: string; maxTokens: number; isLost(text: string): boolean } & Abortable,
 ): Promise<string | undefined> {
-  return inChat(engine, { ...request, store: true }, async (cursor) => {
-    const cut = (text: string): number | undefined => /(?<=[.!?])\s*\n/.exec(text)?.index;
-    const { text, finished } = await writeText(cursor, engine.tokenizer, { maxTokens: request.maxTokens, cut });
-    return finished ? text.trim() : undefined;
+  const { prompt, maxTokens, isLost, signal } = request;
+  const cut = (text: string): number | undefined => (isLost(text) ? 0 : /(?<=\S)\s*\n/.exec(text)?.index);
+  return inChat(engine, { instruction, examples, prompt, store: true, signal }, async (cursor) => {
+    const { text, finished } = await writeText(cursor, engine.tokenizer, { maxTokens, cut });
+    return (finished && text.trim()) || undefined;
   });
+}
+
+/** Computes a lesson's state ahead of its first use. */
+export function learnLesson(engine: Engine, lesson: Lesson, signal?: AbortSignal): Promise<void> {
+  return inChat(engine, { ...lesson, prompt: 'Ready?', store: true, signal }, async () => {});
 }
 
 function inChat<T>(
   { model, tokenizer, prefixes }: Engine,
-  { instruction, prompt, store = false, signal }: { instruction?: string; prompt: string; store?: boolean } & Abortable,
+  request: Partial<Lesson> & { prompt: string; store?: boolean } & Abortable,
   write: (cursor: Cursor) => Promise<T>,
 ): Promise<T> {
-  const system: ChatMessage[] = instruction === undefined ? [] : [{ role: 'system', content: instruction }];
-  const [tokens, blank] = [prompt, ''].map((content) => tokenizer.encodeChat([...system, { role: 'user', content }]));
+  const { instruction, examples = [], prompt, store = false, signal } = request;
+  const opening: ChatMessage[] = instruction === undefined ? [] : [{ role: 'system', content: instruction }];
+  for (const [asked, answer] of examples)
+    opening.push({ role: 'user', content: asked }, { role: 'assistant', content: answer });
+  const [tokens, blank] = [prompt, ''].map((content) => tokenizer.encodeChat([...opening, { role: 'user', content }]));
   checkLimit('The prompt', tokens.length, model.contextLength - 1, 'tokens');
   // What comes before the prompt is the same every time, so it is computed once.
   const shared = tokens.findIndex((token, index) => token !== blank[index] || index === tokens.length - 1);

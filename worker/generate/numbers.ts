@@ -8,6 +8,7 @@ const SAMPLES = 40;
 /** Numbers worth trying for a text that starts with `prefix`. The caller checks their spelling and validity. */
 export function* numbersFrom(prefix: string, shape: Shape): Generator<number> {
   if (!PREFIX.test(prefix) || prefix.replace(/\D/g, '').length > MOST_DIGITS) return;
+  if (prefix.includes('.') && !shape.types.includes('number')) return;
   const bounds = ['minimum', 'exclusiveMinimum', 'maximum', 'exclusiveMaximum'].flatMap((name) =>
     shape.all<number>(name),
   );

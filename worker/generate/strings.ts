@@ -4,6 +4,8 @@ import type { Shape } from './shapes.ts';
 const DATE = String.raw`\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])`;
 const HOUR_MINUTE = String.raw`(?:[01]\d|2[0-3]):[0-5]\d`;
 const TIME = String.raw`${HOUR_MINUTE}:[0-5]\d(?:\.\d{1,3})?(?:Z|[+-]${HOUR_MINUTE})`;
+const DAYS = String.raw`(?:\d+Y(?:\d+M)?(?:\d+D)?|\d+M(?:\d+D)?|\d+D)`;
+const HOURS = String.raw`T(?:\d+H(?:\d+M)?(?:\d+S)?|\d+M(?:\d+S)?|\d+S)`;
 const HOST = String.raw`[a-zA-Z\d]+(?:[.-][a-zA-Z\d]+)*`;
 const URI = String.raw`(?:https?://${HOST}|(?:mailto|urn|tel|ftp|file|wss?):[\w/])(?:[\w~:/?#@!$&'()*+,;=.-]|%[\dA-F]{2})*`;
 const BYTE = String.raw`(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
@@ -13,7 +15,7 @@ const FORMATS: Record<string, string> = {
   date: DATE,
   time: TIME,
   'date-time': `${DATE}T${TIME}`,
-  duration: String.raw`P(?:(?:\d+[YMWD])+|(?:\d+[YMD])*T(?:\d+[HMS])+)`,
+  duration: String.raw`P(?:\d+W|${DAYS}(?:${HOURS})?|${HOURS})`,
   email: String.raw`[\w+-]+(?:\.[\w+-]+)*@${HOST}\.[a-zA-Z]{2,}`,
   hostname: HOST,
   uri: URI,
@@ -28,7 +30,8 @@ const FORMATS: Record<string, string> = {
 const PLAIN_CHARACTERS = [...'a0A1bB2!cC3@xyz9-_. '];
 const LAST_CODE_POINT = 0x1ffff;
 const ATTEMPTS = 30;
-const MOST_STEPS = 2_000;
+/** How far a walk may stray from the shortest way to the end. */
+const MOST_DETOUR = 64;
 
 const samples = new WeakMap<RegExp, string[]>();
 const distances = new WeakMap<Pattern, number[]>();
@@ -44,7 +47,7 @@ export function* stringsFrom(prefix: string, shape: Shape): Generator<string> {
   const states = patterns.map((pattern) =>
     characters.reduce((state, character) => pattern.step(state, character), pattern.start),
   );
-  if (states.some((state) => state.length === 0)) return;
+  if (remainingIn(patterns, states) === Infinity) return;
 
   const needed = Math.max(0, shape.atLeast('minLength') - characters.length);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -68,7 +71,8 @@ function walk(
 ): string | undefined {
   let states = start;
   let text = '';
-  for (let length = 0; length < needed + MOST_STEPS; length++) {
+  const longest = needed + remainingIn(patterns, start) + MOST_DETOUR;
+  for (let length = 0; length < longest; length++) {
     const unfinished = patterns.findIndex((pattern, index) => !pattern.canEnd(states[index]));
     const mayStop = unfinished < 0 && length >= needed;
     if (mayStop && length >= wanted) return text;
@@ -77,7 +81,7 @@ function walk(
     let next: { character: string; states: PatternState[] } | undefined;
     for (const character of charactersTowards(patterns[guide], states[guide], wanted - length, random)) {
       const stepped = patterns.map((pattern, index) => pattern.step(states[index], character));
-      if (stepped.some((state) => state.length === 0)) continue;
+      if (remainingIn(patterns, stepped) === Infinity) continue;
       next = { character, states: stepped };
       break;
     }
@@ -86,6 +90,15 @@ function walk(
     states = next.states;
   }
   return undefined;
+}
+
+/** The fewest characters after which every pattern might match. Infinite once one of them cannot. */
+function remainingIn(patterns: Pattern[], states: PatternState[]): number {
+  const fewest = patterns.map((pattern, index) => {
+    const distance = distancesIn(pattern);
+    return Math.min(...states[index].map((node) => distance[node]));
+  });
+  return Math.max(0, ...fewest);
 }
 
 /** First those after which the pattern can end in about `remaining` characters. */
