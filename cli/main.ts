@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { messageOf } from '../core/errors.ts';
 import { RELEASE } from '../core/release.ts';
 import { nodePlatform } from '../worker/model/wasm/node.ts';
+import { appCommand } from './app/index.ts';
 import { evalCommand } from './eval/index.ts';
 import { packCommand } from './pack.ts';
 import { KERNELS } from './paths.ts';
@@ -13,6 +14,7 @@ const program = new Command('sayso')
   .version(RELEASE)
   .addCommand(runtimeCommand())
   .addCommand(evalCommand())
+  .addCommand(appCommand())
   .addCommand(packCommand(nodePlatform(KERNELS)));
 
 try {

@@ -16,6 +16,8 @@ export interface ConnectOptions extends Abortable {
   onChange?(observation: Observation): void;
 }
 
+type Connectable = Pick<Adapter, 'application' | 'observe' | 'execute'>;
+
 const SHOWN_ELEMENTS = 40;
 const SHOWN_CHARACTERS = 200;
 
@@ -23,7 +25,7 @@ const SHOWN_CHARACTERS = 200;
 const connected = new WeakMap<ToolRegistry, Map<string, AbortSignal>>();
 
 /** Registers `<id>_observe` and a tool for each operation. Aborting the signal removes them all. */
-export async function connect(agent: ToolRegistry, adapter: Adapter, options: ConnectOptions = {}): Promise<void> {
+export async function connect(agent: ToolRegistry, adapter: Connectable, options: ConnectOptions = {}): Promise<void> {
   if (!Array.isArray(adapter?.application?.operations)) {
     throw new SaysoError('invalid_argument', 'connect needs an adapter. Await openDocument before passing it.');
   }
@@ -49,7 +51,7 @@ function claim(agent: ToolRegistry, name: string, signal: AbortSignal): void {
   connected.set(agent, names.set(name, signal));
 }
 
-function observeTool(adapter: Adapter): Tool {
+function observeTool(adapter: Connectable): Tool {
   const { id, name, description, destination, private: isPrivate } = adapter.application;
   return {
     name: `${id}_observe`,
@@ -63,7 +65,7 @@ function observeTool(adapter: Adapter): Tool {
   };
 }
 
-function toTool(adapter: Adapter, operation: Operation, { onChange }: ConnectOptions): Tool {
+function toTool(adapter: Connectable, operation: Operation, { onChange }: ConnectOptions): Tool {
   const { id, name, destination } = adapter.application;
   const { title, description, examples, defaults, effect = 'state_changing' } = operation;
   const choices: Tool['choices'] = {};

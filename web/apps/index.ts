@@ -1,5 +1,18 @@
 export { type ActionSchema, actionSchema } from './action-schema.ts';
 export type { Adapter, Application, DocumentAdapter, Operation, Prepared, Rendering } from './adapter.ts';
+export { type Evaluation, evaluate } from './bench/evaluate.ts';
+export { readTask, type Task } from './bench/task.ts';
 export { type ConnectOptions, connect, type ToolRegistry } from './connect.ts';
 export { openDocument } from './documents/open.ts';
+export { type GiteaOptions, gitea } from './gitea/adapter.ts';
+export { type Assembly, assemble, type GenerationReport, type Origin } from './onboarding/assemble.ts';
+export { type AuditReport, audit, type Finding } from './onboarding/audit.ts';
+export { type EvidenceInput, type EvidenceReport, evidenceReport } from './onboarding/evidence.ts';
+export { probeIsolated } from './onboarding/isolated.ts';
+export { type PlanWriter, planWithModel } from './onboarding/model-plan.ts';
+export { fromOpenApi, type OpenApiSelection } from './onboarding/openapi.ts';
+export { type ProbeOptions, type ProbeReport, probe } from './onboarding/probe.ts';
+export { type Qualification, qualify } from './onboarding/qualify.ts';
+export { fromBundle } from './onboarding/runtime.ts';
+export type { AdapterPlan, Bundle, Environment, Profile } from './onboarding/types.ts';
 export type { Action, ActionType, AppElement, Observation, ObservationSource, View } from './protocol.ts';
