@@ -1,4 +1,4 @@
-import { expose, wrap } from 'comlink';
+import { expose, releaseProxy, wrap } from 'comlink';
 import { type ErrorCode, messageOf, SaysoError } from './errors.ts';
 import type { Executed } from './types.ts';
 
@@ -44,7 +44,7 @@ function fromWire({ code, message, stack, calls }: WireError): SaysoError {
 /** Calls in both directions over one port. It adds to Comlink: signals, events, typed errors, and an end. */
 export class Link<Remote extends Service<Remote>> {
   readonly #port: MessagePort;
-  readonly #wire: Wire;
+  #wire?: Wire & { [releaseProxy](): void };
   readonly #outgoing = new Map<number, { reject(error: unknown): void; onEvent?(event: never): void }>();
   readonly #incoming = new Map<number, AbortController>();
   #nextId = 0;
@@ -52,7 +52,7 @@ export class Link<Remote extends Service<Remote>> {
 
   constructor(port: MessagePort, service: object) {
     this.#port = port;
-    this.#wire = wrap(port) as unknown as Wire;
+    this.#wire = wrap(port) as never;
     const wire: Wire = {
       call: (id, method, input) => this.#serve(id, (service as Record<string, Method>)[method], input),
       abort: (id) => this.#incoming.get(id)?.abort(),
@@ -76,12 +76,12 @@ export class Link<Remote extends Service<Remote>> {
     signal?.throwIfAborted();
     if (this.#end) throw new SaysoError(this.#end.code, this.#end.message);
     const id = this.#nextId++;
-    const abort = (): void => this.#wire.abort(id);
+    const abort = (): void => this.#wire?.abort(id);
     signal?.addEventListener('abort', abort);
     try {
       const reply = await new Promise<Reply>((resolve, reject) => {
         this.#outgoing.set(id, { reject, onEvent });
-        this.#wire.call(id, method, input).then(resolve, (cause) => {
+        this.#wire?.call(id, method, input).then(resolve, (cause) => {
           const message = `Only plain data can pass between the page and the worker: ${messageOf(cause)}`;
           reject(new SaysoError('invalid_argument', message, { cause }));
         });
@@ -94,15 +94,18 @@ export class Link<Remote extends Service<Remote>> {
     }
   }
 
-  /** Resolves when the other end next runs its event loop, and never if it is gone. */
+  /** Resolves when the other end next runs its event loop, and never if it has died. */
   async ping(): Promise<void> {
-    await this.#wire.ping();
+    await this.#wire?.ping();
   }
 
   /** Fails every call with `error`, now and later, and aborts those being served. */
   close(error: SaysoError): void {
     if (this.#end) return;
     this.#end = error;
+    // Comlink holds the port until the proxy is collected, and the port's listener holds the proxy.
+    this.#wire?.[releaseProxy]();
+    this.#wire = undefined;
     this.#port.close();
     // Each gets an error of its own, since callers add what had run.
     for (const call of this.#outgoing.values()) call.reject(new SaysoError(error.code, error.message));
@@ -120,7 +123,7 @@ export class Link<Remote extends Service<Remote>> {
     this.#incoming.set(id, controller);
     try {
       if (this.#end) throw this.#end;
-      const emit = (event: unknown): void => this.#wire.emit(id, event);
+      const emit = (event: unknown): void => this.#wire?.emit(id, event);
       return { value: await method(input, { signal: controller.signal, emit }) };
     } catch (thrown) {
       return { error: toWire(thrown) };
