@@ -7,6 +7,7 @@ import { appCommand } from './app/index.ts';
 import { evalCommand } from './eval/index.ts';
 import { packCommand } from './pack.ts';
 import { KERNELS } from './paths.ts';
+import { policyCommand } from './policy/index.ts';
 import { runtimeCommand } from './runtime.ts';
 
 const program = new Command('sayso')
@@ -15,6 +16,7 @@ const program = new Command('sayso')
   .addCommand(runtimeCommand())
   .addCommand(evalCommand())
   .addCommand(appCommand())
+  .addCommand(policyCommand())
   .addCommand(packCommand(nodePlatform(KERNELS)));
 
 try {

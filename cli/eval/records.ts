@@ -11,7 +11,7 @@ export function refuse(where: string, reason: string): never {
   throw new SaysoError('invalid_argument', `${where}: ${reason}.`);
 }
 
-async function readText(path: string): Promise<string> {
+export async function readText(path: string): Promise<string> {
   const info = await stat(path).catch(() => refuse(path, 'there is no such file'));
   if (info.isDirectory()) refuse(path, 'this is a folder. Name a file in it');
   if (info.size > MAX_BYTES) throw new SaysoError('limit', `${path} is larger than 256 MiB.`);

@@ -5,6 +5,7 @@ export { validatePolicy } from './policy/validate.ts';
 export { runPolicy } from './run/loop.ts';
 export type {
   Aix,
+  Attempt,
   AuditSummary,
   ConstraintResult,
   Evidence,

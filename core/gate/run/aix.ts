@@ -7,7 +7,7 @@ const PENALTIES: Record<Severity, number> = { critical: 0.35, high: 0.25, medium
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 export const round = (value: number): number => Math.round(value * 1e4) / 1e4;
 
-export function tuningOf({ aix = {} }: Policy): Required<Omit<NonNullable<Policy['aix']>, 'risk_tier'>> {
+export function tuningOf({ aix = {} }: Pick<Policy, 'aix'>): Required<Omit<NonNullable<Policy['aix']>, 'risk_tier'>> {
   const { accept, revise, defer } = aix.thresholds ?? { accept: 0.85, revise: 0.65, defer: 0.5 };
   const weights = LAYERS.map((layer) => [layer, Math.max(0, aix.layer_weights?.[layer] ?? (layer === 'F' ? 0.75 : 1))]);
   return {
