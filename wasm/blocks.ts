@@ -20,11 +20,12 @@ export const WEIGHT_BLOCK_BYTES: usize = 544;
 export const WEIGHT_ZERO: i32 = RELAXED ? 64 : 128;
 
 // Inputs are stored block by block, and within that row by row: 64 signed integers (bytes for the relaxed dot, else
-// 16 bits), the lanes' starting value, which cancels WEIGHT_ZERO, and a float scale.
+// 16 bits), the starting values of 16-bit and of 32-bit lanes, which cancel WEIGHT_ZERO, and a float scale.
 export const INPUT_STEP_BYTES: usize = RELAXED ? 4 : 8;
 export const INPUT_START: usize = 16 * INPUT_STEP_BYTES;
-export const INPUT_SCALE: usize = INPUT_START + 4;
-export const INPUT_BYTES: usize = INPUT_START + 8;
+export const INPUT_WIDE_START: usize = INPUT_START + 4;
+export const INPUT_SCALE: usize = INPUT_START + 8;
+export const INPUT_BYTES: usize = INPUT_START + 12;
 
 export const WEIGHT_LENGTH: f32 = 152;
 export const INPUT_LENGTH: f32 = 215;

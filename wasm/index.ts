@@ -2,7 +2,8 @@
 export { attend } from './attention';
 export { describeCache, startPage } from './cache';
 export { addAndNormalise, gate, quantise } from './inputs';
-export { dotWorks, multiply } from './multiply';
+export { multiply, useWideLanes } from './multiply';
 export { logSoftmax } from './softmax';
 export { serve, stopThreads, useThreads } from './threads';
 export { expandPanels, exportRows, packPanel, readRow, widen } from './weights';
+export { probeDot, wideLanesWork } from './wide-check';

@@ -6,6 +6,7 @@ import {
   INPUT_LENGTH,
   INPUT_SCALE,
   INPUT_START,
+  INPUT_WIDE_START,
   scaleOfBlock,
   WEIGHT_ZERO,
 } from './blocks';
@@ -131,6 +132,7 @@ function quantiseBlock(values: usize, input: usize): void {
   const pairs = i32x4.extadd_pairwise_i16x8_s(totals);
   const firstHalf = -WEIGHT_ZERO * (i32x4.extract_lane(pairs, 0) + i32x4.extract_lane(pairs, 2));
   const secondHalf = -WEIGHT_ZERO * (i32x4.extract_lane(pairs, 1) + i32x4.extract_lane(pairs, 3));
-  store<i32>(input, RELAXED ? (firstHalf & 0xffff) | (secondHalf << 16) : firstHalf + secondHalf, INPUT_START);
+  store<i32>(input, (firstHalf & 0xffff) | (secondHalf << 16), INPUT_START);
+  store<i32>(input, firstHalf + secondHalf, INPUT_WIDE_START);
   store<f32>(input, scale, INPUT_SCALE);
 }

@@ -1,12 +1,16 @@
 import { open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { buildKernels } from '../../scripts/build-kernels.ts';
 import { parseConfig } from '../../worker/model/config.ts';
 import { loadWasmModel } from '../../worker/model/wasm/model.ts';
 import { nodePlatform } from '../../worker/model/wasm/node.ts';
 import { tensorsOf } from '../../worker/model/weights/layout.ts';
 import { createCodec } from '../../worker/model/weights/layout-codec.ts';
+
+// The baseline compiler of Node 20 gets the wide dot wrong. The engine would notice and avoid it, but we test it.
+setFlagsFromString('--no-liftoff');
 
 /** It claims two cores, so that threads are tested on any machine. */
 export const platform = { ...nodePlatform(await buildKernels()), cores: 2 };
@@ -67,13 +71,33 @@ export async function followCases(model, cases) {
   );
 }
 
+export function sameBits(some, others) {
+  const bytesOf = (floats) => Buffer.from(floats.buffer, floats.byteOffset, floats.byteLength);
+  return some.length === others.length && some.every((floats, at) => bytesOf(floats).equals(bytesOf(others[at])));
+}
+
 /** How far log-probabilities are from the reference's, over its eight likeliest tokens at each position. */
 export function compare(logprobs, tops) {
-  const errors = tops.flatMap((top, at) => top.ids.map((id, rank) => Math.abs(logprobs[at][id] - top.logprobs[rank])));
+  const pairs = tops.map((top, at) => top.ids.map((id, rank) => [top.logprobs[rank], logprobs[at][id]]));
+  const errorsOf = (some) => some.map(([expected, actual]) => Math.abs(actual - expected));
+  const errors = errorsOf(pairs.flat());
   const clear = tops.map((top, at) => ({ top, at })).filter(({ top }) => top.logprobs[0] - top.logprobs[1] > 1);
   return {
-    meanError: errors.reduce((sum, error) => sum + error) / errors.length,
+    meanError: sum(errors) / errors.length,
     worstError: Math.max(...errors),
+    /** The worst among tokens with a chance of over one in ten. */
+    likelyError: Math.max(...errorsOf(pairs.flat().filter(([expected]) => expected > Math.log(0.1)))),
+    divergence: sum(pairs.map(divergenceOf)) / pairs.length,
     wrongTopTokens: clear.filter(({ top, at }) => bestOf(logprobs[at]) !== top.ids[0]).length,
   };
+}
+
+/** Kullback-Leibler, with all other tokens counted as one. */
+function divergenceOf(pairs) {
+  const rest = [0, 1].map((side) => Math.log(Math.max(1e-6, 1 - sum(pairs.map((pair) => Math.exp(pair[side]))))));
+  return sum([...pairs, rest].map(([expected, actual]) => Math.exp(expected) * (expected - actual)));
+}
+
+function sum(numbers) {
+  return numbers.reduce((total, each) => total + each, 0);
 }

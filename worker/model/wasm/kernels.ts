@@ -6,7 +6,9 @@ type Address = number;
 /** The exports of wasm/index.ts, where each is explained. */
 export type Kernels = {
   multiply(weights: Address, panels: number, blocks: number, inputs: Address, rows: number, output: Address): void;
-  dotWorks(weight: number): number;
+  probeDot(input: number, weight: number, wide: boolean): number;
+  wideLanesWork(scratch: Address): number;
+  useWideLanes(wide: boolean): void;
   quantise(source: Address, rows: number, size: number, inputs: Address): void;
   gate(source: Address, rows: number, size: number, inputs: Address): void;
   addAndNormalise(
@@ -50,7 +52,8 @@ export type Kernels = {
   exportRows(weights: Address, blocks: number, rows: number, codes: Address, scales: Address): void;
 };
 
-export type Simd = 'relaxed' | 'plain';
+/** `wide` is the relaxed build using the dot that adds into 32-bit lanes. All three give the same results. */
+export type Simd = 'relaxed' | 'wide' | 'plain';
 export type Build = { simd: Simd; module: WebAssembly.Module; kernels: Kernels };
 
 export const WASM_PAGE_BYTES = 65_536;
@@ -59,19 +62,23 @@ export const FIRST_FREE_ADDRESS = WASM_PAGE_BYTES;
 /** A block of a panel, once expanded for `multiply`. */
 export const WEIGHT_BLOCK_BYTES = 544;
 /** A block of one quantised input row, in the build where it is larger. */
-export const INPUT_BLOCK_BYTES = 136;
+export const INPUT_BLOCK_BYTES = 140;
 
-/** Starts the kernels on `memory`. Without `simd`, it takes relaxed SIMD wherever that works. */
+/** Starts the kernels on `memory`. Without `simd`, it takes the fastest kind that works here. */
 export async function startKernels(platform: WasmPlatform, memory: WebAssembly.Memory, simd?: Simd): Promise<Build> {
   const threads = memory.buffer instanceof ArrayBuffer ? 'single' : 'threads';
   let failure: unknown;
-  for (const candidate of simd ? [simd] : (['relaxed', 'plain'] as const)) {
-    const binary = await readKernels(platform, `${candidate}-${threads}.wasm`);
+  for (const build of simd ? [simd === 'plain' ? 'plain' : 'relaxed'] : ['relaxed', 'plain']) {
+    const binary = await readKernels(platform, `${build}-${threads}.wasm`);
     try {
       const { module, instance } = await WebAssembly.instantiate(binary, { env: { memory } });
       const kernels = instance.exports as Kernels;
-      if (kernels.dotWorks(127)) return { simd: candidate, module, kernels };
-      failure = 'its relaxed dot product gives wrong results';
+      if (build === 'plain') return { simd: 'plain', module, kernels };
+      const wide = simd ? simd === 'wide' : hasWideDot(kernels) && Boolean(kernels.wideLanesWork(FIRST_FREE_ADDRESS));
+      // Drafts of relaxed SIMD gave these opcodes other meanings.
+      if (kernels.probeDot(-127, 127, wide) !== -4 * 127 * 127) throw new Error('the relaxed dot product is wrong');
+      kernels.useWideLanes(wide);
+      return { simd: wide ? 'wide' : 'relaxed', module, kernels };
     } catch (error) {
       failure = error;
     }
@@ -81,6 +88,14 @@ export async function startKernels(platform: WasmPlatform, memory: WebAssembly.M
     `The model's kernels did not start (${messageOf(failure)}). They need WebAssembly SIMD and, under a content security policy, 'wasm-unsafe-eval'.`,
     { cause: failure },
   );
+}
+
+/**
+ * Whether the dot into 32-bit lanes is a single instruction: x86's VNNI, or Arm's SDOT. Elsewhere it passes through
+ * 16 bits, which is slower, and shows as an overflow on operands beyond the seven bits that it is specified for.
+ */
+function hasWideDot(kernels: Kernels): boolean {
+  return kernels.probeDot(127, 255, true) === 4 * 127 * 255 || kernels.probeDot(-128, -128, true) === 4 * 128 * 128;
 }
 
 async function readKernels(platform: WasmPlatform, file: string): Promise<Uint8Array<ArrayBuffer>> {

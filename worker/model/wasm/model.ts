@@ -26,7 +26,7 @@ export type WasmModelOptions = {
   /** The memory that all live states share. */
   stateBytes?: number;
   precision?: Precision;
-  /** By default, relaxed wherever it works. Both give the same results. */
+  /** By default, the fastest that works here. */
   simd?: Simd;
   signal?: AbortSignal;
 };
