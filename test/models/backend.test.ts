@@ -6,7 +6,7 @@ import { profile } from '../../worker/model/profile.ts';
 import type { LanguageModel } from '../../worker/model/types.ts';
 import { loadWasmModel } from '../../worker/model/wasm/model.ts';
 import { answer, expectWorking, open, wasm } from './node.ts';
-import { tinyCheckout } from './tiny.ts';
+import { newFolder, tinyCheckout } from './tiny.ts';
 
 const model = tinyCheckout();
 
@@ -41,6 +41,7 @@ test.each([
   const first = open({ model }, { findGpu: pretendGpu(traits).findGpu });
   await expectWorking(first.models);
   expect(first.models.info.backend).toBe(winner);
+  expect(first.warnings).toEqual('distort' in traits ? [expect.stringMatching(/answers differ/)] : []);
 
   const { load, findGpu } = pretendGpu({ passMs: winner === 'wasm' ? -1000 : 10_000 });
   const second = open({ model }, { folder: first.folder, findGpu });
@@ -49,18 +50,20 @@ test.each([
   expect(load).toHaveBeenCalledTimes(winner === 'wasm' ? 0 : 1);
 });
 
-test('a GPU that took the tab down is not tried again, but another GPU is', async () => {
+test('a GPU that twice took the tab down is not tried again, but another GPU is', async () => {
   const crashing = pretendGpu();
   crashing.load.mockImplementation(() => new Promise(() => {}));
-  const first = open({ model }, { findGpu: crashing.findGpu });
-  answer(first.models).catch(() => {});
-  await vi.waitUntil(() => crashing.load.mock.calls.length > 0, { timeout: 20_000 });
+  const folder = newFolder();
+  for (const visits of [1, 2]) {
+    answer(open({ model }, { folder, findGpu: crashing.findGpu }).models).catch(() => {});
+    await vi.waitUntil(() => crashing.load.mock.calls.length === visits, { timeout: 20_000 });
+  }
 
   for (const [name, winner] of [
     ['card', 'wasm'],
     ['new card', 'webgpu'],
   ]) {
-    const { models } = open({ model }, { folder: first.folder, findGpu: pretendGpu({ name }).findGpu });
+    const { models } = open({ model }, { folder, findGpu: pretendGpu({ name }).findGpu });
     await expectWorking(models);
     expect(models.info.backend).toBe(winner);
   }

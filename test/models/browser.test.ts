@@ -38,9 +38,10 @@ async function expectWorking(worker: Worker) {
   expect(errorOf(await worker.evaluate((ids) => lab.answer(ids), ids), top[ids.length - 1])).toBeLessThan(MAX_ERROR);
 }
 
-test('once stored, the model, the embedder and a prefix are read back with no request', async () => {
+test('a reload downloads nothing, and computes no stored prefix or vector again', async () => {
   const first = await openTab();
   await first.worker.evaluate(() => lab.models.load());
+  const vector = await first.worker.evaluate(() => lab.embed('Hello'));
   await expectWorking(first.worker);
   await first.worker.evaluate(() => lab.models.close());
   expect(hub.requests.filter(({ referrer }) => referrer)).toEqual([]);
@@ -49,7 +50,8 @@ test('once stored, the model, the embedder and a prefix are read back with no re
   const { worker } = await openTab();
   await expectWorking(worker);
   expect(await worker.evaluate('saysoProfile.model.counters.tokens')).toBe(1);
-  expect(await worker.evaluate(async () => (await (await lab.models.embedder()).embed(['Hello']))[0].length)).toBe(384);
+  expect(await worker.evaluate(() => lab.embed('Hello'))).toEqual(vector);
+  expect(await worker.evaluate('saysoProfile.embedMs')).toBe(0);
   expect(await worker.evaluate(() => [lab.models.info.storage, lab.warnings])).toEqual(['evictable', []]);
   expect(hub.requests).toEqual([]);
   expect(server.requests.filter((path) => path.includes('jspi'))).toEqual([]);
@@ -87,6 +89,38 @@ test('an evicted model is noticed and fetched again', async () => {
   expect(weightRequests()).toHaveLength(2);
 });
 
+test('a corrupted model is noticed and fetched again', async () => {
+  const first = await openTab();
+  await expectWorking(first.worker);
+  await first.worker.evaluate(async () => {
+    await lab.models.close();
+    const root = await (await navigator.storage.getDirectory()).getDirectoryHandle('sayso-models');
+    for await (const folder of root.values()) {
+      for await (const handle of folder.values()) {
+        if ((await handle.getFile()).size < 20_000) continue;
+        const stream = await handle.createWritable({ keepExistingData: true });
+        await stream.write('damage');
+        await stream.close();
+      }
+    }
+  });
+  await expectWorking((await openTab()).worker);
+  expect(weightRequests()).toHaveLength(2);
+});
+
+test('a download survives a cut and an error page, and refuses a wrong hash', async () => {
+  hub.inject({ file, kind: 'html' });
+  hub.inject({ file, kind: 'cut', at: 400_000 });
+  const { worker } = await openTab();
+  await expect(expectWorking(worker)).rejects.toThrow(/model.safetensors is an HTML page/);
+  await expectWorking(worker);
+  expect(weightRequests()).toHaveLength(3);
+  expect(weightRequests()[2].start).toBeGreaterThan(0);
+
+  await worker.evaluate((hub) => lab.open({ model: 'test/tiny', hub, sha256: '0'.repeat(64) }), hub.url);
+  await expect(expectWorking(worker)).rejects.toThrow(/its SHA-256 is/);
+});
+
 async function expectDegraded(worker: Worker) {
   await expectWorking(worker);
   expect(await worker.evaluate(() => lab.warnings)).toEqual([expect.stringMatching(/Storage is full or blocked/)]);
@@ -94,10 +128,12 @@ async function expectDegraded(worker: Worker) {
   expect(weightRequests()).toHaveLength(1);
 }
 
-test('storage that fills up halfway still runs, with a warning', async () => {
+test('storage that fills up halfway still runs, with a warning, and is given back', async () => {
   const devtools = await browser.newCDPSession(browser.pages()[0]);
-  await devtools.send('Storage.overrideQuotaForOrigin', { origin: server.origin, quotaSize: 100_000 });
-  await expectDegraded((await openTab()).worker);
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin: server.origin, quotaSize: 250_000 });
+  const { worker } = await openTab();
+  await expectDegraded(worker);
+  expect(await worker.evaluate(async () => (await navigator.storage.estimate()).usage)).toBeLessThan(10_000);
 });
 
 test('a browser that blocks site data still runs, with a warning', async () => {
@@ -115,10 +151,10 @@ test('a browser that blocks site data still runs, with a warning', async () => {
 
 test('an embedder whose WASM failed to arrive starts on the next try', async () => {
   const { worker } = await openTab();
-  const embed = () => worker.evaluate(async () => (await (await lab.models.embedder()).embed(['Hello'])).length);
+  const embed = () => worker.evaluate(() => lab.embed('Hello'));
   const assets = `${server.routes['/']}/assets`;
   server.routes['/assets/'] = newFolder();
   await expect(embed()).rejects.toThrow(/whole runtime folder/);
   server.routes['/assets/'] = assets;
-  expect(await embed()).toBe(1);
+  expect(await embed()).toHaveLength(384);
 });

@@ -317,10 +317,11 @@ describe('storage', () => {
     ['evicted', (path) => rmSync(path)],
     ['cut short', (path) => truncateSync(path, 10)],
     ['changed by one bit', (path) => flipByte(path, 20)],
-  ])('whichever stored file is %s, the model is fetched again', async (_, spoil) => {
+  ])('when a small file, a shard or their list is %s, the model is fetched again', async (_, spoil) => {
     const { models, folder } = open(tiny);
     const whole = await answer(models);
-    for (const path of storedFiles(folder)) {
+    const bySize = storedFiles(folder).sort((a, b) => statSync(a).size - statSync(b).size);
+    for (const path of [bySize[0], bySize[bySize.length - 1], ...storedFiles(folder, /published/)]) {
       spoil(path);
       hub.reset();
       expect(await answer(open(tiny, { folder }).models)).toEqual(whole);

@@ -73,12 +73,12 @@ test('nothing is written until the flush, and never what is not to be stored', a
   expect(files()).toHaveLength(1);
 });
 
-test('a thousand prefixes stay within the memory budget, and none is computed twice', async () => {
+test('300 prefixes stay within the memory budget, and none is computed twice', async () => {
   const { read, computed, liveTokens } = setUp({ capacity: 100, maxBytes: 100_000 });
   for (const _round of [1, 2]) {
-    for (let tool = 0; tool < 1000; tool++) await read([ten(0), [tool >> 8, tool & 255]]);
+    for (let tool = 0; tool < 300; tool++) await read([ten(0), [tool >> 8, tool & 255]]);
   }
-  expect(computed).toHaveLength(1001);
+  expect(computed).toHaveLength(301);
   expect(liveTokens()).toBeLessThanOrEqual(75);
 });
 

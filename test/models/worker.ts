@@ -24,6 +24,11 @@ const lab = {
 
   answer: (ids: number[]) => lab.models.withEngine((engine) => answerAfter(engine, ids)),
 
+  async embed(text: string) {
+    const [vector] = await (await lab.models.embedder()).embed([text], undefined, { store: true });
+    return [...vector];
+  },
+
   /** Destroys the GPU device in the middle of the next pass. */
   loseDeviceSoon() {
     const { submit } = GPUQueue.prototype;

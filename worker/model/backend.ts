@@ -1,4 +1,5 @@
 import { messageOf } from '../../core/errors.ts';
+import { RELEASE } from '../../core/release.ts';
 import type { Gpu, ModelParts, Platform } from './platform.ts';
 import type { Shelf } from './storage/shelf.ts';
 import type { LanguageModel, State } from './types.ts';
@@ -17,10 +18,12 @@ export type BackendChoice = {
   trialPrompt(): number[];
 };
 
-type Verdict = { gpu: string; winner: LanguageModel['backend'] };
+/** There is no winner while trials have only been cut short: by a closed tab, a crash or a file that did not load. */
+type Verdict = { subject: string; trials: number; winner?: LanguageModel['backend'] };
 type Trial = { answers: Float32Array[]; ms: number };
 
 const VERDICT = 'backend';
+const MAX_TRIALS = 2;
 const TRIAL_TIMEOUT_MS = 30_000;
 const TRIAL_FORKS = 6;
 /** In log-probability. The back ends round activations differently, but a broken shader is off by far more. */
@@ -34,8 +37,12 @@ export async function loadBackend(choice: BackendChoice): Promise<LanguageModel>
     platform.warn('WebGPU is not available here, so the model runs on WASM.');
   }
   if (!gpu || gpu.software) return loadWasm(choice);
-  const verdict = await shelf.readNote<Verdict>(VERDICT);
-  if (verdict?.gpu !== gpu.name) return holdTrial(choice, gpu);
+  const subject = `${gpu.name}, release ${RELEASE}`;
+  const known = await shelf.readNote<Verdict>(VERDICT);
+  const verdict: Verdict = known?.subject === subject ? known : { subject, trials: 0 };
+  if (!verdict.winner && verdict.trials < MAX_TRIALS) {
+    return holdTrial(choice, gpu, { subject, trials: verdict.trials + 1 });
+  }
   return verdict.winner === 'webgpu' ? loadGpuOrWasm(choice, gpu) : loadWasm(choice);
 }
 
@@ -55,12 +62,11 @@ async function loadGpuOrWasm(choice: BackendChoice, gpu: Gpu): Promise<LanguageM
 }
 
 /** Keeps the GPU only if it agrees with WASM and is faster. */
-async function holdTrial(choice: BackendChoice, gpu: Gpu): Promise<LanguageModel> {
+async function holdTrial(choice: BackendChoice, gpu: Gpu, verdict: Verdict): Promise<LanguageModel> {
   const wasm = await loadWasm(choice);
-  const record = (winner: Verdict['winner']): Promise<void> =>
-    choice.shelf.writeNote(VERDICT, { gpu: gpu.name, winner });
+  const record = (winner?: Verdict['winner']): Promise<void> => choice.shelf.writeNote(VERDICT, { ...verdict, winner });
   // Written first, so that a GPU that crashes the tab is not tried again on every visit.
-  await record('wasm');
+  await record();
 
   const parts = choice.parts();
   const signal = AbortSignal.any([AbortSignal.timeout(TRIAL_TIMEOUT_MS), ...(parts.signal ? [parts.signal] : [])]);
@@ -70,14 +76,17 @@ async function holdTrial(choice: BackendChoice, gpu: Gpu): Promise<LanguageModel
     const prompt = choice.trialPrompt();
     const expected = await runTrial(wasm, prompt);
     const actual = await abortable(runTrial(candidate, prompt), signal);
-    if (actual.ms < expected.ms && expected.answers.every((answer, i) => agrees(answer, actual.answers[i]))) {
-      await record('webgpu');
+    const isRight = expected.answers.every((answer, i) => agrees(answer, actual.answers[i]));
+    const wins = isRight && actual.ms < expected.ms;
+    await record(wins ? 'webgpu' : 'wasm');
+    if (!isRight) throw new Error('its answers differ from those of WASM');
+    if (wins) {
       await wasm.close();
       return candidate;
     }
   } catch (error) {
-    if (!parts.signal?.aborted)
-      choice.platform.warn(`WebGPU failed its check (${messageOf(error)}), so the model runs on WASM.`);
+    const warning = `WebGPU failed its check (${messageOf(error)}), so the model runs on WASM.`;
+    if (!parts.signal?.aborted) choice.platform.warn(warning);
   }
   loading.then((loser) => loser.close()).catch(() => {});
   return wasm;

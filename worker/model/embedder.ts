@@ -1,6 +1,7 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 import type { InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import { messageOf, SaysoError } from '../../core/errors.ts';
+import { loadPart } from '../parts.ts';
 import { type ModelFiles, optionalObject, parseObject, requireFile } from './files.ts';
 import type { Embedder } from './types.ts';
 
@@ -20,7 +21,7 @@ const PAUSE_EVERY_MS = 50;
  * recovers from a failed fetch of its own.
  */
 export async function createEmbedder(model: string, files: ModelFiles, wasm: Uint8Array): Promise<LoadedEmbedder> {
-  const ort = await import('onnxruntime-web/wasm');
+  const ort = await loadPart(import('onnxruntime-web/wasm'));
   ort.env.wasm.numThreads = 1;
   ort.env.wasm.wasmBinary = wasm;
 

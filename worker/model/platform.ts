@@ -54,6 +54,8 @@ export interface Store {
   list(folder: string): Promise<StoredFile[]>;
   /** Without a name, the whole folder goes. */
   remove(folder: string, name?: string): Promise<void>;
+  /** Where a folder did not fit, gives back the space that its first files took. They can still be read. */
+  vacate?(folder: string): Promise<void>;
 }
 
 export type Release = () => Promise<void>;

@@ -39,7 +39,8 @@ export function withStoredVectors(embedder: LoadedEmbedder, files: CacheFiles, k
     const stored = await known;
     const found = new Map(texts.map((text) => [text, stored.get(text)]));
     const absent = [...found.keys()].filter((text) => !found.get(text));
-    for (const [i, vector] of (await embedder.embed(absent, signal)).entries()) found.set(absent[i], vector);
+    const computed = absent.length > 0 ? await embedder.embed(absent, signal) : [];
+    for (const [i, vector] of computed.entries()) found.set(absent[i], vector);
     for (const [text, vector] of found) remember(stored, text, vector as Float32Array);
     if (absent.length > 0) timer ??= setTimeout(flush, WRITE_AFTER_MS);
     return texts.map((text) => found.get(text) as Float32Array);

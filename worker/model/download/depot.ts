@@ -78,6 +78,7 @@ export class Depot {
       if (await this.isStored()) return;
       const transfer = this.#transfer(await this.#mainSource(), signal, meter);
       await shelf.publish({ ...(await this.#fetch({ transfer, shelf, meter })), edition: transfer.source.edition });
+      await this.#store.vacate?.(shelf.folder);
     } finally {
       meter.end();
       await release();

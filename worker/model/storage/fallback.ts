@@ -42,6 +42,17 @@ export function withMemoryFallback(store: Store, onFallback: (warning: string) =
     });
   }
 
+  // Half a model would fill the quota that memories and the page's own data need.
+  async function vacate(folder: string): Promise<void> {
+    const held = memory.get(folder);
+    if (!held) return;
+    for (const { name } of await list(folder)) {
+      const bytes = held.get(name) ?? (await store.read(folder, name).catch(fallBack));
+      if (bytes) held.set(name, bytes);
+    }
+    await store.remove(folder).catch(fallBack);
+  }
+
   return {
     async durability() {
       const durability = await store.durability().catch(fallBack);
@@ -51,5 +62,6 @@ export function withMemoryFallback(store: Store, onFallback: (warning: string) =
     write,
     list,
     remove,
+    vacate,
   };
 }
