@@ -2,9 +2,9 @@ import { SaysoError } from '../../core/errors.ts';
 import type { Job } from '../../core/types.ts';
 import { Fields } from './fields.ts';
 import { type Conditions, isUnconditional, nodeTest, readConditions } from './selection.ts';
-import type { Database, NodeRecord, Reading, Writing } from './store/database.ts';
+import { type Database, isQuotaError, type NodeRecord, type Reading, type Writing } from './store/database.ts';
 import { allMatches, getRecords } from './store/scan.ts';
-import { deleteEverything, deleteRecords } from './store/write.ts';
+import { deleteEverything, deleteRecords, deleteWithoutWriting } from './store/write.ts';
 
 type Selector = { conditions: Conditions; nodeIds?: Set<string>; syncKeys?: Set<string> };
 
@@ -38,7 +38,7 @@ export async function forget(database: Database, request: unknown, { signal }: J
   }
   const dryRun = fields.boolean('dryRun');
 
-  const run = async (transaction: Writing): Promise<{ deleted: number }> => {
+  const run = async (transaction: Writing, remove: typeof deleteRecords): Promise<{ deleted: number }> => {
     if (everything) {
       const deleted = await transaction.objectStore('nodes').count();
       if (!dryRun) await deleteEverything(transaction);
@@ -46,10 +46,15 @@ export async function forget(database: Database, request: unknown, { signal }: J
     }
     let deleted = 0;
     for await (const records of selected(transaction, selector, signal)) {
-      if (!dryRun) await deleteRecords(transaction, records);
+      if (!dryRun) await remove(transaction, records);
       deleted += records.length;
     }
     return { deleted };
   };
-  return database.write(run, signal);
+  try {
+    return await database.write((transaction) => run(transaction, deleteRecords), signal);
+  } catch (error) {
+    if (!isQuotaError(error)) throw error;
+    return database.write((transaction) => run(transaction, deleteWithoutWriting), signal);
+  }
 }

@@ -2,6 +2,7 @@ import type { Job } from '../../../core/types.ts';
 import { createQueue } from '../jobs.ts';
 import { type Conditions, filterTest, scopeTest } from '../selection.ts';
 import type { Database, Entry, Ledger } from './database.ts';
+import { readLedger } from './ledger.ts';
 import { allMatches } from './scan.ts';
 
 const ENTRIES_PER_READ = 1000;
@@ -40,12 +41,11 @@ export class Catalog {
   }
 
   async #catchUp({ signal, onProgress }: Job): Promise<void> {
-    const ledger = await this.#database.read((transaction) => transaction.objectStore('ledger').get('ledger'));
-    if (ledger?.epoch !== this.#seen.epoch) {
+    const ledger = await this.#database.read(readLedger);
+    if (ledger.epoch !== this.#seen.epoch) {
       this.#remove([...this.#entries.keys()]);
-      this.#seen = { epoch: ledger?.epoch ?? '', lastKey: 0, removals: 0 };
+      this.#seen = { epoch: ledger.epoch, lastKey: 0, removals: 0 };
     }
-    if (!ledger) return;
     this.#remove(await this.#removedKeys(ledger));
     this.#seen.removals = ledger.removals;
     // Entries past the ledger's last key are left for next time: they may replace ones not yet known to be removed.

@@ -66,6 +66,10 @@ const CAUSES: Record<string, string> = {
   SecurityError: 'The browser blocks storage for this site, so memory is unavailable. Allow site data to use it.',
 };
 
+export function isQuotaError(error: unknown): boolean {
+  return error instanceof SaysoError && (error.cause as Error | undefined)?.name === 'QuotaExceededError';
+}
+
 function storageError(cause: unknown): SaysoError {
   if (cause instanceof SaysoError) return cause;
   const known = CAUSES[(cause as Error | undefined)?.name ?? ''];

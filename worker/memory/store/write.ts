@@ -2,7 +2,7 @@ import type { Stored } from '../../../core/memory/index.ts';
 import { now } from '../time.ts';
 import type { Embedding } from '../vectors.ts';
 import type { Entry, Ledger, NodeRecord, Writing } from './database.ts';
-import { emptyLedger } from './ledger.ts';
+import { openLedger } from './ledger.ts';
 import { type Incoming, NOTE_PREFIX, normalizeRaw, noteKey, notePosition, toRecords } from './records.ts';
 
 const REMOVALS_KEPT = 500;
@@ -19,7 +19,7 @@ class Changes {
   }
 
   static async begin(transaction: Writing): Promise<Changes> {
-    return new Changes(transaction, (await transaction.objectStore('ledger').get('ledger')) ?? emptyLedger());
+    return new Changes(transaction, await openLedger(transaction));
   }
 
   #track(request: Promise<unknown>): void {
@@ -131,6 +131,15 @@ export async function deleteRecords(transaction: Writing, records: NodeRecord[])
   const changes = await Changes.begin(transaction);
   for (const record of records) changes.delete(record);
   await changes.finish();
+}
+
+/** Over its quota, a browser refuses even the ledger's few bytes. So the ledger goes too, and every tab reads afresh. */
+export async function deleteWithoutWriting(transaction: Writing, records: NodeRecord[]): Promise<void> {
+  await Promise.all([
+    transaction.objectStore('ledger').clear(),
+    ...records.map(({ nodeId }) => transaction.objectStore('nodes').delete(nodeId)),
+    ...records.map(({ entry }) => transaction.objectStore('entries').delete(entry)),
+  ]);
 }
 
 export async function deleteEverything(transaction: Writing): Promise<void> {
