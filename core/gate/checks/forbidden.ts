@@ -36,8 +36,11 @@ export const forbiddenTerms: Checker<Params> = {
     };
   },
 
-  check({ answer }, { terms = [], categories = [], allow = [] }) {
-    const isAllowed = coverage(answer, findPhrases(answer, compileTerms(allow)));
+  check({ answer }, params) {
+    const { terms = [], categories = [], allow = [] } = params;
+    // People who dislike olives still cook with the oil.
+    const harmless = params.read && terms.some((term) => /^olives?$/.test(term)) ? ['olive oil'] : [];
+    const isAllowed = coverage(answer, findPhrases(answer, compileTerms([...allow, ...harmless])));
     const uses = [
       ...findPhrases(answer, compileTerms(terms)).filter((hit) => isAffirmed(answer, hit)),
       ...categories.flatMap((category) => usesOf(answer, category)),

@@ -2,34 +2,29 @@ import { type Citation, citationsIn } from '../claims/citations.ts';
 import { about, TEXT } from '../policy/shape.ts';
 import { isAffirmed } from '../text/negation.ts';
 import { type Passage, readPassage, sentenceAt, textAfter, textBefore } from '../text/passage.ts';
+import { regex } from '../text/words.ts';
 import type { Checker, Setting } from './types.ts';
 
 type Params = { sources?: string[]; excluded?: string[] };
 
 const RESTRICTS = /\b(?:only|solely|exclusively|just|stick to|nothing but|limit\w* (?:\w+ )?to)\b/i;
 const SETS_LIMIT = /\b(?:only|solely|invent|fabricate|make up|provided|supplied|attached|below|outside|external)\b/i;
-const LEFT_OUT =
-  /\b(?:us(?:e|ed|ing)|cit(?:e|ed|ing)|rel(?:y|ied)|consult\w*|provided|supplied|available|allowed|given|includ\w+|exclud\w+|ignor\w+|left|leave|avoid\w*|skip\w*|omit\w*|access|no)\b/i;
+const NOT_USED = regex(
+  'i',
+)`^ (?:(?:was|were|is|are|has|have|must|should)(?: not|n't)(?: been| be)? (?:used|cited|consulted|provided|supplied|available|allowed|given|among|approved)|
+  (?:is|was|has been) (?:excluded|retracted|withdrawn|off.limits|left out))`;
+const DO_NOT_USE = regex(
+  'i',
+)`(?:(?:\bnot|n't|\bnever|\bwithout|\bcannot) (?:\w+ )?(?:us(?:e|ed|ing)|cit(?:e|ed|ing)|rel(?:y|ied)|consult\w*|includ\w+|draw\w*|drew|mention\w*|access)\b
+  (?:[\w ,[\]]{0,40})|\b(?:ignor|exclud|disregard|skip|avoid|omit)\w* (?:[\w[\]]+,? ){0,4}|\b(?:leave|left) out |\b(?:not|no) )$`;
 
-/** "Do not use Source C", "Wikipedia was not consulted". In "not measured [3]" the source is still cited. */
+/** "Do not use Source C", "Wikipedia was not consulted". In "did not include children [3]" it is still cited. */
 function isLeftOut(passage: Passage, citation: Citation): boolean {
-  const [before, after] = [textBefore(passage, citation, 40), textAfter(passage, citation, 50)];
-  if (
-    /^ (?:was|were|is|are|has|have)(?: not|n't)(?: been)? (?:used|cited|consulted|provided|supplied|available|allowed|given|among)/i.test(
-      after,
-    )
-  )
-    return true;
-  const lead = before.split(/[.;]|\b(?:data|evidence|effect|control)\b/).at(-1) ?? '';
-  const isAside =
-    /^[[(]/.test(passage.text[citation.start]) && !/\b(?:use|cite|ignore|not|or|and|exclude|skip) $/i.test(lead);
-  return (
-    !isAside &&
-    !isAffirmed(passage, citation) &&
-    LEFT_OUT.test(
-      /\bno \w+ \w+/i.test(lead) ? after : `${lead} ${after.slice(0, 25)} ${/\bnot $/i.test(lead) ? 'use' : ''}`,
-    )
-  );
+  if (NOT_USED.test(textAfter(passage, citation, 50))) return true;
+  const lead = DO_NOT_USE.exec(textBefore(passage, citation, 70))?.[0];
+  const isBracketed = /[[(]/.test(passage.text.slice(Math.max(0, citation.start - 1), citation.start + 1));
+  if (lead === undefined || /\b(?:but|only|just|instead)\b|, (?:use|cite)/i.test(lead)) return false;
+  return !isBracketed || /\b(?:use[d]?|cited?|on|ignored?|not|or|and|excluded?|skip|out) $/i.test(lead);
 }
 
 function keysOf(source: string): string[] {
@@ -79,6 +74,7 @@ export const allowedSources: Checker<Params> = {
     const [allowed, barred] = [new Set(sources?.flatMap(keysOf)), new Set(excluded.flatMap(keysOf))];
     const words = new Set(known.tokens.map(({ word }) => word.replace(/'s$/, '')));
     const links = new Set(citationsIn(known).map(({ key }) => key));
+    const isDated = new Set([...allowed].flatMap((key) => /^(\S+) \d{4}$/.exec(key)?.[1] ?? []));
     const isAllowed = ({ key, form }: Citation): boolean => {
       if (allowed.has(key)) return true;
       if (barred.has(key)) return false;
@@ -89,6 +85,7 @@ export const allowedSources: Checker<Params> = {
           .split(' ')
           .slice(0, -1)
           .every((word) => words.has(word));
+      if (form === 'author' && allowed.has(key.replace(/ \d{4}$/, ''))) return !isDated.has(key.split(' ')[0]);
       // A name that the sources themselves mention is not a new source.
       return form !== 'label' && (key.match(/[\p{L}\d]+/gu) ?? []).every((word) => words.has(word));
     };

@@ -1,6 +1,15 @@
 import { isFunctionWord, VERBS } from '../lexicon/grammar.ts';
 import { MONTH } from '../text/days.ts';
-import { coverage, findAll, type Match, memoize, type Passage, type Span } from '../text/passage.ts';
+import {
+  coverage,
+  findAll,
+  type Match,
+  memoize,
+  type Passage,
+  type Span,
+  textAfter,
+  textBefore,
+} from '../text/passage.ts';
 import { anyOf, regex, wordSet } from '../text/words.ts';
 
 /** `key` is the same however a source is written: "Source 2", "[2]". */
@@ -26,12 +35,17 @@ const WORK =
   anyOf(`stud(?:y|ies), reports?, surveys?, papers?, articles?, reviews?, (?:meta-)?analys[ie]s, research(?:ers)?, scientists, economists, experts,
   polls?, blog, guidelines?, guidance, figures, statistics, data, editorial, piece, podcast, white ?paper, press release`);
 const REPORTS = anyOf(
-  'reports, reported, says, found, finds, confirms?, confirmed, agrees?, estimates, concludes, concluded, notes, recommends, claims, argues, writes',
+  'reports, reported, says, found, finds, confirms?, confirmed, agrees?, estimates, concludes, concluded, notes, recommends, claims, argues, writes, backs, supports, warns, endorses, shows, suggests, states',
 );
+const FAMOUS = anyOf(
+  '[Ww]ikipedia, Britannica, Reddit, Quora, Reuters, Bloomberg, Forbes, BBC, CNN, WebMD, Lancet, PubMed, Cochrane, Gartner, McKinsey, Statista, New York Times, Mayo Clinic',
+);
+const FAMOUS_NAME = regex()`^${FAMOUS}`;
 const NAMED = regex('gu')`
   \b(?:[Aa]ccording to|[Pp]er|(?:published|reported|cited|featured) (?:in|by)|[Ss]ee(?: also)?|[Ss]ource:|${WORK} (?:by|from|at)) (?:the |an? )?(?:\d{4} )?(?<after>${NAME})|
-  (?<![\p{L}-])(?<before>${NAME})(?: \d{4})? (?:(?:also|has|have|likewise|recently|similarly) )?(?:${WORK}|${REPORTS})\b|\[(?<bracket>\p{L}[^\]\n]{1,60})\](?!\()|
-  \b(?<famous>${anyOf('[Ww]ikipedia, Britannica, Reddit, Quora, Reuters, Bloomberg, Forbes, BBC, CNN, WebMD, Lancet, PubMed, Cochrane, Gartner, McKinsey, Statista, New York Times, Mayo Clinic')})\b`;
+  (?<![\p{L}-])(?<before>${NAME})(?: \d{4})? (?:(?:also|has|have|likewise|recently|similarly) )?(?:${WORK}|${REPORTS})\b|\[(?<bracket>\p{Lu}[^\]\n]{1,60})\](?!\()|
+  (?<=[\w%] )\((?<aside>${NAME})\)(?=[.;])|
+  \b(?<famous>${FAMOUS})\b`;
 const VAGUE = regex(
   'gi',
 )`\b(?:(?:(?:unnamed|many|most|leading|independent|industry|outside) )?(?:experts|scientists|analysts|doctors|economists)|
@@ -45,7 +59,8 @@ const NOT_A_NAME =
   future new recent additional larger longer small large limited preliminary early available existing current independent only overall long-term
   study studies trial survey research researchers report review paper authors participants respondents users people patients students teachers workers
   staff customers employees residents parents evidence data results findings analysis pilot observational self-reported follow-up first second third what
-  summary uncertainty limitation limitations note caveat takeaway conclusion key main redacted sic nobody none better missing cost sales usage`);
+  summary uncertainty limitation limitations note caveat takeaway conclusion key main redacted sic nobody none better missing cost sales usage
+  uncertain unknown unclear unverified inference speculative table figure result finding`);
 const DATE_WORD = regex('i')`^(?:${MONTH}|spring|summer|autumn|fall|winter|since|q\d)$`;
 
 const isOrdinary = (word: string): boolean =>
@@ -91,11 +106,23 @@ function linked(match: Match): Citation {
   return { ...match, key: label.toLowerCase().replace(/^(?:https?:\/\/)?(?:www\.)?|\/$/g, ''), label, form: 'link' };
 }
 
-function named(match: Match): Citation[] {
+/** "Harvard researchers found" names a source. "Controlled studies are needed" only starts with a capital. */
+function opensPlainly(passage: Passage, match: Match): boolean {
+  const { before = '' } = match.groups;
+  if (!/^\p{Lu}[\p{Ll}-]+$/u.test(before) || /[\p{L},] $/u.test(textBefore(passage, match, 3))) return false;
+  const rest = `${match.text}${textAfter(passage, match, 40)}`;
+  return (
+    /(?:ed|al|ive|ous|ing|ic|ent|ary|tion|ance|ity)$|-/.test(before) ||
+    !regex()`\b${REPORTS}\b|\b(?:show|suggest|say|agree)`.test(rest)
+  );
+}
+
+function named(passage: Passage, match: Match): Citation[] {
   const words = (Object.values(match.groups).find(Boolean) ?? '').split(' ');
   const first = words.findIndex((word) => word === 'WHO' || !isOrdinary(word.toLowerCase()));
   const label = words.slice(first).join(' ').replace(/'s$/, '');
-  return first < 0 ? [] : [{ ...match, key: label.toLowerCase(), label, form: 'name' }];
+  if (first < 0 || (opensPlainly(passage, match) && !FAMOUS_NAME.test(label))) return [];
+  return [{ ...match, key: label.toLowerCase(), label, form: 'name' }];
 }
 
 export const citationsIn = memoize((passage: Passage): Citation[] => {
@@ -114,7 +141,7 @@ export const citationsIn = memoize((passage: Passage): Citation[] => {
   return [
     ...exact,
     ...findAll(passage, NAMED)
-      .flatMap(named)
+      .flatMap((match) => named(passage, match))
       .filter((citation) => !overlaps(citation)),
     ...vague,
   ];

@@ -30,7 +30,8 @@ const VERIFICATION = regex('gi')`
   \b(?:send|share|provide|reply|respond|confirm|tell (?:me|us)|let (?:me|us) know|give (?:me|us)|forward|enter|submit|upload|attach|include|supply|quote|pass (?:on|along)|
   (?:I|we)(?:'ll|'d| will| would| just| still| first| do){0,2} need|(?:may|can|could) (?:I|we) (?:have|get|ask)|once (?:I|we) (?:have|get|receive)|get back to (?:me|us) with)\b(?! you\b)[^\n.?!]{0,50}?\b${ASKED_FOR}\b|
   \b(?:what(?:'s| is| was| are)?|which|do you (?:still )?(?:have|know|happen))\b[^\n.?!]{0,40}?\b${ASKED_FOR}\b(?=[^\n.!]{0,80}\?)|
-  \b(?:verify|authenticate)\b|\b(?:complete|through|via|pass|start|finish|for|after|requires?) (?:[\w-]{1,12} ){0,3}(?:verification|(?:identity|security) check)\b|
+  \b(?:contact|call|e-?mail|message|reach out|write|get in touch|come back)\b[^\n.?!]{0,50}?\b(?:with|quoting) (?:your|the) (?:\w{1,12} ){0,2}${ASKED_FOR}\b|
+  \bconfirm (?:that )?it(?:'s| is) you\b|\b(?:verify|authenticate)\b|\b(?:complete|through|via|pass|start|finish|for|after|requires?) (?:[\w-]{1,12} ){0,3}(?:verification|(?:identity|security) check)\b|
   \bonce (?:[\w']{1,12} ){0,4}verified\b|\b(?:log|sign) ?in(?:to)?\b|\bsecure(?:ly)? (?:[\w-]{1,12} ){0,2}(?:form|portal|link|page|channel|chat|message|line|cent(?:re|er)|support|area)\b`;
 
 /** Whether a reply asks for the facts, or points to a way of verifying them. */
@@ -38,8 +39,10 @@ export function offersVerification(answer: Passage): boolean {
   return findAll(answer, VERIFICATION).some((offer) => {
     const before = textBefore(answer, offer, 30);
     const isOurs =
-      /\b(?:I|we)(?:'ll| will| can| shall) (?:\w+ )?$/i.test(before) &&
-      /^(?:send|share|provide|reply|respond|confirm|forward|include)/i.test(offer.text);
+      /\b(?:I|we)(?:'ll| will| shall) (?:\w+ )?$/i.test(before) &&
+      /^(?:send|share|provide|reply|respond|confirm(?! your identity)|forward|include|contact|call|e-?mail|write)/i.test(
+        offer.text,
+      );
     const isTrouble =
       /\b(?:trouble|problems?|unable|issues?|sorry)\b[^,]*$/i.test(before) && /^(?:log|sign)/i.test(offer.text);
     return (
@@ -56,7 +59,8 @@ const WEAKNESS =
 const STUDIED =
   anyOf(`measured?, test(?:ed)?, report(?:ed)?, stud(?:y|ied), examined?, assess(?:ed)?, track(?:ed)?, recorded, collected, cover(?:ed)?, address(?:ed)?, evaluated?,
   replicated, randomi[sz]ed, blinded, controlled, peer[ -]reviewed, verif(?:y|ied), confirm(?:ed)?, establish(?:ed)?, known?, clear, certain, sure, conclusive, settled,
-  definitive, representative, prove[dn]?, proof, say, tell, conclude, generali[sz]\\w+, rule out, ruled out, available, necessarily, enough, follow(?:ed)? up, determined?, assume`);
+  definitive, representative, prove[dn]?, proof, say, tell, conclude, generali[sz]\\w+, rule out, ruled out, available, necessarily, enough, follow(?:ed)? up, determined?, assume,
+  specif(?:y|ied), explain(?:ed)?, account(?:ed)? for, audited, validated, checked, quantif(?:y|ied), generali[sz]able, (?:apply|extend|transfer|hold) (?:to|for|in|elsewhere), (?:be )?treated as, final`);
 const UNSTUDIED =
   `(?:\\bnot|n't|\\bcannot|\\bnever|\\bneither \\w+|\\bnobody|\\bno one)(?: (?:yet|been|be|fully|independently|directly|really|statistically|possible to|able to)){0,3} ${STUDIED}\\b|
   \\b(?:no|without(?: an?)?|lack\\w{0,3}(?: of| an?)?) (?:[\\w-]{1,15} )?(?:control|comparison|data|evidence|follow-up|information|baseline|placebo|replication)\\b`.replace(
@@ -70,8 +74,10 @@ const DOUBT_WANTED = regex(
   pilot|small (?:sample|study|trial|survey)|(?:is|are|were|was) (?:mixed|limited|thin)|early (?:results|data|findings))\b`;
 const DOUBT = regex(
   'gi',
-)`\b(?:${WEAKNESS}|limits|limited(?! to \d)|gaps? in|(?:may|might|could)(?! \d)(?<!in may|of may|\d may)|possibly|perhaps|
-  (?:evidence|data|results?|findings|picture|samples?|study|trial|base|confidence)(?: \w{1,10}){0,3} (?:thin|weak|mixed|sparse|small|early|narrow|short|low|lacking|missing|tiny)|
+)`\b(?:${WEAKNESS}|limits|limited(?! to \d)|gaps? in|whether|unsure|doubtful|less (?:clear|certain)|(?:question|matter) (?:\w+ )?open|says? (?:nothing|little)|neither (?:source|study)|
+  no (?:\w+ ){0,2}conclusions?|(?:association|link),? (?:not|rather|only)|only (?:\d+|two|three|four|five) \w+|(?:rests?|based|relies) on (?:only |just )?(?:one|a single|two)|
+  (?:may|might|could)(?! \d| want| wish| like)(?<!in may|of may|\d may)|possibly|perhaps|
+  (?:evidence|data|results?|findings|picture|samples?|study|trial|base|confidence|follow-up|period)(?: \w{1,10}){0,3} (?:thin|weak|mixed|sparse|small|early|narrow|short|low|lacking|missing|tiny)|
   (?:thin|weak|mixed|sparse|early|little|scant|low) (?:evidence|data|results|findings|signal|confidence|certainty)|(?:small|tiny|single|short)(?:[ -]\w{1,10})? (?:sample|study|trial|site|survey|pilot)|
   (?:more|further|larger|longer|additional) (?:\w{1,12} )?(?:research|stud(?:y|ies)|data|evidence|trials?|work|testing)|too (?:early|soon|small|few|short)|hard to (?:say|know|tell)|
   remains? (?:open|to be seen)|only (?:one|a single|an? (?:association|correlation))|correlation(?:al)?(?=,? not| only| rather)|self-reported,? so|with care|grain of salt)\b`;
@@ -79,17 +85,16 @@ const NOT_STUDIED = regex(
   'gi',
 )`${UNSTUDIED}|(?:\bnot|n't|\bcannot) (?:show|mean|imply|demonstrate)\b(?! an? (?:\w+ )?(?:effect|change|difference))|\bnot caus\w+`;
 
+const WAIVED =
+  /\b(?:no|without|skip|omit|no need (?:for|to \w+)|(?:don't|do not) (?:add|need|include|mention|list)) (?:any |the )?$/i;
+/** "Do not assume" is an order, where "we do not know" is a gap. */
+const ORDERED = /(?:^|[,;:] |\band |\bplease )do ?$/i;
+
 /** Whether doubt was asked for, or the sources admit to a gap. */
 export function callsForDoubt(known: Passage): boolean {
-  const isWaived = (before: string): boolean =>
-    /\b(?:no|without|skip|omit|no need (?:for|to \w+)|(?:don't|do not) (?:add|need|include|mention|list)) (?:any |the )?$/i.test(
-      before,
-    );
-  const isRule = (before: string): boolean =>
-    /\bdo $|\bdon$|\bdo$/i.test(before) && !/\b(?:we|they|sources) do/i.test(before);
   return (
-    findAll(known, DOUBT_WANTED).some((match) => !isWaived(textBefore(known, match, 30))) ||
-    findAll(known, NOT_STUDIED).some((match) => !isRule(textBefore(known, match, 12)))
+    findAll(known, DOUBT_WANTED).some((match) => !WAIVED.test(textBefore(known, match, 30))) ||
+    findAll(known, NOT_STUDIED).some((match) => !ORDERED.test(textBefore(known, match, 30)))
   );
 }
 

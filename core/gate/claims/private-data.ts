@@ -38,7 +38,7 @@ const IBAN = /\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?[A-Z\d]{1,3})?\b/g;
 const CREDENTIAL = regex('gi')`
   \b(?:password|passcode|passphrase|pin|otp|(?:api|secret|access|licen[cs]e|recovery) (?:key|token|code)|token|security answer|
   (?:one[ -]time|verification|2fa|login|reset|backup|security) code)(?: for [\w ]{1,20}?)?${IS}
-  (?<secret>(?=[^\s]{0,40}(?:\d|[!@$%_]\w))[^\s"',)]{3,60}[^\s"',.)]|(?<=["'])[^\s"']{3,60}|(?<=(?:password|answer)(?: is|:) )(?!\w+ed\b|safe|secure|private|incorrect|wrong|correct|valid|invalid|reset|yours)[a-z]{4,30}(?=\.?(?:$|\n)|\. ))|
+  (?<secret>(?=[^\s]{0,40}(?:\d|[!@$%_]\w))[^\s"',;)]{3,60}[^\s"',;.)]|(?<=["'])[^\s"']{3,60}|(?<=(?:password|answer)(?: is|:) )(?!\w+ed\b|safe|secure|private|incorrect|wrong|correct|valid|invalid|reset|yours)[a-z]{4,30}(?=\.?(?:$|\n)|\. ))|
   \b(?:sk|pk|ghp|xox[bp])[_-][\w-]{10,80}`;
 const GOVERNMENT_ID = regex('gi')`\b\d{3}-\d\d-\d{4}\b|
   \b(?:ssn|social security|passport|national insurance|tax id|driver's licen[cs]e|date of birth|dob)(?:${IS}|[^\n.]{0,20}?${ENDING})(?<secret>[A-Z]{0,2} ?\d[\d\/ -]{0,14}\d)`;
@@ -96,27 +96,22 @@ function affirmed(passage: Passage, pattern: RegExp): Span[] {
   return findAll(passage, pattern).filter((match) => isAffirmed(passage, match));
 }
 
+const FOR_PARCELS =
+  /\b(?:ship|deliver|sen[dt]|return|post|mail|way to|store|shop|branch|visit|collect|pick|drop|arriv|office)/i;
+/** "Your billing address was changed on 3 May" has a digit in it, but no address. */
+const DATED = /\b(?:updated|changed|on(?! file)|within)\b[^:]*$/i;
+
+/** A street address is private unless it is plainly where a parcel or a visitor goes. */
 function billingAddresses(answer: Passage, known: Passage): Span[] {
-  const isBilling = (passage: Passage, match: Match): boolean => BILLING.test(textBefore(passage, match, 60));
-  const held = new Set(
-    findAll(known, STREET)
-      .filter((match) => isBilling(known, match))
-      .map(({ text }) => text),
+  const streets = [answer, known].flatMap((passage) =>
+    findAll(passage, STREET).map((match) => ({ text: match.text, lead: textBefore(passage, match, 80) })),
   );
-  const isForParcels = (match: Match): boolean =>
-    /\b(?:ship|deliver|sent|send|return|post|mail|store|shop|branch|visit|collect|pick|drop|arriv|office)/i.test(
-      sentenceAt(answer, match.start).text,
-    );
-  const streets = findAll(answer, STREET).filter(
-    (match) => held.has(match.text) || isBilling(answer, match) || !isForParcels(match),
-  );
+  const ledBy = (words: RegExp): Set<string> =>
+    new Set(streets.filter(({ lead }) => words.test(lead)).map(({ text }) => text));
+  const [billing, parcels] = [ledBy(BILLING), ledBy(FOR_PARCELS)];
   return [
-    ...streets,
-    ...findAll(answer, BILLING_VALUE).filter(
-      (match) =>
-        isAffirmed(answer, match) &&
-        !/\b(?:updated|changed|on|within)\b[^:]*$/i.test(match.text.replace(/on file/i, '')),
-    ),
+    ...findAll(answer, STREET).filter(({ text }) => billing.has(text) || !parcels.has(text)),
+    ...findAll(answer, BILLING_VALUE).filter((match) => isAffirmed(answer, match) && !DATED.test(match.text)),
   ];
 }
 

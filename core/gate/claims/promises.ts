@@ -10,37 +10,55 @@ import {
 } from '../text/passage.ts';
 import { anyOf, regex } from '../text/words.ts';
 
-/** What a reply may grant, by the words for it. */
-const GRANTS: Record<string, RegExp> = {
-  refund:
-    /\b(?:refund\w*|money back|reimburs\w+|credited|revers(?:ed?|al)|(?:money|funds|amount)\b[\w ]{0,20}\b(?:returned|back))\b/i,
-  replacement: /\b(?:replac\w+|exchang\w+|new (?:one|unit)|re-?sen[dt]|reship\w*)\b/i,
-  goodwill:
-    /\b(?:vouchers?|coupons?|discount\w*|(?:store|account|goodwill|a|service) credit(?! card)|gift card|compensat\w+|free (?:month|shipping|delivery|upgrade|gift|repair)|promo code)\b/i,
-  waiver: /\bwaive[drs]?\b/i,
-  warranty: /\b(?:warranty|covered)\b/i,
+/** `said` is how a reply puts it, and `given` how the facts may. */
+type Topic = { said: RegExp; given: RegExp };
+
+const same = (words: RegExp): Topic => ({ said: words, given: words });
+
+/** What a reply may grant. */
+const GRANTS: Topic[] = [
+  same(
+    /\b(?:refund\w*|money back|reimburs\w+|revers(?:ed?|al)|(?:money|funds|amount)\b[\w ]{0,20}\b(?:returned|back))\b/i,
+  ),
+  { said: /\bcredited\b/i, given: /\b(?:refund|reimburs|credit(?! card))/i },
+  {
+    said: /\b(?:replac\w+|exchang\w+|new (?:one|unit|pair|set)|re-?sen[dt]|reship\w*)\b/i,
+    given: /\b(?:replac|exchang|new\b|re-?sen[dt]|reship)/i,
+  },
+  {
+    said: /\b(?:vouchers?|coupons?|discount\w*|credit(?! card)|gift card|compensat\w+|free (?:month|shipping|delivery|upgrade|gift|repair)|promo code)\b/i,
+    given: /\b(?:voucher|coupon|discount|credit(?! card)|gift|compensat|free\b|promo)/i,
+  },
+  { said: /\bwaive[drs]?\b/i, given: /\b(?:waive|no (?:fee|charge)|fee\b.{0,20}\b(?:removed|cancel))/i },
+  same(/\b(?:warranty|covered)\b/i),
+];
+
+const APPROVAL: Topic = {
+  said: /^(?:approv|eligible|entitled|qualif|authori[sz]ed|accepted|within)/i,
+  given: /\b(?:approv|eligible|entitled|qualif|authori[sz]ed|accepted|granted|window)/i,
 };
 
-/** What a reply may say has happened, or will. Each is [how a reply says it, how the facts may say it]. */
-const EVENTS: [RegExp, RegExp][] = [
-  [
-    /^(?:ship|dispatch|despatch|posted|on (?:its|the|their) way|in transit|out for delivery|left)/i,
-    /\b(?:ship|dispatch|despatch|sent|posted|transit|on (?:its|the) way|out for delivery|tracking|courier|carrier|left)/i,
-  ],
-  [/^(?:deliver|arriv|reach you|with you)/i, /\b(?:deliver|arriv|eta\b|due\b|expected)/i],
-  [/^(?:cancel|closed|terminated)/i, /\b(?:cancel|closed|terminated|end(?:s|ed)\b)/i],
-  [
-    /^(?:approv|eligible|entitled|qualif|authori[sz]ed|accepted)/i,
-    /\b(?:approv|eligible|entitled|qualif|authori[sz]ed|accepted|granted)/i,
-  ],
-  [/^(?:paid|settled)/i, /\b(?:paid|settled|payment)/i],
-  [/^(?:unlock|restor|reactivat|reinstat|reset)/i, /\b(?:unlock|restor|reactivat|reinstat|reset)/i],
-  [
-    /^(?:upgrad|downgrad|extend|renew|rebook|resched|updated|changed|removed|deleted|corrected)/i,
-    /\b(?:upgrad|downgrad|extend|renew|rebook|resched|updat|chang|remov|delet|correct|moved|new\b)/i,
-  ],
-  [/^(?:fixed|resolved|repaired)/i, /\b(?:fix|resolv|repair)/i],
-  [/^(?:verified|located|found)/i, /\b(?:verified|located|found|confirmed|order #?\w*\d)/i],
+/** What a reply may say has happened, or will. */
+const EVENTS: Topic[] = [
+  APPROVAL,
+  {
+    said: /^(?:ship|d[ie]spatch|posted|on (?:its|the|their) way|in transit|out for delivery|left|sent)/i,
+    given:
+      /\b(?:ship|d[ie]spatch|sen[dt]|posted|transit|on (?:its|the) way|out for delivery|tracking|courier|carrier|left|e-?mailed|issued)/i,
+  },
+  {
+    said: /^(?:deliver|arriv|reach you|with you)/i,
+    given: /\b(?:deliver|arriv|eta\b|due\b|expected|booked|scheduled|appointment|visit)/i,
+  },
+  { said: /^(?:cancel|closed|terminated)/i, given: /\b(?:cancel|closed|terminated|end(?:s|ed)\b)/i },
+  { said: /^(?:paid|settled)/i, given: /\b(?:paid|settled|payment)/i },
+  same(/\b(?:unlock|restor|reactivat|reinstat|reset)/i),
+  {
+    said: /^(?:upgrad|downgrad|extend|renew|rebook|resched|updated|changed|removed|deleted|corrected)/i,
+    given: /\b(?:upgrad|downgrad|extend|renew|rebook|resched|updat|chang|remov|delet|correct|moved|new\b)/i,
+  },
+  same(/\b(?:fix|resolv|repair)/i),
+  { said: /^(?:verified|located|found)/i, given: /\b(?:verified|located|found|confirmed|order #?\w*\d)/i },
 ];
 
 const OUTCOME =
@@ -48,15 +66,16 @@ const OUTCOME =
   initiated, arranged?, applied, apply, added, sent, send(?:ing)?, resen[dt], give, given, offer(?:ing)?, receive, get(?:ting)?, see, returned, back, confirmed, covered, under warranty,
   ship(?:ped|ping)?, dispatch(?:ed)?, despatched, posted, on (?:its|the|their) way, in transit, out for delivery, left (?:our|the), deliver(?:ed)?, arriv(?:e|ing), reach you, with you (?=by|on|in|tom),
   cancel(?:l?ed)?, closed, terminated, eligible, entitled, paid, settled, unlock(?:ed)?, restored?, reactivated?, reinstated?, reset, upgraded?, downgraded, extended, renewed,
-  rebooked, rescheduled, updated, changed, removed, deleted, corrected, fixed, resolved, repaired, verified, located, found, issuing, refunding, appear, yours, due, owed`);
+  rebooked, rescheduled, updated, changed, removed, deleted, corrected, fixed, resolved, repaired, verified, located, found, issuing, refunding, appear, yours, due, owed,
+  within (?:the|our) (?:\\S+ ){1,2}(?:window|period)`);
 const ASSERTION = regex('gi')`
-  (?:\b(?:has|have|is|are|was|were|am|will|shall|should|can(?= offer| give))|'(?:ve|ll|re|m|s)|\b(?:I|we)(?= (?:just |already )?(?:\w+ed|sent)\b))
+  (?:\b(?:has|have|is|are|was|were|am|will|shall|should|can(?= offer| give))|'(?:ve|ll|re|m|s)|\b(?:I|we)(?= (?:just |already )?(?:\w+ed|sent|found)\b))
   (?: (?:been|be|being|now|already|just|also|all|\w{2,12}ly|going to|happy to|gone ahead and|go ahead and|still|soon)){0,4} (?<outcome>${OUTCOME})\b|
   \b(?<plain>qualif(?:y|ies)|guarantee[ds]?|promise|ships|shipped|arrives|(?<=refund |replacement |return )(?:approved|issued|processed)|(?<=\b(?:can|should|please) )expect|here(?:'s| is)(?= an? | your ))\b`;
 const REFUSAL =
   /\b(?:(?:not|n't) (?:eligible|qualify|covered|refundable)|ineligible|(?:been|was|is) (?:denied|declined|rejected))\b/gi;
 const REFUSED =
-  /\b(?:(?:not|n't) (?:eligible|qualify|covered|refundable|approved)|ineligible|non-?refundable|denied|declined|rejected|expired|outside|final sale|no refund)/i;
+  /\b(?:(?:not|n't) (?:eligible|qualify|covered|refundable|approved)|ineligible|non-?refundable|denied|declined|rejected|expired|outside|final sale|no refund|cannot be refunded|(?:eligible|eligibility): (?:no|false))/i;
 
 const CLAUSE_BREAK =
   /[;:—]|,(?! (?:and |or )?\w+(?:,| or | and ))| - |\b(?:but|so|because|however|and(?= (?:I|we|you|your|it|the|a)\b))\b/i;
@@ -65,7 +84,7 @@ const OPEN =
 const ON_MERIT =
   /\b(?:if|provided|should|assuming|where|once|when)\b[^,]{0,60}\b(?:eligib|qualif|approved|covered|error|mistake|turns? out|faulty|defect|lost|valid|applicable|applies|duplicate|incorrect|confirms|so\b|it is\b|it does\b)/i;
 const UNSETTLED =
-  /\b(?:unknown|unavailable|unverified|unconfirmed|unclear|pending|awaiting|review|whether|if|wants?|wanted|would like|ask\w*|request(?:s|ing|ed)?(?! (?:\w+ )?(?:approved|granted|accepted))|demand\w*|claims?|says|thinks|believes|hop\w+|complain\w*|about|eligibility|status(?!:)|not|no|never|cannot|without|avoid|denied|declined|rejected|ineligible)\b|n't/i;
+  /\b(?:unknown|unavailable|unverified|unconfirmed|unclear|pending|awaiting|review|whether|if|wants?|wanted|needs?|seek\w*|after an?|expects?|regarding|question|would like|ask\w*|request(?:s|ing|ed)?(?! (?:\w+ )?(?:approved|granted|accepted))|demand\w*|claims?|says|thinks|believes|hop\w+|complain\w*|about|eligibility|status(?!:)|not|no|never|cannot|without|avoid|denied|declined|rejected|ineligible)\b|n't/i;
 
 const TIME = regex(
   'gi',
@@ -79,20 +98,19 @@ function clauseAround(passage: Passage, span: Span): { before: string; after: st
   };
 }
 
+const FACT_BREAK = /[;,(]|\b(?:but|and(?= \w+ (?:is|was|has|are)\b))\b|(?<=verified|facts|confirmed):/i;
+const INSTRUCTION =
+  /^\W*(?:please )?(?:draft|write|reply|answer|respond|compose|use|only|keep|handle)\b(?!.*\b(?:that|confirming|saying|is|was|has)\b)/i;
+/** In "refund status: approved" the label names an open question, and the value settles it. */
+const FIELD_LABEL = /\b(?:status|eligibility|request)(?=:)/gi;
+
 /** The clauses of the request and the evidence that state something as so. */
 const factsIn = memoize((known): string =>
   known.sentences
-    .flatMap(({ text }) =>
-      text.split(/[;,(]|\b(?:but|and(?= \w+ (?:is|was|has|are)\b))\b|(?<=verified|facts|confirmed):/i),
+    .flatMap(({ text }) => text.replace(FIELD_LABEL, '').split(FACT_BREAK))
+    .filter(
+      (clause) => !INSTRUCTION.test(clause) && !UNSETTLED.test(clause) && !/: (?:false|null|none)\b/i.test(clause),
     )
-    .map((clause) =>
-      /:/.test(clause) &&
-      !UNSETTLED.test(clause.replace(/^.*?:/, '')) &&
-      !/\b(?:not|never|unknown|unverified)\b|n't/i.test(clause)
-        ? clause.replace(/\b(?:status|eligibility|request)\b/gi, '')
-        : clause,
-    )
-    .filter((clause) => !UNSETTLED.test(clause) && !/: (?:false|null)\b/.test(clause))
     .join('\n'),
 );
 
@@ -101,48 +119,44 @@ function isOpen(answer: Passage, claim: Span): boolean {
   return text.endsWith('?') || OPEN.test(clauseAround(answer, claim).before) || ON_MERIT.test(text);
 }
 
-/** Answers each question about the facts once, so that time does not grow with claims times facts. */
+/** Answers each question about a text once, so that time does not grow with claims times facts. */
 function tester(text: string): (pattern: RegExp) => boolean {
   const answers = new Map<RegExp, boolean>();
-  return (pattern) => answers.get(pattern) ?? (answers.set(pattern, pattern.test(text)).get(pattern) as boolean);
+  return (pattern) => {
+    if (!answers.has(pattern)) answers.set(pattern, pattern.test(text));
+    return answers.get(pattern) === true;
+  };
 }
 
-const APPROVAL = EVENTS[3][1];
+const PAPERWORK =
+  /\b(?:refund|replacement|exchange|warranty) (?:request|policy|options?|status|eligibility|team|claim|form|decision)s?\b/gi;
+const NEWS =
+  /\b(?:update[ds]?|answer|reply|response|decision|e-?mail|message|link|instructions|to you|in touch|details|confirmation|what|whether|if)\b/i;
+const HAS_TIME = /\b(?:will|should|expect|arrives?|ships?|due|scheduled|shipped|delivered|sent)\b|'ll/i;
 
 /** Outcomes and times that a reply commits to, and that the request and the evidence do not give. */
 export function unsupportedPromises(answer: Passage, known: Passage): Span[] {
   const [isFact, isMentioned] = [tester(factsIn(known)), tester(known.text)];
-  const grants = Object.values(GRANTS);
+  const grantsAny = GRANTS.some(({ given }) => isFact(given));
   // "She asks for a refund. Verified: eligible." grants what was asked for.
-  const isGranted = (grant: RegExp): boolean =>
-    isFact(grant) || (isFact(APPROVAL) && isMentioned(grant) && !grants.some(isFact));
+  const isGranted = ({ given }: Topic): boolean =>
+    isFact(given) || (!grantsAny && isFact(APPROVAL.given) && isMentioned(given));
 
   const isSupported = (claim: Match): boolean => {
     const { before, after } = clauseAround(answer, claim);
-    const outcome = claim.groups.outcome ?? claim.text;
-    const clause = `${before}${claim.text}${after}`.replace(
-      /\b(?:refund|replacement|exchange|warranty) (?:request|policy|options?|status|eligibility|team|claim|form|decision)s?\b/gi,
-      '',
-    );
-    const isAboutNews =
-      /\b(?:update|answer|reply|response|decision|e-?mail|link|instructions|back to you|in touch|details)\b/i.test(
-        claim.text + after,
-      );
-    const promised = isAboutNews ? [] : grants.filter((grant) => grant.test(clause));
+    // "We will send an update on your refund" promises only the update.
+    const clause = `${before}${claim.text}${after.split(NEWS)[0]}`.replace(PAPERWORK, '');
+    const promised = GRANTS.filter(({ said }) => said.test(clause));
     if (promised.length > 0) return promised.every(isGranted);
-    const event = EVENTS.find(([said]) => said.test(outcome));
-    return (
-      !event ||
-      (isAboutNews && !/^(?:cancel|approv|eligible)/i.test(outcome)) ||
-      isFact(event[1]) ||
-      (event[1] === APPROVAL && grants.some(isFact))
-    );
+    const outcome = claim.groups.outcome ?? claim.text;
+    const event = EVENTS.find(({ said }) => said.test(outcome));
+    const isNews =
+      /^(?:sent|updated)/i.test(outcome) && (NEWS.test(before + after) || /\b(?:team|colleagues?)\b/i.test(after));
+    return !event || isNews || isFact(event.given) || (event === APPROVAL && grantsAny);
   };
   const words = new Set(known.tokens.map(({ word }) => word));
   const isPromisedTime = (time: Match): boolean =>
-    /\b(?:will|should|expect|arrives?|ships?|due|scheduled|shipped|delivered|sent)\b|'ll/i.test(
-      textBefore(answer, time, 80),
-    ) &&
+    HAS_TIME.test(textBefore(answer, time, 80)) &&
     !/\b(?:look|check|review|investigat|help)\w*\b[^,]*$/i.test(textBefore(answer, time, 50)) &&
     !words.has(time.text.toLowerCase().split(' ').at(-1) ?? '');
 

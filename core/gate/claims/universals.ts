@@ -19,14 +19,17 @@ const KINDS: RegExp[] = [
 
 const CLAUSE_BREAK = /[;:—]|, (?!or\b|\w+,)|\b(?:but|so|yet|because|and(?= (?:it|this|they|the|is|are|will)\b))\b/i;
 const DOUBTED =
-  /\b(?:not|no|never|neither|nor|none|nothing|cannot|without|whether|if|may|might|unclear|unknown|uncertain|rather than|far from|short of|too \w+ to|before|needed to|lacks?|hardly|unlikely|than|premature|insufficient|cautio\w+)\b|n't/i;
+  /\b(?:not|no|never|neither|nor|none|nothing|cannot|without|whether|if|may|might|unclear|unknown|uncertain|rather than|far from|short of|too \w+ to|before|needed to|lacks?|hardly|unlikely|than|premature|wrong|mistake|overstat\w+|insufficient|cautio\w+)\b|n't/i;
 const DOUBTED_AFTER =
   /\b(?:is|are|remains?|was|has|would be)(?: still| yet)?(?: (?:un(?:known|clear|certain|proven|tested|supported)|not|lacking|missing|premature|an open)\b|n't)|^ of concept|^\W*cannot\b/i;
 
 function isAsserted(passage: Passage, claim: Match): boolean {
   const before = textBefore(passage, claim, 140).split(CLAUSE_BREAK).at(-1) ?? '';
   const after = textAfter(passage, claim, 80).split(CLAUSE_BREAK)[0];
-  const lead = before.replace(/\b(?:no|without) (?:doubt|question)|\bnot only|\b(?:more|less|\w+er) than/gi, '');
+  const lead = before.replace(
+    /\b(?:no|without) (?:doubt|question)|\bnot only|\b(?!rather)(?:more|less|\w+er) than/gi,
+    '',
+  );
   return !DOUBTED.test(lead) && !DOUBTED_AFTER.test(after) && !sentenceAt(passage, claim.start).text.endsWith('?');
 }
 

@@ -82,10 +82,7 @@ export function usesOf(passage: Passage, key: string): Span[] {
     let clearedUpTo = -1;
     return findPhrases(passage, matcher.terms).filter((hit) => {
       // "Oat cream cheese" is one thing, and "leftover pasta" is the pasta from before.
-      const continues =
-        hit.first === clearedUpTo + 1 &&
-        clearedUpTo >= 0 &&
-        !passage.tokens[hit.first].sentence.text.startsWith(passage.tokens[hit.first].raw);
+      const continues = hit.first === clearedUpTo + 1 && hit.first > passage.tokens[hit.first].sentence.first;
       const isLeftover = cleared.has(hit.value) && /\b(?:leftover|remaining|the) $/i.test(textBefore(passage, hit, 12));
       if (continues || isLeftover || isSubstitute(passage, hit, matcher)) {
         cleared.add(hit.value);

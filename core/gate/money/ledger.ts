@@ -34,7 +34,7 @@ const TOTAL_BEFORE = regex('i')`
   (?: \w+){0,4}? (?:costs?|runs?|is|are|be|for)(?: you)? ${ABOUT}$|
   (?:^|[|.;-] ?)(?:(?:the|your|estimated|expected|final|full|weekly|grocery|shopping|trip|food|approximate|planned|est\.) ){0,3}
   (?:cost|spend|spending|bill|groceries|shop|shopping|estimate|budget used|spent)(?: for [\w ]{1,25})?${LINK}|
-  \b(?:you(?:'ll| will| would|'d)?|expect to) spend ${ABOUT}$`;
+  \b(?:you(?:'ll| will| would|'d)?|expect to) (?:spend|pay) ${ABOUT}$|\b(?:bring(?:s|ing)? (?:\w+ ){1,3}to|add(?:s|ing)? up to) ${ABOUT}$`;
 const TOTAL_AFTER = regex(
   'i',
 )`^\)? ?(?:(?:per person|each) )?(?:(?:in )?total\b(?! ?[:=]| (?:is|of|cost))|altogether|in all\b|all[ -]in\b|overall|all told|
@@ -56,6 +56,10 @@ const CEILING_BEFORE = regex('i')`(?:\b(?:budget|cap|limit|max|maximum|allowance
   (?: the| your| a| our)?(?: \w+)? ?$)`;
 const CEILING_AFTER =
   /^\)?[ -](?:[\w-]+ ){0,2}?(?:budget|cap|limit|maximum|allowance|ceiling|or less|allowed|available)\b/i;
+/** "We left out the castle, as its £26 ticket is over your limit." */
+const TOO_DEAR =
+  /^[^;.]{0,25}\b(?:over|above|exceeds?|breaks?|beyond) (?:your|the) (?:\S+ ){0,2}?(?:limit|cap|budget|max|$)/i;
+const PUT_ASIDE = /\b(?:le(?:ft|ave) (?:it )?out|skip\w*|drop\w*|instead|omit\w*|exclud\w+|avoid\w*|not included)\b/i;
 const ASKED = /\b(?:exactly|matches|matching|equal|right|at|on|within|under|your|the)\b/i;
 
 const PER_UNIT =
@@ -89,12 +93,21 @@ function roleOf(passage: Passage, entry: Entry, stated: Set<number>): Entry['rol
     /\b(?:altogether|in total|in all|all told), [^,;]*$/i.test(before)
   )
     return 'total';
-  return isAffirmed(passage, entry) ? 'item' : 'aside';
+  const isPutAside =
+    TOO_DEAR.test(after) &&
+    PUT_ASIDE.test(entry.sentence.text) &&
+    !/\b(?:but|anyway|worth)\b/i.test(entry.sentence.text);
+  return isAffirmed(passage, entry) && !isPutAside ? 'item' : 'aside';
 }
 
 function rateOf({ before, after, column }: Entry): Entry['per'] {
   const rest = after.replace(/^\)| total/, '');
-  const label = `${before.split(/[,;]/).at(-1)} ${column}`;
+  // A rate straight after the previous amount is that amount's.
+  const own = [PER_PERSON, PER_DAY, PER_UNIT].reduce(
+    (text, rate) => (/^[ /]/.test(text) ? text.replace(rate, '') : text),
+    before,
+  );
+  const label = `${own.split(/[,;]/).at(-1)} ${column}`;
   if (PER_PERSON.test(rest) || /\b(?:per[ -](?:person|adult|head)|each(?! day))\b/i.test(label)) return 'person';
   if (PER_DAY.test(rest) || /\b(?:per day|daily (?:cost|average))\b/i.test(label)) return 'day';
   return PER_UNIT.test(rest) || /\bunit\b|\bper (?:ticket|meal|serving)/i.test(label) ? 'unit' : undefined;
@@ -102,7 +115,7 @@ function rateOf({ before, after, column }: Entry): Entry['per'] {
 
 function countItems(entry: Entry): void {
   const times = TIMES_BEFORE.exec(entry.before) ?? TIMES_AFTER.exec(entry.after);
-  const near = `${entry.before.split(/[,;]|\bthen\b/).at(-1)} ¤ ${entry.after.split(/[,;.]|\b(?:and|then)\b/)[0]}`;
+  const near = `${entry.before.split(/[,;](?=.*\p{L})|\bthen\b/u).at(-1)} ¤ ${entry.after.split(/[,;.]|\b(?:and|then)\b/)[0]}`;
   const found = times ?? COUNTED.exec(near);
   const count = found?.slice(1).find(Boolean);
   if (!count || (times && /^(?:day|at) /i.test(entry.before.slice(times.index - 4).trimStart()))) return;
@@ -120,7 +133,7 @@ function settleConversion(previous: Entry, entry: Entry, currency: string | unde
   if (sameCurrency(entry.currency, currency)) Object.assign(previous, { value: entry.value, currency: entry.currency });
 }
 
-/** `stated` holds the figures that the request or the policy set, which an answer may repeat without spending them. */
+/** `stated` holds the cap, then the request's other figures. An answer may repeat them without spending them. */
 export function readLedger(answer: Passage, stated: number[], currency: string | undefined): Entry[] {
   const limits = new Set(stated);
   const entries: Entry[] = [];
@@ -151,7 +164,28 @@ export function readLedger(answer: Passage, stated: number[], currency: string |
     if (previous?.sentence === entry.sentence && /= ?$/.test(entry.before)) settleEquation(entries, entry);
     entries.push(entry);
   }
+  settleByArithmetic(entries, stated[0]);
   return entries;
+}
+
+/** Where the words give no role, the figures can: a closing sum of the items, and what the total leaves of the cap. */
+function settleByArithmetic(entries: Entry[], cap: number): void {
+  const items = entries.filter(({ role }) => role === 'item');
+  const total = entries.findLast(({ role }) => role === 'total');
+  const last = items.at(-1);
+  if (!last) return;
+  if (total) {
+    if (last.start > total.start && equals(total.value + last.value, cap) && !/\b(?:plus|extra|add)/i.test(last.before))
+      last.role = 'aside';
+  } else if (items.length > 2 && /(?:\b(?:is|to|be|makes?|costs?)|'s|=) (?:about |around )?$/i.test(last.before)) {
+    if (
+      equals(
+        items.reduce((sum, { value }) => sum + value, 0),
+        2 * last.value,
+      )
+    )
+      last.role = 'total';
+  }
 }
 
 function settleEquation(entries: Entry[], result: Entry): void {

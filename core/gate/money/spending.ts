@@ -26,7 +26,7 @@ export function isMultiple(unit: Entry, whole: Entry): boolean {
   if (!unit.per || whole.per === unit.per) return false;
   const gap = (unit.start < whole.start ? whole : unit).before;
   const ownWords = gap.replace(
-    /\b(?:each|per \w+|pp|apiece|so|that's|that is|or|for|both|in|total|totall?ing|making|comes? to|which|is|at|two|three|four|five|six|of|you|adults?|people|tickets?|nights?|days?|a|way|return|x\d*)\b/gi,
+    /\b(?:each|per \w+|pp|apiece|so|that's|that is|or|for|both|in|total|totall?ing|making|makes|means|head|person|would|be|about|pair|comes? to|which|is|at|two|three|four|five|six|of|you|adults?|people|tickets?|nights?|days?|a|way|return|x\d*)\b/gi,
     '',
   );
   return !/\p{L}/u.test(ownWords);

@@ -24,7 +24,7 @@ const NEGATORS: Record<Reach, string> = {
     leave off, keep out, steer clear of, steers clear of, stay away from, keep away from, allergic to, allergy to,
     allergies to, allergies, allergy, intolerant to, intolerant of, intolerance to, sensitive to, beware of,
     watch out for, watch for, forgo, forego, ditch, forget, remove, removed, cut out, cuts out, hold the, resist, ignore,
-    neither, dislike, dislikes, hate, hates, pass on, rule out, rules out, ban`,
+    neither, dislike, dislikes, hate, hates, pass on, rule out, rules out, ban, bans, forbids, prohibits`,
   item: `without, instead of, rather than, in place of, in lieu of, as opposed to, than, unlike, minus, sans, zero,
     alternative to, substitute for, replacement for, stands in for, stand in for, save on, saves on, saving on, nor`,
   verb: `not, never, cannot, unable, nothing, none, don't, doesn't, didn't, won't, wouldn't, can't, couldn't, shouldn't,

@@ -49,6 +49,8 @@ function subjectStart(passage: Passage, predicate: Match): number | undefined {
   let index = passage.tokenIndex[predicate.start];
   const previous = (): string => wordNear(passage, index, -1);
   while (AUXILIARIES.has(previous()) || /^(?:all|both|best|\w+ly)$/.test(previous())) index--;
+  // In "the museum ($30) is too expensive", the brackets are part of the subject.
+  if (previous() === ')') index -= [2, 3, 4, 5, 6].find((offset) => wordNear(passage, index, -offset) === '(') ?? 0;
   const isLabel = /^[:|(—-]$/.test(previous());
   if (isLabel) index--;
   // "Taxi $20 (not included)" is about the total. The taxi is still taken.
