@@ -1,16 +1,13 @@
-import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
+import { policySchema } from '../../core/gate/policy/schema.ts';
 import { configure, DIST, ROOT } from './common.ts';
 import { Notices } from './notices.ts';
 import { compactTemplates } from './templates.ts';
 
 const inRoot = (entries: Record<string, string>): Record<string, string> =>
-  Object.fromEntries(
-    Object.entries(entries)
-      .map(([name, path]) => [name, join(ROOT, path)])
-      .filter(([, path]) => existsSync(path)),
-  );
+  Object.fromEntries(Object.entries(entries).map(([name, path]) => [name, join(ROOT, path)]));
 
 /** The package's code: for a script tag, for bundlers, and for Node. */
 export async function buildLibrary(kernels: URL): Promise<void> {
@@ -19,6 +16,7 @@ export async function buildLibrary(kernels: URL): Promise<void> {
   await buildEntries(notices);
   await buildNode(notices);
   cpSync(kernels, join(DIST, 'node/kernels'), { recursive: true, filter: (file) => !file.endsWith('.js') });
+  writeFileSync(join(DIST, 'policy.schema.json'), JSON.stringify(policySchema, null, 2));
   writeFileSync(join(DIST, 'NOTICES.txt'), String(notices));
 }
 

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { filesIn } from '../../cli/runtime-files.ts';
 import { exports as entries } from '../../package.json';
@@ -29,7 +29,6 @@ function buildDeclarations(): void {
     Object.values(entries).flatMap((entry) => (typeof entry === 'string' ? [] : join(ROOT, entry.types))),
   );
   for (const file of reached) {
-    if (!existsSync(file)) continue;
     const text = readFileSync(file, 'utf8').replace(RELATIVE_IMPORT, (_, path) => {
       reached.add(join(dirname(file), `${path}.d.ts`));
       return `${path}.js`;
