@@ -35,6 +35,10 @@ test('export then import is the identity, and a second import changes nothing', 
   await fc.assert(property, { seed: 6, numRuns: 30 });
 });
 
+test('an export of nothing can be imported', async () => {
+  expect(await newMemory().import(await newMemory().export())).toEqual({ created: 0, duplicate: 0 });
+});
+
 test('the largest note survives, with a character split between two reads', async () => {
   const [source, copy] = [newMemory(), newMemory()];
   const text = '€'.repeat(2 ** 20 / 3);
@@ -53,6 +57,7 @@ describe.each([
     ['CRLF', clean.replaceAll('\n', '\r\n')],
     ['CR', clean.replaceAll('\n', '\r')],
     ['blank lines around it', `\n \n${clean}\n\n\t\n`],
+    ['a Markdown fence', `\`\`\`json\n${clean}\n\`\`\``],
     ['UTF-16', utf16(`\uFEFF${clean.replaceAll('\n', '\r\n')}`)],
     ['big-endian UTF-16 without a BOM', utf16(clean).swap16()],
   ])('reads the same with %s', async (_, saved) => {
@@ -73,7 +78,7 @@ test('nodes may stand in Markdown fences, and keep their own sessions', async ()
 });
 
 test.each([
-  ['a cut line', v1.slice(0, -40), /line 6\. It is not a whole line of JSON/],
+  ['a cut line', v1.slice(0, -40), /line 6\. An export has one whole JSON object on each line/],
   ['a missing field', `\n${v1.replace('"syncKey":"booking-1",', '')}`, /line 3\. memory.syncKey is missing/],
   ['damaged STTP', v1.replace('◈', '?'), /line 2\. Its raw text is not a valid node/],
   ['a damaged vector', v1.replace('"vectors":"', '"vectors":"!'), /line 2\. memory.embedding.vectors/],
@@ -83,6 +88,7 @@ test.each([
   ['a bad tier', `${nodes[0]}\n${nodes[2].replace(' tier: raw', ' tier: x')}`, /line 6\. envelope.tier/],
   ['an unfinished node', `${nodes[0]}\n${nodes[2].slice(0, -9)}`, /line 8\. In the metrics layer/],
   ['bytes that are not text', new Blob([v1, Uint8Array.of(0xff)]), /line 7\. It is not UTF-8/],
+  ['an empty file', new Blob(['\uFEFF\n']), /the file is empty/],
   ['an object', { nodes: [] }, /takes a Blob, a File or a string/],
 ])('%s is refused, and nothing is written', async (_, data, message) => {
   const memory = newMemory();

@@ -13,7 +13,7 @@ import { checkHeader, decodeEmbedding } from './format.ts';
 import { badLine, type Line, linesOf } from './lines.ts';
 
 const BATCH_SIZE = 500;
-/** What may stand between nodes that were copied out of Markdown. */
+/** What may stand around nodes and lines that were copied out of Markdown. */
 const SEPARATORS = /^(\s*(```\w*|---+))*\s*/;
 
 function blame(number: number, error: unknown): SaysoError {
@@ -24,7 +24,7 @@ function parseJson(text: string): unknown {
   try {
     return JSON.parse(text.trim());
   } catch (error) {
-    throw new Error(`It is not a whole line of JSON: ${messageOf(error)}`);
+    throw new Error(`An export has one whole JSON object on each line: ${messageOf(error)}`);
   }
 }
 
@@ -103,7 +103,7 @@ async function readFile(data: Blob | string, job: Job): Promise<{ nodes: Incomin
   for await (const lines of linesOf(data, job)) {
     const pending: Promise<Incoming>[] = [];
     for (const line of lines) {
-      const isBlank = !line.text.trim();
+      const isBlank = !line.text.replace(SEPARATORS, '');
       const isFirst = isExport === undefined && !isBlank;
       if (isFirst) isExport = /^\s*[{[]/.test(line.text);
       if (!isExport) sttp.push(line.text);
@@ -111,7 +111,9 @@ async function readFile(data: Blob | string, job: Job): Promise<{ nodes: Incomin
     }
     nodes.push(...(await Promise.all(pending)));
   }
-  return isExport ? { nodes, isExport } : { nodes: await fromSttp(sttp.join('\n'), job.signal), isExport: false };
+  // Even an export of nothing has a header, so this is what a failed download leaves.
+  if (isExport === undefined) throw new SaysoError('invalid_argument', 'Nothing was imported: the file is empty.');
+  return { nodes: isExport ? nodes : await fromSttp(sttp.join('\n'), job.signal), isExport };
 }
 
 /** Checks the whole file before it writes. An export keeps its vectors; STTP text is embedded as `ingest` would. */
