@@ -1,6 +1,7 @@
-import { SaysoError } from '../../../core/errors.ts';
 import type { Rendering } from '../adapter.ts';
 import type { Observation } from '../protocol.ts';
+import { paint } from './paint.ts';
+import { succeeds } from './refuse.ts';
 import { clip } from './words.ts';
 
 export interface Drawing {
@@ -9,6 +10,8 @@ export interface Drawing {
   height: number;
   /** False when it leaves something out. */
   complete: boolean;
+  /** Whether it holds only shapes and text that `paint` knows. */
+  isPlain: boolean;
 }
 
 export type Box = { x: number; y: number; width: number; height: number };
@@ -32,7 +35,7 @@ export function tag(name: string, attributes: Record<string, string | number>, t
 export function drawing({ x, y, width, height }: Box, parts: string[], complete: boolean): Drawing {
   const root = `xmlns="http://www.w3.org/2000/svg" viewBox="${x} ${y} ${width} ${height}" xml:space="preserve"`;
   const svg = `<svg ${root} width="${width}" height="${height}" font-family="sans-serif" font-size="13">${parts.join('')}</svg>`;
-  return { svg, width, height, complete };
+  return { svg, width, height, complete, isPlain: true };
 }
 
 export type Line = { text: string; kind?: 'heading' | 'code' };
@@ -57,21 +60,37 @@ export function drawElements({ meta, interactive_elements }: Observation): Drawi
   return drawLines([{ text: meta.app_name, kind: 'heading' }, ...lines]);
 }
 
-/** An SVG that is loaded as an image runs no script and fetches nothing. Only its pixels are kept. */
+/** An SVG that is loaded as an image runs no script and fetches nothing. A policy without `img-src data:` refuses it. */
+async function asImage(svg: string): Promise<HTMLImageElement | undefined> {
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  return (await succeeds(() => image.decode())) ? image : undefined;
+}
+
+function paintSource(pen: OffscreenCanvasRenderingContext2D, source: Drawing): void {
+  const root = new DOMParser().parseFromString(source.svg, 'image/svg+xml').documentElement;
+  const view = root
+    .getAttribute('viewBox')
+    ?.trim()
+    .split(/[\s,]+/)
+    .map(Number);
+  const [x, y, width, height] = view ?? [0, 0, source.width, source.height];
+  const scale = Math.min(pen.canvas.width / width, pen.canvas.height / height);
+  pen.scale(scale, scale);
+  pen.translate(-x, -y);
+  paint(pen, root);
+}
+
 export async function renderDrawing(source: Drawing, name: string, description: string): Promise<Rendering> {
-  const picture = new Image();
-  picture.src = `data:image/svg+xml,${encodeURIComponent(source.svg)}`;
-  await picture.decode().catch((cause: unknown) => {
-    const advice = 'If the page has a content security policy, its img-src must allow data:';
-    throw new SaysoError('runtime', `The browser could not draw ${name}. ${advice}`, { cause });
-  });
+  const picture = source.isPlain ? undefined : await asImage(source.svg);
   const scale = LONGEST_SIDE / Math.max(source.width, source.height);
   const [width, height] = [source.width, source.height].map((side) => Math.max(1, Math.round(side * scale)));
   const canvas = new OffscreenCanvas(width, height);
   const pen = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
   pen.fillStyle = 'white';
   pen.fillRect(0, 0, width, height);
-  pen.drawImage(picture, 0, 0, width, height);
+  if (picture) pen.drawImage(picture, 0, 0, width, height);
+  else paintSource(pen, source);
   return {
     image: await canvas.convertToBlob({ type: 'image/png' }),
     filename: `${name.replace(/\.\w+$/, '')}.png`,
@@ -79,6 +98,6 @@ export async function renderDrawing(source: Drawing, name: string, description: 
     backend: 'canvas',
     actual_page: false,
     description,
-    capture_complete: source.complete,
+    capture_complete: source.complete && (source.isPlain || picture !== undefined),
   };
 }

@@ -73,5 +73,11 @@ function draw(svg: XMLDocument): Drawing {
     svg.getElementsByTagNameNS(SVG, 'image'),
     (image) => (image as SVGImageElement).href.baseVal,
   );
-  return { svg: markup(root), width, height, complete: links.every((link) => link.startsWith('data:')) };
+  return {
+    svg: markup(root),
+    width,
+    height,
+    isPlain: false,
+    complete: links.every((link) => link.startsWith('data:')),
+  };
 }

@@ -11,7 +11,7 @@ export const NAMESPACES = new Map([
   ['svg', SVG],
   ['inkscape', INKSCAPE],
   ['xlink', XLINK],
-  ['sodipodi', 'http://sodipodi.sourceforge.net/DTD/sodipodi-0.0.dtd'],
+  ['sodipodi', 'http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd'],
   ['xml', 'http://www.w3.org/XML/1998/namespace'],
 ]);
 
