@@ -25,6 +25,8 @@ export interface Case {
   /** RFC 3339, for requests that hold relative dates. */
   now?: string;
   tools: CaseTool[];
+  /** Skips choosing, as when a page fills a form. */
+  tool?: string;
   expect: Expected[];
   /** The tool that the request is meant for, when it lacks a required value. */
   missing?: { name: string; parameters: string[] };
@@ -81,6 +83,7 @@ function caseFrom({ record, where }: Located, index: number, shared: CaseTool[])
     instructions: instructions || undefined,
     now: record.now as string | undefined,
     tools,
+    tool: record.tool as string | undefined,
     expect: objectsIn(record.expect, 'expect', where).map((call) => expectedFrom(call, tools, where)),
     missing: isRecord(record.missing)
       ? ({ parameters: [], ...record.missing } as unknown as Case['missing'])

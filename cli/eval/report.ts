@@ -1,4 +1,4 @@
-import type { Cause } from './judge.ts';
+import { type Cause, faultsIn } from './judge.ts';
 import type { Result } from './run.ts';
 
 type Tally = { correct: number; total: number; accuracy: number };
@@ -6,6 +6,8 @@ type Tally = { correct: number; total: number; accuracy: number };
 export interface Report {
   overall: Tally;
   categories: Record<string, Tally>;
+  /** In cases of one call: every value that is expected or given. One rightly left out does not count. */
+  values: Tally;
   /** Of the correct calls, those in which every value is grounded. */
   grounded: Tally;
   failures: { id: string; category: string; request: string; cause: Cause; detail: string }[];
@@ -24,6 +26,15 @@ function grouped<T>(items: T[], keyOf: (item: T) => string): [string, T[]][] {
   return [...groups].sort((a, b) => b[1].length - a[1].length);
 }
 
+function valuesOf({ case: { expect }, plan }: Result): boolean[] {
+  if (expect.length !== 1) return [];
+  const [{ name, arguments: acceptable }] = expect;
+  const given = [...(plan?.calls ?? []), plan?.missing].find((call) => call?.tool === name)?.arguments ?? {};
+  const needed = Object.keys(acceptable).filter((key) => !acceptable[key].includes(''));
+  const wrong = faultsIn(given, acceptable).length;
+  return [...new Set([...needed, ...Object.keys(given)])].map((_, i) => i >= wrong);
+}
+
 export function reportOn(results: Result[]): Report {
   const accuracy = (some: Result[]): Tally => tally(some.map(({ fault }) => !fault));
   const categories = grouped(results, (result) => result.case.category);
@@ -32,6 +43,7 @@ export function reportOn(results: Result[]): Report {
   return {
     overall: accuracy(results),
     categories: Object.fromEntries(categories.map(([name, some]) => [name, accuracy(some)])),
+    values: tally(results.flatMap(valuesOf)),
     grounded: tally(correctCalls.map(({ ungrounded }) => ungrounded.length === 0)),
     failures: results.flatMap(({ case: { id, category, request }, fault }) =>
       fault ? [{ id, category, request, cause: fault.cause, detail: fault.detail }] : [],
@@ -50,7 +62,7 @@ function printable(text: string, length = 140): string {
   return flat.length > length ? `${flat.slice(0, length - 1)}…` : flat;
 }
 
-export function formatReport({ overall, categories, grounded, failures, confusions }: Report): string {
+export function formatReport({ overall, categories, values, grounded, failures, confusions }: Report): string {
   const lines: string[] = [];
   for (const [cause, some] of grouped(failures, (failure) => failure.cause)) {
     lines.push(`${cause} (${some.length})`);
@@ -63,7 +75,12 @@ export function formatReport({ overall, categories, grounded, failures, confusio
     const rows = confusions.map(({ expected, chosen, count }) => `  ${count}× ${chosen} instead of ${expected}`);
     lines.push('tools that get confused', ...rows.map((row) => `  ${printable(row).trim()}`), '');
   }
-  const rows: [string, Tally][] = [...Object.entries(categories), ['overall', overall], ['fully grounded', grounded]];
+  const rows: [string, Tally][] = [
+    ...Object.entries(categories),
+    ['overall', overall],
+    ['single values', values],
+    ['fully grounded', grounded],
+  ];
   const width = Math.max(...rows.map(([name]) => printable(name).length));
   for (const [name, { accuracy, correct, total }] of rows.filter(([, { total }]) => total > 0)) {
     lines.push(`${printable(name).padEnd(width)}  ${(100 * accuracy).toFixed(1).padStart(5)}%  ${correct}/${total}`);

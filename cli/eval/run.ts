@@ -9,7 +9,7 @@ export type Result = { case: Case; plan?: Plan; fault?: Fault };
 export interface Subject {
   agent(options: { instructions?: string; now?: string; timeZone: string; locale: string }): Promise<{
     registerTool(tool: CaseTool & { handler(): never }): Promise<void>;
-    plan(message: string): Promise<Plan>;
+    plan(message: string, options: { tool?: string }): Promise<Plan>;
     close(): Promise<void>;
   }>;
 }
@@ -35,7 +35,7 @@ export async function* evaluate(host: Subject, cases: Case[]): AsyncGenerator<Re
           for (const tool of tools) await current.agent.registerTool({ ...tool, handler });
           current.key = key;
         }
-        const plan = await current.agent.plan(one.request);
+        const plan = await current.agent.plan(one.request, { tool: one.tool });
         yield { case: one, plan, fault: judge(one, plan) };
       } catch (error) {
         if (!(error instanceof SaysoError && CASE_ERRORS.includes(error.code))) throw error;

@@ -3,7 +3,14 @@ import type { Acceptable, Case } from '../../cli/eval/cases.ts';
 import { faultsIn, isAcceptable } from '../../cli/eval/judge.ts';
 import { isRecord } from '../../core/json.ts';
 import type { Json } from '../../core/types.ts';
-import { shortlistFor, tryTool, withOpenCalls } from '../../worker/planner/choose/choose.ts';
+import {
+  eligibleFor,
+  shortlistOf,
+  type Trial,
+  withContenders,
+  withTrials,
+} from '../../worker/planner/choose/choose.ts';
+import { lacksValue } from '../../worker/planner/choose/relevance.ts';
 import { type Assignment, assign, frictionBetween } from '../../worker/planner/fill/assign.ts';
 import { argumentsOf } from '../../worker/planner/fill/draft.ts';
 import type { Offer } from '../../worker/planner/fill/gather.ts';
@@ -12,7 +19,6 @@ import { type Candidate, readValues } from '../../worker/planner/fill/scene.ts';
 import { Utterance } from '../../worker/planner/language/utterance.ts';
 import type { Weights } from '../../worker/planner/scoring.ts';
 import { type OpenCall, type Session, withOpenCall } from '../../worker/planner/session.ts';
-import type { PlannerTool } from '../../worker/planner/types.ts';
 import { type Decision, type Option, sumOf } from './softmax.ts';
 
 /** The candidates of a call's slots, with what the case says of each. Weights do not change these. */
@@ -86,22 +92,31 @@ export function decisionOn({ offers, accepts }: Filling, weights: Weights): Deci
   );
 }
 
+function decisionAmong(trials: Trial[], one: Case): Decision {
+  const wanted = one.missing ? [one.missing.name] : one.expect.map(({ name }) => name);
+  // Some sets expect no call whether a tool is beside the point or only lacks a value, so a question is no fault.
+  const mayAsk = wanted.length === 0 && one.category !== 'out_of_scope';
+  return [
+    { features: {}, merit: 0, isRight: wanted.length === 0 },
+    ...trials
+      .filter(({ scene, round }) => !(mayAsk && lacksValue(scene, round.draft)))
+      .map(({ scene, features }) => ({ features, merit: 0, isRight: wanted.includes(scene.tool.name) })),
+  ];
+}
+
 /** Each shortlisted tool, and no tool. */
 export async function choiceOf(session: Session, one: Case): Promise<Decision> {
   const utterance = new Utterance(one.request);
-  const shortlist = await shortlistFor(session, utterance);
-  const wanted = one.missing ? [one.missing.name] : one.expect.map(({ name }) => name);
-  const tools: PlannerTool[] = shortlist.map(({ tool }) => tool);
-  return withOpenCalls(session, tools, readValues(utterance, session.clock), async (calls) => {
-    const options: Decision = [{ features: {}, merit: 0, isRight: wanted.length === 0 }];
-    for (const [i, call] of calls.entries()) {
-      const { features } = await tryTool(call, shortlist[i], shortlist[0]);
-      // Some sets expect no call whether a tool is beside the point or only lacks a value, so a question is no fault.
-      const mayAsk = wanted.length === 0 && one.category !== 'out_of_scope' && features['tool.lacksValue'] > 0;
-      if (!mayAsk) options.push({ features, merit: 0, isRight: wanted.includes(tools[i].name) });
-    }
-    return options;
-  });
+  const ranked = await eligibleFor(session, utterance);
+  const setting = { tools: shortlistOf(ranked), nearest: ranked[0], reading: readValues(utterance, session.clock) };
+  return withTrials(session, setting, async (trials) => decisionAmong(trials, one), Infinity);
+}
+
+/** The same after a vote, if one was held. */
+export function votesOf(session: Session, one: Case): Promise<Decision[]> {
+  return withContenders(session, new Utterance(one.request), async (trials) =>
+    trials[0]?.features['vote.isOffered'] ? [decisionAmong(trials, one)] : [],
+  );
 }
 
 /** After each right call, whether to make another to the same tool. */

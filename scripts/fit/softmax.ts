@@ -22,7 +22,7 @@ export function isDecidedRight(decision: Decision, weights: Weights): boolean {
 
 /**
  * The weights under which the right options are likeliest, by Adam. `caution` pulls each toward its value in `prior`,
- * so that evidence which the cases seldom show keeps a sensible weight.
+ * so that evidence which the cases seldom show keeps a sensible weight, and none takes the opposite sign.
  */
 export function fitSoftmax(decisions: Decision[], prior: Weights, caution: number): Weights {
   const telling = decisions.filter((all) => all.some((o) => o.isRight) && all.some((o) => !o.isRight));
@@ -58,6 +58,7 @@ export function fitSoftmax(decisions: Decision[], prior: Weights, caution: numbe
       mean[i] = 0.9 * mean[i] + 0.1 * slope;
       variance[i] = 0.99 * variance[i] + 0.01 * slope ** 2;
       weights[i] -= (rate * mean[i]) / (1 - 0.9 ** step) / (Math.sqrt(variance[i] / (1 - 0.99 ** step)) + 1e-8);
+      if (weights[i] * start[i] < 0) weights[i] = 0;
     }
   }
   return { ...prior, ...Object.fromEntries(names.map((name, i) => [name, Number(weights[i].toFixed(2))])) };

@@ -1,19 +1,20 @@
 import type { ModelSource } from '../model/types.ts';
-import { textsOf } from './choose/shortlist.ts';
+import { standingPrompt } from './choose/ballot.ts';
+import { descriptionsOf } from './choose/shortlist.ts';
 import { HeadStart } from './conversation/head-start.ts';
 import { planMessage } from './conversation/plan.ts';
 import { refill } from './conversation/refill.ts';
 import type { Weights } from './scoring.ts';
 import { promptOf, type Session } from './session.ts';
 import type { PlanContext, Planner } from './types.ts';
-import { cachedVectors, type VectorCache } from './vectors.ts';
+import { cachedVectors, vectorCache } from './vectors.ts';
 import fitted from './weights/granite-minilm.json' with { type: 'json' };
 
 export type WithSession = <T>(context: PlanContext, work: (session: Session) => Promise<T>) => Promise<T>;
 
 /** Lends `work` the models. Vectors are kept from one request to the next. */
 export function sessionsOn(models: ModelSource, weights: Weights): WithSession {
-  const cache: VectorCache = new Map();
+  const cache = vectorCache();
   return async (context, work) => {
     const vectors = cachedVectors(await models.embedder(context.signal), cache, context.signal);
     return models.withEngine((engine) => work({ ...context, engine, vectors, weights }), context.signal);
@@ -31,10 +32,12 @@ export function createPlanner(models: ModelSource, weights: Weights = fitted): P
     prepare: (context) =>
       withSession(context, async (session) => {
         const { tools, signal, onProgress } = context;
-        await session.vectors.keep(tools.flatMap(textsOf));
-        for (const [i, tool] of tools.entries()) {
-          await session.engine.prefixes.use(promptOf(session, tool).prefix, async () => {}, { signal });
-          onProgress?.({ stage: 'prepare', loaded: i + 1, total: tools.length });
+        await session.vectors.keep(tools.flatMap(descriptionsOf));
+        const prompts = [...tools.map((tool) => () => promptOf(session, tool)), () => standingPrompt(session)];
+        for (const [i, prompt] of prompts.entries()) {
+          const { prefix } = prompt() ?? {};
+          if (prefix) await session.engine.prefixes.use(prefix, async () => {}, { signal });
+          onProgress?.({ stage: 'prepare', loaded: i + 1, total: prompts.length });
         }
       }),
   };

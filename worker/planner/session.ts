@@ -1,4 +1,4 @@
-import type { Engine } from '../model/types.ts';
+import type { ChatTool, Engine } from '../model/types.ts';
 import type { Cursor } from './fill/gather.ts';
 import type { Reading, Scene } from './fill/scene.ts';
 import { alternativesOf, propertiesOf } from './fill/shapes.ts';
@@ -30,11 +30,12 @@ export interface OpenCall {
 
 const MAX_INSTRUCTIONS = 1200;
 
-export function promptOf(
-  { engine, instructions }: Pick<Session, 'engine' | 'instructions'>,
-  tool: PlannerTool,
-): Prompt {
-  return promptFor(engine, describeTool(tool), instructions && shorten(instructions, MAX_INSTRUCTIONS));
+export function promptAmong({ engine, instructions }: Session, tools: ChatTool[]): Prompt {
+  return promptFor(engine, tools, instructions && shorten(instructions, MAX_INSTRUCTIONS));
+}
+
+export function promptOf(session: Session, tool: PlannerTool): Prompt {
+  return promptAmong(session, [describeTool(tool)]);
 }
 
 export function parameterNames({ parameters }: PlannerTool): string[] {
@@ -44,7 +45,7 @@ export function parameterNames({ parameters }: PlannerTool): string[] {
 }
 
 /** The words with which a tool describes itself. */
-export function vocabularyOf(tool: PlannerTool): Set<string> {
+export function vocabularyOf(tool: PlannerTool): ReadonlySet<string> {
   return stemsOf(`${spellOut(tool.name)} ${tool.title ?? ''} ${tool.description.slice(0, 300)}`);
 }
 
@@ -84,7 +85,18 @@ export function withOpenCall<T>(
       withProbes(engine.model, signal, async (run) => {
         const { state, logprobs } = await run(ask({ state: prefix, tokens, wanted }));
         return work({
-          scene: { ...reading, tool, toolStems, engine, tokenizer, vectors, weights, run, signal },
+          scene: {
+            ...reading,
+            tool,
+            toolCount: session.tools.length,
+            toolStems,
+            engine,
+            tokenizer,
+            vectors,
+            weights,
+            run,
+            signal,
+          },
           cursor: { state, written: ' ' },
           opens: chanceOf(logprobs[opensAt], [opening[0]]),
           prefers: chanceOf(logprobs[namesAt], [named[fork]]) - chanceOf(logprobs[namesAt], [decoy[fork]]),

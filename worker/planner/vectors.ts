@@ -1,44 +1,45 @@
 import type { Embedder } from '../model/types.ts';
+import { Memo } from './memo.ts';
 
-/** Enough for 1,000 tools with their parameters, at 1.5 kB each. */
+/** Enough for 1,000 tools with several examples each, at 1.5 kB a vector. */
 const CAPACITY = 12_000;
 
 /** Embeddings, each computed once. */
 export interface Vectors {
-  /** Embeds texts that will be needed again after a reload. */
+  /** Embeds and stores texts that will be needed again after a reload. Never for the person's words. */
   keep(texts: string[]): Promise<void>;
   /** `result[i][j]` is the cosine between `rows[i]` and `columns[j]`. */
   compare(rows: string[], columns: string[]): Promise<number[][]>;
 }
 
-export type VectorCache = Map<string, Float32Array>;
+export function vectorCache(): Memo<Float32Array> {
+  return new Memo(CAPACITY);
+}
 
-export function cachedVectors(embedder: Embedder, cache: VectorCache, signal?: AbortSignal): Vectors {
-  async function vectorOf(text: string): Promise<Float32Array> {
-    const vector = cache.get(text) ?? (await embedder.embed([text], signal))[0];
-    // A Map keeps insertion order, so its first key is the least recently used.
-    cache.delete(text);
-    cache.set(text, vector);
-    if (cache.size > CAPACITY) cache.delete(cache.keys().next().value as string);
-    return vector;
-  }
+function dot(a: Float32Array, b: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
 
-  async function of(texts: string[]): Promise<Float32Array[]> {
-    const vectors = [];
-    for (const text of texts) vectors.push(await vectorOf(text.toLowerCase()));
-    return vectors;
+export function cachedVectors(embedder: Embedder, cache: Memo<Float32Array>, signal?: AbortSignal): Vectors {
+  async function vectorsOf(texts: string[], store = false): Promise<Float32Array[]> {
+    const keys = texts.map((text) => text.toLowerCase());
+    const found = new Map(keys.map((key) => [key, cache.get(key)]));
+    const absent = [...found.keys()].filter((key) => !found.get(key));
+    const vectors = absent.length > 0 ? await embedder.embed(absent, signal, { store }) : [];
+    for (const [i, key] of absent.entries()) found.set(key, cache.set(key, vectors[i]));
+    return keys.map((key) => found.get(key) as Float32Array);
   }
 
   return {
     async keep(texts) {
-      const absent = [...new Set(texts.map((text) => text.toLowerCase()))].filter((text) => !cache.has(text));
-      const vectors = absent.length > 0 ? await embedder.embed(absent, signal) : [];
-      for (const [i, text] of absent.entries()) cache.set(text, vectors[i]);
+      await vectorsOf(texts, true);
     },
     async compare(rows, columns) {
       if (rows.length === 0 || columns.length === 0) return rows.map(() => []);
-      const [left, right] = [await of(rows), await of(columns)];
-      return left.map((a) => right.map((b) => a.reduce((sum, value, i) => sum + value * b[i], 0)));
+      const [left, right] = [await vectorsOf(rows), await vectorsOf(columns)];
+      return left.map((a) => right.map((b) => dot(a, b)));
     },
   };
 }

@@ -1,13 +1,15 @@
+import { meritOf } from '../fill/assign.ts';
 import { type Draft, spansOf, unfilled } from '../fill/draft.ts';
 import type { Scene } from '../fill/scene.ts';
 import { QUESTION_WORDS } from '../language/english.ts';
 import { overlaps, type Span, type Word } from '../language/utterance.ts';
-import { spellOut } from '../language/words.ts';
 import { evidence, type Features, graded } from '../scoring.ts';
 import type { OpenCall } from '../session.ts';
-import { type Nearness, textsOf } from './shortlist.ts';
+import type { Ballot } from './ballot.ts';
+import type { Nearness } from './shortlist.ts';
 
 const MAX_ODDS = 8;
+const MANY_TOOLS = 16;
 
 /** The words that neither the tool's vocabulary nor its arguments account for. */
 export function unexplained({ utterance, toolStems }: Scene, draft: Draft): Word[] {
@@ -19,11 +21,25 @@ export function unexplained({ utterance, toolStems }: Scene, draft: Draft): Word
   );
 }
 
+export function lacksValue({ tool }: Scene, draft: Draft): boolean {
+  return unfilled(draft).some(
+    ({ slot }) =>
+      slot.isRequired &&
+      slot.shapes[0]?.default === undefined &&
+      !draft.doubts.some((doubt) => doubt.slot === slot) &&
+      !tool.defaults?.[slot.path[0]] &&
+      !tool.compose?.includes(slot.path[0]),
+  );
+}
+
 /** What is known of a tool's fit before its arguments are filled. */
-export function firstImpression({ opens, prefers }: OpenCall, nearness: Nearness, nearest: Nearness): Features {
+export function firstImpression({ opens, prefers, scene }: OpenCall, nearness: Nearness, nearest: Nearness): Features {
   const odds = Math.max(-MAX_ODDS, Math.min(MAX_ODDS, prefers));
   return evidence('tool', {
     isOffered: true,
+    // The nearest of many tools is near by chance more often than the nearest of few.
+    rivals: Math.log(Math.min(scene.toolCount, MANY_TOOLS)),
+    wordiness: Math.log1p(scene.utterance.words.length / 10),
     summary: 4 * nearness.summary,
     detail: 4 * nearness.detail,
     behindNearest: 8 * (nearness.overall - nearest.overall),
@@ -36,34 +52,23 @@ export function firstImpression({ opens, prefers }: OpenCall, nearness: Nearness
 }
 
 /** What filling the arguments showed: the right tool accounts for the request. */
-export async function afterFilling(scene: Scene, draft: Draft, nearness: Nearness): Promise<Features> {
-  const { utterance, numbers, moments, tool, vectors } = scene;
+export function afterFilling(scene: Scene, draft: Draft): Features {
+  const { utterance, numbers, moments, tool } = scene;
   const spans = spansOf(draft.placed);
   const isFree = (span: Span): boolean => !spans.some((other) => overlaps(other, span));
   const content = utterance.words.filter((word) => word.isContent);
   const left = unexplained(scene, draft);
-  const lacks = unfilled(draft).filter(
-    ({ slot }) =>
-      slot.isRequired &&
-      slot.shapes[0]?.default === undefined &&
-      !tool.defaults?.[slot.path[0]] &&
-      !tool.compose?.includes(slot.path[0]),
-  );
-  const [summary] = textsOf(tool);
-  const [[masked]] = await vectors.compare([withoutValues(scene, draft)], [summary]);
-  const remainder = left.map((word) => word.lower).join(' ');
-  const [[remainderFit]] = remainder ? await vectors.compare([remainder], [summary]) : [[0.3]];
+  const lacks = lacksValue(scene, draft);
   return evidence('tool', {
-    masked: 4 * Math.max(masked, nearness.example),
-    remainderFit: 4 * remainderFit,
     fill: Math.log1p(Math.max(draft.score, 0)),
+    weakestValue: Math.min(0, Math.min(...draft.placed.map((value) => meritOf(value, scene.weights))) / 3 - 1),
     unexplainedShare: left.length / (content.length || 1),
     unexplainedWords: Math.log1p(left.length),
     unexplainedNames: Math.log1p(left.filter((word) => word.isName).length),
     leavesNumber: numbers.some(isFree) && !moments.some(isFree),
     leavesMoment: moments.some(isFree),
-    lacksValue: lacks.length > 0,
-    lacksAndLeaves: lacks.length > 0 ? Math.log1p(left.length) : 0,
+    lacksValue: lacks,
+    lacksAndLeaves: lacks ? Math.log1p(left.length) : 0,
     isOpenQuestion: QUESTION_WORDS.has(utterance.words[0]?.lower ?? ''),
     asksButWrites:
       tool.effect === 'state_changing' &&
@@ -71,13 +76,14 @@ export async function afterFilling(scene: Scene, draft: Draft, nearness: Nearnes
   });
 }
 
-/** Names and titles pull a sentence's vector about, so each is replaced by what it stands for. */
-function withoutValues({ utterance }: Scene, { placed }: Draft): string {
-  let [text, end] = ['', utterance.span.start];
-  for (const { span, path, from, label } of placed.toSorted((a, b) => a.span.start - b.span.start)) {
-    if (span.start < end || (from === 'choice' && label === undefined)) continue;
-    text += utterance.copy({ start: end, end: span.start }) + spellOut(String(path.at(-1)));
-    end = span.end;
-  }
-  return (text + utterance.copy({ start: end, end: utterance.span.end })).trim().replace(/[.?!]+$/, '');
+/** A trial's score, weighed against the vote. */
+export function afterVoting({ scene, score }: { scene: Scene; score: number }, { votes, decoy }: Ballot): Features {
+  const vote = votes.get(scene.tool) ?? -Infinity;
+  return evidence('vote', {
+    isOffered: true,
+    trial: score / 2,
+    names: graded(vote, 8),
+    chance: Math.exp(vote),
+    decoy: Math.exp(decoy),
+  });
 }

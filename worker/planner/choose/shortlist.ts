@@ -23,8 +23,8 @@ const MAX_EXAMPLES = 24;
 /** A request resembles another request more than it resembles a description. */
 const EXAMPLE_DISCOUNT = 0.25;
 
-/** The texts whose vectors stand for a tool: its summary, its detail, then its examples. */
-export function textsOf(tool: PlannerTool): string[] {
+/** The texts whose vectors stand for a tool: its summary, then its detail. */
+export function descriptionsOf(tool: PlannerTool): string[] {
   const { parameters } = tool;
   const summary = `${spellOut(tool.name)}. ${shorten(tool.description, 240)}`;
   const properties = alternativesOf(parameters, parameters).slice(0, 1).flatMap(propertiesOf);
@@ -33,7 +33,7 @@ export function textsOf(tool: PlannerTool): string[] {
     const values = shape?.enum?.slice(0, 8).map((value) => spellOut(String(value))) ?? [];
     return `${shorten(shape?.description ?? spellOut(name), 60)} ${values.join(', ')}`.trim();
   });
-  return [summary, shorten(`${summary} ${details.join(' ')}`, 400), ...(tool.examples ?? []).slice(-MAX_EXAMPLES)];
+  return [summary, shorten(`${summary} ${details.join(' ')}`, 400)];
 }
 
 /** The session's tools, nearest first. */
@@ -43,8 +43,10 @@ export async function rankTools({ vectors, tools }: Session, request: string): P
   const rarity = new Map(
     [...said].map((stem) => [stem, 1 / Math.sqrt(vocabularies.filter((words) => words.has(stem)).length || 1)]),
   );
-  const texts = tools.map(textsOf);
-  await vectors.keep(texts.flat());
+  const descriptions = tools.map(descriptionsOf);
+  // Examples are not stored, as some are learned from the person and may be forgotten.
+  await vectors.keep(descriptions.flat());
+  const texts = tools.map((tool, i) => [...descriptions[i], ...(tool.examples ?? []).slice(-MAX_EXAMPLES)]);
   const [similarities] = await vectors.compare([request], texts.flat());
 
   const ranked = tools.map((tool, i): Nearness => {

@@ -3,7 +3,7 @@ import { carryOver } from '../conversation/revise.ts';
 import { Utterance } from '../language/utterance.ts';
 import type { Session } from '../session.ts';
 import { isMissing, type Step } from '../types.ts';
-import { chooseAndFill, shortlistFor, type Verdict } from './choose.ts';
+import { chooseAndFill, eligibleFor, type Verdict } from './choose.ts';
 import { type Clause, clausesOf } from './wording.ts';
 
 const MAX_CLAUSES = 12;
@@ -38,7 +38,7 @@ async function separateRequests(session: Session, whole: Utterance): Promise<Cla
   if (clauses.length < 2 || clauses.length > MAX_CLAUSES) return [];
   const groups: (Clause & { tool?: string })[] = [];
   for (const clause of clauses) {
-    const [nearest] = await shortlistFor(session, new Utterance(whole.message, clause));
+    const [nearest] = await eligibleFor(session, new Utterance(whole.message, clause));
     const tool = nearest && nearest.overall > UNRELATED ? nearest.tool.name : undefined;
     const last = groups.at(-1);
     const isApart = last?.tool && tool && (clause.isJoined || tool !== last.tool);

@@ -18,7 +18,8 @@ const spansOf = (candidate: Candidate): Span[] => candidate.items ?? [candidate.
 export function frictionBetween(a: Candidate, b: Candidate): Features {
   const isAlike = typeof a.value === typeof b.value && a.from === b.from;
   if (!spansOf(a).some((span) => spansOf(b).some((other) => overlaps(span, other)))) {
-    const kind = typeof a.value === 'number' || a.merit ? 'reversesValues' : 'reversesWords';
+    const kind =
+      typeof a.value === 'number' || a.merit || a.features['text.isWantedMoment'] ? 'reversesValues' : 'reversesWords';
     return isAlike && a.span.start > b.span.start ? evidence('pair', { [kind]: 1 }) : {};
   }
   // A date and a time come from one phrase, and so do an amount and its unit.
@@ -30,6 +31,7 @@ export function frictionBetween(a: Candidate, b: Candidate): Features {
     (typeof amount.value === 'number' && unit.span.start > amount.span.start && unit.span.end === amount.span.end)
   )
     return {};
+  if (isAlike && a.isShared && b.isShared && a.value === b.value) return evidence('pair', { sharesAsSaid: 1 });
   if (typeof a.value === 'number' && isAlike) return evidence('pair', { sharesNumber: 1 });
   return evidence('pair', { [a.from === b.from ? 'sharesWords' : 'sharesOption']: 1 });
 }

@@ -1,3 +1,4 @@
+import { validate } from '../../../core/schema/index.ts';
 import type { JsonSchema } from '../../../core/schema/types.ts';
 import type { Json } from '../../../core/types.ts';
 import { continueJson } from '../../generate/index.ts';
@@ -5,11 +6,15 @@ import { asWritten, type Draft } from './draft.ts';
 import type { CallBuilder } from './finish.ts';
 import type { Cursor } from './gather.ts';
 import type { Scene } from './scene.ts';
+import type { Slot } from './slots.ts';
 
 const MAX_COMPOSED_TOKENS = 160;
-const MAX_COMPLETED_TOKENS = 14;
-/** A description that shows a value of two parts, as in "such as 'Austin, TX'" or "the city and state". */
-const SHOWS_TWO_PARTS = /(?:['"`]|e\.g\.,? |like |as )\p{Lu}[\p{L} ]+, \p{Lu}|\bcity and (?:state|country)/u;
+const MAX_COMPLETED_TOKENS = 24;
+/** A description that asks for a value of two parts, as in "such as 'Austin, TX'" or "the city and state". */
+const TWO_PARTS = /(?:['"`]|e\.g\.,? |like |as )\p{Lu}[\p{L} ]+, \p{Lu}|\bcity and (?:state|country)/u;
+const DEMANDS_FORM = /\bformat\b|\bform of\b/i;
+/** A parameter that takes a well-known abbreviation, which only the model can supply for a name. */
+const ABBREVIATION = /\bticker\b|\b(?:stock|trading) symbol|\bIATA\b|\bairport code/i;
 
 async function write(scene: Scene, cursor: Cursor, json: string, schema: JsonSchema, maxTokens: number): Promise<Json> {
   const { engine, tokenizer, signal, tool } = scene;
@@ -37,14 +42,23 @@ export async function compose(scene: Scene, cursor: Cursor, draft: Draft, builde
   }
 }
 
-/** Where the schema asks for more than was said, the model may add to the person's words, but not replace them. */
+/** The pattern of a fuller or shorter form of `value`, when the slot asks for one. */
+function formAskedBy({ name, description }: Slot, value: string): string | undefined {
+  if (ABBREVIATION.test(`${name} ${description}`)) return /^[A-Z.]{1,5}$/.test(value) ? undefined : '^[A-Z]{1,5}$';
+  if (value.includes(',') || !TWO_PARTS.test(description)) return undefined;
+  const literal = value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  return `^${literal}(, [A-Z][A-Za-z ]{1,24})${DEMANDS_FORM.test(description) ? '' : '?'}$`;
+}
+
+/** Where the schema asks for another form of what was said, the model supplies it, and it is marked as the model's. */
 export async function completeValues(scene: Scene, cursor: Cursor, draft: Draft, builder: CallBuilder): Promise<void> {
   for (const { path, value, from } of draft.placed) {
     const slot = draft.offers.find((offer) => offer.slot.path === path)?.slot;
-    if (!slot || from !== 'request' || typeof value !== 'string' || value.includes(',')) continue;
-    if (!SHOWS_TWO_PARTS.test(slot.description)) continue;
-    const completed = await write(scene, cursor, `{"${slot.lead}`, slot.schema, MAX_COMPLETED_TOKENS);
-    const [, head] = /^(.+), [\p{L} .]+$/u.exec(String(completed)) ?? [];
-    if (head?.toLowerCase() === value.toLowerCase()) builder.set(path, completed, { from: 'model' });
+    const pattern = slot && from === 'request' && typeof value === 'string' && formAskedBy(slot, value);
+    if (!pattern) continue;
+    const completed = await write(scene, cursor, `{"${slot.lead}`, { type: 'string', pattern }, MAX_COMPLETED_TOKENS);
+    const isValid = validate(slot.schema, completed, scene.tool.parameters).length === 0;
+    if (isValid && String(completed).toLowerCase() !== value.toLowerCase())
+      builder.set(path, completed, { from: 'model' });
   }
 }

@@ -7,10 +7,17 @@ import { chanceOf, type Probe, readAfter, together } from '../prompt/probe.ts';
 import { evidence, graded } from '../scoring.ts';
 import { momentFormsOf } from '../values/moment-forms.ts';
 import { choiceCandidates } from './candidates/choice.ts';
-import { codeCandidates, literalCandidates, momentCandidates, wantsCode } from './candidates/converted.ts';
+import {
+  codeCandidates,
+  literalCandidates,
+  momentCandidates,
+  takesCode,
+  unitCandidates,
+} from './candidates/converted.ts';
 import { numberCandidates, numberListCandidates } from './candidates/number.ts';
 import { asLists, booleanCandidates, enumCandidates, supportForBoolean, supportForEnum } from './candidates/option.ts';
 import { textCandidates, textListCandidates } from './candidates/text.ts';
+import { isSaidOfSeveral } from './cues.ts';
 import type { Candidate, OpenObject, Scene } from './scene.ts';
 import { alternativesOf, itemsOf, type Shape } from './shapes.ts';
 import type { Slot } from './slots.ts';
@@ -73,11 +80,13 @@ export async function gather(
     const isValid = ({ value }: Candidate): boolean =>
       validate(offer.slot.schema, value, scene.tool.parameters).length === 0;
     offer.candidates = [...offer.candidates, ...found[i].flat()].filter(isValid);
-    for (const { features, span } of offer.candidates) {
+    for (const candidate of offer.candidates) {
+      const { features, span } = candidate;
+      candidate.isShared = isSaidOfSeveral(scene, span);
       const keyChance = offer.slot.isRequired ? 0 : chanceOf(next, [keys[i]]);
       const isRepeated = used?.some((other) => overlaps(other, span)) ?? false;
-      const keyKind = 'text.opens' in features ? 'text' : 'slot';
-      Object.assign(features, evidence(keyKind, { keyOpens: graded(keyChance) }), evidence('slot', { isRepeated }));
+      Object.assign(features, evidence('slot', { isRepeated }));
+      if ('text.opens' in features) Object.assign(features, evidence('text', { keyOpens: graded(keyChance) }));
     }
   }
   await compareMeanings(scene, offers);
@@ -103,7 +112,11 @@ async function probesFor(scene: OpenObject, slot: Slot, shape: Shape): Promise<P
     case 'string': {
       const forms = momentFormsOf(shape, slot.name);
       if (forms.length > 0) return [known(momentCandidates(scene, slot, forms))];
-      return [textCandidates(scene, slot, shape), ...(wantsCode(slot, shape) ? [codeCandidates(scene, slot)] : [])];
+      return [
+        textCandidates(scene, slot, shape),
+        known(unitCandidates(scene, slot)),
+        ...(takesCode(slot) ? [codeCandidates(scene, slot)] : []),
+      ];
     }
     default:
       return [
@@ -158,6 +171,7 @@ function asChoiceLists(candidates: Candidate[]): Candidate[] {
 /** The model hardly knows a cinema from a film, but the embedder does: it compares each run with each slot. */
 async function compareMeanings(scene: Scene, offers: Offer[]): Promise<void> {
   const textual = offers.filter(({ candidates }) => candidates.some(({ features }) => 'text.opens' in features));
+  if (textual.length < 2) return;
   const meanings = textual.map(({ slot }) => `${slot.name}: ${shorten(slot.description, 120)}`);
   const leaders = textual.map(({ candidates }) => candidates.filter(({ features }) => features['text.chance'] > 0.1));
   for (const [i, { candidates }] of textual.entries()) {
@@ -171,11 +185,8 @@ async function compareMeanings(scene: Scene, offers: Offer[]): Promise<void> {
       const isContested = leaders.some(
         (rivals, other) => other !== i && rivals.some((rival) => contains(rival.span, span)),
       );
-      const lead = others.length > 0 ? similarities[j][i] - Math.max(...others) : 0;
-      Object.assign(
-        features,
-        evidence('text', { similarity: 2 * similarities[j][i], similarityLead: 4 * lead, isContested }),
-      );
+      const lead = similarities[j][i] - Math.max(...others);
+      Object.assign(features, evidence('text', { similarityLead: 4 * lead, isContested }));
     }
   }
 }

@@ -11,6 +11,8 @@ export interface Pointing extends Span {
   continues: number;
   /** Of closing the string there. */
   closes: number;
+  /** Of not going on to the next word, as when it would rather add words of its own. */
+  stops: number;
 }
 
 const MAX_STARTS = 3;
@@ -128,8 +130,15 @@ export class Pointer {
         const bare = { start: words[first].start, end: words[indexes[i]].end };
         const span = withMarks(this.#utterance, bare);
         const [closes, goesOn] = [this.#closers, nexts[i]].map((tokens) => chanceOf(answer.logprobs[position], tokens));
-        // A trailing mark is written before the string closes, so the closing was not read.
-        pointings.push({ ...span, opens, continues, closes: span.end > bare.end ? Math.max(closes, -0.7) : closes });
+        // A trailing mark, or a word of the model's own, comes before the closing, which was then not read.
+        const stops = Math.log(Math.max(1 - Math.exp(goesOn), 1e-4));
+        pointings.push({
+          ...span,
+          opens,
+          continues,
+          stops,
+          closes: Math.max(closes, stops - (span.end > bare.end ? 0.7 : 3)),
+        });
         // When the model wants neither, it is misspelling the word, which says little about the end.
         continues += Math.max(goesOn, closes < -2 ? -2 : -8);
       }

@@ -1,7 +1,6 @@
 import type { Json } from '../../../core/types.ts';
 import type { Engine, State, Tokenizer } from '../../model/types.ts';
 import type { Span, Utterance } from '../language/utterance.ts';
-import { stemOf } from '../language/words.ts';
 import type { RunProbe } from '../prompt/probe.ts';
 import type { Features, Weights } from '../scoring.ts';
 import type { Clock, PlannerTool } from '../types.ts';
@@ -29,6 +28,8 @@ export function readValues(utterance: Utterance, clock: Clock): Reading {
 /** All that is needed to fill one tool from one utterance. */
 export interface Scene extends Reading {
   tool: PlannerTool;
+  /** How many tools the page has. */
+  toolCount: number;
   /** The tool's own vocabulary. Such words say what is wanted, so they are seldom a value. */
   toolStems: Set<string>;
   engine: Engine;
@@ -57,29 +58,8 @@ export interface Candidate {
   features: Features;
   /** Added to the weighted features, by candidates that a rule scores. */
   merit?: number;
+  /** The words say that it holds for several things, so slots may share it. */
+  isShared?: boolean;
   /** Another reading of the same words, between which only the person can decide. */
   twin?: Json;
-}
-
-/** 1 when the words just before `span` name the slot, and less when they only occur in its description. */
-export function cueBefore({ utterance }: Reading, slot: Slot, span: Span): number {
-  const [nearest, ...others] = utterance.before(span, 4);
-  if (!nearest) return 0;
-  // Little words count only right before the value: "from" for `from_city`, "out of" for `out_of`.
-  if (slot.name.split(' ').some((word) => stemOf(word) === nearest.stem)) return 1;
-  const content = [nearest, ...others].filter((word) => word.isContent).slice(0, 2);
-  const strengths = content.map((word, i) => cueStrength(slot, word.stem) / (i + 1));
-  return Math.max(0, ...strengths);
-}
-
-export function cueAfter({ utterance }: Reading, slot: Slot, span: Span): number {
-  const [next] = utterance.after(span, 1);
-  return next && /^['"]?[ -]?$/.test(utterance.copy({ start: span.end, end: next.start }))
-    ? cueStrength(slot, next.stem)
-    : 0;
-}
-
-function cueStrength(slot: Slot, stem: string): number {
-  if (slot.nameStems.has(stem)) return 1;
-  return slot.descriptionStems.has(stem) ? 0.5 : 0;
 }

@@ -13,8 +13,8 @@ export interface Slot {
   /** The spelt-out name, with those of the objects around it. */
   name: string;
   description: string;
-  nameStems: Set<string>;
-  descriptionStems: Set<string>;
+  nameStems: ReadonlySet<string>;
+  descriptionStems: ReadonlySet<string>;
   /** The JSON from the object's opening `{"` to the colon before the value, as if this were the first key. */
   lead: string;
 }

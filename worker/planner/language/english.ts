@@ -85,7 +85,7 @@ export const FOLLOW_UP_WORDS = set('no nope sorry oops wait rather change mean m
 export const COMMAND_VERBS = set(`add book buy calculate call cancel change check clear close compute connect convert
   create delete draw email fetch find forget get give insert let list look make mark move open order play put rate
   read remember remind remove rename replace reserve resize save schedule search send set share show start stop
-  switch tell turn update wake write`);
+  switch tell text translate turn update wake write`);
 
 /** The words that open a request without being its verb. */
 export const REQUEST_OPENINGS =

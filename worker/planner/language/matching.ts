@@ -47,3 +47,20 @@ export function isNegated(utterance: Utterance, span: Span): boolean {
     following,
   );
 }
+
+const WITHIN_TITLE = /^(?:of|the|a|an|and|for|'s|de|la|van|von)$/;
+
+/** Runs of capitalised words, with the little words between them: "The Wind and the Lion". */
+export function titlesIn({ words }: Utterance): Span[] {
+  const titles: Span[] = [];
+  let open: Span | undefined;
+  for (const [i, word] of words.entries()) {
+    const isCapital = word.isName || (word.text === 'I' && !word.opensSentence && words[i + 1]?.isName);
+    if (!/^(?:|[ -]|[:.] | & )$/.test(word.gap) || !(isCapital || WITHIN_TITLE.test(word.lower))) open = undefined;
+    if (!isCapital) continue;
+    if (open) open.end = word.end;
+    else titles.push({ start: word.start, end: word.end });
+    open = titles.at(-1);
+  }
+  return titles;
+}

@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { Memo } from '../memo.ts';
 import { isFunctionWord } from './english.ts';
 
 export function stemOf(word: string): string {
@@ -32,7 +33,13 @@ export function lowerWordsOf(text: string): string[] {
   return segment(text.toLowerCase().replaceAll('_', ' ')).map((word) => word.text);
 }
 
+/** Every tool's words are needed for every request, and segmenting is slow. */
+const stemmed = new Memo<ReadonlySet<string>>(20_000);
+
 /** The stems of the words that carry meaning. */
-export function stemsOf(text: string): Set<string> {
-  return new Set(lowerWordsOf(text).flatMap((word) => (isFunctionWord(word) ? [] : [stemOf(word)])));
+export function stemsOf(text: string): ReadonlySet<string> {
+  return stemmed.obtain(
+    text,
+    () => new Set(lowerWordsOf(text).flatMap((word) => (isFunctionWord(word) ? [] : [stemOf(word)]))),
+  );
 }

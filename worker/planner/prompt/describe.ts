@@ -6,6 +6,7 @@ import type { PlannerTool } from '../types.ts';
 
 /** In characters. A prompt is stored for every tool, and a small model gains nothing from a long one. */
 const BUDGET = { tool: 300, parameter: 160, allParameters: 1600 };
+const BRIEF = { tool: 160, parameters: 5 };
 const MAX_LISTED_VALUES = 12;
 const MAX_LISTED_PARAMETERS = 40;
 const MAX_DEPTH = 3;
@@ -43,4 +44,13 @@ export function describeTool(tool: PlannerTool): ChatTool {
 
   const parameters = outline({ type: 'object', ...root }, BUDGET.allParameters, 0);
   return { name: tool.name, description: shorten(tool.description, BUDGET.tool), parameters };
+}
+
+/** What the model needs to tell a tool from others. */
+export function describeBriefly({ name, description, parameters }: PlannerTool): ChatTool {
+  const [shape = {}] = alternativesOf(parameters, parameters);
+  const properties = propertiesOf(shape)
+    .slice(0, BRIEF.parameters)
+    .map(([key, schema]) => [key, { type: alternativesOf(schema, parameters)[0]?.type ?? 'string' }]);
+  return { name, description: shorten(description, BRIEF.tool), parameters: Object.fromEntries(properties) };
 }

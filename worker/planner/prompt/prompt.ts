@@ -1,5 +1,6 @@
 import type { ChatMessage, ChatTool, Engine } from '../../model/types.ts';
 import { spellOut } from '../language/words.ts';
+import { Memo } from '../memo.ts';
 import { dialectOf } from './dialect.ts';
 import { sharedLength } from './probe.ts';
 
@@ -19,18 +20,18 @@ const DECOY_FOR_SEARCH: ChatTool = {
   description: 'Use this for any request that no other tool can fulfil.',
 };
 
-function decoyFor({ name, description }: ChatTool): ChatTool {
+function searchesWeb({ name, description }: ChatTool): boolean {
   const about = `${spellOut(name)} ${description}`;
-  return /\b(?:web|internet)\b/i.test(about) && /search/i.test(about) ? DECOY_FOR_SEARCH : DECOY;
+  return /\b(?:web|internet)\b/i.test(about) && /search/i.test(about);
 }
 
 /** A turn that the request answers or builds on. */
 export type Exchange = { request: string; reply: string };
 
-/** A chat template that offers one tool, cut around the person's words. */
+/** A chat template that offers some tools, cut around the person's words. */
 export interface Prompt {
   decoy: string;
-  /** What every prompt starts with, then what this tool adds. */
+  /** What every prompt starts with, then what these tools add. */
   prefix: number[][];
   /** From the prefix to the person's words. */
   bridge(earlier: Exchange): number[];
@@ -38,12 +39,23 @@ export interface Prompt {
   handover: number[];
 }
 
-export function promptFor({ tokenizer, family }: Engine, tool: ChatTool, instructions?: string): Prompt {
-  const dialect = dialectOf(family);
-  const decoy = decoyFor(tool);
+/** A list of tools is stored in blocks, so that adding one leaves the blocks before it as they are. */
+const BLOCK_TOKENS = 256;
+const KEPT_PROMPTS = 200;
+const rendered = new WeakMap<Engine, Memo<Prompt>>();
 
-  function render(offered: ChatTool, content: string, earlier?: Exchange): number[] {
-    const listed = [decoy, offered];
+export function promptFor(engine: Engine, tools: ChatTool[], instructions?: string): Prompt {
+  const memo = rendered.get(engine) ?? new Memo<Prompt>(KEPT_PROMPTS);
+  rendered.set(engine, memo);
+  return memo.obtain(JSON.stringify([tools, instructions]), () => renderPrompt(engine, tools, instructions));
+}
+
+function renderPrompt({ tokenizer, family }: Engine, tools: ChatTool[], instructions?: string): Prompt {
+  const dialect = dialectOf(family);
+  const decoy = tools.some(searchesWeb) ? DECOY_FOR_SEARCH : DECOY;
+
+  function render(offered: ChatTool[], content: string, earlier?: Exchange): number[] {
+    const listed = [decoy, ...offered];
     const system = [instructions, dialect.templateListsTools ? '' : listInWords(listed)].filter(Boolean).join('\n\n');
     const messages: ChatMessage[] = system ? [{ role: 'system', content: system }] : [];
     if (earlier)
@@ -53,15 +65,18 @@ export function promptFor({ tokenizer, family }: Engine, tool: ChatTool, instruc
   }
 
   // Templates differ too much to parse, so the cuts are found by comparing renderings.
-  const [a, b] = ['a', 'b'].map((content) => render(tool, content));
+  const [a, b] = ['a', 'b'].map((content) => render(tools, content));
   const request = sharedLength([a, b]);
-  const others = ['a', 'b'].map((name) => render({ name, description: '' }, ''));
+  const others = ['a', 'b'].map((name) => render([{ name, description: '' }], ''));
   const header = Math.min(sharedLength([a, ...others]), request - 1);
+  const prefix = [a.slice(0, header)];
+  const block = tools.length > 1 ? BLOCK_TOKENS : request;
+  for (let from = header; from < request; from += block) prefix.push(a.slice(from, Math.min(from + block, request)));
   return {
     decoy: decoy.name,
-    prefix: [a.slice(0, header), a.slice(header, request)],
+    prefix,
     bridge(earlier) {
-      const renderings = ['a', 'b'].map((content) => render(tool, content, earlier));
+      const renderings = ['a', 'b'].map((content) => render(tools, content, earlier));
       return renderings[0].slice(request, sharedLength(renderings));
     },
     handover: [...a.slice(request + 1), ...tokenizer.encodeMarkup(dialect.preamble)],

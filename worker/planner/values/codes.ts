@@ -10,10 +10,15 @@ const EVERYDAY: Record<CodeKind, Record<string, string[]>> = {
     CNY: ['yuan', 'renminbi'],
     INR: ['rupee'],
     CHF: ['franc'],
+    NOK: ['norwegian kroner'],
+    DKK: ['danish kroner'],
+    SEK: ['swedish kronor'],
   },
   language: {},
   region: { US: ['usa', 'america'], GB: ['uk', 'britain'] },
 };
+
+export const CURRENCY_SIGNS: Record<string, string> = { $: 'USD', '€': 'EUR', '£': 'GBP', '¥': 'JPY', '₹': 'INR' };
 
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
 const known = new Map<CodeKind, Map<string, string[]>>();

@@ -74,9 +74,13 @@ function formOf({ date, joint, seconds, suffix, alone, meridiem }: Record<string
 export function bestForm(moment: Moment, forms: MomentForm[]): MomentForm | undefined {
   const wantsDate = (form: MomentForm): boolean => form.includes('DD');
   const wantsTime = (form: MomentForm): boolean => form.includes('mm');
+  const hasSeconds = moment.wall.getUTCSeconds() > 0;
+  const shortestFirst = forms.toSorted(
+    (a, b) => Number(a.includes('ss') !== hasSeconds) - Number(b.includes('ss') !== hasSeconds),
+  );
   return (
-    forms.find((form) => wantsDate(form) === moment.hasDate && wantsTime(form) === moment.hasTime) ??
-    forms.find((form) => (wantsDate(form) && moment.hasDate) || (wantsTime(form) && moment.hasTime))
+    shortestFirst.find((form) => wantsDate(form) === moment.hasDate && wantsTime(form) === moment.hasTime) ??
+    forms.find((form) => (wantsDate(form) && moment.hasDate && !moment.isPart) || (wantsTime(form) && moment.hasTime))
   );
 }
 

@@ -11,6 +11,8 @@ export interface Moment extends Span {
   hasTime: boolean;
   /** "At seven" may be morning or evening. `wall` holds the morning. */
   lacksMeridiem: boolean;
+  /** Only the date of words that also give a time. */
+  isPart?: boolean;
   /** In minutes east of UTC, when the words give a zone. */
   offset?: number;
 }
@@ -88,10 +90,11 @@ export function findMoments(utterance: Utterance, numbers: NumberMention[], cloc
     if (rival < 0) found.push(day);
     else if (/^(?:this|next|last) month$/i.test(utterance.copy(found[rival]))) found[rival] = day;
   }
-  return joinDatesAndTimes(
+  const moments = joinDatesAndTimes(
     found.sort((a, b) => a.start - b.start),
     text,
-  ).map((moment) => {
+  );
+  return [...moments, ...found.flatMap((moment) => partsOf(moment, text))].map((moment) => {
     const touched = rewritten.filter((span) => overlaps(span, moment));
     const end = Math.max(moment.end, ...touched.map((span) => span.end));
     return { ...moment, end: utterance.within({ start: moment.start, end }).at(-1)?.end ?? end };
@@ -176,4 +179,20 @@ function joinDatesAndTimes(moments: Moment[], text: string): Moment[] {
         ]
       : [{ ...moment, wall }];
   });
+}
+
+const TIME_OF_DAY = String.raw`(?:\d\d?(?::\d\d){1,2}(?: *[ap]\.?m\.?)?|\d\d? *[ap]\.?m\.?|(?<=at +)\d\d?|noon|midday|midnight)`;
+const DATE_THEN_TIME = new RegExp(`^(?<date>.+?)[ ,]+(?:at +|from +)?(?<time>${TIME_OF_DAY}) *$`, 'di');
+const TIME_THEN_DATE = new RegExp(`^(?<time>${TIME_OF_DAY})[ ,]+(?:on +)?(?<date>.+)$`, 'di');
+
+/** The date and the time of "Friday at 9", for tools that take each in a parameter of its own. */
+function partsOf(moment: Moment, text: string): Moment[] {
+  const words = text.slice(moment.start, moment.end);
+  const parts = (DATE_THEN_TIME.exec(words) ?? TIME_THEN_DATE.exec(words))?.indices?.groups;
+  if (!moment.hasDate || !moment.hasTime || !parts) return [];
+  const at = ([start, end]: number[] = []): Span => ({ start: moment.start + start, end: moment.start + end });
+  return [
+    { ...moment, ...at(parts.date), hasTime: false, lacksMeridiem: false, isPart: true },
+    { ...moment, ...at(parts.time), hasDate: false },
+  ];
 }

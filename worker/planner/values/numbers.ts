@@ -46,6 +46,10 @@ export function findNumbers(utterance: Utterance, locale: string): NumberMention
     .filter(
       (mention, i, all) => !all.some((other, j) => i !== j && other.start < mention.start && overlaps(other, mention)),
     )
+    .filter(
+      ({ start, value }) =>
+        value !== 0 || !/degrees below $/i.test(utterance.text.slice(Math.max(0, start - 14), start)),
+    )
     .filter((mention) => Number.isFinite(mention.value))
     .sort((a, b) => a.start - b.start);
 }
@@ -141,7 +145,9 @@ function withModifiers(mention: NumberMention, text: string): NumberMention {
     text.slice(Math.max(0, mention.start - 12), mention.start),
     text.slice(mention.end, mention.end + 16),
   ];
-  const sign = /(?:(?<![\w)%])[-−][$€£]?|(?<!\d )\b(?:minus|negative) )$/i.exec(before)?.[0] ?? '';
+  const inFormula = /(?<=\d[a-z](?:\^\d|²)? ?|\b[a-z](?:\^\d|²) ?)[-−] ?$/;
+  const sign =
+    (/(?:(?<![\w)%])[-−][$€£]?|(?<!\d )\b(?:minus|negative) )$/i.exec(before) ?? inFormula.exec(before))?.[0] ?? '';
   const half = /^ and a half\b/i.exec(after)?.[0] ?? '';
   const isSouthOrWest =
     (/^ ?° ?[SW]\b/.test(after) || (/^ [SW]\b/.test(after) && !Number.isInteger(mention.value))) &&
@@ -151,7 +157,18 @@ function withModifiers(mention: NumberMention, text: string): NumberMention {
   return {
     ...mention,
     start: mention.start - sign.length,
-    end: mention.end + half.length,
+    end: mention.end + (half || (/^ below zero/i.exec(after)?.[0] ?? '')).length,
     value: isNegative && size ? -size : size,
   };
+}
+
+const MONTHS = words('january february march april may june july august september october november december');
+
+/** The months that the words name, by number. */
+export function findMonths(utterance: Utterance): NumberMention[] {
+  return utterance.words.flatMap(({ lower, start, end }, i) => {
+    const value = MONTHS.findIndex((month) => month === lower || month.slice(0, 3) === lower) + 1;
+    const isVerb = lower === 'may' && /^(?:i|we|be|you)$/.test(utterance.words[i + 1]?.lower ?? '');
+    return value > 0 && !isVerb ? [{ start, end, value, isOrdinal: false, isEmbedded: false }] : [];
+  });
 }

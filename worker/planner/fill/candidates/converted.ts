@@ -1,23 +1,17 @@
 import type { Json } from '../../../../core/types.ts';
 import { phrasesIn } from '../../language/matching.ts';
-import { contains } from '../../language/utterance.ts';
+import { contains, type Span, type Utterance } from '../../language/utterance.ts';
 import type { Probe } from '../../prompt/probe.ts';
 import { evidence, graded } from '../../scoring.ts';
-import { codeKindOf, codesOf } from '../../values/codes.ts';
+import { CURRENCY_SIGNS, codeKindOf, codesOf } from '../../values/codes.ts';
 import { bestForm, formatMoment, type MomentForm } from '../../values/moment-forms.ts';
-import { type Candidate, cueBefore, type OpenObject, type Scene } from '../scene.ts';
-import type { Shape } from '../shapes.ts';
+import { cueBefore, sideAgreement, sideOf } from '../cues.ts';
+import type { Candidate, OpenObject, Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
 import { scoreTexts } from './written.ts';
 
 const HALF_A_DAY = 12 * 3_600_000;
-const STARTS =
-  /\b(?:start|from|since|after|begin|depart\w*|check(?:ing)? ?in|pick(?:ing)? ?up|min|between|leav\w+|arriv\w+|born|birth)\b/i;
-const ENDS =
-  /\b(?:end|until|till|through|before|return\w*|back|check(?:ing)? ?out|drop(?:ping)? ?off|max|due|deadline|to$)\b/i;
-
-/** 1 for a beginning, -1 for an end. */
-const sideOf = (text: string): number => Number(STARTS.test(text)) - Number(ENDS.test(text));
+const WORDS_TOO = /^(?:ALL|TRY|TOP|CUP|PEN|MAD|BOB|GEL|SOS|RUB|COP|MOP|BAM|RON|AMD|PHP|YER)$/;
 
 /** Dates and times, in the form that the slot asks for. The rules alone decide: the model cannot do calendars. */
 export function momentCandidates(scene: Scene, slot: Slot, forms: MomentForm[]): Candidate[] {
@@ -27,19 +21,14 @@ export function momentCandidates(scene: Scene, slot: Slot, forms: MomentForm[]):
     if (!form) return [];
     const evening = { ...moment, wall: new Date(moment.wall.getTime() + HALF_A_DAY) };
     const wantsTime = form.includes('mm');
-    const lead = scene.utterance
-      .before(moment, 3)
-      .reverse()
-      .map((word) => word.lower)
-      .join(' ');
-    const side = sideOf(slot.name);
-    const agreement = side * sideOf(lead.replace(/.*\b(?=to$)/, ''));
+    const isExact = form.includes('DD') === moment.hasDate && wantsTime === moment.hasTime;
     const lacksTime = wantsTime && !moment.hasTime && scene.moments.some((other) => other.hasTime);
     const merit =
       (slot.isRequired ? 4 : 2) +
       cueBefore(scene, slot, moment) +
-      agreement * 1.5 +
-      side * 0.25 -
+      sideAgreement(scene, slot, moment) * 1.5 +
+      sideOf(slot.name) * 0.25 +
+      Number(isExact) * 0.5 -
       Number(lacksTime) * 1.5;
     const isQuoted = scene.utterance.quotations.some(
       (quotation) => contains(quotation, moment) && !contains(moment, quotation),
@@ -55,25 +44,35 @@ export function momentCandidates(scene: Scene, slot: Slot, forms: MomentForm[]):
   });
 }
 
-export function wantsCode(slot: Slot, shape: Shape): boolean {
-  const kind = codeKindOf(slot.name);
-  return Boolean(
-    kind && (kind === 'currency' || shape.pattern || /\b(?:code|ISO)\b/i.test(`${slot.name} ${slot.description}`)),
-  );
+export function asksForCode({ name, description, shapes }: Slot): boolean {
+  return Boolean(codeKindOf(name) && (shapes[0].pattern || /\b(?:code|ISO)\b/i.test(`${name} ${description}`)));
+}
+
+export function takesCode(slot: Slot): boolean {
+  return codeKindOf(slot.name) === 'currency' || asksForCode(slot);
+}
+
+function signsOf({ text }: Utterance, code: string): Span[] {
+  return [...text.matchAll(/[$€£¥₹]/g)]
+    .filter(([sign]) => CURRENCY_SIGNS[sign] === code)
+    .map(({ index }) => ({ start: index, end: index + 1 }));
 }
 
 /** "Japanese yen" as JPY, "French" as fr. */
 export function* codeCandidates(scene: OpenObject, slot: Slot): Probe<Candidate[]> {
   const kind = codeKindOf(slot.name);
   const codes = kind ? [...codesOf(kind)] : [];
+  const { utterance } = scene;
+  // "ALL" and "TRY" are currencies, and also words.
+  const isCode = (code: string, span: Span): boolean => utterance.show(span) === code || !WORDS_TOO.test(code);
   const found = codes.flatMap(([code, names]) =>
-    [...names, ...(kind === 'currency' ? [code] : [])]
-      .flatMap((name) =>
-        phrasesIn(scene.utterance, name).filter(
-          (span) => name !== code || scene.utterance.show(span) === code || /^(?:usd|eur|gbp|jpy)$/i.test(code),
-        ),
-      )
-      .map((span) => ({ code, span })),
+    [
+      ...names.flatMap((name) => phrasesIn(utterance, name)),
+      ...(kind === 'currency'
+        ? phrasesIn(utterance, code).filter((span) => span.end - span.start === 3 && isCode(code, span))
+        : []),
+      ...signsOf(utterance, code),
+    ].map((span) => ({ code, span })),
   );
   const longest = found.filter(
     (inner) => !found.some((outer) => contains(outer.span, inner.span) && !contains(inner.span, outer.span)),
@@ -87,7 +86,13 @@ export function* codeCandidates(scene: OpenObject, slot: Slot): Probe<Candidate[
     value: code,
     from: 'request',
     span,
-    features: evidence('code', { isOffered: true, opens: graded(chances[i]), cueBefore: cueBefore(scene, slot, span) }),
+    features: evidence('code', {
+      isOffered: true,
+      isAskedFor: asksForCode(slot),
+      opens: graded(chances[i]),
+      cueBefore: cueBefore(scene, slot, span),
+      side: sideAgreement(scene, slot, span),
+    }),
   }));
 }
 
@@ -118,4 +123,14 @@ function parseLoosely(text: string): Json | undefined {
     }
   }
   return undefined;
+}
+
+/** The "cm" of "5cm", which is not a word of its own. */
+export function unitCandidates({ quantities, utterance }: Scene, slot: Slot): Candidate[] {
+  if (!/\bunits?\b/.test(slot.name)) return [];
+  return quantities.flatMap(({ mention, end }) => {
+    const span = { start: mention?.end ?? end, end };
+    const value = utterance.copy(span);
+    return /^\p{L}+$/u.test(value) ? [{ value, from: 'request', span, features: {}, merit: 1 }] : [];
+  });
 }

@@ -2,9 +2,10 @@ import { contains, type Span } from '../../language/utterance.ts';
 import type { Probe } from '../../prompt/probe.ts';
 import { evidence, type Features, graded } from '../../scoring.ts';
 import { isAboutTime } from '../../values/moment-forms.ts';
-import { tidy } from '../../values/numbers.ts';
+import { findMonths, tidy } from '../../values/numbers.ts';
 import { convert, type Quantity, type Unit, unitOfParameter } from '../../values/units.ts';
-import { type Candidate, cueAfter, cueBefore, type OpenObject } from '../scene.ts';
+import { cueAfter, cueBefore, sideAgreement } from '../cues.ts';
+import type { Candidate, OpenObject } from '../scene.ts';
 import type { Shape } from '../shapes.ts';
 import type { Slot } from '../slots.ts';
 import { scoreTexts } from './written.ts';
@@ -55,6 +56,7 @@ function wordingOf(scene: OpenObject, slot: Slot, quantity: Quantity): Features 
     isRequired: slot.isRequired,
     cueBefore: cueBefore(scene, slot, digits),
     cueAfter: cueAfter(scene, slot, digits),
+    side: sideAgreement(scene, slot, digits),
     cuesAnother: Math.max(
       0,
       ...rivals.map((other) => Math.max(cueAfter(scene, other, digits), Math.floor(cueBefore(scene, other, digits)))),
@@ -81,7 +83,8 @@ function wordingOf(scene: OpenObject, slot: Slot, quantity: Quantity): Features 
 
 /** The numbers that the words state, converted to the slot's unit. */
 export function* numberCandidates(scene: OpenObject, slot: Slot, shape: Shape): Probe<Candidate[]> {
-  const readings = scene.quantities
+  const months = /\bmonth$/.test(slot.name) ? findMonths(scene.utterance) : [];
+  const readings = [...months.map((mention): Quantity => ({ ...mention, mention })), ...scene.quantities]
     .slice(0, MAX_QUANTITIES)
     .flatMap((quantity) => valuesOf(scene, slot, shape, quantity).map((value) => ({ quantity, value })))
     .filter(({ value }) => shape.type !== 'integer' || Number.isInteger(value));

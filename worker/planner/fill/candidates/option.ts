@@ -7,7 +7,8 @@ import { spellOut, stemsOf } from '../../language/words.ts';
 import type { Probe } from '../../prompt/probe.ts';
 import { bestBy, evidence, graded } from '../../scoring.ts';
 import { codeKindOf, codesOf } from '../../values/codes.ts';
-import { type Candidate, cueAfter, cueBefore, type OpenObject } from '../scene.ts';
+import { cueAfter, cueBefore } from '../cues.ts';
+import type { Candidate, OpenObject } from '../scene.ts';
 import type { Shape } from '../shapes.ts';
 import type { Slot } from '../slots.ts';
 import { scoreTexts } from './written.ts';
@@ -25,7 +26,7 @@ export interface Support {
 }
 
 /** Below this cosine, a word and an option have nothing to do with each other. */
-const RELATED = 0.42;
+const RELATED = 0.38;
 const MAX_COMPARED = { words: 40, options: 40 };
 
 function labelOf(value: Json): string {
@@ -35,10 +36,10 @@ function labelOf(value: Json): string {
 /** The stems with which the description explains each value, as in "pool is shared; luxury is roomy". */
 function glossesOf(slot: Slot, values: Json[]): Set<string>[] {
   const clauses = slot.description
-    .split(/[;.]\s|,\s(?:(?:and|or) )?(?=\S+ (?:is|for|means|=|to|if|when))/)
+    .split(/[;.]\s|(?:,\s(?:(?:and|or) )?|\s(?:and|or) )(?=\S+ (?:is|for|means|=|to|if|when))/)
     .map(stemsOf);
   const names = values.map((value) => [...stemsOf(labelOf(value))]);
-  const mentions = (clause: Set<string>, name: string[]): boolean =>
+  const mentions = (clause: ReadonlySet<string>, name: string[]): boolean =>
     name.length > 0 && name.every((stem) => clause.has(stem));
   const glosses = names.map((name) => {
     const own = clauses.filter(
@@ -59,9 +60,14 @@ function namesOf(slot: Slot, value: Json): string[] {
   return [...new Set([labelOf(value), String(value)])];
 }
 
-/** The words of an utterance that could select an option: those outside names and quotations come first. */
+/** The words of an utterance that could select an option. */
 function plainWords({ utterance }: OpenObject): Word[] {
   return utterance.words.filter((word) => word.isContent && !/\d/.test(word.text)).slice(-MAX_COMPARED.words);
+}
+
+/** The tool's own words resemble all its options, and so select none by their meaning. */
+function freshWords(scene: OpenObject): Word[] {
+  return plainWords(scene).filter((word) => !scene.toolStems.has(word.stem));
 }
 
 function wordsNaming(words: Word[], stems: Iterable<string>): Word[] {
@@ -70,12 +76,14 @@ function wordsNaming(words: Word[], stems: Iterable<string>): Word[] {
 
 export async function supportForEnum(scene: OpenObject, slot: Slot, values: Json[]): Promise<Support[]> {
   const words = plainWords(scene);
+  const fresh = freshWords(scene);
   const glosses = glossesOf(slot, values);
-  const compared = values.length <= MAX_COMPARED.options && values.every((value) => typeof value === 'string');
+  const compared =
+    values.length <= MAX_COMPARED.options && values.every((value) => typeof value === 'string' && !/^\d/.test(value));
   const similarities = compared
     ? await scene.vectors.compare(
         values.map((value) => namesOf(slot, value)[0]),
-        words.map((word) => word.lower),
+        fresh.map((word) => word.lower),
       )
     : [];
   return values.flatMap((value, i): Support[] => {
@@ -92,10 +100,13 @@ export async function supportForEnum(scene: OpenObject, slot: Slot, values: Json
         .map(({ start, end }) => ({ value, span: { start, end }, named: 1, isGlossed: false, similarity: 1 }));
     const stems = stemsOf(labelOf(value));
     const named = wordsNaming(words, stems);
-    const glossed = wordsNaming(words, glosses[i]);
+    const spelledOut = fresh.filter(
+      ({ lower }) => /^[a-z]{3,5}$/i.test(`${value}`) && lower.startsWith(`${value}`.toLowerCase()),
+    );
+    const glossed = [...wordsNaming(words, glosses[i]), ...spelledOut];
     const similarity = Math.max(0, ...(similarities[i] ?? []));
     const word =
-      named[0] ?? glossed[0] ?? (similarity >= RELATED ? words[similarities[i].indexOf(similarity)] : undefined);
+      named[0] ?? glossed[0] ?? (similarity >= RELATED ? fresh[similarities[i].indexOf(similarity)] : undefined);
     if (!word) return [];
     return [
       {
@@ -140,7 +151,8 @@ export function* enumCandidates(
         isSaid,
         partlySaid: isSaid ? 0 : named,
         isGlossed,
-        similarity: isSaid ? 0 : similarity,
+        similarity: isSaid ? 0 : 4 * Math.max(similarity - RELATED, 0),
+        isOnlyRelated: named === 0 && !isGlossed,
         isOutdone: rivals.some((other) =>
           isSaid
             ? other.named === 1 && !contains(span, other.span)
@@ -176,6 +188,7 @@ const BOILERPLATE = stemsOf(
 
 export async function supportForBoolean(scene: OpenObject, slot: Slot): Promise<Support[]> {
   const words = plainWords(scene);
+  const fresh = freshWords(scene);
   const subject = slot.name.replace(FLAG_WORDS, '').trim() || slot.name;
   const stems = stemsOf(subject);
   const named = wordsNaming(words, stems);
@@ -183,22 +196,23 @@ export async function supportForBoolean(scene: OpenObject, slot: Slot): Promise<
   const glossed = wordsNaming(words, gloss);
   // "Turn it off" speaks of a lone switch without naming it.
   const toggle = scene.utterance.words.find((word) => /^(?:on|off|enable|disable|yes|no|true|false)$/.test(word.lower));
+  const isSwitch = /^(?:on|enabled?|active|state|power)$/.test(slot.name.replace(/^is /, ''));
   const [similarities] = await scene.vectors.compare(
     [subject],
-    words.map((word) => word.lower),
+    fresh.map((word) => word.lower),
   );
   const similarity = Math.max(0, ...similarities);
-  const nearest = similarity >= RELATED ? words[similarities.indexOf(similarity)] : undefined;
+  const nearest = similarity >= RELATED ? fresh[similarities.indexOf(similarity)] : undefined;
   const word =
     named.find((one) => !scene.toolStems.has(one.stem)) ??
     named[0] ??
     glossed[0] ??
-    (slot.isRequired ? toggle : undefined) ??
+    (slot.isRequired || isSwitch ? toggle : undefined) ??
     nearest;
   if (!word) return [];
   const support = {
     span: word,
-    named: named.length / Math.max(stems.size, 1),
+    named: word === toggle ? 1 : named.length / Math.max(stems.size, 1),
     isGlossed: glossed.length > 0,
     similarity,
   };
@@ -237,7 +251,8 @@ export function* booleanCandidates(
       chance: Math.exp(chances[i]),
       named,
       isGlossed,
-      similarity,
+      similarity: named > 0 ? 0 : 4 * Math.max(similarity - RELATED, 0),
+      isOnlyRelated: named === 0 && !isGlossed,
       contradictsWords: value !== byWords,
       echoesTool: scene.toolStems.has(word.stem),
       isInName: word.isName,

@@ -1,12 +1,15 @@
-import { ARTICLES, CONJUNCTIONS, NAMING_WORDS, POINTERS, PREPOSITIONS } from '../../language/english.ts';
+import { ARTICLES, COMMAND_VERBS, CONJUNCTIONS, NAMING_WORDS, POINTERS, PREPOSITIONS } from '../../language/english.ts';
+import { titlesIn } from '../../language/matching.ts';
 import { contains, overlaps, type Span, type Word } from '../../language/utterance.ts';
 import type { Probe } from '../../prompt/probe.ts';
 import { bestBy, evidence, type Features, graded } from '../../scoring.ts';
 import { isAboutTime } from '../../values/moment-forms.ts';
+import { cueAfter, cueBefore, prepositionFit, sideAgreement } from '../cues.ts';
 import { Pointer, type Pointing, withMarks } from '../pointing.ts';
-import { type Candidate, cueAfter, cueBefore, type OpenObject, type Scene } from '../scene.ts';
+import type { Candidate, OpenObject, Scene } from '../scene.ts';
 import type { Shape } from '../shapes.ts';
 import type { Slot } from '../slots.ts';
+import { asksForCode } from './converted.ts';
 
 const MAX_POINTINGS = 6;
 const MAX_ITEMS = 50;
@@ -27,17 +30,30 @@ export function* textCandidates(scene: OpenObject, slot: Slot, shape: Shape): Pr
   return candidatesFrom(scene, slot, shape, pointings, chances);
 }
 
-function candidatesFrom(scene: Scene, slot: Slot, shape: Shape, pointings: Pointing[], chances: number[]): Candidate[] {
+function candidatesFrom(
+  scene: OpenObject,
+  slot: Slot,
+  shape: Shape,
+  pointings: Pointing[],
+  chances: number[],
+): Candidate[] {
   const { utterance } = scene;
   const sensible = pointings.filter((pointing) => namesSomething(scene, pointing));
   const kept = bestBy(sensible, MAX_POINTINGS, likelihood);
   // What punctuation or a rule marks out is offered even when the model would not have gone there.
-  const marked = [...utterance.quotations, ...(takesMoment(slot) ? scene.moments : []), ...formattedRuns(scene, shape)];
+  const marked = [
+    ...utterance.quotations,
+    ...(takesMoment(slot) ? scene.moments : []),
+    ...formattedRuns(scene, shape),
+    ...titlesIn(utterance),
+    ...(kept[0] ? tailsOf(scene, kept[0]) : []),
+  ];
   for (const { start, end } of marked) {
     const [first] = utterance.within({ start, end });
     if (!first || kept.some((pointing) => pointing.start === start && pointing.end === end)) continue;
     const read = pointings.find((pointing) => pointing.start === start && pointing.end === end);
-    kept.push(read ?? { start, end, opens: chances[utterance.words.indexOf(first)], continues: -1, closes: -1 });
+    const { closes = -1, stops = 0 } = pointings.find((pointing) => pointing.end === end) ?? {};
+    kept.push(read ?? { start, end, opens: chances[utterance.words.indexOf(first)], continues: -1, closes, stops });
   }
   const best = Math.max(...kept.map(likelihood));
   return kept.map((pointing) => ({
@@ -49,6 +65,7 @@ function candidatesFrom(scene: Scene, slot: Slot, shape: Shape, pointings: Point
         opens: graded(pointing.opens),
         continues: graded(pointing.continues),
         closes: graded(pointing.closes),
+        stops: graded(pointing.stops, 5),
         chance: Math.exp(likelihood(pointing)),
         behindBest: graded(likelihood(pointing) - best, 5),
         isFormatted: Boolean(shape.pattern ?? shape.format),
@@ -56,6 +73,12 @@ function candidatesFrom(scene: Scene, slot: Slot, shape: Shape, pointings: Point
       ...wordingOf(scene, slot, pointing),
     },
   }));
+}
+
+/** A run without its first words, which may belong to other slots: the "socks" of "two blue socks". */
+function tailsOf(scene: Scene, run: Span): Span[] {
+  const starts = scene.utterance.within(run).slice(1, 4);
+  return starts.flatMap(({ start, isContent, gap }) => (isContent && gap === ' ' ? [{ start, end: run.end }] : []));
 }
 
 /** In quotation marks, people write a line break as programmers do. */
@@ -78,7 +101,7 @@ function namesSomething({ utterance }: Scene, span: Span): boolean {
 }
 
 /** What the words themselves say about a run, whatever the model thinks. */
-function wordingOf(scene: Scene, slot: Slot, span: Span): Features {
+function wordingOf(scene: OpenObject, slot: Slot, span: Span): Features {
   const { utterance, toolStems, moments, numbers } = scene;
   const words = utterance.within(span);
   const [first, last] = [words[0], words.at(-1) as Word];
@@ -89,7 +112,12 @@ function wordingOf(scene: Scene, slot: Slot, span: Span): Features {
   const isFresh = (word?: Word): boolean =>
     Boolean(word?.isContent && !toolStems.has(word.stem) && !word.opensSentence);
   const isQuoted = utterance.quotations.some((quotation) => contains(span, quotation) && contains(quotation, span));
-  const moment = moments.find((other) => overlaps(other, span));
+  const held = moments.filter((other) => contains(span, other));
+  const isMoment = held.some((moment) => words.every((word) => overlaps(word, moment) || !word.isContent));
+  const isNamed = content.length > 0 && content.every((word) => word.isName || /\d/.test(word.text));
+  const titles = titlesIn(utterance);
+  const wantsDay =
+    /\b(?:date|day)\b/.test(slot.name) && scene.slots.some((other) => /\b(?:time|hour)\b/.test(other.name));
   const isLittle = (word: Word): boolean => PREPOSITIONS.has(word.lower) || CONJUNCTIONS.has(word.lower);
   const loose = (value: number | boolean): number => (isQuoted ? 0 : Number(value));
   return evidence('text', {
@@ -103,7 +131,14 @@ function wordingOf(scene: Scene, slot: Slot, span: Span): Features {
       Number(Boolean(before?.isName) && first.isName && first.gap === ' ') +
       Number(Boolean(after?.isName) && last.isName && /^:? $/.test(after.gap)),
     leavesWords: Number(isFresh(before) && first.gap === ' ') + Number(isFresh(after) && after.gap === ' '),
-    isName: content.length > 0 && content.every((word) => word.isName || /\d/.test(word.text)),
+    isName: isNamed,
+    isTitle: titles.some((title) => contains(title, span) && contains(span, title)),
+    cutsTitle: loose(titles.some((title) => overlaps(title, span) && !contains(span, title))),
+    coversNames: Math.min(words.filter((word) => word.isName).length, 6) / 3,
+    opensWithCommand: loose(first.opensSentence && COMMAND_VERBS.has(first.lower)),
+    preposition: prepositionFit(scene, slot, scene.slots, span),
+    side: sideAgreement(scene, slot, span),
+    isNoCode: asksForCode(slot) && span.end - span.start > 5,
     mixesName: loose(
       content.some((word) => word.isName) && [first, last].some((word) => /^\p{Ll}/u.test(word.text) && word.isContent),
     ),
@@ -129,11 +164,14 @@ function wordingOf(scene: Scene, slot: Slot, span: Span): Features {
       (before?.lower === 'is' && slot.nameStems.has(earlier?.stem ?? '')),
     cueBefore: cueBefore(scene, slot, span),
     cueAfter: cueAfter(scene, slot, span),
-    isWantedMoment:
-      takesMoment(slot) &&
-      Boolean(moment && contains(span, moment) && words.every((word) => overlaps(word, moment) || !word.isContent)),
-    lacksMoment: takesMoment(slot) && !(moment && contains(span, moment)),
-    holdsStrayMoment: loose(!takesMoment(slot) && Boolean(moment && (moment.hasDate || moment.hasTime))),
+    isWantedMoment: takesMoment(slot) && isMoment,
+    isStrayMoment: loose(!takesMoment(slot) && isMoment),
+    lacksMoment: takesMoment(slot) && held.length === 0,
+    isNameForMoment: takesMoment(slot) && held.length === 0 && isNamed,
+    holdsStrayMoment: loose(
+      !takesMoment(slot) && moments.some((moment) => overlaps(moment, span) && (moment.hasDate || moment.hasTime)),
+    ),
+    holdsStrayTime: wantsDay && held.some((moment) => moment.hasTime),
     isNumber: numbers.some((number) => contains(number, span)),
   });
 }
