@@ -99,6 +99,20 @@ test('a death lapses the pending proposal, and keeps memory providers; replacing
   await page.close();
 });
 
+test('a draft never starts a download, though a request does', async () => {
+  const page = await openPage({ hub: `${server.origin}/hub` });
+  const downloads = () => server.requests.filter((path) => path.startsWith('/hub/'));
+  await page.evaluate(() => agent.anticipate('Set a timer for 5 minutes'));
+  await page.waitForTimeout(1000);
+  await page.evaluate(() => approve(5));
+  expect(downloads()).toEqual([]);
+  expect(await page.evaluate(() => failure(agent.run('Set a timer for 5 minutes')))).toMatchObject({
+    code: 'download',
+  });
+  expect(downloads()).not.toEqual([]);
+  await page.close();
+});
+
 test('a page that crashed while loading the model does not load it again by itself', async () => {
   const options = { hub: `${server.origin}/stalled` };
   const page = await openPage(options);
