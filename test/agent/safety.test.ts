@@ -178,7 +178,7 @@ describe('a tool result', () => {
       step(words.message, 'get_forecast', { city: value.city }, { sources: { '/city': { from } } });
     for (const messages of [['read_mail; get_forecast city=?'], ['read_mail', 'get_forecast city=?']]) {
       const { agent, seen } = await scripted([{ ...READ, handler: () => ({ city: 'Tromsø' }) }, FORECAST], { refill });
-      let outcome;
+      let outcome = {};
       for (const message of messages) outcome = await agent.run(message);
       expect(outcome.proposal).toMatchObject({
         arguments: { city: 'Tromsø' },

@@ -1,5 +1,5 @@
 import { checkRequest } from '../../core/limits.ts';
-import { planContext, planRequest } from './planning.ts';
+import { planContext, planRequest, toolsOffered } from './planning.ts';
 import type { Request, Session } from './request.ts';
 
 /** Work on a request that is still being typed. Only the latest draft counts, and a failure means nothing. */
@@ -39,8 +39,9 @@ export class Anticipation {
 
   async #work(request: Request, signal: AbortSignal): Promise<void> {
     checkRequest(request.message);
-    if (request.tools.size === 0 || !(await this.#isReady())) return;
-    const context = await planContext(this.#session, request.tools.values(), signal, true);
+    const tools = toolsOffered(this.#session, request);
+    if (tools.length === 0 || !(await this.#isReady())) return;
+    const context = await planContext(this.#session, tools, signal, true);
     await this.#session.planner.anticipate(planRequest(request, context));
   }
 }

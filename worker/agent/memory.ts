@@ -19,6 +19,10 @@ const EXAMPLES_PER_TOOL = 20;
 const EXAMPLE_CHARACTERS = 300;
 const SHOWN_CHARACTERS = 500;
 
+/** "Do you remember my sister's name?" asks for a memory, and must not store or delete one. */
+const ASKS =
+  /^\W*(?:wh(?:at|ich|o|om|ose|ere|en|y)|how|do|does|did|have|am|is|are|was|were|(?:tell|remind) me|(?:can|could) you (?:remember|recall|tell me|remind me) (?:wh\w+|how|if))\b(?! not)/i;
+
 const ANSWER: Lesson = {
   instruction: 'The user wrote the note. Answer by saying the note back to them, in its own words. Add nothing.',
   examples: [
@@ -35,6 +39,11 @@ export class Recollection {
   constructor(open: () => Promise<Memory>, phrases: Phrases) {
     this.#open = open;
     this.tools = [this.#rememberTool(phrases), this.#forgetTool(phrases)];
+  }
+
+  /** The tools that may be chosen for a message. */
+  offered(tools: Tool[], message: string): Tool[] {
+    return ASKS.test(message) ? tools.filter((tool) => !this.tools.includes(tool)) : tools;
   }
 
   /** The wordings that the person has approved, by tool. */
@@ -59,12 +68,14 @@ export class Recollection {
     return (found ?? []).slice(0, MEMORIES_USED).map(({ nodeId, text, timestamp }) => ({ nodeId, text, timestamp }));
   }
 
-  /** Nothing, unless some memory is about the question. */
+  /** Nothing, unless the message is a question that some memory is about. */
   async answer(
     question: string,
     writer: Writer,
     signal: AbortSignal,
   ): Promise<{ text: string; memories: UsedMemory[] } | undefined> {
+    // A memory is no answer to "call my sister".
+    if (!ASKS.test(question) && !/[?？؟]\s*$/.test(question)) return undefined;
     const memories = await this.about(question, signal);
     if (memories.length === 0) return undefined;
     const note = memories[0].text;

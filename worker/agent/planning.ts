@@ -35,8 +35,14 @@ export async function planContext(
   };
 }
 
-export function planRequest({ message, history, tools }: Request, context: PlanContext, only?: string): PlanRequest {
-  const usable = (step: Step): boolean => tools.has(step.call.tool) && (only === undefined || step.call.tool === only);
+export function toolsOffered({ memory }: Session, { tools, message }: Request): Tool[] {
+  const all = [...tools.values()];
+  return memory?.offered(all, message) ?? all;
+}
+
+export function planRequest({ message, history }: Request, context: PlanContext, only?: string): PlanRequest {
+  const usable = ({ call }: Step): boolean =>
+    context.tools.some(({ name }) => name === call.tool) && (only === undefined || call.tool === only);
   const { pending, previous } = structuredClone({ pending: history.pending, previous: history.previous });
   return {
     ...context,
@@ -54,10 +60,13 @@ export async function planSteps(
   signal: AbortSignal,
   only?: string,
 ): Promise<Step[]> {
-  if (request.tools.size === 0) return [];
-  const context = await planContext(session, request.tools.values(), signal);
+  const tools = only === undefined ? toolsOffered(session, request) : [...request.tools.values()];
+  if (tools.length === 0) return [];
+  const context = await planContext(session, tools, signal);
   const steps = await session.planner.plan(planRequest(request, context, only));
-  return steps.filter(({ call }) => request.tools.has(call.tool) && (only === undefined || call.tool === only));
+  return steps.filter(
+    ({ call }) => tools.some(({ name }) => name === call.tool) && (only === undefined || call.tool === only),
+  );
 }
 
 /** The step, with the page's lists read again if an earlier step has run, and gaps filled from hints. */

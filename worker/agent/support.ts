@@ -89,7 +89,8 @@ export function inventions(sentence: string, data: Json): string[] {
 
 /** Whether `sentence` has the negations of `source`, no more and no fewer, and no judgement that `source` lacks. */
 export function keepsSense(sentence: string, source: string): boolean {
-  const find = (text: string, pattern: RegExp): string[] => text.toLowerCase().match(pattern) ?? [];
+  const find = (text: string, pattern: RegExp): string[] =>
+    text.toLowerCase().replaceAll('_', ' ').match(pattern) ?? [];
   const judgements = find(source, JUDGEMENT);
   return (
     find(sentence, NEGATION).length === find(source, NEGATION).length &&
