@@ -18,7 +18,6 @@ async function remembering(notes, script = {}) {
 
 test('remembering and forgetting are proposals', async () => {
   async function plan({ message, tools }) {
-    if (message.startsWith('Remember')) return [step(message, 'memory.remember', { fact: FACT })];
     const [choice] = await tools.find(({ name }) => name === 'memory.forget').choices.memory(message);
     const found = { sources: { '/memory': { from: 'choice' } }, labels: { '/memory': choice?.label } };
     return [
@@ -42,6 +41,37 @@ test('remembering and forgetting are proposals', async () => {
   expect((await agent.confirm(proposal, true)).text).toBe('I’ve forgotten it.');
   expect([await stored(), await memory.examples()]).toEqual([[], []]);
   expect((await agent.run('Forget my sister')).reason).toBe('I don’t remember anything about that.');
+});
+
+describe('a fact is kept whole', () => {
+  test.each([
+    [`Remember that ${FACT}.`, FACT],
+    ['  could you please REMEMBER: I like tea and coffee?', 'I like tea and coffee'],
+    ['Don’t forget that the weather in 東京 is mild, please', 'the weather in 東京 is mild'],
+    ['Keep in mind I parked on level 3.\nRow F!', 'I parked on level 3.\nRow F'],
+    ['Remember that I like tea and I want it hot', 'I like tea and I want it hot'],
+    ['Remember to call Li', undefined],
+    ['Remember where I parked?', undefined],
+    ['Remember that.', undefined],
+    ['Remember my sister’s name?', undefined],
+    ['Don’t forget the milk', undefined],
+    ['Remember this is my work phone', 'this is my work phone'],
+  ])('%s', async (message, fact) => {
+    const { agent } = await remembering([], { plan: () => [] });
+    const { calls } = await agent.plan(message);
+    expect(calls.map(({ arguments: args, ungrounded }) => [args.fact, ungrounded])).toEqual(fact ? [[fact, []]] : []);
+  });
+
+  test('beside another request, whatever part of it the planner points at', async () => {
+    const message = `Remember that ${FACT} and set a timer for 5`;
+    const words = { message, start: 0, end: message.indexOf(' and') };
+    const plan = () => [
+      ...['sister', 'Ines'].map((fact) => ({ ...step(message, 'memory.remember', { fact }), words })),
+      { ...step(message, 'set_timer', { minutes: 5 }), words: { message, start: words.end + 5, end: message.length } },
+    ];
+    const { agent } = await remembering([], { plan });
+    expect((await agent.plan(message)).calls.map((call) => call.arguments)).toEqual([{ fact: FACT }, { minutes: 5 }]);
+  });
 });
 
 describe('a question', () => {

@@ -3,6 +3,7 @@ import { EXAMPLES_SESSION, type Found, RELEVANT } from '../../core/memory/index.
 import type { Choice, Json, UsedMemory } from '../../core/types.ts';
 import type { Lesson } from '../generate/index.ts';
 import type { WorkerMemory } from '../memory/types.ts';
+import { REMEMBER } from './facts.ts';
 import { type Writer, writeSentence } from './replies.ts';
 import { cutText } from './shorten.ts';
 import type { Phrases } from './strings.ts';
@@ -11,7 +12,6 @@ import { Tool } from './tools.ts';
 
 export type Memory = Pick<WorkerMemory, 'remember' | 'search' | 'forget' | 'learn' | 'examples'>;
 
-export const REMEMBER = 'memory.remember';
 export const FORGET = 'memory.forget';
 
 const MEMORIES_USED = 3;

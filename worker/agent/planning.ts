@@ -4,6 +4,7 @@ import { atPointer, fromPointer } from '../../core/json.ts';
 import { describeProblems, type Problem, validate } from '../../core/schema/index.ts';
 import type { Call, Missing, Plan, UsedMemory } from '../../core/types.ts';
 import { type Hint, isMissing, type PlanContext, type PlanRequest, type Step } from '../planner/types.ts';
+import { REMEMBER, withFacts } from './facts.ts';
 import { ground, without } from './grounding.ts';
 import { turnOf } from './history.ts';
 import { nounFor, withOptions } from './questions.ts';
@@ -49,7 +50,8 @@ export function planRequest({ message, history }: Request, context: PlanContext,
     message,
     tool: only,
     pending: pending && usable(pending[0]) ? pending.filter(usable) : undefined,
-    previous: previous && usable(previous) ? previous : undefined,
+    // "No, Maria" would replace the whole fact with one word.
+    previous: previous && usable(previous) && previous.call.tool !== REMEMBER ? previous : undefined,
   };
 }
 
@@ -63,7 +65,8 @@ export async function planSteps(
   const tools = only === undefined ? toolsOffered(session, request) : [...request.tools.values()];
   if (tools.length === 0) return [];
   const context = await planContext(session, tools, signal);
-  const steps = await session.planner.plan(planRequest(request, context, only));
+  const plan = (): Promise<Step[]> => session.planner.plan(planRequest(request, context, only));
+  const steps = await (session.memory && (only ?? REMEMBER) === REMEMBER ? withFacts(request.message, plan) : plan());
   return steps.filter(
     ({ call }) => tools.some(({ name }) => name === call.tool) && (only === undefined || call.tool === only),
   );

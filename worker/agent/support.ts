@@ -113,22 +113,23 @@ function spaced(text: string): string {
 }
 
 /**
- * Whether `sentence` says every value of `result`, in order. A sentence that may choose among the values, or
- * reorder them, can give a true figure the wrong meaning. Values that were `given` to the tool may stand anywhere.
+ * Whether `sentence` says every value of `result`, its figures in order and its words in order. A sentence that may
+ * choose or swap values can give a true figure the wrong meaning. Values `given` to the tool may stand anywhere.
  */
 export function restates(sentence: string, result: Json, given: Json): boolean {
   const repeated = new Set(textsOf(given, false).map(spaced));
   const values = valuesOf(result);
   const said = spaced(sentence.replace(/n['’]t\b/gi, ' not'));
-  let position = 0;
+  const positions = { figures: 0, words: 0 };
   for (const { key, value } of values) {
     const wanted = spaced(
       typeof value === 'boolean' ? `${value ? '' : 'not '}${humanise(key).replace(/^(?:is|has) /, '')}` : String(value),
     );
     if (typeof value === 'string' && repeated.has(wanted)) continue;
-    const index = wanted.trim() === '' ? -1 : said.indexOf(wanted, position);
+    const kind = /\p{N}/u.test(wanted) ? 'figures' : 'words';
+    const index = wanted.trim() === '' ? -1 : said.indexOf(wanted, positions[kind]);
     if (index < 0 || (typeof value === 'boolean' && key === '')) return false;
-    position = index + wanted.length - 1;
+    positions[kind] = index + wanted.length - 1;
   }
   const source = values.map(({ key, value }) => `${humanise(key)} ${value === false ? 'not' : value}`);
   const unsaid = textsOf(given, false).filter((text) => !values.some(({ value }) => value === text));
