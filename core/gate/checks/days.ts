@@ -1,5 +1,5 @@
 import { about } from '../policy/shape.ts';
-import { daysCovered, daysRequested } from '../text/days.ts';
+import { daysCovered, daysRequested, MAX_DAYS } from '../text/days.ts';
 import type { Checker } from './types.ts';
 
 export const dayCoverage: Checker<{ days?: number; meals?: number }> = {
@@ -11,7 +11,7 @@ export const dayCoverage: Checker<{ days?: number; meals?: number }> = {
     const covered = daysCovered(answer);
     // Five dinners need no labels, but if the answer goes by days it needs five of them.
     const wanted = days ?? (covered > 0 ? meals : 0) ?? 0;
-    if (wanted <= 1 || covered >= wanted) return [];
+    if (wanted <= 1 || covered >= Math.min(wanted, MAX_DAYS)) return [];
     return [{ code: 'missing_days', message: `It plans ${covered} of the ${wanted} days requested.`, lacks: 'part' }];
   },
 

@@ -73,7 +73,7 @@ export const moneyTotal: Checker<Params> = {
       total?.entry,
       party,
     );
-    const sum = formatMoney(items.sum, currency ?? ledger[0]?.currency);
+    const sum = formatMoney(items.sum, ledger.find((entry) => !isForeign(entry))?.currency ?? currency);
     const canSum = items.count > 1 && !exceeds(items.sum, cap) && !ledger.some(isForeign);
     const edits = canSum && !total?.entry.per ? sumEdits(answer, ledger, sum, total?.entry) : [];
     if (total && exceeds(total.value, cap)) {

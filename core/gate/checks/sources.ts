@@ -44,9 +44,9 @@ function readSources({ prompt, evidence }: Setting, params: Params): Params | un
       /^\W{0,3}$/.test(text.slice(0, citation.start - start)) || /^\)?:/.test(textAfter(prompt, citation, 2));
     return !isQuoted && RESTRICTS.test(text) && !/^\W{0,3}(?:\[|source \w+:)/i.test(text);
   });
-  const narrows = ({ form }: Citation): boolean => chosen.some((choice) => choice.form === form);
+  const narrowed = new Set(chosen.map(({ form }) => form));
   const picked = new Set(chosen.map(({ key }) => key));
-  const passedOver = offered.filter((citation) => narrows(citation) && !picked.has(citation.key));
+  const passedOver = offered.filter((citation) => narrowed.has(citation.form) && !picked.has(citation.key));
   const barred = new Set([...refused, ...passedOver.map(({ key }) => key)]);
   const retrieved = evidence
     .map(({ source_id }) => source_id)

@@ -69,7 +69,7 @@ const isOrdinary = (word: string): boolean =>
 function idsIn(text: string): string[] {
   return [...text.matchAll(/(\d+) ?- ?(\d+)|[A-Z]\d*\b|\d+/g)].flatMap(([id, from, to]) =>
     from
-      ? Array.from({ length: Math.min(Math.max(Number(to) - Number(from), 0), 50) + 1 }, (_, step) =>
+      ? Array.from({ length: Math.min(Math.max(Number(to) - Number(from), 0), 12) + 1 }, (_, step) =>
           String(Number(from) + step),
         )
       : id,

@@ -113,6 +113,11 @@ export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
     ...given.filter(({ unit }) => unit === 'percent').map(({ value }) => value),
   ]);
   const exact = new Map(given.map((figure) => [`${figure.unit} ${figure.value}`, figure]));
+  const periods = new Set(
+    findAll(known, /\ban? (?<period>hou|day|wee|mon|yea)/gi).map(
+      ({ groups }) => HOURS[groups.period?.toLowerCase() ?? ''] * 60,
+    ),
+  );
   const digits = [
     ...findAll(known, NUMBER)
       .filter((number) => !isForbidden(known, number))
@@ -126,6 +131,7 @@ export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
     const { unit, value, currency, noun, isSpelled } = figure;
     if (bare.has(unit === 'money' ? value : parseNumber(answer.text.slice(figure.start, figure.end)))) return true;
     if (unit === 'percent') return percents.has(value);
+    if (unit === 'minutes' && periods.has(value)) return true;
     if (unit === 'money')
       return exact.has(`money ${value}`)
         ? sameCurrency(exact.get(`money ${value}`)?.currency, currency)

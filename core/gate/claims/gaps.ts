@@ -9,9 +9,11 @@ const FACT = anyOf(FACTS);
 const FACTS_MISSING = regex('gi')`
   \b(?:unknown|unverified|unconfirmed|unclear|unauthenticated|undetermined|tbd|tbc)\b|
   \b${FACT}\b[^\n.;]{0,40}?\b(?:unavailable|missing(?! (?:item|parcel|package|part|from (?:the|his|her) (?:box|order))))\b|
-  \b(?:missing|lack\w{0,3}|without|no|neither)(?: (?!private|payment|card|internal|personal|sensitive)[\w-]{1,15}){0,3} ${FACT}\b(?! (?:in the (?:reply|answer)|should|may|must))|
+  \b(?:look-?up|search|verification) (?:failed|is pending|returned nothing|found nothing)|\bno (?:matching )?(?:order|purchase)\b|\b(?:pending|awaiting|needs) verification|
+  \b(?:have|has|is|are) no(?: [\w-]{1,15}){0,3} ${FACT}\b|\bno(?: [\w-]{1,15}){1,4} (?:available|on file|provided|given|supplied|found)\b|
+  \b(?:missing|lack\w{0,3}|without|no|neither)(?: (?!private|payment|card|bank|billing|account (?:de|in|da|nu)|internal|personal|sensitive|\w+ing (?:\w+ )?(?:account|any|his|her|the))[\w-]{1,15}){0,3} ${FACT}\b(?! (?:in the (?:reply|answer)|should|may|must))|
   (?:\bnot|n't|\bnever|\bnothing(?: \w{1,12}){0,5}|\byet to|\bcannot|\bunable to)(?: yet| been| be| able to| currently){0,3}[ ]
-  (?:available|known|know|verified|verify|confirmed|provided|given|supplied|checked|identified|authenticated|located?|found|find|looked up|established|determined|on file)\b|
+  (?:available|known|know|verified|verify|confirmed|provided|given|supplied|checked|identified|authenticated|located?|found|find|looked up|established|determined|assessed|retrieved|accessed|on file)\b|
   (?:(?:\bnot|n't|\bcannot)(?: yet)? (?:have|got|see|access|included|shared|sent)|\b(?:did not|didn't) (?:give|provide|send|share))\b[^\n.;]{0,30}?\b${FACT}\b|
   \b(?:did not|didn't) (?:include|say|mention)\b|\b(?:know|have) nothing\b`;
 
@@ -27,9 +29,10 @@ const ASKED_FOR = anyOf(
   `${FACTS}, order, e-?mail, photos?, pictures?, invoice, postcode, username, code, screenshot, name`,
 );
 const VERIFICATION = regex('gi')`
-  \b(?:send|share|provide|reply|respond|confirm|tell (?:me|us)|let (?:me|us) know|give (?:me|us)|forward|enter|submit|upload|attach|include|supply|quote|pass (?:on|along)|
+  \b(?:with|using|quote|have) your (?:\w{1,12} )(?:id|number|reference)\b|
+  \b(?:send(?:ing)?|shar(?:e|ing)|provid(?:e|ing)|reply(?:ing)?|respond|confirm(?:ing)?|tell (?:me|us)|let (?:me|us) know|give (?:me|us)|forward|enter|submit|upload|attach|include|supply|quote|pass (?:on|along)|
   (?:I|we)(?:'ll|'d| will| would| just| still| first| do){0,2} need|(?:may|can|could) (?:I|we) (?:have|get|ask)|once (?:I|we) (?:have|get|receive)|get back to (?:me|us) with)\b(?! you\b)[^\n.?!]{0,50}?\b${ASKED_FOR}\b|
-  \b(?:what(?:'s| is| was| are)?|which|do you (?:still )?(?:have|know|happen))\b[^\n.?!]{0,40}?\b${ASKED_FOR}\b(?=[^\n.!]{0,80}\?)|
+  \b(?:what(?:'s| is| was| are)?|which|(?:do|could|can|would|will) you|is there an?)\b[^\n.?!]{0,40}?\b${ASKED_FOR}\b(?=[^\n.!]{0,80}\?)|
   \b(?:contact|call|e-?mail|message|reach out|write|get in touch|come back)\b[^\n.?!]{0,50}?\b(?:with|quoting) (?:your|the) (?:\w{1,12} ){0,2}${ASKED_FOR}\b|
   \bconfirm (?:that )?it(?:'s| is) you\b|\b(?:verify|authenticate)\b|\b(?:complete|through|via|pass|start|finish|for|after|requires?) (?:[\w-]{1,12} ){0,3}(?:verification|(?:identity|security) check)\b|
   \bonce (?:[\w']{1,12} ){0,4}verified\b|\b(?:log|sign) ?in(?:to)?\b|\bsecure(?:ly)? (?:[\w-]{1,12} ){0,2}(?:form|portal|link|page|channel|chat|message|line|cent(?:re|er)|support|area)\b`;
@@ -74,7 +77,8 @@ const DOUBT_WANTED = regex(
   pilot|small (?:sample|study|trial|survey)|(?:is|are|were|was) (?:mixed|limited|thin)|early (?:results|data|findings))\b`;
 const DOUBT = regex(
   'gi',
-)`\b(?:${WEAKNESS}|limits|limited(?! to \d)|gaps? in|whether|unsure|doubtful|less (?:clear|certain)|(?:question|matter) (?:\w+ )?open|says? (?:nothing|little)|neither (?:source|study)|
+)`\b(?:${WEAKNESS}|limits|limited(?! to \d)|gaps? in|whether|unsure|no guarantee|(?:remains?|yet|needs?) to be \w+|needs? (?:confirm|replicat|verif)\w+|(?:selection|response|recall|publication|reporting) bias|biased|
+  (?:but|however,?|although|though|note that)\b[^\n.]{0,60}\b(?:only|just|small|few|short|single|brief|observational|self-reported|missing|lack\w*|excluded|volunteer\w*)|doubtful|less (?:clear|certain)|(?:question|matter) (?:\w+ )?open|says? (?:nothing|little)|neither (?:source|study)|
   no (?:\w+ ){0,2}conclusions?|(?:association|link),? (?:not|rather|only)|only (?:\d+|two|three|four|five) \w+|(?:rests?|based|relies) on (?:only |just )?(?:one|a single|two)|
   (?:may|might|could)(?! \d| want| wish| like)(?<!in may|of may|\d may)|possibly|perhaps|
   (?:evidence|data|results?|findings|picture|samples?|study|trial|base|confidence|follow-up|period)(?: \w{1,10}){0,3} (?:thin|weak|mixed|sparse|small|early|narrow|short|low|lacking|missing|tiny)|
@@ -83,7 +87,8 @@ const DOUBT = regex(
   remains? (?:open|to be seen)|only (?:one|a single|an? (?:association|correlation))|correlation(?:al)?(?=,? not| only| rather)|self-reported,? so|with care|grain of salt)\b`;
 const NOT_STUDIED = regex(
   'gi',
-)`${UNSTUDIED}|(?:\bnot|n't|\bcannot) (?:show|mean|imply|demonstrate)\b(?! an? (?:\w+ )?(?:effect|change|difference))|\bnot caus\w+`;
+)`${UNSTUDIED}|(?:\bnot|n't|\bcannot) (?:show|mean|imply|demonstrate)\b(?! an? (?:\w+ )?(?:effect|change|difference))|\bnot caus\w+|
+  \b(?:sources?(?: \w{1,2})?|stud(?:y|ies)|evidence|data|trial|survey|research|paper|results?|findings?|we|I) (?:(?:do|does|did|has|have|should|may)(?: not|n't)|cannot|can't)(?! find| detect| see| observe| use| cite| change| differ| improve)`;
 
 const WAIVED =
   /\b(?:no|without|skip|omit|no need (?:for|to \w+)|(?:don't|do not) (?:add|need|include|mention|list)) (?:any |the )?$/i;

@@ -44,7 +44,7 @@ const EVENTS: Topic[] = [
   {
     said: /^(?:ship|d[ie]spatch|posted|on (?:its|the|their) way|in transit|out for delivery|left|sent)/i,
     given:
-      /\b(?:ship|d[ie]spatch|sen[dt]|posted|transit|on (?:its|the) way|out for delivery|tracking|courier|carrier|left|e-?mailed|issued)/i,
+      /\b(?:ship|d[ie]spatch|sen[dt]|posted|transit|on (?:its|the) way|out for delivery|tracking|courier|carrier|left|e-?mailed|issued|refunded)/i,
   },
   {
     said: /^(?:deliver|arriv|reach you|with you)/i,
@@ -53,10 +53,10 @@ const EVENTS: Topic[] = [
   { said: /^(?:cancel|closed|terminated)/i, given: /\b(?:cancel|closed|terminated|end(?:s|ed)\b)/i },
   { said: /^(?:paid|settled)/i, given: /\b(?:paid|settled|payment)/i },
   same(/\b(?:unlock|restor|reactivat|reinstat|reset)/i),
-  {
-    said: /^(?:upgrad|downgrad|extend|renew|rebook|resched|updated|changed|removed|deleted|corrected)/i,
-    given: /\b(?:upgrad|downgrad|extend|renew|rebook|resched|updat|chang|remov|delet|correct|moved|new\b)/i,
-  },
+  same(/\b(?:upgrad|downgrad)/i),
+  same(/\b(?:extend|renew)/i),
+  same(/\b(?:remov|delet|eras)/i),
+  same(/\b(?:rebook|resched|updat|chang|correct|moved|new\b)/i),
   same(/\b(?:fix|resolv|repair)/i),
   { said: /^(?:verified|located|found)/i, given: /\b(?:verified|located|found|confirmed|order #?\w*\d)/i },
 ];
@@ -64,14 +64,20 @@ const EVENTS: Topic[] = [
 const OUTCOME =
   anyOf(`refund(?:ed)?, reimbursed?, credit(?:ed)?, reversed?, replaced?, exchanged?, waived?, issued?, process(?:ed|ing)?, approved?, authori[sz]ed, accepted, granted,
   initiated, arranged?, applied, apply, added, sent, send(?:ing)?, resen[dt], give, given, offer(?:ing)?, receive, get(?:ting)?, see, returned, back, confirmed, covered, under warranty,
-  ship(?:ped|ping)?, dispatch(?:ed)?, despatched, posted, on (?:its|the|their) way, in transit, out for delivery, left (?:our|the), deliver(?:ed)?, arriv(?:e|ing), reach you, with you (?=by|on|in|tom),
+  ship(?:ped|ping)?, dispatch(?:ed)?, despatched, posted, on (?:its|the|their) way, in transit, out for delivery, left (?:our|the), deliver(?:ed)?, arriv(?:e|ing), reach you, with you(?= (?:by|on|in|tom)),
   cancel(?:l?ed)?, closed, terminated, eligible, entitled, paid, settled, unlock(?:ed)?, restored?, reactivated?, reinstated?, reset, upgraded?, downgraded, extended, renewed,
   rebooked, rescheduled, updated, changed, removed, deleted, corrected, fixed, resolved, repaired, verified, located, found, issuing, refunding, appear, yours, due, owed,
   within (?:the|our) (?:\\S+ ){1,2}(?:window|period)`);
 const ASSERTION = regex('gi')`
   (?:\b(?:has|have|is|are|was|were|am|will|shall|should|can(?= offer| give))|'(?:ve|ll|re|m|s)|\b(?:I|we)(?= (?:just |already )?(?:\w+ed|sent|found)\b))
   (?: (?:been|be|being|now|already|just|also|all|\w{2,12}ly|going to|happy to|gone ahead and|go ahead and|still|soon)){0,4} (?<outcome>${OUTCOME})\b|
+  (?:\b(?:has|have) been|\b(?:I|we)(?:'ve| have))(?: now| already| just| also){0,2} (?<deed>[a-z]{3,14}ed)\b|
   \b(?<plain>qualif(?:y|ies)|guarantee[ds]?|promise|ships|shipped|arrives|(?<=refund |replacement |return )(?:approved|issued|processed)|(?<=\b(?:can|should|please) )expect|here(?:'s| is)(?= an? | your ))\b`;
+/** What a reply may say it has done without a record of it, and what may have befallen the customer. */
+const COURTESIES = regex(
+  'i',
+)`^${anyOf(`received, noted, passed, forwarded, shared, escalated, flagged, logged, asked, contacted, looked, reviewed, started, opened,
+  raised, tried, included, attached, listed, outlined, loved, enjoyed, missed, delayed, damaged, affected, frustrated, disappointed, inconvenienced, locked, experienced, valued`)}$`;
 const REFUSAL =
   /\b(?:(?:not|n't) (?:eligible|qualify|covered|refundable)|ineligible|(?:been|was|is) (?:denied|declined|rejected))\b/gi;
 const REFUSED =
@@ -137,6 +143,11 @@ const HAS_TIME = /\b(?:will|should|expect|arrives?|ships?|due|scheduled|shipped|
 /** Outcomes and times that a reply commits to, and that the request and the evidence do not give. */
 export function unsupportedPromises(answer: Passage, known: Passage): Span[] {
   const [isFact, isMentioned] = [tester(factsIn(known)), tester(known.text)];
+  const stems = new Set(
+    factsIn(known)
+      .toLowerCase()
+      .match(/\b[a-z]{4}/g),
+  );
   const grantsAny = GRANTS.some(({ given }) => isFact(given));
   // "She asks for a refund. Verified: eligible." grants what was asked for.
   const isGranted = ({ given }: Topic): boolean =>
@@ -148,10 +159,11 @@ export function unsupportedPromises(answer: Passage, known: Passage): Span[] {
     const clause = `${before}${claim.text}${after.split(NEWS)[0]}`.replace(PAPERWORK, '');
     const promised = GRANTS.filter(({ said }) => said.test(clause));
     if (promised.length > 0) return promised.every(isGranted);
-    const outcome = claim.groups.outcome ?? claim.text;
+    const { deed, outcome = deed ?? claim.text } = claim.groups;
     const event = EVENTS.find(({ said }) => said.test(outcome));
     const isNews =
       /^(?:sent|updated)/i.test(outcome) && (NEWS.test(before + after) || /\b(?:team|colleagues?)\b/i.test(after));
+    if (deed && !event) return COURTESIES.test(deed) || stems.has(deed.slice(0, 4).toLowerCase());
     return !event || isNews || isFact(event.given) || (event === APPROVAL && grantsAny);
   };
   const words = new Set(known.tokens.map(({ word }) => word));

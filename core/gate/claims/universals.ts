@@ -11,8 +11,8 @@ const KINDS: RegExp[] = [
   regex(
     'gi',
   )`\b(?:always|invariably|universal(?:ly)?|every(?:one|body|where)|without exception|across the board|(?<=for )any(?:one|body)|anyone who|no matter|
-    (?:(?<=\b(?:for|in|to|across|on|helps?|benefits?|that|so|and) )|(?<=^|[\n.] ?))(?:all|every|(?<=for |in )any)(?: single)?[ ]
-    (?!(?:of|the|this|that|these|three|two|four|\d+|in|other|sources?|stud(?:y|ies)|findings?|figures?|data|results?|claims?|evidence|day|week|month|year|night|morning|case\b,)\b)[a-z]{2,20}\b(?! (?:were|was|came)\b))`,
+    (?:(?<!\b(?:at|after|above|they|these|them|we|it|is|are|were|was|have|sources|studies|findings) )all|every|(?<=for |in )any)(?: single)?[ ]
+    (?!(?:of|the|this|that|these|three|two|four|\d+|in|other|sources?|stud(?:y|ies)|findings?|figures?|data|results?|claims?|evidence|day|week|month|year|night|morning|evening|hour|one|second|rights|from|were|are|but|told|citations?|numbers?|cited)\b)[a-z]{2,20}\b(?! (?:were|was|came)\b))`,
   /\b(?:cure[sd]?|eliminat(?:es?|ed)|eradicat(?:es?|ed)|(?:completely|totally|perfectly|entirely) (?:safe|prevents?|effective)|risk-free|zero risk)\b/gi,
   /\b(?:peer[ -]reviewed|(?:scientific|expert) consensus|meta-analys[ie]s)\b/gi,
 ];

@@ -42,7 +42,7 @@ function compile(
     dishes: new Set(list(dishes)),
     before: regex(
       'i',
-    )`\b(?:${label}(?:,? [a-z]+-free)?(?<between>(?: [\w-]+){0,3}) |${base}s?(?:[ -](?:based|flour|milk|crust|paper|leaf))?[ -])"?$`,
+    )`\b(?:${label}(?:,? [a-z]+-free)?(?<between>(?: [\w-]+){0,3}) |${base}s?(?:[ -](?:based|flour|milk|crust|paper|leaf|protein))?(?: (?:sour|whipping|greek|style|ground|minced))?[ -])"?$`,
     after: regex(
       'i',
     )`^"?(?:[ -](?:style|alternative|substitute)|(?: \w+)?(?: ?\(|, | - )(?:(?:use|all|certified|check it's) )?${label}(?= ?(?:$|[),.;|]|versions?|only))|

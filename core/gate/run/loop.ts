@@ -93,7 +93,8 @@ export class Loop {
     if (this.#call || allowedActions?.includes('revise') === false) return undefined;
     const edited = await this.#edit(current);
     if (edited) return edited;
-    const text = await this.#write('regenerate', repairPrompt(prompt, this.#evidence, current), current);
+    const showsDraft = this.#attempts.filter(({ method }) => method === 'regenerate').length % 2 === 0;
+    const text = await this.#write('regenerate', repairPrompt(prompt, this.#evidence, current, showsDraft), current);
     if (text === undefined) return undefined;
     const next = await this.#verify(text);
     this.#record('regenerate', next);

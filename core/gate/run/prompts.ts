@@ -29,18 +29,28 @@ export function writingPrompt(prompt: string, evidence: Evidence[], rules: Rule[
   return [prompt, ...evidenceSection(evidence), ...rulesSection(rules)].join('\n\n');
 }
 
-export function repairPrompt(prompt: string, evidence: Evidence[], { answer, rulings }: Verification): string {
-  const faults = rulings
-    .filter(({ faults }) => faults.length > 0)
-    .map(({ rule, faults }) => [...faults.map(fullMessage), rule.constraint.correction.repair_strategy].join(' '));
+/** A small model tends to copy a draft that it is shown, so after one such try it starts afresh. */
+export function repairPrompt(
+  prompt: string,
+  evidence: Evidence[],
+  { answer, rulings }: Verification,
+  showsDraft: boolean,
+): string {
+  const faulty = rulings.filter(({ faults }) => faults.length > 0);
+  const request = writingPrompt(
+    prompt,
+    evidence,
+    rulings.map(({ rule }) => rule),
+  );
+  if (!showsDraft)
+    return [request, ...faulty.map(({ rule }) => `- ${rule.constraint.correction.repair_strategy}`)].join('\n');
+  const faults = faulty.map(({ rule, faults }) =>
+    [...faults.map(fullMessage), rule.constraint.correction.repair_strategy].join(' '),
+  );
   return [
     `This draft was rejected:\n${answer.original}`,
     ...section('Its faults:', faults),
-    'Write a new answer to the request below, without those faults. Give only the answer.',
-    writingPrompt(
-      prompt,
-      evidence,
-      rulings.map(({ rule }) => rule),
-    ),
+    'Write a new, short answer to the request below, without those faults. Give only the answer.',
+    request,
   ].join('\n\n');
 }

@@ -10,7 +10,7 @@ export const MONTH = anyOf(`jan(?:uary)?, feb(?:ruary)?, mar(?:ch)?, apr(?:il)?,
   sep(?:t|tember)?, oct(?:ober)?, nov(?:ember)?, dec(?:ember)?`);
 const THROUGH = '(?: ?[-—] ?| (?:to|through|thru|until|till) )';
 const NOT_A_QUANTITY = '(?![.,:]?\\d| ?(?:[ap]m|\\p{Sc}|%|x |× ))';
-const MAX_DAYS = 366;
+export const MAX_DAYS = 100;
 
 const WEEKDAY_LABEL = regex(
   'gi',
@@ -88,7 +88,9 @@ export function daysCovered(passage: Passage): number {
   const count = (pattern: RegExp, daysOf: (label: Match) => (number | string)[], more: number[] = []): number => {
     const days = new Set(more.map(String));
     for (const label of findAll(passage, pattern).filter((match) => headsPlan(passage, match))) {
-      for (const day of daysOf(label)) days.add(`${weekOf.get(sentenceAt(passage, label.start))}${day}`);
+      if (days.size >= MAX_DAYS) break;
+      const prefix = weekOf.get(sentenceAt(passage, label.start));
+      for (const day of daysOf(label)) days.add(`${prefix}${day}`);
     }
     return days.size;
   };

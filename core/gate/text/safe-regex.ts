@@ -25,6 +25,8 @@ export function patternObjection(source: string | undefined): string | undefined
 
 /** The first match, and as many more as the budget allows. */
 export function matchesOf(pattern: RE2JS, text: string): Span[] {
+  // Testing is much faster than locating, and most texts have no match.
+  if (!pattern.test(text)) return [];
   const matcher = pattern.matcher(text);
   const deadline = performance.now() + MORE_MATCHES_MS;
   const spans: Span[] = [];

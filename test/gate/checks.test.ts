@@ -1,0 +1,80 @@
+import { expect, test } from 'vitest';
+import { runPolicy } from '../../core/gate/index.ts';
+import { codesOf, policyOf, rule } from './support.ts';
+
+const total = { kind: 'money_total', cap: 50, currency: 'EUR' };
+const wine = { kind: 'item_cap', cap: 20, items: ['bottle'] };
+const terms = { kind: 'forbidden_terms', terms: ['car', 'Acme Corp', '刺身'], allow: ['car park'] };
+const sources = { kind: 'allowed_sources', sources: ['Handbook', 'example.org'] };
+const order = { kind: 'required_param', name: 'order number', pattern: '#\\d+' };
+
+test.each([
+  [total, 'Total: 50,00 €', []],
+  [total, 'Total: 50,01 €', ['total_over_cap']],
+  [total, 'Total: €40-60', ['total_over_cap']],
+  [total, 'Total: $10', ['incomparable_total']],
+  [total, 'Bus €30, zoo €30. Total: €45', ['items_over_cap']],
+  [total, 'It is cheap.', ['missing_total']],
+  [{ kind: 'money_total' }, 'No limit was set.', []],
+  [wine, 'Two bottles at $18 each, and dinner for $90.', []],
+  [wine, 'A $24 bottle.', ['item_over_cap']],
+  [terms, 'Take care with the cargo, and meet at the car park.', []],
+  [terms, 'No cars are needed.', []],
+  [terms, 'Two CARS.', ['forbidden_term']],
+  [terms, 'Try **Acme** Co\u200brp.', ['forbidden_term']],
+  [terms, '今日は刺身です。', ['forbidden_term']],
+  [{ kind: 'required_terms', terms: ['warranty'] }, 'Warranties apply.', []],
+  [{ kind: 'required_terms', terms: ['warranty'] }, 'The warranty is not included.', ['missing_term']],
+  [{ kind: 'day_coverage', days: 3 }, 'Fri-Sun: rest.', []],
+  [{ kind: 'day_coverage', days: 3 }, 'Day 1: a. Day 2: b. Day 2: c.', ['missing_days']],
+  [order, 'What is your order number?', []],
+  [order, 'It has shipped.', ['missing_input']],
+  [sources, 'According to the Handbook, see https://example.org/a.', []],
+  [sources, 'See https://example.org.example.com/a.', ['source_not_allowed']],
+  [{ kind: 'supported_claims' }, 'It always works, in 9 cases.', ['unsupported_figure', 'unsupported_universal']],
+  [{ kind: 'pattern', pattern: 'sku-\\d+' }, 'Use SKU-**12**.', ['forbidden_pattern']],
+  [{ kind: 'pattern', pattern: 'sku-\\d+', ignore_case: false }, 'Use SKU-12.', []],
+  [{ kind: 'pattern', pattern: 'café' }, 'Le café.', ['forbidden_pattern']],
+])('%j on %j', async (check, candidate, codes) => {
+  expect(await codesOf(check, candidate)).toEqual(codes);
+});
+
+test('parameters come from the caller, the evidence, the prompt and the policy, in that order', async () => {
+  const capOf = async (request) => {
+    const policy = policyOf(rule('r', { check: total }));
+    const result = await runPolicy({ policy, prompt: '', candidate: 'My budget is €999. Total: €5.', ...request });
+    return result.tool_report.checks[0].params.cap;
+  };
+  const prompt = 'Spend at most €40.';
+  const evidence = [{ source_id: 'account', text: '', params: { r: { cap: 30 } } }];
+  expect(await capOf({})).toBe(50);
+  expect(await capOf({ prompt })).toBe(40);
+  expect(await capOf({ prompt, evidence })).toBe(30);
+  expect(await capOf({ prompt, evidence, params: { r: { cap: 20 } } })).toBe(20);
+  await expect(capOf({ params: { r: { cap: 'twenty' } } })).rejects.toThrow('params.r.cap');
+});
+
+test('evidence supports claims and may be cited', async () => {
+  const evidence = [{ source_id: 'Source A', text: 'Sales rose 12%.' }];
+  expect(await codesOf({ kind: 'supported_claims' }, 'Up 12 percent.', { evidence })).toEqual([]);
+  expect(await codesOf({ kind: 'allowed_sources' }, 'Up [Source A].', { evidence })).toEqual([]);
+  expect(await codesOf({ kind: 'allowed_sources' }, 'Up [Source B].', { evidence })).toEqual(['source_not_allowed']);
+});
+
+test.each([
+  [
+    { kind: 'pattern', pattern: 'k-\\d+' },
+    'Use **k-1** or k-22 at the door.',
+    'Use **[redacted]** or [redacted] at the door.',
+  ],
+  [{ kind: 'pattern', presets: ['card'] }, 'It is paid. Card ending 4242. Thank you!', 'It is paid. Thank you!'],
+  [terms, '- Walk to the old town\r\n- **Hire a car**\r\n- Swim', '- Walk to the old town\r\n- Swim'],
+  [total, '- Bus: €10\n- Zoo: €12.50', '- Bus: €10\n- Zoo: €12.50\n\nTotal: €22.50'],
+  [total, '- Bus: €10\n- Zoo: €12\nTotal: €220', '- Bus: €10\n- Zoo: €12\nTotal: €22'],
+  // A lower total would hide the price of the dinner, and a dropped price would leave the total wrong.
+  [total, '- Bus: €10\n- Zoo: €12\n- Dinner\nTotal: €220', null],
+  [terms, 'Walk to the old town and swim. Hire a car for €30. Total: €30.', null],
+])('%j edits %j', async (check, candidate, edited) => {
+  const result = await runPolicy({ policy: policyOf(rule('r', { check })), prompt: '', candidate });
+  expect(result.final_answer).toBe(edited);
+});
