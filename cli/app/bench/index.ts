@@ -136,7 +136,7 @@ function lineOf({
     error ?? trajectory.find((step) => step.error)?.error,
     unsupported_rules.length > 0 && `Unsupported: ${unsupported_rules.join(', ')}.`,
     raw_validation?.agrees === false && 'Raw validation disagrees.',
-    !success && outcome,
+    !success && outcome && `${outcome} ${JSON.stringify(trajectory.map(({ action }) => action))}`,
   ];
   return `${`${success ? 'pass' : 'FAIL'}  ${task_id.padEnd(18)}${score.toFixed(2)}  ${remarks.filter(Boolean).join(' ')}`.trimEnd()}\n`;
 }

@@ -136,7 +136,7 @@ class Gitea implements Adapter {
   #follow({ method, endpoint, repository, rest }: Call, answer: Json): void {
     const [part] = /^(issues|pulls|milestones|labels|releases)\b/.exec(rest) ?? [];
     const isCurrent = repository !== undefined && repository === this.#repository;
-    if (/\/repos\/search\b/.test(endpoint) || (method === 'DELETE' && isCurrent && rest === '')) {
+    if (/\/repos\/search\b/.test(endpoint) || (method === 'DELETE' && repository && rest === '')) {
       this.#view = EXPLORE;
     } else if (repository && part) {
       this.#repository = repository;

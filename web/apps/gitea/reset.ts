@@ -61,7 +61,9 @@ export class Resetter {
     }
     for (const issue of state.issues)
       await client.send('POST', `${path}/issues`, { ...issue, closed: issue.state === 'closed' });
-    return { repository, view: state.current_view ?? baseline.current_view ?? repository };
+    // The list of repositories is reached only by asking for it, or a task to list them would start solved.
+    const view = [state.current_view, baseline.current_view].find((each) => each?.startsWith(repository));
+    return { repository, view: view ?? repository };
   }
 
   async #clear(): Promise<void> {
