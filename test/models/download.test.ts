@@ -229,9 +229,10 @@ describe('wrong files', () => {
 
   test('an unsupported model is refused by name, before its weights are asked for', async () => {
     folders['test/mamba'] = tinyCheckout();
-    editJson(join(folders['test/mamba'], 'config.json'), { model_type: 'mamba' });
+    const asPythonWritesIt = '{"model_type": "mamba NaN", "time_step_limit": [0.0, Infinity]}';
+    writeFileSync(join(folders['test/mamba'], 'config.json'), asPythonWritesIt);
     const { models } = open({ model: 'test/mamba', hub: hub.url });
-    await expect(answer(models)).rejects.toMatchObject(failure('unsupported_model', /mamba/));
+    await expect(answer(models)).rejects.toMatchObject(failure('unsupported_model', /"mamba NaN"/));
     expect(weightRequests()).toEqual([]);
   });
 

@@ -1,12 +1,15 @@
+import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeEach, expect, test, vi } from 'vitest';
 import { pack, packCommand } from '../../cli/pack.ts';
+import { parseConfig } from '../../worker/model/config.ts';
 import { shardName } from '../../worker/model/storage/manifest.ts';
-import { MINILM, startHub } from '../support/hub.ts';
+import { tensorsOf } from '../../worker/model/weights/layout.ts';
+import { cachedModel, GRANITE, MINILM, startHub } from '../support/hub.ts';
 import { answer, expectWorking, open, storedFiles, wasm } from './node.ts';
-import { editJson, flipByte, newFolder, tinyCheckout } from './tiny.ts';
+import { editJson, flipByte, newFolder, readJson, tinyCheckout } from './tiny.ts';
 
 const VERSION_1 = fileURLToPath(new URL('../fixtures/models/pack-v1', import.meta.url));
 const checkout = tinyCheckout();
@@ -49,6 +52,14 @@ test('a version 1 pack opens', async () => {
     [1, 0],
     [0, 1],
   ]);
+});
+
+// The fixture is too small for the narrower tables and split tensors that a real pack has.
+test('the default model is cut into the pieces that its version 1 packs hold', async () => {
+  const config = parseConfig(readJson(join(await cachedModel(GRANITE, ['config.json']), 'config.json')));
+  const pieces = tensorsOf(config).flatMap((tensor) => tensor.pieces);
+  const listing = pieces.map(({ key, bits, storedBytes }) => [key, bits, storedBytes]).sort();
+  expect(createHash('sha256').update(listing.join()).digest('hex').slice(0, 16)).toBe('55820d30643bc4b1');
 });
 
 test('the command prints the hash to pin, which is the same every time, and leaves no stale shard', async () => {

@@ -83,5 +83,9 @@ describe('other tokenizers', async () => {
     const sentencePiece = encodeJson({ ...definition, decoder: { type: 'Metaspace' } });
     expect(() => createTokenizer(changed('tokenizer.json', sentencePiece))).toThrow(/byte-level.*Metaspace/);
     expect(() => createTokenizer(new Map([...files].slice(0, 1)))).toThrow(/no chat template/);
+    const withTemplate = (text: string) => () =>
+      createTokenizer(changed('chat_template.jinja', new TextEncoder().encode(text)));
+    expect(withTemplate('')).toThrow(/leaves out what the user says/);
+    expect(withTemplate('{{ raise_exception("No users.") }}')).toThrow(/chat template failed: No users/);
   });
 });

@@ -19,10 +19,19 @@ export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
 }
 
+/** Python writes `NaN` and `Infinity` into JSON, as in the configs of Mamba models. They read as null. */
+function parsePythonJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return JSON.parse(text.replace(/("(?:[^"\\]|\\.)*")|NaN|-?Infinity/g, (_, quoted = 'null') => quoted));
+  }
+}
+
 export function parseObject(bytes: Uint8Array, name: string): Record<string, unknown> {
   let value: unknown;
   try {
-    value = JSON.parse(decodeText(bytes));
+    value = parsePythonJson(decodeText(bytes));
   } catch (cause) {
     throw new SaysoError('unsupported_model', `${name} is not valid JSON: ${messageOf(cause)}`, { cause });
   }

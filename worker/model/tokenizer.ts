@@ -57,7 +57,7 @@ export function createTokenizer(files: ModelFiles): Tokenizer {
       type: 'function',
       function: { name, description, parameters },
     }));
-    const markup = template.render({
+    const markup = render(template, {
       ...namedTokens,
       messages: mask(messages),
       tools: functions.length > 0 ? mask(functions) : null,
@@ -73,6 +73,10 @@ export function createTokenizer(files: ModelFiles): Tokenizer {
     const bytes = new Uint8Array(letters.length);
     for (let i = 0; i < bytes.length; i++) bytes[i] = BYTE_OF_LETTER[letters.charCodeAt(i)];
     return bytes;
+  }
+
+  if (!render(template, { ...namedTokens, messages: [{ role: 'user', content: MASK }] }).includes(MASK)) {
+    throw new SaysoError('unsupported_model', 'The chat template leaves out what the user says.');
   }
 
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -116,6 +120,14 @@ function chatTemplate(files: ModelFiles, config: Record<string, unknown>): Templ
     return new Template(source.replace(/\r\n?/g, '\n'));
   } catch (cause) {
     throw new SaysoError('unsupported_model', `The chat template cannot be read: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function render(template: Template, values: Record<string, unknown>): string {
+  try {
+    return template.render(values);
+  } catch (cause) {
+    throw new SaysoError('unsupported_model', `The model's chat template failed: ${messageOf(cause)}`, { cause });
   }
 }
 
