@@ -2,6 +2,7 @@ import { afterAll, expect, test, vi } from 'vitest';
 import { launch } from '../support/browser.ts';
 import { startHub } from '../support/hub.ts';
 import { errorOf, likeliest, MAX_ERROR } from './answers.ts';
+import { watchDevices } from './gpu-loss.ts';
 import { openLab, SOFTWARE_GPU, serveLab } from './lab.ts';
 import { expectedOf, TINY_MODELS, type Top, tinyCheckout } from './tiny.ts';
 
@@ -9,6 +10,7 @@ const hub = await startHub(Object.fromEntries(TINY_MODELS.map((name) => [`test/$
 const server = await serveLab();
 const browser = await launch({ args: SOFTWARE_GPU });
 const { worker } = await openLab(browser, server.origin);
+await worker.evaluate(watchDevices);
 afterAll(() => Promise.all([browser.close(), server.close(), hub.close()]));
 
 let opened = '';
@@ -70,10 +72,8 @@ test('a device that is lost during a pass gives way to WASM, and the work still 
   expect(await worker.evaluate(() => lab.models.info.backend)).toBe('webgpu');
   hub.reset();
 
-  const answers = await worker.evaluate((ids) => {
-    lab.loseDeviceSoon();
-    return Promise.all([lab.answer(ids), lab.answer(ids.slice(0, 20))]);
-  }, ids);
+  await worker.evaluate('loseDeviceSoon()');
+  const answers = await worker.evaluate((ids) => Promise.all([lab.answer(ids), lab.answer(ids.slice(0, 20))]), ids);
   expectReference(answers[0], top[47]);
   expectReference(answers[1], top[19]);
   expect(await worker.evaluate(() => lab.models.info.backend)).toBe('wasm');
@@ -86,9 +86,9 @@ test('a device that is lost during a pass gives way to WASM, and the work still 
 test('auto does not so much as open a software adapter', async () => {
   await open('tiny-llama', 'auto');
   const outcome = await worker.evaluate(async () => {
-    lab.devices.length = 0;
+    gpuDevices.length = 0;
     await lab.answer([1, 2]);
-    return [lab.models.info.backend, lab.devices.length];
+    return [lab.models.info.backend, gpuDevices.length];
   });
   expect(outcome).toEqual(['wasm', 0]);
 });

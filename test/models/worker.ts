@@ -10,7 +10,6 @@ const lab = {
   models: undefined as unknown as Models,
   warnings: [] as string[],
   progress: [] as Progress[],
-  devices: [] as GPUDevice[],
 
   async open(options: ModelOptions, shardBytes?: number) {
     await lab.models?.close();
@@ -28,23 +27,6 @@ const lab = {
     const [vector] = await (await lab.models.embedder()).embed([text], undefined, { store: true });
     return [...vector];
   },
-
-  /** Destroys the GPU device in the middle of the next pass. */
-  loseDeviceSoon() {
-    const { submit } = GPUQueue.prototype;
-    GPUQueue.prototype.submit = function (buffers) {
-      GPUQueue.prototype.submit = submit;
-      submit.call(this, buffers);
-      for (const device of lab.devices) device.destroy();
-    };
-  },
-};
-
-const { requestDevice } = GPUAdapter.prototype;
-GPUAdapter.prototype.requestDevice = async function (descriptor) {
-  const device = await requestDevice.call(this, descriptor);
-  lab.devices.push(device);
-  return device;
 };
 
 Object.assign(globalThis, { lab });
