@@ -42,7 +42,9 @@ describe('questions', () => {
     [{ to: { type: 'string', description: 'The recipient, by name.' } }, 'What recipient should I use?'],
     [{ isUrgent: { type: 'boolean', title: 'Urgent' } }, 'Urgent: yes or no?'],
     [{ size: { enum: ['small', 'extra_large'] } }, 'Do you mean “small” or “extra large”?'],
-    [{ city: { type: 'string' }, checkIn: { type: 'string' } }, 'What city and check in should I use?'],
+    [{ city: { type: 'string' }, checkIn: { type: 'string' } }, 'Please tell me the city and check in.'],
+    [{ order: { type: 'integer', description: 'The order number' } }, 'What order number should I use?'],
+    [{ party: { type: 'integer', description: 'Number of people.' } }, 'How many people?'],
   ])('for %j', async (properties, text) => {
     const { agent } = await scripted([{ ...TIMER, parameters: object(properties) }]);
     const parameters = Object.keys(properties);

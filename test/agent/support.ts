@@ -43,7 +43,15 @@ export function literalPlan({ message }) {
 
 /** An agent with a scripted planner and model, and a record of all that reached the page and the planner. */
 export async function scripted(tools = [TIMER, FORECAST], script = {}) {
-  const { plan = literalPlan, refill = (planned) => planned, says = '', settings = {}, hooks, memory } = script;
+  const {
+    plan = literalPlan,
+    refill = (planned) => planned,
+    says = '',
+    settings = {},
+    hooks,
+    memory,
+    embedder,
+  } = script;
   const registered = [];
   const seen = { runs: [], lapses: [], plans: [], refills: [], prompts: [], history: undefined };
   const page = {
@@ -77,6 +85,7 @@ export async function scripted(tools = [TIMER, FORECAST], script = {}) {
   };
   const models = {
     load: async () => {},
+    embedder: async () => embedder,
     withEngine(work) {
       let asked = false;
       const wish = (prompt) => {

@@ -6,6 +6,7 @@ import type { Call, Missing, Plan, UsedMemory } from '../../core/types.ts';
 import { type Hint, isMissing, type PlanContext, type PlanRequest, type Step } from '../planner/types.ts';
 import { REMEMBER, withFacts } from './facts.ts';
 import { ground, without } from './grounding.ts';
+import { byHabit } from './habits.ts';
 import { turnOf } from './history.ts';
 import { nounFor, withOptions } from './questions.ts';
 import { type Request, type Session, saidIn, toolFor, wordsOf } from './request.ts';
@@ -65,11 +66,19 @@ export async function planSteps(
   const tools = only === undefined ? toolsOffered(session, request) : [...request.tools.values()];
   if (tools.length === 0) return [];
   const context = await planContext(session, tools, signal);
-  const plan = (): Promise<Step[]> => session.planner.plan(planRequest(request, context, only));
-  const steps = await (session.memory && (only ?? REMEMBER) === REMEMBER ? withFacts(request.message, plan) : plan());
-  return steps.filter(
-    ({ call }) => tools.some(({ name }) => name === call.tool) && (only === undefined || call.tool === only),
-  );
+  const { message, history } = request;
+  const { planner, models, memory } = session;
+  const isOffered = (name: string): boolean => tools.some((tool) => tool.name === name && (only ?? name) === name);
+  const plan = (tool?: string): Promise<Step[]> => planner.plan(planRequest(request, context, tool));
+
+  let steps = await (memory && isOffered(REMEMBER) ? withFacts(message, () => plan(only)) : plan(only));
+  // An answer, a follow-up or a fact is not a wording for a tool.
+  const isFresh = steps.every(({ words, call }) => words.message === message && call.tool !== REMEMBER);
+  if (memory && only === undefined && isFresh && !history.pending) {
+    const learned = new Map([...(await memory.examples())].filter(([name]) => isOffered(name)));
+    steps = await byHabit(message, steps, { learned, models, fill: plan, signal });
+  }
+  return steps.filter(({ call }) => isOffered(call.tool));
 }
 
 /** The step, with the page's lists read again if an earlier step has run, and gaps filled from hints. */

@@ -22,12 +22,16 @@ export function nounFor(tool: Tool, parameter: string): string {
   const { title, description = '' } = schemaOf(tool, parameter);
   if (typeof title === 'string' && title !== '') return uncapitalise(title);
   const name = humanise(parameter);
-  if (!CRYPTIC.test(name)) return name;
   const opening = String(description)
     .split(/[.,;:(]/)[0]
     .trim();
   const isNounPhrase = opening !== '' && opening.length <= 40 && !/^(?:wh|how)\w*\s/i.test(opening);
-  return isNounPhrase ? uncapitalise(opening.replace(/^(?:the|an?)\s+/i, '')) : `“${name}”`;
+  const phrase = uncapitalise(opening.replace(/^(?:the|an?)\s+/i, ''));
+  if (CRYPTIC.test(name)) return isNounPhrase ? phrase : `“${name}”`;
+  // "Order number" and "number of people" say more than the names `order` and `party`.
+  const isFuller =
+    ['number', 'name', 'code'].some((noun) => phrase === `${name} ${noun}`) || /^number of \w+$/.test(phrase);
+  return isFuller ? phrase : name;
 }
 
 /** Offers a short enum or a boolean as options, unless the planner has narrowed the options already. */
@@ -54,8 +58,9 @@ export function questionFor({ parameters, options = [] }: Missing, tool: Tool, p
   }
   if (tool.definition.choices?.includes(parameters[0])) return phrases.say('askWhich', { parameter });
   if (nouns.length > 1) return phrases.say('askSeveral', { parameters: phrases.list('askSeveral', nouns) });
-  const counted = /^(?:(?:number|num|count) (?:of )?)?(\w+[^su]s)$/.exec(parameter);
-  if (counted && (type === 'integer' || type === 'number')) return phrases.say('askCount', { parameter: counted[1] });
+  const counted = /^(?:number of (\w+)|(?:(?:number|num|count) )?(\w+[^su]s))$/.exec(parameter);
+  if (counted && (type === 'integer' || type === 'number'))
+    return phrases.say('askCount', { parameter: counted[1] ?? counted[2] });
   return phrases.say('askValue', { parameter });
 }
 

@@ -13,7 +13,7 @@ import type { Tool } from './tools.ts';
 /** What all of an agent's requests work with. */
 export interface Session extends Settings {
   planner: Planner;
-  models: Pick<Models, 'withEngine' | 'load'>;
+  models: Pick<Models, 'withEngine' | 'embedder' | 'load'>;
   /** Live: the page may change it at any `await`. */
   tools: Map<string, Tool>;
   gate?: Gate;

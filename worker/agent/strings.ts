@@ -10,7 +10,7 @@ export const STRINGS = {
   askValue: 'What {parameter} should I use?',
   askCount: 'How many {parameter}?',
   askYesOrNo: '{parameter}: yes or no?',
-  askSeveral: 'What {parameters} should I use?',
+  askSeveral: 'Please tell me the {parameters}.',
   askWhich: 'Which one do you mean?',
   askOptions: 'Do you mean {options}?',
   problem: 'The {parameter} {problem}.',
