@@ -1,5 +1,5 @@
 // Recall@10 of `search` on LoCoMo conversations.
-//   npx tsx bench/memory/locomo.ts FOLDER [--cache FILE] [--words-only]
+//   npm run bench:recall -- FOLDER [--cache FILE] [--words-only]
 import 'fake-indexeddb/auto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -72,10 +72,9 @@ for (const file of readdirSync(folder).filter((name) => name.endsWith('.json')))
   report(file, outcomes);
   all.push(...outcomes);
 }
-for (const [index, name] of CATEGORIES.entries())
-  report(
-    name,
-    all.filter(({ category }) => category === index + 1),
-  );
+for (const [index, name] of CATEGORIES.entries()) {
+  const own = all.filter(({ category }) => category === index + 1);
+  report(name, own);
+}
 report('Recall@10', all);
 if (cache) writeFileSync(cache, JSON.stringify(Object.fromEntries(vectors)));

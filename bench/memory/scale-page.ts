@@ -1,5 +1,6 @@
 // The half of the scale benchmark that runs in Chromium.
 import { create, insertMultiple, search } from '@orama/orama';
+import type { Note } from '../../core/memory/index.ts';
 import { openMemory, type WorkerMemory } from '../../worker/memory/index.ts';
 import type { Embedder } from '../../worker/model/types.ts';
 import { generateNotes, generateQuestions, wordEmbedder } from './generator.ts';
@@ -36,9 +37,14 @@ function expectCount(found: unknown[], count: number): void {
   if (found.length !== count) throw new Error(`Expected ${count} results, but got ${found.length}.`);
 }
 
-export async function remember(count: number): Promise<number> {
-  const notes = generateNotes(count);
-  return (await timed(() => memory.remember(notes))) - embeddingMs;
+let notes: Note[] | undefined;
+
+/** Stores one part of `count` notes. */
+export async function remember(count: number, start: number, end: number): Promise<number> {
+  notes ??= generateNotes(count);
+  const part = notes.slice(start, end);
+  embeddingMs = 0;
+  return (await timed(() => memory.remember(part))) - embeddingMs;
 }
 
 export async function fillOrama(count: number): Promise<void> {

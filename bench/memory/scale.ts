@@ -1,5 +1,5 @@
 // Memory at two sizes, on Chromium's IndexedDB, beside Orama's hybrid search on the same texts and vectors.
-//   npx tsx bench/memory/scale.ts [SMALL LARGE]
+//   npm run bench:memory [-- SMALL LARGE]
 import type { Page } from 'playwright-core';
 import { launch } from '../../test/support/browser.ts';
 import { bundle } from '../../test/support/build.ts';
@@ -7,6 +7,7 @@ import { serve } from '../../test/support/server.ts';
 import type * as inPage from './scale-page.ts';
 
 const QUESTIONS = 40;
+const FILLING_ROUNDS = 25;
 const WARM_UP = 5;
 const MOST_GROWTH = 1.2;
 
@@ -29,9 +30,9 @@ function medians(measure: string): number[] {
   return (samples.get(measure) ?? []).map((values) => values.sort((a, b) => a - b)[values.length >> 1]);
 }
 
-async function call(page: Page, name: keyof typeof inPage, argument?: number): Promise<number> {
+async function call(page: Page, name: keyof typeof inPage, ...values: number[]): Promise<number> {
   await page.waitForFunction('globalThis.lib', undefined, { timeout: 0 });
-  return page.evaluate(`lib.${name}(${argument})`);
+  return page.evaluate(`lib.${name}(${values})`);
 }
 
 async function heapMegabytes(page: Page): Promise<number> {
@@ -42,39 +43,61 @@ async function heapMegabytes(page: Page): Promise<number> {
   return (usedSize + backingStorageSize) / 1e6;
 }
 
-/** A site of its own gives each size a process and a database of its own. */
-async function prepare(size: number, place: number): Promise<Page> {
-  const page = await browser.newPage();
-  await page.goto(`http://size-${place}.localhost/`);
-  record('Remember all (ms)', place, await call(page, 'remember', size));
-  for (let reload = 0; reload < 3; reload++) {
+/** The sizes take turns throughout, so that a busy moment on the machine touches both alike. */
+async function inTurns(
+  pages: Page[],
+  rounds: number,
+  work: (page: Page, place: number, round: number) => Promise<void>,
+): Promise<void> {
+  for (let round = 0; round < rounds; round++) {
+    for (const [place, page] of pages.entries()) await work(page, place, round);
+  }
+}
+
+async function measureFilling(pages: Page[]): Promise<void> {
+  const totals = [0, 0];
+  await inTurns(pages, FILLING_ROUNDS, async (page, place, round) => {
+    const [start, end] = [round, round + 1].map((done) => Math.round((sizes[place] * done) / FILLING_ROUNDS));
+    totals[place] += await call(page, 'remember', sizes[place], start, end);
+  });
+  for (const [place, total] of totals.entries()) record('Remember all (ms)', place, total);
+}
+
+async function measureLoading(pages: Page[]): Promise<void> {
+  await inTurns(pages, 3, async (page, place) => {
     await page.reload();
     const before = await heapMegabytes(page);
     record('First search after a reload (ms)', place, await call(page, 'searchSayso', 0));
     record('Memory (MB)', place, (await heapMegabytes(page)) - before);
-  }
-  const before = await heapMegabytes(page);
-  await call(page, 'fillOrama', size);
-  record('Orama: memory (MB)', place, (await heapMegabytes(page)) - before);
-  return page;
+  });
+  await inTurns(pages, 1, async (page, place) => {
+    const before = await heapMegabytes(page);
+    await call(page, 'fillOrama', sizes[place]);
+    record('Orama: memory (MB)', place, (await heapMegabytes(page)) - before);
+  });
 }
 
-try {
-  const pages = [await prepare(sizes[0], 0), await prepare(sizes[1], 1)];
+async function measureQueries(pages: Page[]): Promise<void> {
   const timings = {
     searchSayso: 'Search (ms)',
     searchOrama: 'Orama: search (ms)',
     findNextPage: 'A page of find (ms)',
   };
-  // In turns, so that a busy moment on the machine touches every measure alike.
-  for (let question = 0; question < WARM_UP + QUESTIONS; question++) {
+  await inTurns(pages, WARM_UP + QUESTIONS, async (page, place, question) => {
     for (const [name, measure] of Object.entries(timings)) {
-      for (const [place, page] of pages.entries()) {
-        const time = await call(page, name as keyof typeof timings, question);
-        if (question >= WARM_UP) record(measure, place, time);
-      }
+      const time = await call(page, name as keyof typeof timings, question);
+      if (question >= WARM_UP) record(measure, place, time);
     }
-  }
+  });
+}
+
+try {
+  const pages = [await browser.newPage(), await browser.newPage()];
+  // A site of its own gives each size a process and a database of its own.
+  for (const [place, page] of pages.entries()) await page.goto(`http://size-${place}.localhost/`);
+  await measureFilling(pages);
+  await measureLoading(pages);
+  await measureQueries(pages);
 } finally {
   await Promise.all([browser.close(), server.close()]);
 }

@@ -32,6 +32,14 @@ describe('remember', () => {
     }
   });
 
+  test('a note among earlier ones goes after those of its own timestamp', async () => {
+    const memory = newMemory();
+    const at = (day, ...names) => names.map((text) => ({ text, timestamp: `2026-03-0${day}T12:00:00Z` }));
+    await memory.remember([...at(1, 'a', 'b'), ...at(3, 'e', 'f')]);
+    await memory.remember([...at(4, 'h'), ...at(3, 'g'), ...at(2, 'd'), ...at(1, 'c')]);
+    expect(texts(await allPages(memory.find, { sort: { direction: 'asc' } }))).toEqual([...'abcdefgh']);
+  });
+
   test('a list reports progress, and cancelling keeps exactly what was reported', async () => {
     const [memory, controller] = [newMemory(), new AbortController()];
     const onProgress = vi.fn(() => controller.abort('stop'));
@@ -82,7 +90,7 @@ describe('search', () => {
     const turns = ['Ana: Where did you go on holiday?', 'Rui: Madeira, for a week.'];
     await memory.remember([...turns.map((text) => ({ text, timestamp })), ...apart('Rui: Something else.')]);
     const { results } = await memory.search({ text: 'holidays' });
-    expect(texts(results)).toEqual(turns);
+    expect(results).toMatchObject(turns.map((text) => ({ text, timestamp, sessionId: 'default' })));
     expect(results.map(({ why }) => why.matched)).toEqual([['holidays'], []]);
     for (const { score, why } of results) expect(why.words + why.meaning + why.context + why.date).toBeCloseTo(score);
   });

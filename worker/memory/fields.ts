@@ -1,20 +1,17 @@
 import { SaysoError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
+import { byteLength, LIMITS } from '../../core/limits.ts';
 import type { Avec } from '../../core/memory/index.ts';
 import { avecFrom } from './avec.ts';
 import { toUtc } from './time.ts';
-
-export const MAX_MEMORY_BYTES = 2 ** 20;
-const MAX_QUERY_LENGTH = 8000;
 
 export function clamp(value: number, min: number, max: number): number {
   return Math.min(max, Math.max(min, value));
 }
 
 export function refuseOversized(text: string, name: string): void {
-  const fits =
-    text.length * 3 <= MAX_MEMORY_BYTES ||
-    (text.length <= MAX_MEMORY_BYTES && new TextEncoder().encode(text).length <= MAX_MEMORY_BYTES);
+  const { memoryBytes } = LIMITS;
+  const fits = text.length * 3 <= memoryBytes || (text.length <= memoryBytes && byteLength(text) <= memoryBytes);
   if (!fits) throw new SaysoError('limit', `${name} is over 1 MiB, the limit for one memory. Store it in parts.`);
 }
 
@@ -85,7 +82,7 @@ export class Fields {
 
   query(key: string): string | undefined {
     const text = this.string(key);
-    if (text && text.length > MAX_QUERY_LENGTH) {
+    if (text && text.length > LIMITS.requestCharacters) {
       throw new SaysoError('limit', `${this.path}.${key} is over 8,000 characters. Use a shorter query.`);
     }
     return text?.trim();

@@ -5,8 +5,7 @@ import { MAX_PAGE } from '../primitives/paging.ts';
 import type { Providers } from '../providers/registry.ts';
 import { readConditions } from '../selection.ts';
 import type { Catalog } from '../store/catalog.ts';
-import type { Database, NodeRecord } from '../store/database.ts';
-import { getRecords } from '../store/scan.ts';
+import { textOfEntry } from '../store/records.ts';
 import { toUnit } from '../vectors.ts';
 import { dateFit } from './dates.ts';
 import { type Hit, type Query, rank } from './rank.ts';
@@ -14,7 +13,7 @@ import { relevanceOf } from './relevance.ts';
 import { type Row, searchedText, type WordIndex } from './word-index.ts';
 import { queryTerms, stemOf, wordsOf } from './words.ts';
 
-type Parts = { database: Database; catalog: Catalog; index: WordIndex; providers: Providers };
+type Parts = { catalog: Catalog; index: WordIndex; providers: Providers };
 
 /** Once for each provider behind the candidates' vectors. If they have none, no model is loaded. */
 async function embedQuery(
@@ -33,8 +32,9 @@ async function embedQuery(
   return new Map(Array.from(models, (model) => [model, byModel.get(model.toLowerCase())]));
 }
 
-function toFound({ entry, score, cosine, parts }: Hit, record: NodeRecord, terms: Map<string, string>): Found {
-  const { nodeId, syncKey, sessionId, text, timestamp } = record;
+function toFound({ entry, score, cosine, parts }: Hit, terms: Map<string, string>): Found {
+  const { nodeId, syncKey, sessionId, timestamp } = entry;
+  const text = textOfEntry(entry);
   const held = new Set(wordsOf(searchedText(entry)).map(stemOf));
   const matched = [...terms].flatMap(([stem, word]) => (held.has(stem) ? word : []));
   const relevance = relevanceOf([...terms.keys()], held, cosine);
@@ -42,7 +42,7 @@ function toFound({ entry, score, cosine, parts }: Hit, record: NodeRecord, terms
 }
 
 export async function search(parts: Parts, request: unknown, job: Job): Promise<{ results: Found[] }> {
-  const { database, catalog, index, providers } = parts;
+  const { catalog, index, providers } = parts;
   const fields = new Fields(request, 'search', ['text', 'scope', 'filter', 'limit']);
   const text = fields.query('text') ?? fields.refuse('text', 'a string');
   const limit = fields.count('limit', 10, MAX_PAGE);
@@ -61,7 +61,5 @@ export async function search(parts: Parts, request: unknown, job: Job): Promise<
   index.link();
   const terms = queryTerms(text);
   const hits = rank(index, candidates, { stems: [...terms.keys()], vectors, dateFit: dateFit(text) }, limit);
-  const nodeIds = hits.map(({ entry }) => entry.nodeId);
-  const records = await database.read((transaction) => getRecords(transaction, nodeIds), job.signal);
-  return { results: records.flatMap((record, place) => (record ? toFound(hits[place], record, terms) : [])) };
+  return { results: hits.map((hit) => toFound(hit, terms)) };
 }

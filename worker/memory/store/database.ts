@@ -8,8 +8,8 @@ import type { Embedding } from '../vectors.ts';
 /** `age` is minus `time`, since an index cannot mix directions. `entry` is the key of the node's entry. */
 export type NodeRecord = MemoryNode & Facts & { age: number; updated: number; entry: number };
 
-/** What ranking needs of a node. Keys only grow, so a tab catches up by reading past the last one that it saw. */
-export interface Entry extends Facts, Pick<MemoryNode, 'nodeId' | 'syncKey' | 'sessionId' | 'modelAvec'> {
+/** What ranking and search need of a node. Keys only grow, so a tab catches up by reading past the last one that it saw. */
+export interface Entry extends Facts, Pick<MemoryNode, 'nodeId' | 'syncKey' | 'sessionId' | 'timestamp' | 'modelAvec'> {
   key: number;
   updated: number;
   summary: string;
@@ -130,7 +130,9 @@ export class Database {
     try {
       // Strict, so that a write is on disk before it is acknowledged.
       transaction = database.transaction(STORES, mode, { durability: 'strict' });
-      const [result] = await Promise.all([work(transaction), transaction.done]);
+      // A read has nothing to commit, and waiting for its end would cost a round trip.
+      const ended = mode === 'readwrite' ? transaction.done : void transaction.done.catch(() => undefined);
+      const [result] = await Promise.all([work(transaction), ended]);
       return result;
     } catch (error) {
       try {

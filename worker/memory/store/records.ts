@@ -53,10 +53,14 @@ export function textOfNode(node: ParsedNode, content: Content): string {
   return content.note ?? (node.contextSummary?.trim() || content.values.trim());
 }
 
+export function textOfEntry({ isNote, summary, content }: Entry): string {
+  return isNote ? content : summary.trim() || content.trim();
+}
+
 export function toRecords(incoming: Incoming, key: number, updatedAt: string): { record: NodeRecord; entry: Entry } {
   const { nodeId, syncKey, node, content, embedding } = incoming;
-  const { sessionId, tier, psi, rho, kappa, modelAvec } = node;
-  const time = Date.parse(node.timestamp);
+  const { sessionId, timestamp, tier, psi, rho, kappa, modelAvec } = node;
+  const time = Date.parse(timestamp);
   const shared = {
     nodeId,
     syncKey,
@@ -81,6 +85,7 @@ export function toRecords(incoming: Incoming, key: number, updatedAt: string): {
       ...shared,
       key,
       sessionId,
+      timestamp,
       tier,
       psi,
       rho,

@@ -59,11 +59,17 @@ class Changes {
 /** For each timestamp of a new note, the position of the last note stored with it. */
 async function lastPositions(transaction: Writing, nodes: Incoming[]): Promise<Map<number, number>> {
   const index = transaction.objectStore('nodes').index('timestamp');
+  const lastKey = async (from: number, to: number): Promise<[number, string] | undefined> => {
+    const range = IDBKeyRange.bound([from, NOTE_PREFIX], [to, `${NOTE_PREFIX}g`]);
+    return (await index.openKeyCursor(range, 'prev'))?.key as [number, string] | undefined;
+  };
   const times = new Set(nodes.filter(({ unplaced }) => unplaced).map(({ node }) => Date.parse(node.timestamp)));
-  const lookUps = [...times].map(async (time): Promise<[number, number]> => {
-    const last = await index.openKeyCursor(IDBKeyRange.bound([time, NOTE_PREFIX], [time, `${NOTE_PREFIX}g`]), 'prev');
-    return [time, last ? notePosition(String(last.key[1])) : -1];
-  });
+  if (times.size === 0) return new Map();
+  // New notes usually come after all the others, which one look-up can tell.
+  const [latest] = (await lastKey(Math.min(...times), Math.max(...times))) ?? [-Infinity];
+  const lookUps = [...times]
+    .filter((time) => time <= latest)
+    .map(async (time): Promise<[number, number]> => [time, notePosition((await lastKey(time, time))?.[1] ?? '')]);
   return new Map(await Promise.all(lookUps));
 }
 
