@@ -1,4 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
+import { constants } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Command } from 'commander';
 import { audit } from '../../web/apps/onboarding/audit.ts';
@@ -12,12 +13,20 @@ import { probeCommand } from './probe.ts';
 export function appCommand(): Command {
   return new Command('app')
     .description('Onboard an application, and benchmark the adapters.')
+    .hook('preAction', exitOnSignals)
     .addCommand(qualifyCommand())
     .addCommand(generateCommand())
     .addCommand(auditCommand())
     .addCommand(probeCommand())
     .addCommand(evidenceCommand())
     .addCommand(benchCommand());
+}
+
+/** An exit ends the browser and the server. Playwright alone would close the browser and let a run go on failing. */
+function exitOnSignals(): void {
+  for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM'] as const) {
+    process.once(signal, () => process.exit(128 + constants.signals[signal]));
+  }
 }
 
 function qualifyCommand(): Command {

@@ -181,6 +181,12 @@ describe('ODS', () => {
     });
   });
 
+  test('keeps the plain spaces that LibreOffice writes in a cell of several lines', async () => {
+    const cell = '<table:table-cell><text:p> a  b</text:p><text:p>c</text:p></table:table-cell>';
+    const sheet = await apps.open(odsWith(`<table:table-row>${cell}</table:table-row>`));
+    expect(await sheet.values()).toEqual({ 'Sheet1!A1': ' a  b\nc' });
+  });
+
   test('an edit keeps styles, comments and the rest of the package, and text is never a formula', async () => {
     const sheet = await open('budget.ods');
     await sheet.edit({ cell: 'C3', value: '5', value_type: 'float' }, { cell: 'B4', value: '=1+1' });

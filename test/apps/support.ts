@@ -5,7 +5,7 @@ import { afterAll, beforeAll } from 'vitest';
 import { findGitea, GITEA_ADVICE, GITEA_PREFIX } from '../../cli/app/bench/gitea-server.ts';
 import { findOnPath } from '../../cli/chromium.ts';
 import { launch } from '../support/browser.ts';
-import { bundle, ROOT } from '../support/build.ts';
+import { built, bundle, ROOT } from '../support/build.ts';
 import { serve } from '../support/server.ts';
 
 export const FIXTURES = join(ROOT, 'test/fixtures/apps');
@@ -25,9 +25,11 @@ export function giteaProgram() {
   return program;
 }
 
-export function sayso(args: string[], env = {}) {
+/** The built command. */
+export async function sayso(args: string[], env = {}) {
+  const cli = join(await built(), 'node/cli.js');
   return new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
-    const command = ['--import', 'tsx', 'cli/main.ts', 'app', ...args];
+    const command = [cli, 'app', ...args];
     execFile(process.execPath, command, { cwd: ROOT, env: { ...process.env, ...env } }, (error, stdout, stderr) =>
       resolve({ code: Number(error?.code ?? 0), stdout, stderr }),
     );

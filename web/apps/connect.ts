@@ -35,7 +35,8 @@ export async function connect(agent: ToolRegistry, adapter: Connectable, options
   const signal = options.signal ? AbortSignal.any([options.signal, failure.signal]) : failure.signal;
   try {
     for (const tool of tools) claim(agent, tool.name, signal);
-    await Promise.all(tools.map((tool) => agent.registerTool(tool, { signal })));
+    // A signal for each, as Node warns of a leak when one has more than ten listeners.
+    await Promise.all(tools.map((tool) => agent.registerTool(tool, { signal: AbortSignal.any([signal]) })));
   } catch (error) {
     failure.abort();
     throw error;

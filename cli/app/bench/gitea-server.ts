@@ -111,7 +111,7 @@ export async function startGitea(program: string, owner: string): Promise<GiteaS
     const server = spawn(command, ['-c', config, 'web'], { ...options, stdio: 'ignore' });
     const ended = once(server, 'exit');
     const stop = (): boolean => server.kill('SIGKILL');
-    process.once('exit', stop);
+    process.once('exit', stop).once('exit', remove);
     const baseUrl = `http://127.0.0.1:${port}`;
     for (const deadline = Date.now() + START_MS; !(await answers(baseUrl)); await pause(100)) {
       if (server.exitCode === null && Date.now() < deadline) continue;
@@ -123,7 +123,7 @@ export async function startGitea(program: string, owner: string): Promise<GiteaS
       );
     }
     async function close(): Promise<void> {
-      process.off('exit', stop);
+      process.off('exit', stop).off('exit', remove);
       stop();
       await ended;
       remove();

@@ -19,6 +19,7 @@ export function nameIn(record: Json | undefined): string | null {
 export class GiteaClient {
   readonly #service: Service;
   #login?: string;
+  #pageSize?: number;
 
   constructor(baseUrl: string, token: string) {
     const url = httpUrl(String(baseUrl)) ?? refuse('gitea needs a baseUrl that starts with http:// or https://.');
@@ -50,15 +51,21 @@ export class GiteaClient {
     return this.#login;
   }
 
-  /** Every page. A server may cap the page size, so only a page that brings nothing new ends the list. */
+  async #limit(): Promise<number> {
+    this.#pageSize ??=
+      Number(((await this.send('GET', `${API}/settings/api`)) as Args)?.max_response_items) || PAGE_SIZE;
+    return this.#pageSize;
+  }
+
+  /** Every page. Some lists ignore paging, so a page ends the list unless it is full of new items. */
   async list(path: string, query: Args = {}): Promise<Args[]> {
     const items = new Map<Json, Args>();
-    for (let page = 1, before = -1; items.size > before; page++) {
-      before = items.size;
+    const limit = await this.#limit();
+    for (let page = 1; items.size === (page - 1) * limit; page++) {
       const answer = await requestJson(this.#service, {
         method: 'GET',
         path,
-        query: { ...query, page, limit: PAGE_SIZE },
+        query: { ...query, page, limit },
       });
       const found = isRecord(answer) ? answer.data : answer;
       for (const item of Array.isArray(found) ? (found as Args[]) : []) items.set(item.id ?? item.name, item);

@@ -55,8 +55,9 @@ export function paragraphsOf(cell: Element): Element[] {
   return childElements(cell).filter((child) => child.namespaceURI === TEXT);
 }
 
+/** The standard collapses spaces, but LibreOffice writes them plainly in cells of several lines, so they are kept. */
 function textOf(node: Node): string {
-  if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/[ \t\r\n]+/g, ' ') : '';
+  if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\n[ \t\n]*/g, ' ') : '';
   if (node.namespaceURI !== TEXT) return '';
   if (node.localName === 's') {
     return ' '.repeat(Math.min(Math.max(Number(node.getAttributeNS(TEXT, 'c')) || 1, 1), MOST_SPACES));
