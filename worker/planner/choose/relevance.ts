@@ -72,7 +72,7 @@ export function afterFilling(scene: Scene, draft: Draft): Features {
     isOpenQuestion: QUESTION_WORDS.has(utterance.words[0]?.lower ?? ''),
     asksButWrites:
       tool.effect === 'state_changing' &&
-      /^(?:what|which|who|when|where|why|is|are|does|do)$/.test(utterance.words[0]?.lower ?? ''),
+      /^(?:what|which|who|when|where|why|is|are|does|do|show|list|display)$/.test(utterance.words[0]?.lower ?? ''),
   });
 }
 

@@ -1,4 +1,6 @@
 import { alternativesOf, propertiesOf } from '../fill/shapes.ts';
+import { titlesIn } from '../language/matching.ts';
+import { contains, Utterance, type Word } from '../language/utterance.ts';
 import { spellOut, stemsOf } from '../language/words.ts';
 import { shorten } from '../prompt/describe.ts';
 import { bestBy } from '../scoring.ts';
@@ -36,6 +38,18 @@ export function descriptionsOf(tool: PlannerTool): string[] {
   return [summary, shorten(`${summary} ${details.join(' ')}`, 400)];
 }
 
+/** Names and quotations pull a sentence's vector away from what it asks for. */
+function withoutNames(request: string): string {
+  const utterance = new Utterance(request);
+  const names = [...titlesIn(utterance), ...utterance.quotations];
+  const isNamed = (word?: Word): boolean => Boolean(word && names.some((name) => contains(name, word)));
+  if (!utterance.words.some((word) => word.isContent && !isNamed(word))) return request;
+  const parts = utterance.words.map((word, i, all) =>
+    isNamed(word) ? (isNamed(all[i - 1]) ? '' : ' it') : word.gap + word.text,
+  );
+  return names.length > 0 ? parts.join('').replaceAll('"', '').trim() : request;
+}
+
 /** The session's tools, nearest first. */
 export async function rankTools({ vectors, tools }: Session, request: string): Promise<Nearness[]> {
   const said = stemsOf(request);
@@ -47,7 +61,8 @@ export async function rankTools({ vectors, tools }: Session, request: string): P
   // Examples are not stored, as some are learned from the person and may be forgotten.
   await vectors.keep(descriptions.flat());
   const texts = tools.map((tool, i) => [...descriptions[i], ...(tool.examples ?? []).slice(-MAX_EXAMPLES)]);
-  const [similarities] = await vectors.compare([request], texts.flat());
+  const [whole, masked] = await vectors.compare([request, withoutNames(request)], texts.flat());
+  const similarities = whole.map((similarity, i) => Math.max(similarity, masked[i]));
 
   const ranked = tools.map((tool, i): Nearness => {
     const [described, detailed, ...examples] = similarities.splice(0, texts[i].length);

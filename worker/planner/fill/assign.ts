@@ -18,6 +18,9 @@ const spansOf = (candidate: Candidate): Span[] => candidate.items ?? [candidate.
 export function frictionBetween(a: Candidate, b: Candidate): Features {
   const isAlike = typeof a.value === typeof b.value && a.from === b.from;
   if (!spansOf(a).some((span) => spansOf(b).some((other) => overlaps(span, other)))) {
+    if (a.limit && b.limit && a.limit.side !== b.limit.side) {
+      return evidence('pair', { endsBeforeStart: (a.limit.time - b.limit.time) * a.limit.side > 0 });
+    }
     const kind =
       typeof a.value === 'number' || a.merit || a.features['text.isWantedMoment'] ? 'reversesValues' : 'reversesWords';
     return isAlike && a.span.start > b.span.start ? evidence('pair', { [kind]: 1 }) : {};

@@ -29,21 +29,31 @@ function cueStrength(slot: Slot, stem: string): number {
 }
 
 const STARTS =
-  /\b(?:start\w*|from|out of|since|after|begin\w*|depart\w*|origin|source|base|old|check(?:ing)? ?in|pick(?:ing)? ?up|min|between|leav\w+|born|birth)\b/i;
+  /\b(?:start\w*|from|out of|since|after|begin\w*|origin|source|base|old|check\w* ?in|pick\w* ?up|min|between|born|birth)\b/i;
 const ENDS =
-  /\b(?:end\w*|until|till|through|before|return\w*|back|destination|target|new|check(?:ing)? ?out|drop(?:ping)? ?off|max|due|deadline|into|^to|to$)\b/i;
+  /\b(?:end\w*|until|till|through|before|return\w*|back|destination|target|new|check\w* ?out|drop\w* ?off|max|due|deadline|into|^to|to$)\b/i;
 
 /** 1 for a beginning, -1 for an end. */
-export function sideOf(text: string): number {
+function sideOf(text: string): number {
   return Number(STARTS.test(text)) - Number(ENDS.test(text));
+}
+
+/** A journey begins by leaving, and a stay ends by it. So these words take their side from the schema. */
+const PASSAGES = [/\b(?:depart|leav)/i, /\barriv/i];
+
+export function sideOfSlot({ name }: Slot): number {
+  return sideOf(name) || Number(PASSAGES[0].test(name));
 }
 
 /** 1 when "from" leads to an origin or "until" to an end, and -1 when they are crossed. */
 export function sideAgreement({ utterance }: Reading, slot: Slot, span: Span): number {
-  const side = sideOf(slot.name);
+  const side = sideOfSlot(slot);
+  const passage = PASSAGES.findIndex((words) => words.test(`${slot.name} ${slot.description}`));
   let lead = '';
-  for (const word of side === 0 ? [] : utterance.before(span, 4)) {
+  for (const word of utterance.before(span, 4)) {
     lead = `${word.lower} ${lead}`.trim();
+    const said = PASSAGES.findIndex((words) => words.test(word.lower));
+    if (said >= 0) return passage < 0 ? side * (said === 0 ? 1 : 0) : said === passage ? 1 : -1;
     if (sideOf(lead) !== 0) return side * sideOf(lead);
     if (word.isName || /\d/.test(word.text) || /[,.;]/.test(word.gap)) break;
   }
@@ -69,6 +79,7 @@ const LEADS: [RegExp, RegExp][] = [
     /\b(?:playlist|list|folder|collection|album|group|recipient|contact|receiver)\b/,
     /^(?:to|into|onto|in|on|from|with)$/,
   ],
+  [/\bdestination\b/, /^(?:to|towards?)$/],
   [/\b(?:topic|subject|query|keywords?|theme)\b/, /^(?:about|on|for|regarding)$/],
 ];
 

@@ -60,6 +60,8 @@ export interface Candidate {
   merit?: number;
   /** The words say that it holds for several things, so slots may share it. */
   isShared?: boolean;
+  /** For a date that begins (1) or ends (-1) a period. */
+  limit?: { side: number; time: number };
   /** Another reading of the same words, between which only the person can decide. */
   twin?: Json;
 }

@@ -61,6 +61,10 @@ const IDIOMS: [RegExp, (groups: Groups) => string][] = [
 const DAY_OF_MONTH =
   /\b(?<day>[12]?\d|3[01])(?:st|nd|rd|th)\b(?: +(?:of +)?(?:the +)?(?<month>this|next|last) month|(?= *(?:$|[,.?!;]|(?:at|in|for|to|and|from|please|with|until|so|if)\b)))/gi;
 
+/** They say when, but fix no day or hour. So they serve only a parameter that takes the person's own words. */
+const OCCASIONS =
+  /\b(?:(?:this|next|last) +(?:spring|summer|autumn|fall|winter|quarter)|(?<=\b(?:for|at|on|in|during|around) +(?:the +)?)(?:spring|summer|autumn|winter|breakfast|brunch|lunch|dinner|supper|sunrise|sunset|dawn|dusk|christmas|easter|halloween|thanksgiving|new year's)(?: +(?:eve|day|time))?)\b/gi;
+
 /** Every date and time in the words, resolved against the person's clock. */
 export function findMoments(utterance: Utterance, numbers: NumberMention[], clock: Clock): Moment[] {
   const today = wallClock(clock.now, clock.timeZone);
@@ -89,6 +93,11 @@ export function findMoments(utterance: Utterance, numbers: NumberMention[], cloc
     const rival = found.findIndex((moment) => overlaps(moment, day));
     if (rival < 0) found.push(day);
     else if (/^(?:this|next|last) month$/i.test(utterance.copy(found[rival]))) found[rival] = day;
+  }
+  for (const { 0: words, index: start } of text.matchAll(OCCASIONS)) {
+    const span = { start, end: start + words.length };
+    if (found.some((moment) => overlaps(moment, span))) continue;
+    found.push({ ...span, wall: today, hasDate: false, hasTime: false, lacksMeridiem: false });
   }
   const moments = joinDatesAndTimes(
     found.sort((a, b) => a.start - b.start),

@@ -5,13 +5,20 @@ import type { Probe } from '../../prompt/probe.ts';
 import { evidence, graded } from '../../scoring.ts';
 import { CURRENCY_SIGNS, codeKindOf, codesOf } from '../../values/codes.ts';
 import { bestForm, formatMoment, type MomentForm } from '../../values/moment-forms.ts';
-import { cueBefore, sideAgreement, sideOf } from '../cues.ts';
+import type { Moment } from '../../values/moments.ts';
+import { cueBefore, sideAgreement, sideOfSlot } from '../cues.ts';
 import type { Candidate, OpenObject, Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
 import { scoreTexts } from './written.ts';
 
 const HALF_A_DAY = 12 * 3_600_000;
 const WORDS_TOO = /^(?:ALL|TRY|TOP|CUP|PEN|MAD|BOB|GEL|SOS|RUB|COP|MOP|BAM|RON|AMD|PHP|YER)$/;
+
+/** Where a moment stands, when its slot is one end of a period. */
+export function limitAt(slot: Slot, moment: Moment | undefined): Candidate['limit'] {
+  const side = sideOfSlot(slot);
+  return side !== 0 && moment?.hasDate ? { side, time: moment.wall.getTime() } : undefined;
+}
 
 /** Dates and times, in the form that the slot asks for. The rules alone decide: the model cannot do calendars. */
 export function momentCandidates(scene: Scene, slot: Slot, forms: MomentForm[]): Candidate[] {
@@ -27,7 +34,7 @@ export function momentCandidates(scene: Scene, slot: Slot, forms: MomentForm[]):
       (slot.isRequired ? 4 : 2) +
       cueBefore(scene, slot, moment) +
       sideAgreement(scene, slot, moment) * 1.5 +
-      sideOf(slot.name) * 0.25 +
+      sideOfSlot(slot) * 0.25 +
       Number(isExact) * 0.5 -
       Number(lacksTime) * 1.5;
     const isQuoted = scene.utterance.quotations.some(
@@ -39,6 +46,7 @@ export function momentCandidates(scene: Scene, slot: Slot, forms: MomentForm[]):
       from: 'request',
       span: { start: moment.start, end: moment.end },
       features: {},
+      limit: limitAt(slot, moment),
       merit: isQuoted ? merit - 3 : merit,
     };
   });

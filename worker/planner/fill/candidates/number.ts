@@ -56,6 +56,7 @@ function wordingOf(scene: OpenObject, slot: Slot, quantity: Quantity): Features 
     isRequired: slot.isRequired,
     cueBefore: cueBefore(scene, slot, digits),
     cueAfter: cueAfter(scene, slot, digits),
+    isWorded: !/\d/.test(utterance.copy(digits)) && quantity.value > 2,
     side: sideAgreement(scene, slot, digits),
     cuesAnother: Math.max(
       0,

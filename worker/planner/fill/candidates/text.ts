@@ -9,7 +9,7 @@ import { Pointer, type Pointing, withMarks } from '../pointing.ts';
 import type { Candidate, OpenObject, Scene } from '../scene.ts';
 import type { Shape } from '../shapes.ts';
 import type { Slot } from '../slots.ts';
-import { asksForCode } from './converted.ts';
+import { asksForCode, limitAt } from './converted.ts';
 
 const MAX_POINTINGS = 6;
 const MAX_ITEMS = 50;
@@ -60,6 +60,10 @@ function candidatesFrom(
     value: unescaped(scene, pointing),
     from: 'request',
     span: { start: pointing.start, end: pointing.end },
+    limit: limitAt(
+      slot,
+      scene.moments.find((moment) => takesMoment(slot) && contains(pointing, moment)),
+    ),
     features: {
       ...evidence('text', {
         opens: graded(pointing.opens),
@@ -97,7 +101,10 @@ function formattedRuns({ utterance }: Scene, shape: Shape): Span[] {
 }
 
 function namesSomething({ utterance }: Scene, span: Span): boolean {
-  return utterance.within(span).some((word) => word.isContent || word.isName || word.text === 'now');
+  const words = utterance.within(span);
+  const [next] = utterance.after(span, 1);
+  const breaksOff = /^(?:an?|the|and|or)$/.test(words.at(-1)?.text ?? '') && next?.gap === ' ' && next.isContent;
+  return !breaksOff && words.some((word) => word.isContent || word.isName || word.text === 'now');
 }
 
 /** What the words themselves say about a run, whatever the model thinks. */
@@ -115,6 +122,7 @@ function wordingOf(scene: OpenObject, slot: Slot, span: Span): Features {
   const held = moments.filter((other) => contains(span, other));
   const isMoment = held.some((moment) => words.every((word) => overlaps(word, moment) || !word.isContent));
   const isNamed = content.length > 0 && content.every((word) => word.isName || /\d/.test(word.text));
+  const touchesMoment = moments.some((other) => overlaps(other, span));
   const titles = titlesIn(utterance);
   const wantsDay =
     /\b(?:date|day)\b/.test(slot.name) && scene.slots.some((other) => /\b(?:time|hour)\b/.test(other.name));
@@ -137,6 +145,9 @@ function wordingOf(scene: OpenObject, slot: Slot, span: Span): Features {
     coversNames: Math.min(words.filter((word) => word.isName).length, 6) / 3,
     opensWithCommand: loose(first.opensSentence && COMMAND_VERBS.has(first.lower)),
     preposition: prepositionFit(scene, slot, scene.slots, span),
+    isNameInPlace: isNamed && prepositionFit(scene, slot, scene.slots, span) > 0,
+    isPossessed: /^(?:my|our|his|her|their)$/.test(before?.lower ?? ''),
+    lacksIdentifier: loose(/\b(?:id|number|sku)$/.test(slot.name) && !isNamed && !/[\d_-]/.test(utterance.copy(span))),
     side: sideAgreement(scene, slot, span),
     isNoCode: asksForCode(slot) && span.end - span.start > 5,
     mixesName: loose(
@@ -167,6 +178,7 @@ function wordingOf(scene: OpenObject, slot: Slot, span: Span): Features {
     isWantedMoment: takesMoment(slot) && isMoment,
     isStrayMoment: loose(!takesMoment(slot) && isMoment),
     lacksMoment: takesMoment(slot) && held.length === 0,
+    lacksDay: loose(/\b(?:date|day)$/.test(slot.name) && !touchesMoment && /^[a-z' ]+$/i.test(utterance.copy(span))),
     isNameForMoment: takesMoment(slot) && held.length === 0 && isNamed,
     holdsStrayMoment: loose(
       !takesMoment(slot) && moments.some((moment) => overlaps(moment, span) && (moment.hasDate || moment.hasTime)),

@@ -1,0 +1,211 @@
+// The real model, through the public API, on tools and requests that the planner was not fitted on.
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { Host } from '../../cli/node/index.ts';
+import { cachedModel, GRANITE, MINILM } from '../support/hub.ts';
+import { convertedModels } from '../support/real-model.ts';
+
+const [model, embedder] = [await cachedModel(GRANITE), await cachedModel(MINILM)];
+const host = await Host.open({ model, embedder, folder: convertedModels('node') });
+beforeAll(() => host.models.load());
+afterAll(() => host.close());
+
+const text = (description?) => ({ type: 'string', description });
+function tool(name, description, properties, more = {}) {
+  const { optional = [], ...rest } = more;
+  const required = Object.keys(properties).filter((key) => !optional.includes(key));
+  const [handler, reply] = [() => ({ ok: true }), () => 'Done.'];
+  const parameters = { type: 'object', properties, required };
+  return { name, description, effect: 'state_changing', parameters, handler, reply, ...rest };
+}
+async function agentWith(...tools) {
+  const agent = await host.agent({ now: '2025-03-12T10:00:00Z', timeZone: 'UTC', locale: 'en-US' });
+  for (const one of tools) await agent.registerTool(one);
+  return agent;
+}
+const callsOf = async (agent, request, options?) =>
+  (await agent.plan(request, options)).calls.map((call) => [call.tool, call.arguments]);
+const askedFor = (outcome) => outcome.proposal?.arguments ?? outcome.calls.at(-1)?.arguments ?? outcome;
+
+const forecast = tool(
+  'get_forecast',
+  'Get the weather forecast for a city.',
+  { city: text() },
+  { effect: 'read_only' },
+);
+const timer = tool('set_timer', 'Start a countdown timer.', { minutes: { type: 'integer', minimum: 1 } });
+const alarm = tool('set_alarm', 'Set an alarm.', { time: text('24-hour HH:MM.') });
+const notes = ['Buy milk', 'Dentist on Friday', 'Oat cookie recipe', 'Pancake recipe'].map((label, i) => ({
+  value: i + 1,
+  label,
+}));
+const deleteNote = tool('delete_note', 'Delete a note.', { id: { type: 'integer' } }, { choices: { id: () => notes } });
+
+describe('however it is typed', () => {
+  test.each([
+    'set a timer for eighteen minutes',
+    'SET A TIMER FOR 18 MINUTES!',
+    '  Set  a timer\u00a0for 18  minutes . ',
+  ])('%s', async (request) => {
+    expect(await callsOf(await agentWith(forecast, timer), request)).toEqual([['set_timer', { minutes: 18 }]]);
+  });
+
+  test.each([
+    ['What’s the weather in Buenos Aires?', 'Buenos Aires'],
+    ['whats the weather in buenos aires', 'buenos aires'],
+    ["WHAT'S THE WEATHER IN BUENOS AIRES", 'BUENOS AIRES'],
+    ['What is the weather in “Tromsø”?', 'Tromsø'],
+    ['What is the weather in Θεσσαλονίκη?', 'Θεσσαλονίκη'],
+    ['What is the weather in 北京?', '北京'],
+    ['What is the weather in القاهرة?', 'القاهرة'],
+  ])('%s', async (request, city) => {
+    expect(await callsOf(await agentWith(forecast, timer), request)).toEqual([['get_forecast', { city }]]);
+  });
+});
+
+describe('a conversation', () => {
+  test.each([
+    [["What's the weather?", 'Bergen'], { city: 'Bergen' }],
+    [["What's the weather?", 'in new york please'], { city: 'new york' }],
+    [["What's the weather?", 'Set a timer for 5 minutes'], { minutes: 5 }],
+    [['Set a timer', 'ten'], { minutes: 10 }],
+    [['Set a timer', 'half an hour'], { minutes: 30 }],
+    [['What is the weather in Oslo?', 'and in Paris?'], { city: 'Paris' }],
+    [['What is the weather in Oslo?', 'What about Lima'], { city: 'Lima' }],
+    [['What is the weather in Oslo?', 'No, not Oslo, Bergen'], { city: 'Bergen' }],
+    [['Set a timer for 18 minutes', 'make it 20'], { minutes: 20 }],
+    [['Set a timer for 18 minutes', 'Actually, an hour instead'], { minutes: 60 }],
+    [['Set an alarm at seven', 'in the evening'], { time: '19:00' }],
+    [['Set an alarm for 7', 'am'], { time: '07:00' }],
+    [['Delete the recipe note', 'the pancake one'], { id: 4 }],
+  ])('%j', async (messages, args) => {
+    const agent = await agentWith(forecast, timer, alarm, deleteNote);
+    await agent.run(messages[0]);
+    expect(askedFor(await agent.run(messages[1]))).toEqual(args);
+  });
+
+  test('several calls come in the order asked', async () => {
+    const agent = await agentWith(forecast, timer, alarm, deleteNote);
+    expect(await callsOf(agent, 'Check the weather in Rome and Cairo, then set a timer for 3 minutes')).toEqual([
+      ['get_forecast', { city: 'Rome' }],
+      ['get_forecast', { city: 'Cairo' }],
+      ['set_timer', { minutes: 3 }],
+    ]);
+  });
+
+  test.each([
+    "Don't delete my notes",
+    'how do I delete a note?',
+    'I did not ask you to delete the milk note',
+    'Who wrote Hamlet?',
+  ])('"%s" proposes nothing', async (request) => {
+    expect(await (await agentWith(forecast, timer, alarm, deleteNote)).plan(request)).toEqual({ calls: [] });
+  });
+});
+
+describe('what the page supplies', () => {
+  test('a choice is shown by its label, and close matches become options', async () => {
+    const agent = await agentWith(timer, deleteNote);
+    const [call] = (await agent.plan('Delete the milk one')).calls;
+    expect(call).toMatchObject({ arguments: { id: 1 }, labels: { '/id': 'Buy milk' }, ungrounded: [] });
+    expect((await agent.plan('Delete the recipe')).missing.options).toEqual(notes.slice(2));
+  });
+
+  test('one of 5,000 choices', async () => {
+    const many = Array.from({ length: 4999 }, (_, i) => ({
+      value: i + 10,
+      label: `Invoice ${i} for client ${i % 97}`,
+    }));
+    const agent = await agentWith({ ...deleteNote, choices: { id: () => [...many, notes[1]] } });
+    expect(await callsOf(agent, 'Delete the dentist note')).toEqual([['delete_note', { id: 2 }]]);
+    expect(await callsOf(agent, 'Delete the note about invoice 4321')).toEqual([['delete_note', { id: 4331 }]]);
+  });
+
+  test('a default serves "this", but not a name that matches nothing', async () => {
+    const agent = await agentWith({ ...deleteNote, defaults: { id: () => notes[1] } });
+    expect((await agent.plan('Delete this note')).calls[0].sources).toEqual({ '/id': { from: 'page' } });
+    expect((await agent.plan('Delete the zebra note')).missing.parameters).toEqual(['id']);
+  });
+
+  test('composed text is marked as the model’s', async () => {
+    const agent = await agentWith(
+      tool('send_message', 'Send a message.', { to: text(), body: text() }, { compose: ['body'] }),
+    );
+    const [call] = (await agent.plan('Send Ines a message thanking her for the flowers')).calls;
+    expect(call.arguments.to).toBe('Ines');
+    expect(call.arguments.body).toMatch(/thank.*flowers/is);
+    expect(call.ungrounded).toEqual(['/body']);
+  });
+});
+
+describe('schemas', () => {
+  const number = { type: 'number' };
+  const object = (properties) => ({ type: 'object', properties, required: Object.keys(properties) });
+  test.each([
+    [
+      'Invite Ana, Bo Li and Chris to the party',
+      'invite_guests',
+      { names: { type: 'array', items: text() } },
+      { names: ['Ana', 'Bo Li', 'Chris'] },
+    ],
+    [
+      'Plot the values 3, 1.5 and 8',
+      'plot_values',
+      { values: { type: 'array', items: number } },
+      { values: [3, 1.5, 8] },
+    ],
+    [
+      'Ship the parcel to 12 Elm Street in Leeds',
+      'ship_parcel',
+      { address: object({ street: text(), city: text() }) },
+      { address: { street: '12 Elm Street', city: 'Leeds' } },
+    ],
+    [
+      'Order two pizzas and three salads',
+      'order_food',
+      { items: { type: 'array', items: object({ dish: text(), quantity: { type: 'integer' } }) } },
+      {
+        items: [
+          { dish: 'pizzas', quantity: 2 },
+          { dish: 'salads', quantity: 3 },
+        ],
+      },
+    ],
+    [
+      'Draw a circle with radius 4',
+      'draw_shape',
+      {
+        shape: {
+          oneOf: [
+            object({ kind: { const: 'square' }, side: number }),
+            object({ kind: { const: 'circle' }, radius: number }),
+          ],
+        },
+      },
+      { shape: { kind: 'circle', radius: 4 } },
+    ],
+    [
+      'Invite bo@example.com to the meeting next Friday at 3:15 pm',
+      'invite_to_meeting',
+      { email: { type: 'string', format: 'email' }, start: { type: 'string', format: 'date-time' } },
+      { email: 'bo@example.com', start: '2025-03-21T15:15:00Z' },
+    ],
+    [
+      'Track parcel AB-1234 please',
+      'track_parcel',
+      { code: { type: 'string', pattern: '^[A-Z]{2}-\\d{4}$' } },
+      { code: 'AB-1234' },
+    ],
+    ['Order a coffee without sugar', 'order_coffee', { sugar: { type: 'boolean' } }, { sugar: false }],
+  ])('%s', async (request, name, properties, args) => {
+    const agent = await agentWith(tool(name, `${name.replaceAll('_', ' ')}.`, properties));
+    expect(await callsOf(agent, request)).toEqual([[name, args]]);
+  });
+
+  test('a reference is followed', async () => {
+    const move = tool('move_cursor', 'Move the cursor.', { to: { $ref: '#/$defs/point' } });
+    move.parameters.$defs = { point: object({ x: number, y: number }) };
+    expect(await callsOf(await agentWith(move), 'Move the cursor to x 10, y 25')).toEqual([
+      ['move_cursor', { to: { x: 10, y: 25 } }],
+    ]);
+  });
+});
