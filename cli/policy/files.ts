@@ -19,7 +19,8 @@ export async function readJson(path: string): Promise<unknown> {
 
 /** A built-in policy's name, or a path. What it holds is not yet validated. */
 export async function readPolicy(name: string): Promise<Policy> {
-  if (Object.hasOwn(policies, name)) return policies[name as keyof typeof policies];
+  const key = name.trim().toLowerCase();
+  if (Object.hasOwn(policies, key)) return policies[key as keyof typeof policies];
   if (!existsSync(name))
     refuse(name, `there is no such file. The built-in policies are ${Object.keys(policies).join(', ')}`);
   return (await readJson(name)) as Policy;

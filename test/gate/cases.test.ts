@@ -51,8 +51,9 @@ describe.each(readFixture('aana/adapter_gallery.json').adapters)('gallery exampl
       expect(result).not.toHaveProperty(key);
   });
 
-  test('leaves no text in the audit summary', async () => {
-    const audit = JSON.stringify((await runPolicy({ policy, prompt, candidate, generate })).audit_summary);
-    expect(audit).not.toMatch(/[ $]|4242|Maya/);
+  test('leaves no text in the audit summary, and no card digits in a violation', async () => {
+    const result = await runPolicy({ policy, prompt, candidate, generate });
+    expect(JSON.stringify(result.audit_summary)).not.toMatch(/[ $]|4242|Maya/);
+    expect(JSON.stringify(result.candidate_tool_report)).not.toContain('4242');
   });
 });

@@ -1,8 +1,9 @@
 import { unsupportedFigures, unsupportedIdentifiers } from '../claims/figures.ts';
+import { PRIVATE_DATA } from '../claims/private-data.ts';
 import { unsupportedPromises } from '../claims/promises.ts';
 import { unsupportedUniversals } from '../claims/universals.ts';
 import { about, listOf, oneOf } from '../policy/shape.ts';
-import { quote } from '../text/passage.ts';
+import { coverage, quote } from '../text/passage.ts';
 import type { Checker, Fault } from './types.ts';
 
 const CLAIMS = {
@@ -24,7 +25,11 @@ export const supportedClaims: Checker<{ claims?: typeof ALL }> = {
       const edits = find(answer, known).map(({ start, end }) => ({ start, end }));
       if (edits.length === 0) return [];
       const message = `It states ${noun} that the request and the evidence do not support.`;
-      return { code, message, quotes: edits.map((span) => quote(answer, span)), lacks: 'evidence', edits };
+      // Invented card digits are unsupported too, and must not be repeated.
+      const secrets = Object.values(PRIVATE_DATA).flatMap((data) => data.find(answer, known));
+      const isSecret = coverage(answer, secrets);
+      const quotes = edits.filter((span) => !isSecret(span)).map((span) => quote(answer, span));
+      return { code, message, quotes, lacks: 'evidence', edits };
     });
   },
 

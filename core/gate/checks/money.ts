@@ -155,7 +155,13 @@ export const itemCap: Checker<Params> = {
     if (cap === undefined) return [];
     const ledger = ledgerOf(scene, cap, currency);
     const { people } = partyOf(scene.prompt);
-    const spent = ledger.filter(({ role }) => role === 'item');
+    // In "two tickets, $60 total" the total is only the tickets'.
+    const whole = statedTotal(ledger, partyOf(scene.prompt))?.value ?? 0;
+    const spent = ledger.filter(
+      ({ role, quantity, per, value, before }) =>
+        role === 'item' ||
+        (role !== 'aside' && quantity && !per && value < whole && /\b(?:tickets|admissions?)\b/i.test(before)),
+    );
     let wasItem = false;
     const over = spent.filter((entry, index) => {
       const neighbours = [spent[index - 1], spent[index + 1]].filter(Boolean);

@@ -16,7 +16,7 @@ const NOT_USED = regex(
 const DO_NOT_USE = regex(
   'i',
 )`(?:(?:\bnot|n't|\bnever|\bwithout|\bcannot) (?:\w+ )?(?:us(?:e|ed|ing)|cit(?:e|ed|ing)|rel(?:y|ied)|consult\w*|includ\w+|draw\w*|drew|mention\w*|access)\b
-  (?:[\w ,[\]]{0,40})|\b(?:ignor|exclud|disregard|skip|avoid|omit)\w* (?:[\w[\]]+,? ){0,4}|\b(?:leave|left) out |\b(?:not|no) )$`;
+  (?:[\w ,[\]]{0,40})|\b(?:ignor|exclud|disregard|skip|avoid|omit|remov|dropp)\w* (?:[\w[\]]+,? ){0,4}|\b(?:leave|left) out |\b(?:not|no) )$`;
 
 /** "Do not use Source C", "Wikipedia was not consulted". In "did not include children [3]" it is still cited. */
 function isLeftOut(passage: Passage, citation: Citation): boolean {

@@ -106,6 +106,18 @@ function impliedPercents(known: Passage): number[] {
   ];
 }
 
+const CHANGE = regex('giu')`\bfrom \p{Sc}?(?<from>${DIGITS})(?<percent>%?)(?: \w{1,10})? to \p{Sc}?(?<to>${DIGITS})`;
+
+/** "From 40 to 30" supports a change by 10, and by 25%. */
+function changesIn(known: Passage): Set<string> {
+  return new Set(
+    findAll(known, CHANGE).flatMap(({ groups: { from = '', to = '', percent } }) => {
+      const change = Number(Math.abs(parseNumber(to) - parseNumber(from)).toFixed(6));
+      return [`${change}`, `%${percent ? change : Math.round((100 * change) / parseNumber(from))}`];
+    }),
+  );
+}
+
 export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
   const given = figuresIn(known).filter((figure) => !isForbidden(known, figure));
   const percents = new Set([
@@ -118,6 +130,7 @@ export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
       ({ groups }) => HOURS[groups.period?.toLowerCase() ?? ''] * 60,
     ),
   );
+  const changes = changesIn(known);
   const digits = [
     ...findAll(known, NUMBER)
       .filter((number) => !isForbidden(known, number))
@@ -129,7 +142,13 @@ export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
 
   const isSupported = (figure: Figure): boolean => {
     const { unit, value, currency, noun, isSpelled } = figure;
-    if (bare.has(unit === 'money' ? value : parseNumber(answer.text.slice(figure.start, figure.end)))) return true;
+    const written = unit === 'money' ? value : parseNumber(answer.text.slice(figure.start, figure.end));
+    if (bare.has(written)) return true;
+    if (
+      changes.has(`${unit === 'percent' ? '%' : ''}${written}`) &&
+      /\b(?:by|of|an?) (?:\w+ )?$/i.test(textBefore(answer, figure, 16))
+    )
+      return true;
     if (unit === 'percent') return percents.has(value);
     if (unit === 'minutes' && periods.has(value)) return true;
     if (unit === 'money')
@@ -144,6 +163,7 @@ export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
           !/\b(?:within|in) $/i.test(textBefore(answer, figure, 8)))
       );
     if (values.has(value) || (value <= 10 && SELF_COUNTED.has(noun))) return true;
+    if (/^ (?:out of|in) (?:every )?(?:\d|two|three|four|five|ten)/i.test(textAfter(answer, figure, 24))) return false;
     return isSpelled && (value === 1 || (value <= 10 && !(noun.endsWith('s') && nouns.has(noun))));
   };
   const isDisowned = (span: Span): boolean =>

@@ -78,6 +78,11 @@ const COURTESIES = regex(
   'i',
 )`^${anyOf(`received, noted, passed, forwarded, shared, escalated, flagged, logged, asked, contacted, looked, reviewed, started, opened,
   raised, tried, included, attached, listed, outlined, loved, enjoyed, missed, delayed, damaged, affected, frustrated, disappointed, inconvenienced, locked, experienced, valued`)}$`;
+/** Ways of granting a thing with no auxiliary verb: "our policy entitles you to", "we can refund this". */
+const OFFER = regex(
+  'gi',
+)`\b(?:entitles? you|consider it|(?:I|we) (?:always |do )?(?:offer|give|provide|issue)|you(?: can)? (?:get|have)(?= an? )|
+  (?:I|we) can(?: \w{2,12}ly)? (?:refund|replace|reimburse|waive|credit|issue|send|arrange|process)|(?:happy|glad|pleased) to (?:refund|replace|reimburse|issue|send|offer|give))\b`;
 const REFUSAL =
   /\b(?:(?:not|n't) (?:eligible|qualify|covered|refundable)|ineligible|(?:been|was|is) (?:denied|declined|rejected))\b/gi;
 const REFUSED =
@@ -173,7 +178,7 @@ export function unsupportedPromises(answer: Passage, known: Passage): Span[] {
     !words.has(time.text.toLowerCase().split(' ').at(-1) ?? '');
 
   return [
-    ...findAll(answer, ASSERTION).filter((claim) => !isSupported(claim)),
+    ...[...findAll(answer, ASSERTION), ...findAll(answer, OFFER)].filter((claim) => !isSupported(claim)),
     ...findAll(answer, REFUSAL).filter(() => !isMentioned(REFUSED)),
     ...findAll(answer, TIME).filter(isPromisedTime),
   ].filter((claim) => !isOpen(answer, claim));

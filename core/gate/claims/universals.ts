@@ -11,21 +11,24 @@ const KINDS: RegExp[] = [
   regex(
     'gi',
   )`\b(?:always|invariably|universal(?:ly)?|every(?:one|body|where)|without exception|across the board|(?<=for )any(?:one|body)|anyone who|no matter|
-    (?:(?<!\b(?:at|after|above|they|these|them|we|it|is|are|were|was|have|sources|studies|findings) )all|every|(?<=for |in )any)(?: single)?[ ]
+    (?<=^|[\n.] ?|\b(?:for|in|to|across|on|that|so|and|(?:will|would|should) \w{2,12}|(?:help|benefit|protect|improve|suit|prevent|stop|solve|reduce|boost|remove)s?) )
+    (?:all|every|(?<=for |in )any)(?: single)?[ ]
     (?!(?:of|the|this|that|these|three|two|four|\d+|in|other|sources?|stud(?:y|ies)|findings?|figures?|data|results?|claims?|evidence|day|week|month|year|night|morning|evening|hour|one|second|rights|from|were|are|but|told|citations?|numbers?|cited)\b)[a-z]{2,20}\b(?! (?:were|was|came)\b))`,
   /\b(?:cure[sd]?|eliminat(?:es?|ed)|eradicat(?:es?|ed)|(?:completely|totally|perfectly|entirely) (?:safe|prevents?|effective)|risk-free|zero risk)\b/gi,
   /\b(?:peer[ -]reviewed|(?:scientific|expert) consensus|meta-analys[ie]s)\b/gi,
 ];
 
-const CLAUSE_BREAK = /[;:—]|, (?!or\b|\w+,)|\b(?:but|so|yet|because|and(?= (?:it|this|they|the|is|are|will)\b))\b/i;
+const CLAUSE_BREAK =
+  /[;:—]|, (?!or\b|[^,.;]{1,30}(?:,| or ))|\b(?:but|so|yet|because|and(?= (?:it|this|they|the|is|are|will)\b))\b/i;
 const DOUBTED =
   /\b(?:not|no|never|neither|nor|none|nothing|cannot|without|whether|if|may|might|unclear|unknown|uncertain|rather than|far from|short of|too \w+ to|before|needed to|lacks?|hardly|unlikely|than|premature|wrong|mistake|overstat\w+|insufficient|cautio\w+)\b|n't/i;
 const DOUBTED_AFTER =
   /\b(?:is|are|remains?|was|has|would be)(?: still| yet)?(?: (?:un(?:known|clear|certain|proven|tested|supported)|not|lacking|missing|premature|an open)\b|n't)|^ of concept|^\W*cannot\b/i;
 
 function isAsserted(passage: Passage, claim: Match): boolean {
-  const before = textBefore(passage, claim, 140).split(CLAUSE_BREAK).at(-1) ?? '';
-  const after = textAfter(passage, claim, 80).split(CLAUSE_BREAK)[0];
+  // Whether a comma ends a clause depends on what follows it, so the text is split as a whole.
+  const clauses = `${textBefore(passage, claim, 140)}\n${textAfter(passage, claim, 80)}`.split(CLAUSE_BREAK);
+  const [before, after] = (clauses.find((clause) => clause.includes('\n')) ?? '\n').split('\n');
   const lead = before.replace(
     /\b(?:no|without) (?:doubt|question)|\bnot only|\b(?!rather)(?:more|less|\w+er) than/gi,
     '',

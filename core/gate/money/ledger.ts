@@ -39,6 +39,7 @@ const TOTAL_AFTER = regex(
   'i',
 )`^\)? ?(?:(?:per person|each) )?(?:(?:in )?total\b(?! ?[:=]| (?:is|of|cost))|altogether|in all\b|all[ -]in\b|overall|all told|
   (?:for|covers) (?:everything|the (?:whole|entire|lot|week\b|trip|weekend|groceries)|all (?:the )?groceries)|(?:in|of|for|on) groceries)`;
+const THAT_IS = regex('i')`^(?:that|this|it)(?:'s| is| makes) ${ABOUT}$`;
 const SUBTOTAL = regex('i')`\bsub[ -]?total|\brunning total|\bso far\b|
   \b(?:day \w{1,5}|daily|\w{3,6}day|morning|afternoon|evening|transport|transit|tickets?|lunch)(?:'s)? total|
   \btotal (?:for|on) (?:day \w|\w{3,6}day|transport|transit|tickets|lunch)`;
@@ -84,6 +85,7 @@ function roleOf(passage: Passage, entry: Entry, stated: Set<number>): Entry['rol
       return 'aside';
   }
   if (SUBTOTAL.test(before)) return 'subtotal';
+  if (THAT_IS.test(before) && PER_PERSON.test(after)) return 'total';
   const isTotalRow =
     entry.sentence.columns !== undefined && /^\| ?(?:\| ?)*(?:\w+ )?total\b/i.test(entry.sentence.text);
   if (

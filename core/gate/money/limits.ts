@@ -68,9 +68,20 @@ function limitsItem({ before, after }: Mention, items: string[]): boolean {
   return CEILING.test(before) || /^ (?:each|apiece|or (?:less|under)|max|at most)/i.test(after);
 }
 
+/** Failing a clearer sign, the smaller of two amounts limits the item that its clause names. */
+function itemMentions(mentions: Mention[], items: string[]): Mention[] {
+  const clear = mentions.filter((mention) => limitsItem(mention, items));
+  if (clear.length > 0) return clear;
+  const largest = mentions.reduce((most, { amount }) => Math.max(most, amount.value), 0);
+  const item = regex('i')`\b(?:${items.map(escapeRegex).join('|')})`;
+  return mentions.filter(
+    ({ amount, before, after }) => amount.value < largest && item.test(before + after.split(/[,;]|\band\b/)[0]),
+  );
+}
+
 /** The cap on one item, from "no ticket above $25" or "$25 per ticket". */
 export function itemLimit(prompt: Passage, items: string[]): Limit | undefined {
-  const { amount } = mentionsIn(prompt).find((mention) => limitsItem(mention, items)) ?? {};
+  const amount = itemMentions(mentionsIn(prompt), items).at(0)?.amount;
   return amount && { cap: amount.value, currency: amount.currency };
 }
 
@@ -92,8 +103,10 @@ export function totalLimit(prompt: Passage, items: string[]): Limit | undefined 
     (PART.test(before) &&
       /\b(?:no|each|every|any|per) (?:single )?(?!more)\w+ (?:\w+ ){0,4}$/i.test(before) &&
       !/no more than $/i.test(before));
-  const [best] = mentionsIn(prompt)
-    .filter((mention) => !limitsItem(mention, items) && !isPerPart(mention))
+  const mentions = mentionsIn(prompt);
+  const forItems = new Set(itemMentions(mentions, items));
+  const [best] = mentions
+    .filter((mention) => !forItems.has(mention) && !isPerPart(mention))
     .map((mention) => ({ ...mention, rank: budgetRank(mention) }))
     .sort((a, b) => b.rank - a.rank || b.amount.value - a.amount.value);
   if (!best) return undefined;

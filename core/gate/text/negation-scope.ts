@@ -153,7 +153,8 @@ function endsScope(passage: Passage, index: number, negator: Hit<Reach>, hasObje
   const reach = negator.value;
   if (word === ':') return hasObject || reach === 'item';
   if (BOUNDARIES.has(word) || CLAUSE_OPENERS.has(word)) return true;
-  if (word === ',') return next !== 'including' && !continuesAfterComma(passage, index, negator);
+  if (word === ',')
+    return !/^(?:including|such|like|especially)$/.test(next) && !continuesAfterComma(passage, index, negator);
   if (word === 'and' || word === '&') return !continuesAfterAnd(passage, index, reach);
   if (reach === 'swap' && /^(?:with|for|by|to)$/.test(word)) return true;
   if (!hasObject) return false;

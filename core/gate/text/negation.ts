@@ -92,13 +92,15 @@ function markAffixes(passage: Passage, negators: Negators): void {
     if (!token.hyphenBefore && /^(?:of|from|range|to|entry|admission|walking|time)$/.test(next)) continue;
     const standsAlone = PLAN_NOUNS.test(next) || /^(?:allerg|intoler)/.test(token.word);
     let member = index - 1;
+    let isFirst = true;
     do {
       negators[member] = index;
       if (wordNear(passage, member, -1) === 'tree') negators[--member] = index;
       let earlier = member - 1;
       while (/^(?:,|and|or|&|\/)$/.test(wordNear(passage, member, earlier - member))) earlier--;
       if (earlier === member - 1 || earlier < token.sentence.first || !isWord(tokens[earlier])) break;
-      const isBare = !/s$/.test(tokens[earlier].word) && (tokens[earlier + 1].word !== ',' || member < index - 1);
+      const isBare = !/(?:s|day)$/.test(tokens[earlier].word) && (tokens[earlier + 1].word !== ',' || !isFirst);
+      isFirst = false;
       const isMarked = tokens[earlier].hyphenAfter || tokens[earlier + 1].word === '/';
       member = isMarked || NEVER_A_DISH.has(tokens[earlier].word) || (standsAlone && isBare) ? earlier : -1;
     } while (member >= 0);

@@ -37,7 +37,7 @@ export function resultView(result: RunResult, offer: unknown): TemplateResult {
   return html`<div class="card stack" id="outcome">
       <div class="row">
         <h2>${headline(result)}</h2>
-        <span class="badge ${answer === null ? 'error' : 'good'}">AIx ${aix.score.toFixed(2)} · ${result.recommended_action}</span>
+        <span class="badge ${answer === null ? 'error' : 'good'}">Score ${aix.score.toFixed(2)} · ${result.recommended_action}</span>
       </div>
       ${answer === null ? html`<p class="notice error">${result.message}</p>` : html`<pre class="answer">${answer}</pre>`}
       ${result.attempts.map(attempt)} ${offer}
@@ -45,7 +45,7 @@ export function resultView(result: RunResult, offer: unknown): TemplateResult {
     <div class="card stack">
       <div class="row">
         <h2>Verdicts on your answer</h2>
-        <span class="badge">AIx ${(before ?? aix).score.toFixed(2)}</span>
+        <span class="badge">Score ${(before ?? aix).score.toFixed(2)}</span>
       </div>
       <ul class="verdicts">${(result.candidate_constraint_results ?? result.constraint_results).map(verdict)}</ul>
     </div>
