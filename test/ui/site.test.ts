@@ -2,9 +2,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BrowserContext, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { filesIn } from '../../cli/runtime-files.ts';
 import { launch } from '../support/browser.ts';
-import { built, ROOT } from '../support/build.ts';
+import { built } from '../support/build.ts';
 import { type Hub, startHub } from '../support/hub.ts';
 import { type Server, serve } from '../support/server.ts';
 import { nextRelease } from './next-release.ts';
@@ -12,7 +11,6 @@ import { accessibilityFaults, focusedLabel, say, strictPolicy, tabTo, until, wat
 
 const PATH = '/any/sub%20path/';
 const PAGES = ['documents', 'policy', 'memory', 'benchmark'];
-const PAGE_PATHS = filesIn(join(ROOT, 'web/site')).flatMap((file) => /^(.*)index\.html$/.exec(file)?.[1] ?? []);
 
 let site: string;
 let hub: Hub;
@@ -64,13 +62,16 @@ test('the front page links every other page, loads no runtime, and can be instal
   expect((await devtools.send('Page.getAppManifest')).manifest.startUrl).toBe(server.origin + PATH);
 });
 
-test.each(PAGE_PATHS)('axe-core finds nothing on /%s, and nothing is downloaded unasked', async (path) => {
-  await visit(path);
-  await page.waitForLoadState('networkidle');
-  expect(await page.locator('nav [aria-current]').evaluate((link) => link.href)).toBe(page.url());
-  expect(await accessibilityFaults(page)).toEqual([]);
-  expect(hub.requests.filter(({ method }) => method === 'GET')).toEqual([]);
-});
+test.each(['', ...PAGES.map((name) => `${name}/`)])(
+  'axe-core finds nothing on /%s, and nothing is downloaded unasked',
+  async (path) => {
+    await visit(path);
+    await page.waitForLoadState('networkidle');
+    expect(await page.locator('nav [aria-current]').evaluate((link) => link.href)).toBe(page.url());
+    expect(await accessibilityFaults(page)).toEqual([]);
+    expect(hub.requests.filter(({ method }) => method === 'GET')).toEqual([]);
+  },
+);
 
 test('lists, timers and notes work by keyboard, and are kept across a reload', async () => {
   await page.clock.install();

@@ -46,14 +46,16 @@ function glimpse(value: unknown): string {
   return json.length > DETAIL_LENGTH ? `${json.slice(0, DETAIL_LENGTH)}…` : json;
 }
 
-function renderGate({ gate }: Outcome, { text }: Wording): unknown {
+function renderGate({ gate, reason, text: reply = reason }: Outcome, { text }: Wording): unknown {
   if (!gate || gate.status === 'passed') return nothing;
   const blocked = gate.status === 'blocked';
   return html`<div class="evidence ${blocked ? 'blocked' : ''}" part="gate">
     <p class="heading">${icon(blocked ? 'warning' : 'check')} ${text(blocked ? 'gateBlocked' : 'gateRepaired')}</p>
     <ul>
       ${gate.findings.map(
-        ({ description, message }) => html`<li dir="auto">${description}<span class="aside">${message}</span></li>`,
+        ({ description, message }) => html`<li dir="auto">
+          ${description}<span class="aside">${reply?.includes(message) ? nothing : message}</span>
+        </li>`,
       )}
     </ul>
   </div>`;

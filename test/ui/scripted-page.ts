@@ -1,0 +1,103 @@
+// The elements over the real Host and the real agent, all in one page. Only the planner and the download are
+// scripted, so that each state of the conversation can be reached at once. The site's tests use the real model.
+import { SaysoError } from '../../core/errors.ts';
+import { policies } from '../../core/gate/index.ts';
+import { Link } from '../../core/link.ts';
+import { Host } from '../../web/host/index.ts';
+import { createAgent } from '../../worker/agent/index.ts';
+import { callbacksOf } from '../../worker/callbacks.ts';
+
+export * from '../../web/elements/index.ts';
+export { Host };
+
+export const script = {
+  stored: true,
+  opened: [],
+  closed: 0,
+  drafts: [],
+  /** While a download runs: `report(loaded)`, `finish()` and `fail(message)`. */
+  download: undefined,
+};
+
+/** A policy of hard rules, each with an optional `check`. */
+export function policyOf(...rules) {
+  const [model] = policies.support.constraints;
+  const constraints = rules.map(({ check, ...rule }) => ({
+    ...model,
+    ...rule,
+    verifier: { ...model.verifier, check },
+    grounding: { required: false, sources: [] },
+  }));
+  return { ...policies.support, adapter_name: 'test_rules', constraints };
+}
+
+const DOWNLOAD_BYTES = 730e6;
+
+function stepsFor(message, signal) {
+  const step = (call) => [
+    { call: { arguments: {}, sources: {}, labels: {}, ungrounded: [], ...call }, words: { message, start: 0, end: 0 } },
+  ];
+  const number = /\d+/.exec(message);
+  if (message.includes('slowly')) return aborted(signal);
+  if (message.includes('weather')) return step({ tool: 'get_forecast' });
+  if (message.includes('Cancel')) {
+    const options = [
+      { value: 1, label: 'Pasta' },
+      { value: 2, label: 'Tea' },
+    ];
+    return step({ tool: 'cancel_timer', parameters: ['id'], options });
+  }
+  if (!number) return [];
+  const source = { from: 'request', message, start: number.index, end: number.index + number[0].length };
+  return step({ tool: 'set_timer', arguments: { minutes: Number(number[0]) }, sources: { '/minutes': source } });
+}
+
+function aborted(signal) {
+  return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+}
+
+const planner = {
+  plan: async ({ message, signal }) => stepsFor(message, signal),
+  refill: async (step) => step,
+  prepare: async () => {},
+  anticipate: async ({ message }) => void script.drafts.push(message),
+};
+
+async function load(_, { signal, emit }) {
+  if (script.stored) return;
+  const download = new Promise((finish, reject) => {
+    const report = (loaded) => emit({ stage: 'download', loaded, total: DOWNLOAD_BYTES });
+    script.download = { report, finish, fail: (message) => reject(new SaysoError('download', message)) };
+  });
+  await Promise.race([download, aborted(signal)]).finally(() => {
+    script.download = undefined;
+  });
+  script.stored = true;
+}
+
+function launch({ port }) {
+  const agents = new Map();
+  const parts = { planner, models: {}, isReady: async () => script.stored };
+  const page = new Link(port, {
+    open: async () => ({ model: 'scripted', backend: null, threads: 1, isolated: false, storage: 'session' }),
+    close: async () => void script.closed++,
+    'models.status': async () => ({ stored: script.stored, downloadBytes: DOWNLOAD_BYTES, storedBytes: 0 }),
+    'models.load': load,
+    'agent.open': async ({ agent, settings }) =>
+      void agents.set(agent, createAgent(settings, callbacksOf(page, agent), parts)),
+    'agent.registerTool': ({ agent, tool }) => agents.get(agent).registerTool(tool),
+    'agent.removeTool': ({ agent, tool }) => agents.get(agent).removeTool(tool),
+    'agent.run': ({ agent, message }, context) => agents.get(agent).run(message, context),
+    'agent.confirm': ({ agent, proposal, approve }, context) => agents.get(agent).confirm(proposal, approve, context),
+    'agent.amend': ({ agent, proposal, args }, context) => agents.get(agent).amend(proposal, args, context),
+    'agent.choose': ({ agent, value }, context) => agents.get(agent).choose(value, context),
+    'agent.anticipate': ({ agent, draft }) => agents.get(agent).anticipate(draft),
+    'agent.close': ({ agent }) => agents.get(agent).close(),
+  });
+  return {};
+}
+
+Host.open = (options = {}) => {
+  script.opened.push(options);
+  return new Host(launch, {}, options).start();
+};
