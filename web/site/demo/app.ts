@@ -79,6 +79,10 @@ export const timers = {
   all(): Choice[] {
     return store.data.timers.map(({ id, label, minutes }) => ({ value: id, label, aliases: [duration(minutes)] }));
   },
+  running(): { label: string; minutes: number }[] {
+    const left = store.data.timers.map(({ label, endsAt }) => ({ label, minutes: (endsAt - Date.now()) / 60_000 }));
+    return left.filter(({ minutes }) => minutes > 0);
+  },
   start(minutes: number, label?: string): Timer {
     return store.update((data) => {
       const endsAt = Date.now() + minutes * 60_000;

@@ -7,11 +7,14 @@ import { createList } from './tools/create-list.ts';
 import { deleteNote } from './tools/delete-note.ts';
 import { getForecast } from './tools/get-forecast.ts';
 import { readList } from './tools/read-list.ts';
+import { readNotes } from './tools/read-notes.ts';
 import { removeItem } from './tools/remove-item.ts';
 import { setTimer } from './tools/set-timer.ts';
+import { timeLeft } from './tools/time-left.ts';
 
 export const tools: Tool<never>[] = [
   setTimer,
+  timeLeft,
   cancelTimer,
   addToList,
   checkOff,
@@ -19,6 +22,7 @@ export const tools: Tool<never>[] = [
   readList,
   createList,
   addNote,
+  readNotes,
   deleteNote,
   getForecast,
 ];
