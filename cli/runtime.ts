@@ -1,10 +1,10 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { cp, mkdir, readFile, rm } from 'node:fs/promises';
 import { join, relative, resolve, sep } from 'node:path';
 import { Command } from 'commander';
 import { RELEASE } from '../core/release.ts';
 import { RUNTIME } from './paths.ts';
-import { runtimeFiles } from './runtime-files.ts';
+import { filesIn, runtimeFiles } from './runtime-files.ts';
 
 /** The files that an earlier copy lists as its own. Whatever else is in the folder is the user's. */
 async function earlierFiles(folder: string): Promise<string[] | undefined> {
@@ -15,14 +15,26 @@ async function earlierFiles(folder: string): Promise<string[] | undefined> {
   return [...small, ...large].filter((file) => resolve(folder, file).startsWith(join(folder, 'assets') + sep));
 }
 
+/** Empty, or holding only part of this release, as a copy that was cut short does. */
+function isFree(folder: string, files: string[]): boolean {
+  const isOurs = (name: string): boolean =>
+    name === 'assets'
+      ? filesIn(join(folder, name)).every((file) => files.includes(`assets/${file}`))
+      : files.includes(name) && readFileSync(join(folder, name)).equals(readFileSync(join(RUNTIME, name)));
+  return readdirSync(folder).every((name) => name.startsWith('.') || isOurs(name));
+}
+
 export async function copyRuntime(destination: string): Promise<void> {
   const folder = resolve(destination);
   if (relative(folder, RUNTIME) === '') throw new Error(`${destination} is the package's own runtime folder.`);
   const files = runtimeFiles();
-  await mkdir(folder, { recursive: true });
+  await mkdir(folder, { recursive: true }).catch((cause) => {
+    throw new Error(`${destination} cannot be used as a folder (${cause.code}).`, { cause });
+  });
   const earlier = await earlierFiles(folder);
-  const clash = earlier ? undefined : readdirSync(folder).find((name) => files.includes(name));
-  if (clash) throw new Error(`${join(destination, clash)} is not Sayso's. Give the runtime a folder of its own.`);
+  if (!earlier && !isFree(folder, files)) {
+    throw new Error(`${folder} holds other files. Give the runtime a folder of its own.`);
+  }
   // The frame goes last, so a server that is running never offers one whose files are missing.
   for (const file of files.toSorted((a, b) => Number(a === 'frame.html') - Number(b === 'frame.html'))) {
     await cp(join(RUNTIME, file), join(folder, file));

@@ -159,6 +159,16 @@ describe('sayso runtime', () => {
     write({ 'app/service-worker.js': 'mine' });
     expect(sayso('runtime', 'app')).toEqual({ status: 1, output: expect.stringContaining('a folder of its own') });
     expect(filesIn(join(project, 'app'))).toEqual(['service-worker.js']);
+    // As an unset variable in a script gives.
+    expect(sayso('runtime', '')).toEqual({ status: 1, output: expect.stringContaining('a folder of its own') });
+    expect(sayso('runtime', 'package.json').output).toContain('cannot be used as a folder');
+  });
+
+  test('finishes a copy that was cut short', () => {
+    sayso('runtime', 'cut');
+    rmSync(join(project, 'cut/frame.html'));
+    expect(sayso('runtime', 'cut').status).toBe(0);
+    expect(filesIn(join(project, 'cut'))).toEqual(filesIn(join(dist, 'runtime')));
   });
 });
 
