@@ -12,6 +12,7 @@ const CHECKS = {
     // What a sample may use without declaring it.
     given: `${ELEMENTS}
       declare global {
+        const Host: typeof import('sayso').Host;
         const host: import('sayso').Host;
         const agent: import('sayso').Agent;
         const assistant: import('sayso/elements').SaysoAgent;
