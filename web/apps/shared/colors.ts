@@ -37,10 +37,8 @@ export function colorWord(color: string): string | undefined {
   if (!hex) return undefined;
   const [red, green, blue] = [1, 3, 5].map((start) => Number.parseInt(hex.slice(start, start + 2), 16));
   const brightest = Math.max(red, green, blue);
-  if (brightest - Math.min(red, green, blue) < 16) {
-    if (brightest < 48) return 'black';
-    return brightest > 232 ? 'white' : 'grey';
-  }
+  if (brightest < 48) return 'black';
+  if (brightest - Math.min(red, green, blue) < 16) return brightest > 232 ? 'white' : 'grey';
   const angle = Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue);
   const hue = ((angle * 180) / Math.PI + 360) % 360;
   return HUES.find(([, below]) => hue < below)?.[0];

@@ -42,7 +42,7 @@ export type Line = { text: string; kind?: 'heading' | 'code' };
 
 export function drawLines(lines: Line[]): Drawing {
   const shown = lines.slice(0, LISTED_LINES);
-  const width = 560;
+  const width = 28 + 8 * Math.min(Math.max(36, ...shown.map(({ text }) => text.length)), 68);
   const parts = shown.flatMap(({ text, kind }, index) => {
     const y = 10 + index * 20;
     const font = kind === 'heading' ? { 'font-weight': 'bold' } : { 'font-family': 'monospace' };

@@ -16,7 +16,11 @@ export async function showPictures(
 ): Promise<void> {
   const turn = ++latest;
   const renderings = await Promise.all([after, ...(before ? [before] : [])].map((version) => version.render()));
-  const bitmaps = await Promise.all(renderings.map(({ image }) => createImageBitmap(image)));
+  // A canvas that the page shrinks by more than half loses thin lines.
+  const resizeWidth = Math.round(720 * devicePixelRatio);
+  const bitmaps = await Promise.all(
+    renderings.map(({ image }) => createImageBitmap(image, { resizeWidth, resizeQuality: 'high' })),
+  );
   if (turn !== latest) return;
   draw('#after', isProposed ? 'After, if you approve' : before ? 'After' : 'Now', renderings[0], bitmaps[0]);
   if (before) draw('#before', 'Before', renderings[1], bitmaps[1]);
@@ -24,7 +28,7 @@ export async function showPictures(
   find('#after').classList.toggle('proposed', isProposed);
   const { description, capture_complete } = renderings[0];
   find('#summary').textContent =
-    `${description}${capture_complete ? '' : ' The picture leaves some things out. The file keeps them.'}`;
+    `${description}${capture_complete ? '' : ' The picture may leave things out. The file keeps them.'}`;
 }
 
 function draw(figure: string, caption: string, { description }: Rendering, bitmap: ImageBitmap): void {

@@ -26,8 +26,8 @@ export function drawDiagram(diagram: Diagram): Drawing {
   const least = (of: (shape: Shape) => number, start: number): number =>
     all.reduce((low, each) => Math.min(low, of(each)), start);
   const [x, y] = [least((shape) => shape.x - MARGIN, 0), least((shape) => shape.y - MARGIN, 0)];
-  const right = -least((shape) => -(shape.x + shape.width + MARGIN), -560);
-  const bottom = -least((shape) => -(shape.y + shape.height + MARGIN), -320);
+  const right = -least((shape) => -(shape.x + shape.width + MARGIN), -420);
+  const bottom = -least((shape) => -(shape.y + shape.height + MARGIN), -280);
   const box = { x, y, width: right - x, height: bottom - y };
 
   const lines = model.connectors.map((connector) => drawConnector(connector, shapes));
@@ -75,10 +75,12 @@ function drawConnector({ source, target, label, stroke }: Connector, shapes: Map
   const [first, second] = [shapes.get(source), shapes.get(target)];
   if (!first || !second) return '';
   const [from, to] = [exitOf(first, centreOf(second)), exitOf(second, centreOf(first))];
+  const [x, y] = [(from.x + to.x) / 2, (from.y + to.y) / 2];
+  const isSteep = Math.abs(to.y - from.y) > Math.abs(to.x - from.x);
   const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
   return [
     tag('path', { d: `M${from.x} ${from.y}L${to.x} ${to.y}`, stroke: paint(stroke), 'stroke-width': 1.5 }),
     tag('path', { d: 'M0 0L-10 -5V5Z', fill: paint(stroke), transform: `translate(${to.x} ${to.y}) rotate(${angle})` }),
-    caption(label, { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 - 10 }),
+    caption(label, isSteep ? { x: x + 8 + 3.5 * Math.min(label.length, 40), y } : { x, y: y - 10 }),
   ].join('');
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Args } from '../../../../core/types.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { conform, filled, numeric, or, scalar } from '../../shared/shape.ts';
+import { conform, filled, members, numeric, or, scalar } from '../../shared/shape.ts';
 import { count, quote } from '../../shared/words.ts';
 import {
   blankNotebook,
@@ -16,11 +16,16 @@ import {
 import { bytesOf, checkPath, type Entry, entryOf, foldersOf, openFile, type Workspace } from './workspace.ts';
 
 const path = filled;
+/** A new notebook may be given as an object. */
+const asJson = z.pipe(
+  members,
+  z.transform((value) => JSON.stringify(value)),
+);
 const index = z.pipe(numeric, z.int().check(z.gte(0)));
 
 const operationShape = z.discriminatedUnion('action', [
   z.object({ action: z.literal('open_file'), path }),
-  z.object({ action: z.literal('create_file'), path, content: or(scalar, '') }),
+  z.object({ action: z.literal('create_file'), path, content: or(z.union([scalar, asJson]), '') }),
   z.object({ action: z.literal('set_file_text'), path, content: scalar }),
   z.object({ action: z.literal('append_text'), path, text: scalar }),
   z.object({

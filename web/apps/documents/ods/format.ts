@@ -10,7 +10,7 @@ import { filledCells, nameOf, sheetsOf } from './table.ts';
 import { spreadsheetTools, TARGET } from './tools.ts';
 
 const DRAWN = { rows: 30, columns: 10 };
-const CELL = { width: 104, height: 26, margin: 36 };
+const CELL = { width: 92, height: 26, margin: 36 };
 
 export const libreoffice: Format<Spreadsheet> = {
   id: 'libreoffice',
@@ -64,7 +64,7 @@ function draw({ content, sheet }: Spreadsheet): Drawing {
   const cells = filledCells(sheets[sheet]);
   const shown = cells.filter(({ row, column }) => row < DRAWN.rows && column < DRAWN.columns);
   const rows = Math.max(9, ...shown.map(({ row }) => row + 2));
-  const columns = Math.max(5, ...shown.map(({ column }) => column + 1));
+  const columns = Math.max(4, ...shown.map(({ column }) => column + 1));
   const left = (column: number): number => CELL.margin + column * CELL.width;
   const top = (row: number): number => (row + 1) * CELL.height;
   const [width, height] = [left(columns), top(rows)];
@@ -86,8 +86,8 @@ function draw({ content, sheet }: Spreadsheet): Drawing {
   }
   for (const { row, column, text, type } of shown) {
     const [x, anchor] = type === 'string' ? [left(column) + 5, 'start'] : [left(column + 1) - 5, 'end'];
-    parts.push(tag('text', { x, y: top(row) + 18, 'text-anchor': anchor }, clip(text, 14)));
+    parts.push(tag('text', { x, y: top(row) + 18, 'text-anchor': anchor }, clip(text, 12)));
   }
-  const complete = sheets.length === 1 && shown.length === cells.length && shown.every(({ text }) => text.length <= 14);
+  const complete = sheets.length === 1 && shown.length === cells.length && shown.every(({ text }) => text.length <= 12);
   return drawing({ x: 0, y: 0, width, height: height + CELL.height }, parts, complete);
 }

@@ -35,7 +35,7 @@ function report(svg: XMLDocument): Report {
   const { width, height } = canvasSize(svg);
   return {
     elements: shapes.filter((node) => node.id).map(toElement),
-    summary: `A drawing with ${count(shapes.length - layers, 'object')} and ${count(layers, 'layer')}.`,
+    summary: `A drawing with ${count(shapes.length - layers, 'object')}${layers > 0 ? ` in ${count(layers, 'layer')}` : ''}.`,
     state: { current_view: 'canvas' },
     environment: { system: { canvas_width: width, canvas_height: height } },
   };
