@@ -83,6 +83,19 @@ describe('a conversation', () => {
     expect(askedFor(await agent.run(messages[1]))).toEqual(args);
   });
 
+  test('a number out of range is objected to, and never replaced by the default', async () => {
+    const seats = { type: 'integer', description: 'Number of people.', maximum: 4, default: 1 };
+    const agent = await agentWith(tool('book_taxi', 'Book a taxi.', { to: text(), seats }, { optional: ['seats'] }));
+    expect((await agent.run('Book a taxi to Kew Gardens for 6 people')).text).toMatch(/at most 4/);
+    expect(askedFor(await agent.run('4'))).toEqual({ to: 'Kew Gardens', seats: 4 });
+  });
+
+  test('dictated text is taken whole', async () => {
+    const agent = await agentWith(timer, tool('save_memo', 'Save a memo.', { content: text() }));
+    const content = 'my neighbour is called Otto and he has the spare key until Friday';
+    expect(await callsOf(agent, `Save a memo that ${content}.`)).toEqual([['save_memo', { content }]]);
+  });
+
   test('several calls come in the order asked', async () => {
     const agent = await agentWith(forecast, timer, alarm, deleteNote);
     expect(await callsOf(agent, 'Check the weather in Rome and Cairo, then set a timer for 3 minutes')).toEqual([

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkQuotes } from '../../bench/accuracy/support.ts';
 import { readCases, readTools } from '../../cli/eval/cases.ts';
+import { atPointer } from '../../core/json.ts';
 import { validate } from '../../core/schema/index.ts';
 import { createPlanner } from '../../worker/planner/index.ts';
 import { erraticModels } from './erratic.ts';
@@ -48,7 +49,9 @@ test('whatever the model says, a call passes its schema and quotes only what the
         const findings = checkQuotes(call, message);
         quoted += findings.length;
         expect(findings.filter(({ verdict }) => verdict === 'unsupported')).toEqual([]);
-        if (!('parameters' in call)) expect(validate(tool.parameters, call.arguments)).toEqual([]);
+        const problems = 'parameters' in call ? [] : validate(tool.parameters, call.arguments);
+        // A number out of range is left for the agent to object to.
+        expect(problems.filter(({ path }) => typeof atPointer(call.arguments, path) !== 'number')).toEqual([]);
       }
       expect(models.live.size).toBe(0);
     }),

@@ -18,7 +18,10 @@ export type Clock = { now: Date; timeZone: string; locale: string };
 
 /** One thing that the person asked for. Plain JSON. */
 export interface Step {
-  /** Complete and valid, unless it has `parameters`: the names of those still needed. */
+  /**
+   * Complete, unless it has `parameters`: the names of those still needed. It passes the schema, but for a number that
+   * the person gave out of range, which is left for the agent to object to.
+   */
   call: Call | Missing;
   /** The person's words that asked for it: `message.slice(start, end)`. */
   words: { message: string; start: number; end: number };

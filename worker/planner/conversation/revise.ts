@@ -16,6 +16,7 @@ import { spellOut, stemOf } from '../language/words.ts';
 import { shorten } from '../prompt/describe.ts';
 import { type Session, withOpenCall } from '../session.ts';
 import { isMissing, type PlannerTool, type Step } from '../types.ts';
+import { momentFormsOf } from '../values/moment-forms.ts';
 
 const MAX_EARLIER = 600;
 /** A message revises a call only when the new values account for at least this share of what it says. */
@@ -119,6 +120,8 @@ export function takeVerbatim(session: Session, step: Step, utterance: Utterance)
   const tool = toolOf(session, step);
   const [first, last] = [utterance.words[0], utterance.words.at(-1)];
   if (!tool || !isMissing(call) || !last || call.options || tool.choices?.[call.parameters[0]]) return undefined;
+  const [shape = {}] = alternativesOf(tool.parameters.properties?.[call.parameters[0]] ?? {}, tool.parameters);
+  if (momentFormsOf(shape, spellOut(call.parameters[0])).length > 0) return undefined;
   const span = { start: first.start, end: last.end };
   const builder = new CallBuilder(tool.name, call);
   builder.set([call.parameters[0]], utterance.copy(span), { from: 'request', message: utterance.message, ...span });

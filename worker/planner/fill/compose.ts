@@ -31,7 +31,7 @@ export async function compose(scene: Scene, cursor: Cursor, draft: Draft, builde
     const placed = draft.placed.find(({ path }) => path[0] === name);
     const isDictated =
       placed &&
-      (typeof placed.value !== 'string' || placed.features['text.isQuoted'] || placed.features['text.isAnnounced']);
+      (typeof placed.value !== 'string' || ['isQuoted', 'isAnnounced'].some((name) => placed.features[`text.${name}`]));
     const isSettled = !placed && builder.has(slot.pointer) && builder.call.sources[slot.pointer]?.from !== 'default';
     if (isDictated || isSettled) continue;
     builder.remove(name);

@@ -109,13 +109,15 @@ export function draftFrom(scene: Scene, offers: Offer[], { picks, score }: Assig
 }
 
 /** Everything that the words of a pick could mean equally well. */
-function readingsOf({ weights }: Scene, { candidates }: Offer, pick: Candidate): Choice[] {
+function readingsOf({ weights }: Scene, { candidates, choices = [] }: Offer, pick: Candidate): Choice[] {
   if (pick.twin !== undefined) return [pick.value, pick.twin].map((value) => ({ value, label: String(value) }));
   const floor = meritOf(pick, weights) - TOO_CLOSE;
   const rivals = candidates.filter(
     (other) => other.label !== undefined && overlaps(other.span, pick.span) && meritOf(other, weights) >= floor,
   );
-  return rivals.slice(0, MAX_OPTIONS).map(({ value, label = '' }) => ({ value, label }));
+  const listed = ({ value }: Candidate): number => choices.findIndex((choice) => choice.value === value);
+  const inPageOrder = rivals.slice(0, MAX_OPTIONS).sort((a, b) => listed(a) - listed(b));
+  return inPageOrder.map(({ value, label = '' }) => ({ value, label }));
 }
 
 /** Unions of objects and lists of objects are filled after the slots around them, each as an object of its own. */

@@ -66,7 +66,7 @@ function sourceOf({ utterance }: Scene, { from, span, items }: Placed): Source |
   return items ? items.map(quote) : quote(span);
 }
 
-/** Adds what the page and the schema supply to a draft. The result passes the schema, or says what it lacks. */
+/** Adds what the page and the schema supply to a draft. The result is whole, or says what it lacks. */
 export async function finishCall(
   scene: Scene,
   cursor: Cursor,
@@ -84,6 +84,14 @@ export async function finishCall(
   // "Delete the zebra" must not fall back on whatever is selected.
   const unknown = gaps.filter(({ unmatched }) => unmatched && !taken.some((span) => overlaps(span, unmatched)));
   for (const offer of gaps) if (!unknown.includes(offer)) await supplyDefault(scene, builder, offer);
+
+  // The agent checks every call, and tells the person why it refuses a value.
+  const problems = validate(scene.tool.parameters, builder.call.arguments);
+  const refused = draft.placed
+    .filter(({ features }) => features['number.isOutOfRange'])
+    .map(({ path }) => toPointer(path));
+  if (doubted.length === 0 && refused.length > 0 && problems.every(({ path }) => refused.includes(path)))
+    return builder.build();
 
   const composed = scene.tool.compose ?? [];
   if (!from && doubted.length === 0 && lacking(scene, builder).every((name) => composed.includes(name))) {

@@ -79,7 +79,15 @@ export async function gather(
   for (const [i, offer] of offers.entries()) {
     const isValid = ({ value }: Candidate): boolean =>
       validate(offer.slot.schema, value, scene.tool.parameters).length === 0;
-    offer.candidates = [...offer.candidates, ...found[i].flat()].filter(isValid);
+    // "For six", where four is the most, must be asked about, not quietly replaced by a default.
+    const isOutOfRange = ({ value, features }: Candidate): boolean =>
+      isTopLevel && typeof value === 'number' && (features['number.chance'] > 0.2 || features['number.cueAfter'] > 0);
+    offer.candidates = [...offer.candidates, ...found[i].flat()].flatMap((candidate) => {
+      if (isValid(candidate)) return candidate;
+      return isOutOfRange(candidate)
+        ? { ...candidate, features: { ...candidate.features, 'number.isOutOfRange': 1 } }
+        : [];
+    });
     for (const candidate of offer.candidates) {
       const { features, span } = candidate;
       candidate.isShared = isSaidOfSeveral(scene, span);

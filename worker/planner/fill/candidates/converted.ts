@@ -5,7 +5,7 @@ import type { Probe } from '../../prompt/probe.ts';
 import { evidence, graded } from '../../scoring.ts';
 import { CURRENCY_SIGNS, codeKindOf, codesOf } from '../../values/codes.ts';
 import { bestForm, formatMoment, type MomentForm } from '../../values/moment-forms.ts';
-import type { Moment } from '../../values/moments.ts';
+import { type Moment, wallClock } from '../../values/moments.ts';
 import { cueBefore, sideAgreement, sideOfSlot } from '../cues.ts';
 import type { Candidate, OpenObject, Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
@@ -13,6 +13,22 @@ import { scoreTexts } from './written.ts';
 
 const HALF_A_DAY = 12 * 3_600_000;
 const WORDS_TOO = /^(?:ALL|TRY|TOP|CUP|PEN|MAD|BOB|GEL|SOS|RUB|COP|MOP|BAM|RON|AMD|PHP|YER)$/;
+
+/** The 7 of "an alarm for 7", which is a time only to a slot that wants one. */
+function bareHours({ utterance, quantities, moments, clock }: Scene): Moment[] {
+  if (moments.some((moment) => moment.hasTime)) return [];
+  return quantities.flatMap(({ start, end, value, unit, mention }) => {
+    const [[before], [after]] = [utterance.before({ start, end }, 1), utterance.after({ start, end }, 1)];
+    const isHour = Number.isInteger(value) && value >= 1 && value <= 23 && !unit && !mention?.isOrdinal;
+    const standsAlone =
+      /^(?:|for|to|it|at)$/.test(before?.lower ?? '') &&
+      !(after?.isContent && after.gap === ' ' && !moments.some((moment) => contains(moment, after)));
+    if (!isHour || !standsAlone || moments.some((moment) => contains(moment, { start, end }))) return [];
+    const wall = new Date(moments.find((moment) => moment.hasDate)?.wall ?? wallClock(clock.now, clock.timeZone));
+    wall.setUTCHours(value, 0, 0);
+    return [{ start, end, wall, hasDate: false, hasTime: true, lacksMeridiem: value < 12 }];
+  });
+}
 
 /** Where a moment stands, when its slot is one end of a period. */
 export function limitAt(slot: Slot, moment: Moment | undefined): Candidate['limit'] {
@@ -23,7 +39,7 @@ export function limitAt(slot: Slot, moment: Moment | undefined): Candidate['limi
 /** Dates and times, in the form that the slot asks for. The rules alone decide: the model cannot do calendars. */
 export function momentCandidates(scene: Scene, slot: Slot, forms: MomentForm[]): Candidate[] {
   const { timeZone } = scene.clock;
-  return scene.moments.flatMap((moment) => {
+  return [...scene.moments, ...(slot.isRequired ? bareHours(scene) : [])].flatMap((moment) => {
     const form = bestForm(moment, forms);
     if (!form) return [];
     const evening = { ...moment, wall: new Date(moment.wall.getTime() + HALF_A_DAY) };

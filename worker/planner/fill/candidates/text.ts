@@ -46,6 +46,7 @@ function candidatesFrom(
     ...(takesMoment(slot) ? scene.moments : []),
     ...formattedRuns(scene, shape),
     ...titlesIn(utterance),
+    ...dictationsFor(scene, slot),
     ...(kept[0] ? tailsOf(scene, kept[0]) : []),
   ];
   for (const { start, end } of marked) {
@@ -77,6 +78,16 @@ function candidatesFrom(
       ...wordingOf(scene, slot, pointing),
     },
   }));
+}
+
+const PROSE = /\b(?:text|body|note|message|content|description|comment|fact|statement|details|summary)$/;
+
+/** For a slot that takes prose, all that follows the first "that", "saying" or colon. */
+function dictationsFor({ utterance: { words } }: Scene, slot: Slot): Span[] {
+  const opens = (word: Word, i: number): boolean =>
+    /^: /.test(word.gap) || /^(?:that|saying|says)$/.test(words[i - 1]?.lower ?? '');
+  const first = PROSE.test(slot.name) ? words.find(opens) : undefined;
+  return first && !/["']/.test(first.gap) ? [{ start: first.start, end: (words.at(-1) as Word).end }] : [];
 }
 
 /** A run without its first words, which may belong to other slots: the "socks" of "two blue socks". */
@@ -123,11 +134,13 @@ function wordingOf(scene: OpenObject, slot: Slot, span: Span): Features {
   const isMoment = held.some((moment) => words.every((word) => overlaps(word, moment) || !word.isContent));
   const isNamed = content.length > 0 && content.every((word) => word.isName || /\d/.test(word.text));
   const touchesMoment = moments.some((other) => overlaps(other, span));
+  const dictations = dictationsFor(scene, slot);
   const titles = titlesIn(utterance);
   const wantsDay =
     /\b(?:date|day)\b/.test(slot.name) && scene.slots.some((other) => /\b(?:time|hour)\b/.test(other.name));
   const isLittle = (word: Word): boolean => PREPOSITIONS.has(word.lower) || CONJUNCTIONS.has(word.lower);
-  const loose = (value: number | boolean): number => (isQuoted ? 0 : Number(value));
+  const isWhole = isQuoted || dictations.some((whole) => contains(span, whole) && contains(whole, span));
+  const loose = (value: number | boolean): number => (isWhole ? 0 : Number(value));
   return evidence('text', {
     isOptional: !slot.isRequired,
     isRequired: slot.isRequired,
@@ -145,6 +158,8 @@ function wordingOf(scene: OpenObject, slot: Slot, span: Span): Features {
     coversNames: Math.min(words.filter((word) => word.isName).length, 6) / 3,
     opensWithCommand: loose(first.opensSentence && COMMAND_VERBS.has(first.lower)),
     preposition: prepositionFit(scene, slot, scene.slots, span),
+    isDictated: isWhole && !isQuoted,
+    cutsDictation: dictations.some((whole) => contains(whole, span) && !contains(span, whole)),
     isNameInPlace: isNamed && prepositionFit(scene, slot, scene.slots, span) > 0,
     isPossessed: /^(?:my|our|his|her|their)$/.test(before?.lower ?? ''),
     lacksIdentifier: loose(/\b(?:id|number|sku)$/.test(slot.name) && !isNamed && !/[\d_-]/.test(utterance.copy(span))),
