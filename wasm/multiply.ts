@@ -11,10 +11,15 @@ import {
 } from './blocks';
 import { clear } from './simd';
 import { ARGUMENTS, inParallel } from './threads';
+import { panelAt } from './weights';
+
+/** A thread's scratch holds the sums of up to 128 rows, then a packed matrix's panel in hand. */
+const SPARE_PANEL: usize = 4096;
 
 @unmanaged
 class Product {
   weights: usize;
+  packedBits: usize;
   panels: usize;
   blocks: usize;
   inputs: usize;
@@ -33,6 +38,7 @@ export function useWideLanes(wide: bool): void {
 /** Multiplies quantised inputs by a matrix. Each row of `output` gets a float for each of the matrix's rows. */
 export function multiply(
   weights: usize,
+  packedBits: usize,
   panels: usize,
   blocks: usize,
   inputs: usize,
@@ -41,6 +47,7 @@ export function multiply(
 ): void {
   const job = changetype<Product>(ARGUMENTS);
   job.weights = weights;
+  job.packedBits = packedBits;
   job.panels = panels;
   job.blocks = blocks;
   job.inputs = inputs;
@@ -57,7 +64,7 @@ function multiplyPanels(first: usize, end: usize, sums: usize): void {
   const outputRowBytes = job.panels * PANEL_ROWS * 4;
   for (let panel = first; panel < end; panel++) {
     clear(sums, rows * 32);
-    const weights = job.weights + panel * panelBytes;
+    const weights = panelAt(job.weights, job.packedBits, job.blocks, panel, sums + SPARE_PANEL);
     call_indirect<void>(job.kernel, weights, weights + panelBytes, job.inputs, rows, sums);
     let output = job.output + panel * 32;
     for (let sum = sums; sum < sums + rows * 32; sum += 32) {

@@ -16,6 +16,8 @@ import { inverse, roundToIntegers } from './simd';
 const BF16 = 0;
 const F16 = 1;
 const ROW_SCALES_BYTES: usize = PANEL_ROWS * 4;
+/** A square of bits is transposed by swapping its corners of 4 by 4, then those of 2 by 2, then single bits. */
+const SWAP_MASKS = memory.data<u32>([0x0f0f0f0f, 0x33333333, 0x55555555]);
 
 /** Widens `count` numbers, a multiple of 4, to floats. `dtype` is 0 for BF16, 1 for F16 and 2 for F32. */
 export function widen(source: usize, dtype: i32, count: usize, floats: usize): void {
@@ -110,18 +112,68 @@ function roundFourRows(values: usize, rowBytes: usize, scales: v128, zero: v128,
 
 /**
  * In every byte lane, bit `i` of output `j` is bit `j` of input `i`, so this is its own inverse. Inputs past
- * `inputCount` count as zero. `offset` is added to each output.
+ * `inputCount` count as zero. Both counts are 5 to 8. `offset` is added to each output.
  */
 function transposeBits(inputs: usize, inputCount: usize, outputs: usize, outputCount: usize, offset: v128): void {
-  const lowBit = i8x16.splat(1);
-  for (let output: usize = 0; output < outputCount; output++) {
-    let gathered = i8x16.splat(0);
-    for (let at = inputs + inputCount * 16; at > inputs; at -= 16) {
-      const bit = v128.and(i16x8.shr_u(v128.load(at - 16), i32(output)), lowBit);
-      gathered = v128.or(i8x16.add(gathered, gathered), bit);
-    }
-    v128.store(outputs + output * 16, i8x16.add(gathered, offset));
-  }
+  let a = v128.load(inputs);
+  let b = v128.load(inputs, 16);
+  let c = v128.load(inputs, 32);
+  let d = v128.load(inputs, 48);
+  let e = v128.load(inputs, 64);
+  let f = inputCount > 5 ? v128.load(inputs, 80) : i8x16.splat(0);
+  let g = inputCount > 6 ? v128.load(inputs, 96) : i8x16.splat(0);
+  let h = inputCount > 7 ? v128.load(inputs, 112) : i8x16.splat(0);
+
+  let mask = v128.load32_splat(SWAP_MASKS, 0);
+  let swap = v128.and(v128.xor(i16x8.shr_u(a, 4), e), mask);
+  a = v128.xor(a, i16x8.shl(swap, 4));
+  e = v128.xor(e, swap);
+  swap = v128.and(v128.xor(i16x8.shr_u(b, 4), f), mask);
+  b = v128.xor(b, i16x8.shl(swap, 4));
+  f = v128.xor(f, swap);
+  swap = v128.and(v128.xor(i16x8.shr_u(c, 4), g), mask);
+  c = v128.xor(c, i16x8.shl(swap, 4));
+  g = v128.xor(g, swap);
+  swap = v128.and(v128.xor(i16x8.shr_u(d, 4), h), mask);
+  d = v128.xor(d, i16x8.shl(swap, 4));
+  h = v128.xor(h, swap);
+
+  mask = v128.load32_splat(SWAP_MASKS, 4);
+  swap = v128.and(v128.xor(i16x8.shr_u(a, 2), c), mask);
+  a = v128.xor(a, i16x8.shl(swap, 2));
+  c = v128.xor(c, swap);
+  swap = v128.and(v128.xor(i16x8.shr_u(b, 2), d), mask);
+  b = v128.xor(b, i16x8.shl(swap, 2));
+  d = v128.xor(d, swap);
+  swap = v128.and(v128.xor(i16x8.shr_u(e, 2), g), mask);
+  e = v128.xor(e, i16x8.shl(swap, 2));
+  g = v128.xor(g, swap);
+  swap = v128.and(v128.xor(i16x8.shr_u(f, 2), h), mask);
+  f = v128.xor(f, i16x8.shl(swap, 2));
+  h = v128.xor(h, swap);
+
+  mask = v128.load32_splat(SWAP_MASKS, 8);
+  swap = v128.and(v128.xor(i16x8.shr_u(a, 1), b), mask);
+  a = v128.xor(a, i16x8.shl(swap, 1));
+  b = v128.xor(b, swap);
+  swap = v128.and(v128.xor(i16x8.shr_u(c, 1), d), mask);
+  c = v128.xor(c, i16x8.shl(swap, 1));
+  d = v128.xor(d, swap);
+  swap = v128.and(v128.xor(i16x8.shr_u(e, 1), f), mask);
+  e = v128.xor(e, i16x8.shl(swap, 1));
+  f = v128.xor(f, swap);
+  swap = v128.and(v128.xor(i16x8.shr_u(g, 1), h), mask);
+  g = v128.xor(g, i16x8.shl(swap, 1));
+  h = v128.xor(h, swap);
+
+  v128.store(outputs, i8x16.add(a, offset), 0);
+  v128.store(outputs, i8x16.add(b, offset), 16);
+  v128.store(outputs, i8x16.add(c, offset), 32);
+  v128.store(outputs, i8x16.add(d, offset), 48);
+  v128.store(outputs, i8x16.add(e, offset), 64);
+  if (outputCount > 5) v128.store(outputs, i8x16.add(f, offset), 80);
+  if (outputCount > 6) v128.store(outputs, i8x16.add(g, offset), 96);
+  if (outputCount > 7) v128.store(outputs, i8x16.add(h, offset), 112);
 }
 
 /** Turns stored panels into the form that `multiply` reads. */
@@ -137,7 +189,7 @@ export function expandPanels(stored: usize, panels: usize, blocks: usize, bits: 
       v128.store(target, scalesOf(rowScales + 16, source + 4), WEIGHT_SCALES + 16);
       source += PANEL_ROWS;
       for (let group: usize = 0; group < 4; group++) {
-        transposeBits(source, bits, target + group * 128, 8, offset);
+        inline.always(transposeBits(source, bits, target + group * 128, 8, offset));
         source += bits * 16;
       }
       target += WEIGHT_BLOCK_BYTES;
@@ -145,11 +197,28 @@ export function expandPanels(stored: usize, panels: usize, blocks: usize, bits: 
   }
 }
 
-/** One row of an expanded matrix as floats, times `multiplier`. */
-export function readRow(weights: usize, blocks: usize, row: usize, multiplier: f32, floats: usize): void {
+/** Where one panel of a matrix can be read. With `packedBits`, the matrix is as stored, and `spare` gets the panel. */
+export function panelAt(weights: usize, packedBits: usize, blocks: usize, panel: usize, spare: usize): usize {
+  if (!packedBits) return weights + panel * blocks * WEIGHT_BLOCK_BYTES;
+  const storedBytes = ROW_SCALES_BYTES + blocks * (PANEL_ROWS + packedBits * BLOCK_COLUMNS);
+  expandPanels(weights + panel * storedBytes, 1, blocks, packedBits, spare);
+  return spare;
+}
+
+/** One row of a matrix as floats, times `multiplier`. */
+export function readRow(
+  weights: usize,
+  packedBits: usize,
+  blocks: usize,
+  row: usize,
+  multiplier: f32,
+  floats: usize,
+  scratch: usize,
+): void {
+  const panel = panelAt(weights, packedBits, blocks, row / PANEL_ROWS, scratch);
   let target = floats;
   for (let block: usize = 0; block < blocks; block++) {
-    const source = rowInBlock(weights, blocks, row, block);
+    const source = rowInBlock(panel, blocks, row % PANEL_ROWS, block);
     const scale = f32x4.splat(load<f32>(source, WEIGHT_SCALES) * multiplier);
     for (let step = source; step < source + WEIGHT_SCALES; step += STEP_BYTES) {
       const codes = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(step)));

@@ -92,7 +92,7 @@ describe.each(['relaxed', 'wide', 'plain'])('the %s matrix product', (simd) => {
     for (let rows = 1; rows <= 9; rows++) {
       new Float32Array(memory.buffer, source).set(floatsOf(rows, (i) => at(i) * multipleOf(Math.floor(i / COLUMNS))));
       kernels.quantise(source, rows, COLUMNS, inputs);
-      kernels.multiply(weights, 1, blocks, inputs, rows, output);
+      kernels.multiply(weights, 0, 1, blocks, inputs, rows, output);
       for (const [i, product] of new Float32Array(memory.buffer, output, rows * 8).entries()) {
         expect(product / multipleOf(i >> 3) / exact).toBeCloseTo(1, 1);
       }
@@ -103,4 +103,33 @@ describe.each(['relaxed', 'wide', 'plain'])('the %s matrix product', (simd) => {
 test('the check that guards the wide kernel passes where that kernel is right', async () => {
   const { kernels } = await startKernels(platform, new WebAssembly.Memory({ initial: 2, maximum: 2 }), 'relaxed');
   expect(kernels.wideLanesWork(FIRST_FREE_ADDRESS)).toBe(1);
+});
+
+test.each(['relaxed', 'plain'])('in %s SIMD, a table that stays packed acts as the expanded one', async (simd) => {
+  const memory = new WebAssembly.Memory({ initial: 7, maximum: 7 });
+  const { kernels } = await startKernels(platform, memory, simd);
+  const [stored, expanded, source, inputs, output, scratch] = [1, 2, 3, 4, 5, 6].map((i) => i * FIRST_FREE_ADDRESS);
+  const [panels, blocks, rows] = [3, COLUMNS / 64, 5];
+  new Uint8Array(memory.buffer).set(
+    convert(
+      pieceOf(panels * 8, 5),
+      'F32',
+      floatsOf(panels * 8, (i) => Math.sin(i * i)),
+    ),
+    stored,
+  );
+  new Float32Array(memory.buffer, source).set(floatsOf(rows, Math.cos));
+  kernels.useThreads(1, scratch);
+  kernels.expandPanels(stored, panels, blocks, 5, expanded);
+  kernels.quantise(source, rows, COLUMNS, inputs);
+
+  function resultsOf(weights, packedBits) {
+    const results = new Float32Array(memory.buffer, output, COLUMNS + rows * panels * 8).fill(0);
+    kernels.readRow(weights, packedBits, blocks, 19, 1, output, scratch);
+    kernels.multiply(weights, packedBits, panels, blocks, inputs, rows, output + COLUMNS * 4);
+    return results.slice();
+  }
+  const results = resultsOf(stored, 5);
+  expect(results[1]).toBeCloseTo(Math.sin((19 * COLUMNS + 1) ** 2), 1);
+  expect(results).toEqual(resultsOf(expanded, 0));
 });

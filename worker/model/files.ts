@@ -64,3 +64,8 @@ export function sumOf<T>(items: Iterable<T>, amountOf: (item: T) => number): num
   for (const item of items) sum += amountOf(item);
   return sum;
 }
+
+/** Frees a large buffer that nothing else uses. Left to the collector, tens of megabytes of them pile up. */
+export function discard({ buffer }: Uint8Array): void {
+  if (buffer instanceof ArrayBuffer && buffer.byteLength > 2 ** 20) buffer.transfer?.(0);
+}

@@ -1,6 +1,6 @@
 import { SaysoError } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
-import { sumOf } from './files.ts';
+import { discard, sumOf } from './files.ts';
 import type { CacheFiles } from './storage/cache-files.ts';
 import type { LanguageModel, Prefixes, State } from './types.ts';
 import { SharedTask } from './waiting.ts';
@@ -28,7 +28,7 @@ export type PrefixOptions = {
 };
 
 /** The model's context length is what its memory budget in bytes allows. The rest of it is left to requests. */
-const SHARE_OF_CONTEXT = 0.75;
+const SHARE_OF_CONTEXT = 0.5;
 
 /** A tree of prompt beginnings: the recently used in memory, and the others a file read away. */
 export class PrefixCache implements Prefixes {
@@ -128,7 +128,9 @@ export class PrefixCache implements Prefixes {
 
   /** Nothing if the model refuses the bytes. Any other trouble shows again when the prefix is computed. */
   #restore(parent: State, saved: Uint8Array): Promise<State | undefined> {
-    return this.withRoom(() => this.#model.restore(parent, saved)).catch(() => undefined);
+    return this.withRoom(() => this.#model.restore(parent, saved))
+      .catch(() => undefined)
+      .finally(() => discard(saved));
   }
 
   async #trim(): Promise<void> {
@@ -161,7 +163,8 @@ export class PrefixCache implements Prefixes {
     const { state } = entry;
     if (files && state && entry.wantedInStorage && !entry.stored) {
       this.#writes = this.#writes
-        .then(async () => files.write(entry.key, await this.#model.save(state)))
+        .then(() => this.#model.save(state))
+        .then((saved) => files.write(entry.key, saved).finally(() => discard(saved)))
         .catch(() => {});
       entry.stored = this.#writes;
     }

@@ -7,8 +7,8 @@ export interface State {
 }
 
 export type Branch = { state: State; tokens: number[] };
-/** `position` indexes the tokens of the extension that made `state`. */
-export type Read = { state: State; position: number };
+/** `position` indexes the tokens of the extension that made `state`. With `only`, the answer holds just those tokens. */
+export type Read = { state: State; position: number; only?: number[] };
 
 /** Calls are served one at a time, in order, so several callers may share a model. */
 export interface LanguageModel {

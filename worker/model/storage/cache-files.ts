@@ -1,5 +1,5 @@
 import { createXXHash32, type IHasher } from 'hash-wasm';
-import { sumOf } from '../files.ts';
+import { discard, sumOf } from '../files.ts';
 import type { Store } from '../platform.ts';
 
 type Usage = { bytes: number; usedAt: number };
@@ -26,7 +26,8 @@ export class CacheFiles {
     if (!file) return undefined;
     const saved = file.subarray(0, -CHECKSUM_BYTES);
     if (new TextDecoder().decode(file.subarray(-CHECKSUM_BYTES)) !== (await this.#checksum(saved))) return undefined;
-    void this.#listing().then((usage) => usage.set(key, { bytes: file.length, usedAt: Date.now() }));
+    const bytes = file.length;
+    void this.#listing().then((usage) => usage.set(key, { bytes, usedAt: Date.now() }));
     return saved;
   }
 
@@ -46,6 +47,7 @@ export class CacheFiles {
       this.#maxBytes = sumOf(usage.values(), ({ bytes }) => bytes) / 2;
       await this.#evictTo(this.#maxBytes, usage);
     }
+    discard(file);
   }
 
   /** Makes `key` the last to be evicted. */

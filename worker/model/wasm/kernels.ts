@@ -5,7 +5,15 @@ type Address = number;
 
 /** The exports of wasm/index.ts, where each is explained. */
 export type Kernels = {
-  multiply(weights: Address, panels: number, blocks: number, inputs: Address, rows: number, output: Address): void;
+  multiply(
+    weights: Address,
+    packedBits: number,
+    panels: number,
+    blocks: number,
+    inputs: Address,
+    rows: number,
+    output: Address,
+  ): void;
   probeDot(input: number, weight: number, wide: boolean): number;
   wideLanesWork(scratch: Address): number;
   useWideLanes(wide: boolean): void;
@@ -48,7 +56,15 @@ export type Kernels = {
   widen(source: Address, dtype: number, count: number, floats: Address): void;
   packPanel(floats: Address, blocks: number, bits: number, stored: Address, scratch: Address): number;
   expandPanels(stored: Address, panels: number, blocks: number, bits: number, weights: Address): void;
-  readRow(weights: Address, blocks: number, row: number, multiplier: number, floats: Address): void;
+  readRow(
+    weights: Address,
+    packedBits: number,
+    blocks: number,
+    row: number,
+    multiplier: number,
+    floats: Address,
+    scratch: Address,
+  ): void;
   exportRows(weights: Address, blocks: number, rows: number, codes: Address, scales: Address): void;
 };
 

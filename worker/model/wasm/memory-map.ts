@@ -21,7 +21,8 @@ const USUAL_STATE_BYTES = 192 * 2 ** 20;
 /** Larger models get room for this many tokens, whatever it takes. */
 const USUAL_LEAST_TOKENS = 3072;
 
-export type Matrix = { address: number; panels: number; blocks: number };
+/** `packedBits` is 0 for a matrix that was expanded as it loaded. */
+export type Matrix = { address: number; packedBits: number; panels: number; blocks: number };
 
 /** What a model lacks has the address 0. */
 export type LayerMap = {
@@ -90,7 +91,13 @@ export function mapMemory(
 
   function matrix(...tensors: Tensor[]): Matrix {
     const rows = tensors.reduce((sum, { shape }) => sum + shape[0], 0);
-    return { address: place(...tensors), panels: panelsOf(rows), blocks: tensors[0].shape[1] / BLOCK_COLUMNS };
+    const [piece] = tensors[0].pieces;
+    return {
+      address: place(...tensors),
+      packedBits: staysAsStored(piece) ? piece.bits : 0,
+      panels: panelsOf(rows),
+      blocks: tensors[0].shape[1] / BLOCK_COLUMNS,
+    };
   }
 
   const layout = layoutOf(config, precision);
@@ -122,8 +129,8 @@ export function mapMemory(
 
   const widestInput = Math.max(hiddenSize, mlpSize, heads * headSize);
   const widestProduct = Math.max(hiddenSize, 2 * mlpSize, (heads + 2 * keyValueHeads) * headSize);
-  // Enough for a row of floats, or for attention's queries and its record of each page.
-  const scratchBytes = 4096 + Math.max(widestInput * 4, pages * 208);
+  // Enough for an expanded panel, which is more than a row of floats, or for attention's record of each page.
+  const scratchBytes = 4096 + Math.max((widestInput / BLOCK_COLUMNS) * WEIGHT_BLOCK_BYTES, pages * 208);
   const regions = {
     cache: { address: reserve(planes * pages * slotBytes), pages, planes, slotBytes },
     outputs: reserve(pages * PAGE_TOKENS * hiddenSize * 4),
@@ -147,6 +154,12 @@ export function mapMemory(
   return { pieces, embedding, layers, finalNorm, head, ...regions, wasmPages: Math.ceil(end / WASM_PAGE_BYTES) };
 }
 
-function loadedBytes({ rows, columns, bits, storedBytes }: Piece): number {
-  return bits === 32 ? storedBytes : panelsOf(rows) * (columns / BLOCK_COLUMNS) * WEIGHT_BLOCK_BYTES;
+/** A narrow vocabulary table would grow by two thirds, so its panels are expanded each time that they are used. */
+export function staysAsStored({ bits }: Piece): boolean {
+  return bits === 32 || bits <= 5;
+}
+
+function loadedBytes(piece: Piece): number {
+  if (staysAsStored(piece)) return piece.storedBytes;
+  return panelsOf(piece.rows) * (piece.columns / BLOCK_COLUMNS) * WEIGHT_BLOCK_BYTES;
 }

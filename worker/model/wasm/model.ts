@@ -3,10 +3,10 @@ import type { ModelConfig } from '../config.ts';
 import type { Branch, LanguageModel, Read, State } from '../types.ts';
 import { BLOCK_COLUMNS, checkStoredSize, type Piece, type Precision, panelsOf, tensorsOf } from '../weights/layout.ts';
 import { type Kernels, type Simd, startKernels, WASM_PAGE_BYTES } from './kernels.ts';
-import { HEAD_ROWS, type MemoryMap, mapMemory, PASS_ROWS } from './memory-map.ts';
+import { HEAD_ROWS, type MemoryMap, mapMemory, PASS_ROWS, staysAsStored } from './memory-map.ts';
 import type { Thread, WasmPlatform } from './platform.ts';
 import { States } from './states.ts';
-import { type Counters, type Place, type Row, Transformer } from './transformer.ts';
+import { type Counters, type Reading, type Row, Transformer } from './transformer.ts';
 import { Turns } from './turns.ts';
 
 export { STATE_FORMAT } from './states.ts';
@@ -103,7 +103,7 @@ async function loadWeights(
     const stored = await read(piece);
     checkStoredSize(piece, stored);
     const address = map.pieces.get(piece.key) as number;
-    if (piece.bits === 32) {
+    if (staysAsStored(piece)) {
       bytes.set(stored, address);
     } else {
       bytes.set(stored, map.logits);
@@ -142,6 +142,7 @@ class Model implements WasmModel {
       const opened: State[] = [];
       try {
         const rows = branches.flatMap(({ state, tokens }): Row[] => {
+          if (tokens.length === 0) throw new SaysoError('invalid_argument', 'A branch needs at least one token.');
           this.#checkTokens(tokens);
           const child = states.open(state, tokens.length);
           opened.push(child);
@@ -161,7 +162,7 @@ class Model implements WasmModel {
 
   logprobs(reads: Read[]): Promise<Float32Array[]> {
     return this.#inTurn(async ({ states, transformer }) => {
-      const places = reads.map((read) => placeOf(read, states));
+      const places = reads.map((read) => this.#locate(read, states));
       const results: Float32Array[] = [];
       for (const batch of evenBatches(places, HEAD_ROWS)) {
         await this.#breathe();
@@ -219,25 +220,24 @@ class Model implements WasmModel {
   }
 
   #checkTokens(tokens: number[]): void {
-    if (tokens.length === 0) throw new SaysoError('invalid_argument', 'A branch needs at least one token.');
     for (const token of tokens) {
       if (Number.isInteger(token) && token >= 0 && token < this.vocabularySize) continue;
       throw new SaysoError('invalid_argument', `Token ${token} is not in the vocabulary of ${this.vocabularySize}.`);
     }
   }
-}
 
-function placeOf({ state, position }: Read, states: States): Place {
-  const { pages, start, length, readable } = states.find(state);
-  if (!readable)
-    throw new SaysoError('invalid_argument', 'An empty or restored state cannot be read. Extend it first.');
-  if (!Number.isInteger(position) || position < 0 || position >= length - start) {
-    throw new SaysoError(
-      'invalid_argument',
-      `Position ${position} is outside an extension of ${length - start} tokens.`,
-    );
+  #locate({ state, position, only }: Read, states: States): Reading {
+    const { pages, start, length, readable } = states.find(state);
+    if (!readable) {
+      throw new SaysoError('invalid_argument', 'An empty or restored state cannot be read. Extend it first.');
+    }
+    if (!Number.isInteger(position) || position < 0 || position >= length - start) {
+      const message = `Position ${position} is outside an extension of ${length - start} tokens.`;
+      throw new SaysoError('invalid_argument', message);
+    }
+    if (only) this.#checkTokens(only);
+    return { pages, position: start + position, only };
   }
-  return { pages, position: start + position };
 }
 
 /** A last batch of one would read all the weights for a single row. Sizes are multiples of the kernels' tile of 4. */

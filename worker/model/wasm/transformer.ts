@@ -4,8 +4,9 @@ import type { Kernels } from './kernels.ts';
 import { type Matrix, type MemoryMap, PAGE_TOKENS } from './memory-map.ts';
 
 /** A position within a state's pages. */
-export type Place = { pages: number[]; position: number };
+type Place = { pages: number[]; position: number };
 export type Row = Place & { token: number };
+export type Reading = Place & { only?: number[] };
 
 /** Running totals since the model loaded. `matrixMs` leaves out the head. */
 export type Counters = {
@@ -85,7 +86,7 @@ export class Transformer {
   }
 
   /** The log-probabilities of what follows each place. */
-  read(places: Place[]): Float32Array[] {
+  read(places: Reading[]): Float32Array[] {
     const { hiddenSize, vocabularySize, logitsDivisor } = this.#config;
     const { stream, finalNorm, head, inputs, logits } = this.#map;
     this.#lapStart = performance.now();
@@ -95,10 +96,11 @@ export class Transformer {
     }
     this.#normalise(places.length, finalNorm, 0);
     const paddedSize = head.panels * PANEL_ROWS;
-    this.#kernels.multiply(head.address, head.panels, head.blocks, inputs, places.length, logits);
+    this.#kernels.multiply(head.address, head.packedBits, head.panels, head.blocks, inputs, places.length, logits);
     this.#kernels.logSoftmax(logits, places.length, vocabularySize, paddedSize, 1 / logitsDivisor);
-    const results = places.map((_, index) => {
+    const results = places.map(({ only }, index) => {
       const from = logits / 4 + index * paddedSize;
+      if (only) return Float32Array.from(only, (token) => this.#floats[from + token]);
       return this.#floats.slice(from, from + vocabularySize);
     });
     this.#lap('headMs');
@@ -109,11 +111,12 @@ export class Transformer {
   /** Writes each row's embedding, page table and rotation where the kernels expect them. */
   #describe(rows: Row[]): void {
     const { hiddenSize, headSize, ropeFrequencies, embeddingMultiplier } = this.#config;
-    const { embedding, stream, pageTables, rotations, cache } = this.#map;
+    const { embedding, stream, pageTables, rotations, cache, scratch } = this.#map;
+    const { address, packedBits, blocks } = embedding;
     let pageTable = pageTables;
     for (const [index, { token, pages, position }] of rows.entries()) {
       const vector = stream + index * hiddenSize * 4;
-      this.#kernels.readRow(embedding.address, embedding.blocks, token, embeddingMultiplier, vector);
+      this.#kernels.readRow(address, packedBits, blocks, token, embeddingMultiplier, vector, scratch[0]);
       if (pages !== rows[index - 1]?.pages) {
         pageTable = pageTables + index * cache.pages * 4;
         this.#words.set(pages, pageTable / 4);
@@ -133,9 +136,9 @@ export class Transformer {
     this.#kernels.addAndNormalise(stream, rows, hiddenSize, inputs, weights, normEpsilon, update, residualMultiplier);
   }
 
-  #multiply({ address, panels, blocks }: Matrix, rows: number): void {
+  #multiply({ address, packedBits, panels, blocks }: Matrix, rows: number): void {
     this.#lap('otherMs');
-    this.#kernels.multiply(address, panels, blocks, this.#map.inputs, rows, this.#map.products);
+    this.#kernels.multiply(address, packedBits, panels, blocks, this.#map.inputs, rows, this.#map.products);
     this.#lap('matrixMs');
   }
 

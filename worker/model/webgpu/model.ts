@@ -136,7 +136,10 @@ class GpuModel implements LanguageModel {
       rows.set(hidden.subarray(position * hiddenSize, (position + 1) * hiddenSize), i * hiddenSize);
     }
     const logits = await this.#serve(() => this.#network.logits(rows));
-    return reads.map((_, i) => logSoftmax(logits.subarray(i * this.vocabularySize, (i + 1) * this.vocabularySize)));
+    return reads.map(({ only }, i) => {
+      const all = logSoftmax(logits.subarray(i * this.vocabularySize, (i + 1) * this.vocabularySize));
+      return only ? Float32Array.from(only, (token) => all[token]) : all;
+    });
   }
 
   /** The tokens as 32-bit integers, then their keys and values as 16-bit floats. */
