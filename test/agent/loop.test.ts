@@ -61,8 +61,10 @@ describe('questions', () => {
     expect(seen.plans[2].previous.call.arguments).toEqual({ city: 'Bergen' });
   });
 
-  test('"never mind" drops the question', async () => {
+  test('"never mind" drops a question or a proposal', async () => {
     const { agent, seen } = await scripted();
+    await agent.run('set_timer minutes=5');
+    expect((await agent.run('Never mind.')).code).toBe('denied');
     await agent.run('get_forecast city=?');
     expect(await agent.run('Never mind.')).toMatchObject({ code: 'denied', reason: 'All right, I’ll leave it.' });
     expect(seen.history.pending).toBeUndefined();

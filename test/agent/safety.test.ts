@@ -14,40 +14,41 @@ async function dawdle(turns) {
 test('in any sequence, no handler that needs approval runs without it, twice, or with other arguments', async () => {
   const index = fc.nat(2);
   const call = fc.record({ tool: index, isInvented: fc.boolean() });
-  const operation = fc.oneof(
-    {
-      weight: 6,
-      arbitrary: fc.record({ do: fc.constant('run'), calls: fc.array(call, { minLength: 1, maxLength: 3 }) }),
-    },
-    {
-      weight: 8,
-      arbitrary: fc.record({
-        do: fc.constant('confirm'),
-        age: fc.constantFrom(0, 0, 0, 1),
-        answer: fc.constantFrom(true, true, true, false, 'yes'),
-        tampers: fc.constantFrom(false, false, false, true),
-      }),
-    },
-    {
-      weight: 3,
-      arbitrary: fc.record({
-        do: fc.constant('amend'),
-        age: fc.constantFrom(0, 0, 1),
-        isValid: fc.constantFrom(true, true, false),
-      }),
-    },
-    { weight: 2, arbitrary: fc.record({ do: fc.constant('abort') }) },
-    {
-      weight: 2,
-      arbitrary: fc.record({
-        do: fc.constantFrom('remove', 'replace', 'replace'),
-        tool: index,
-        effect: fc.constantFrom(...EFFECTS),
-      }),
-    },
-    { weight: 1, arbitrary: fc.record({ do: fc.constantFrom('reset', 'reset', 'close') }) },
-  );
-  const pace = fc.constantFrom('finish', 'finish', 'finish', 0, 1, 3, 5, 9);
+  const run = fc.record({ do: fc.constant('run'), calls: fc.array(call, { minLength: 1, maxLength: 3 }) });
+  const confirm = fc.record({
+    do: fc.constant('confirm'),
+    age: fc.constantFrom(0, 0, 0, 0, 1),
+    answer: fc.constantFrom(true, true, true, true, false, 'yes'),
+    tampers: fc.constantFrom(false, false, false, false, true),
+  });
+  const amend = fc.record({
+    do: fc.constant('amend'),
+    age: fc.constantFrom(0, 0, 0, 1),
+    isValid: fc.constantFrom(true, true, false),
+  });
+  const upset = fc.record({
+    do: fc.constantFrom(
+      'abort',
+      'abort',
+      'abort',
+      'remove',
+      'remove',
+      'replace',
+      'replace',
+      'replace',
+      'reset',
+      'close',
+    ),
+    tool: index,
+    effect: fc.constantFrom(...EFFECTS),
+  });
+  const pace = fc.oneof({ weight: 2, arbitrary: fc.constant('finish') }, { weight: 1, arbitrary: fc.nat(9) });
+  const paced = (operation) => fc.tuple(operation, pace);
+  const any = fc.oneof(confirm, confirm, confirm, amend, amend, upset, run);
+  // Most requests are followed by decisions, as otherwise few sequences would get as far as a handler.
+  const episode = fc
+    .tuple(paced(run), fc.array(paced(any), { minLength: 1, maxLength: 5 }))
+    .map(([first, rest]) => [first, ...rest]);
   const totals = { approved: 0, unasked: 0, amended: 0 };
 
   async function play(operations, slowness) {
@@ -142,8 +143,8 @@ test('in any sequence, no handler that needs approval runs without it, twice, or
     expect(faults).toEqual([]);
   }
 
-  const sequences = fc.array(fc.tuple(operation, pace), { minLength: 8, maxLength: 30 });
-  await fc.assert(fc.asyncProperty(sequences, fc.nat(9), play), { seed: 3, numRuns: 600 });
+  const sequences = fc.array(episode, { minLength: 4, maxLength: 8 }).map((episodes) => episodes.flat());
+  await fc.assert(fc.asyncProperty(sequences, fc.nat(9), play), { seed: 3, numRuns: 400 });
   // The sequences must reach the handlers, or the property says nothing.
   expect(Math.min(totals.approved, totals.unasked)).toBeGreaterThan(100);
   expect(totals.amended).toBeGreaterThan(20);

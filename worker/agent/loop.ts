@@ -169,7 +169,9 @@ export class Loop {
   async #withoutTool(): Promise<Pause> {
     const { memory, phrases, tools } = this.#session;
     const { message, history } = this.#request;
-    if (history.pending && DISMISSAL.test(message)) return stop('denied', phrases.say('dropped'));
+    // A turn without a reply ended at a proposal.
+    const wasWaiting = history.pending || history.turns.slice(-1).some(({ reply }) => reply === undefined);
+    if (wasWaiting && DISMISSAL.test(message)) return stop('denied', phrases.say('dropped'));
     const recalled = await memory?.answer(message, this.#session, this.#signal);
     if (recalled) {
       const pause = await this.#release(

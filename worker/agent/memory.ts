@@ -3,6 +3,7 @@ import { EXAMPLES_SESSION, type Found, RELEVANT } from '../../core/memory/index.
 import type { Choice, Json, UsedMemory } from '../../core/types.ts';
 import type { Lesson } from '../generate/index.ts';
 import type { WorkerMemory } from '../memory/types.ts';
+import { DISMISSAL } from '../planner/language/english.ts';
 import { REMEMBER } from './facts.ts';
 import { type Writer, writeSentence } from './replies.ts';
 import { cutText } from './shorten.ts';
@@ -41,9 +42,9 @@ export class Recollection {
     this.tools = [this.#rememberTool(phrases), this.#forgetTool(phrases)];
   }
 
-  /** The tools that may be chosen for a message. */
+  /** The tools that may be chosen for a message. "Forget it" is not about a memory. */
   offered(tools: Tool[], message: string): Tool[] {
-    return ASKS.test(message) ? tools.filter((tool) => !this.tools.includes(tool)) : tools;
+    return ASKS.test(message) || DISMISSAL.test(message) ? tools.filter((tool) => !this.tools.includes(tool)) : tools;
   }
 
   /** The wordings that the person has approved, by tool. */
