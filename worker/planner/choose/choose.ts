@@ -15,11 +15,11 @@ export type Trial = { scene: Scene; round: Round; features: Features; score: num
 export type Verdict = { steps: Step[]; score: number };
 
 /** How far behind the nearest a tool may be, and how many are tried. Each costs a pass over the request. */
-const SHORTLIST = { margin: 0.14, size: 4 };
+const SHORTLIST = { margin: 0.1, size: 4 };
 /** A tool is not filled when its first impression is this far behind another's. */
 const OUTCLASSED = 4;
 /** No vote is held when the best tool scores this much and leads by this much, or scores less than `hopeless`. */
-const SURE = { score: 4.5, lead: 4, hopeless: -7 };
+const SURE = { score: 3, lead: 2, hopeless: -6 };
 /** The vote adds its favourites to the tools that were tried, when they have this log-probability. */
 const FAVOURITES = { count: 2, floor: -2.5 };
 

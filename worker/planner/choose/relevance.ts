@@ -10,6 +10,7 @@ import type { Nearness } from './shortlist.ts';
 
 const MAX_ODDS = 8;
 const MANY_TOOLS = 16;
+const ONLY_ASKS = /^(?:what|which|who|when|where|why|is|are|does|do|show|list|display)$/;
 
 /** The words that neither the tool's vocabulary nor its arguments account for. */
 export function unexplained({ utterance, toolStems }: Scene, draft: Draft): Word[] {
@@ -34,12 +35,15 @@ export function lacksValue({ tool }: Scene, draft: Draft): boolean {
 
 /** What is known of a tool's fit before its arguments are filled. */
 export function firstImpression({ opens, prefers, scene }: OpenCall, nearness: Nearness, nearest: Nearness): Features {
+  const opening = scene.utterance.words[0]?.lower ?? '';
   const odds = Math.max(-MAX_ODDS, Math.min(MAX_ODDS, prefers));
   return evidence('tool', {
     isOffered: true,
     // The nearest of many tools is near by chance more often than the nearest of few.
     rivals: Math.log(Math.min(scene.toolCount, MANY_TOOLS)),
     wordiness: Math.log1p(scene.utterance.words.length / 10),
+    isOpenQuestion: QUESTION_WORDS.has(opening),
+    asksButWrites: scene.tool.effect === 'state_changing' && ONLY_ASKS.test(opening),
     summary: 4 * nearness.summary,
     detail: 4 * nearness.detail,
     behindNearest: 8 * (nearness.overall - nearest.overall),
@@ -53,7 +57,7 @@ export function firstImpression({ opens, prefers, scene }: OpenCall, nearness: N
 
 /** What filling the arguments showed: the right tool accounts for the request. */
 export function afterFilling(scene: Scene, draft: Draft): Features {
-  const { utterance, numbers, moments, tool } = scene;
+  const { utterance, numbers, moments } = scene;
   const spans = spansOf(draft.placed);
   const isFree = (span: Span): boolean => !spans.some((other) => overlaps(other, span));
   const content = utterance.words.filter((word) => word.isContent);
@@ -69,10 +73,6 @@ export function afterFilling(scene: Scene, draft: Draft): Features {
     leavesMoment: moments.some(isFree),
     lacksValue: lacks,
     lacksAndLeaves: lacks ? Math.log1p(left.length) : 0,
-    isOpenQuestion: QUESTION_WORDS.has(utterance.words[0]?.lower ?? ''),
-    asksButWrites:
-      tool.effect === 'state_changing' &&
-      /^(?:what|which|who|when|where|why|is|are|does|do|show|list|display)$/.test(utterance.words[0]?.lower ?? ''),
   });
 }
 

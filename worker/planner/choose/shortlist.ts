@@ -1,5 +1,5 @@
 import { alternativesOf, propertiesOf } from '../fill/shapes.ts';
-import { titlesIn } from '../language/matching.ts';
+import { dictationIn, titlesIn } from '../language/matching.ts';
 import { contains, Utterance, type Word } from '../language/utterance.ts';
 import { spellOut, stemsOf } from '../language/words.ts';
 import { shorten } from '../prompt/describe.ts';
@@ -38,10 +38,11 @@ export function descriptionsOf(tool: PlannerTool): string[] {
   return [summary, shorten(`${summary} ${details.join(' ')}`, 400)];
 }
 
-/** Names and quotations pull a sentence's vector away from what it asks for. */
+/** Names, quotations and dictated text pull a sentence's vector away from what it asks for. */
 function withoutNames(request: string): string {
   const utterance = new Utterance(request);
-  const names = [...titlesIn(utterance), ...utterance.quotations];
+  const dictation = dictationIn(utterance);
+  const names = [...titlesIn(utterance), ...utterance.quotations, ...(dictation ? [dictation] : [])];
   const isNamed = (word?: Word): boolean => Boolean(word && names.some((name) => contains(name, word)));
   if (!utterance.words.some((word) => word.isContent && !isNamed(word))) return request;
   const parts = utterance.words.map((word, i, all) =>

@@ -64,3 +64,11 @@ export function titlesIn({ words }: Utterance): Span[] {
   }
   return titles;
 }
+
+/** All that follows the first "that", "saying" or colon, unless quotation marks bound it. */
+export function dictationIn({ words }: Utterance): Span | undefined {
+  const first = words.find(
+    (word, i) => /^: /.test(word.gap) || /^(?:that|saying|says)$/.test(words[i - 1]?.lower ?? ''),
+  );
+  return first && !/["']/.test(first.gap) ? { start: first.start, end: (words.at(-1) as Word).end } : undefined;
+}

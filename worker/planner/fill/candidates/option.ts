@@ -66,8 +66,8 @@ function plainWords({ utterance }: OpenObject): Word[] {
 }
 
 /** The tool's own words resemble all its options, and so select none by their meaning. */
-function freshWords(scene: OpenObject): Word[] {
-  return plainWords(scene).filter((word) => !scene.toolStems.has(word.stem));
+function freshWords(scene: OpenObject, slot: Slot): Word[] {
+  return plainWords(scene).filter(({ stem }) => !scene.toolStems.has(stem) && !slot.descriptionStems.has(stem));
 }
 
 function wordsNaming(words: Word[], stems: Iterable<string>): Word[] {
@@ -76,7 +76,7 @@ function wordsNaming(words: Word[], stems: Iterable<string>): Word[] {
 
 export async function supportForEnum(scene: OpenObject, slot: Slot, values: Json[]): Promise<Support[]> {
   const words = plainWords(scene);
-  const fresh = freshWords(scene);
+  const fresh = freshWords(scene, slot);
   const glosses = glossesOf(slot, values);
   const compared =
     values.length <= MAX_COMPARED.options && values.every((value) => typeof value === 'string' && !/^\d/.test(value));
@@ -188,7 +188,7 @@ const BOILERPLATE = stemsOf(
 
 export async function supportForBoolean(scene: OpenObject, slot: Slot): Promise<Support[]> {
   const words = plainWords(scene);
-  const fresh = freshWords(scene);
+  const fresh = freshWords(scene, slot);
   const subject = slot.name.replace(FLAG_WORDS, '').trim() || slot.name;
   const stems = stemsOf(subject);
   const named = wordsNaming(words, stems);

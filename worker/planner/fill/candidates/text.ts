@@ -1,10 +1,10 @@
 import { ARTICLES, COMMAND_VERBS, CONJUNCTIONS, NAMING_WORDS, POINTERS, PREPOSITIONS } from '../../language/english.ts';
-import { titlesIn } from '../../language/matching.ts';
+import { dictationIn, titlesIn } from '../../language/matching.ts';
 import { contains, overlaps, type Span, type Word } from '../../language/utterance.ts';
 import type { Probe } from '../../prompt/probe.ts';
 import { bestBy, evidence, type Features, graded } from '../../scoring.ts';
 import { isAboutTime } from '../../values/moment-forms.ts';
-import { cueAfter, cueBefore, prepositionFit, sideAgreement } from '../cues.ts';
+import { cueAfter, cueBefore, prepositionFit, sideAgreement, sideOfSlot } from '../cues.ts';
 import { Pointer, type Pointing, withMarks } from '../pointing.ts';
 import type { Candidate, OpenObject, Scene } from '../scene.ts';
 import type { Shape } from '../shapes.ts';
@@ -82,12 +82,9 @@ function candidatesFrom(
 
 const PROSE = /\b(?:text|body|note|message|content|description|comment|fact|statement|details|summary)$/;
 
-/** For a slot that takes prose, all that follows the first "that", "saying" or colon. */
-function dictationsFor({ utterance: { words } }: Scene, slot: Slot): Span[] {
-  const opens = (word: Word, i: number): boolean =>
-    /^: /.test(word.gap) || /^(?:that|saying|says)$/.test(words[i - 1]?.lower ?? '');
-  const first = PROSE.test(slot.name) ? words.find(opens) : undefined;
-  return first && !/["']/.test(first.gap) ? [{ start: first.start, end: (words.at(-1) as Word).end }] : [];
+function dictationsFor({ utterance }: Scene, slot: Slot): Span[] {
+  const dictation = PROSE.test(slot.name) ? dictationIn(utterance) : undefined;
+  return dictation ? [dictation] : [];
 }
 
 /** A run without its first words, which may belong to other slots: the "socks" of "two blue socks". */
@@ -161,6 +158,8 @@ function wordingOf(scene: OpenObject, slot: Slot, span: Span): Features {
     isDictated: isWhole && !isQuoted,
     cutsDictation: dictations.some((whole) => contains(whole, span) && !contains(span, whole)),
     isNameInPlace: isNamed && prepositionFit(scene, slot, scene.slots, span) > 0,
+    isNeededName: slot.isRequired && isNamed && prepositionFit(scene, slot, scene.slots, span) > 0,
+    endsPeriod: isMoment && sideOfSlot(slot) < 0,
     isPossessed: /^(?:my|our|his|her|their)$/.test(before?.lower ?? ''),
     lacksIdentifier: loose(/\b(?:id|number|sku)$/.test(slot.name) && !isNamed && !/[\d_-]/.test(utterance.copy(span))),
     side: sideAgreement(scene, slot, span),
