@@ -43,6 +43,8 @@ const FAMOUS = anyOf(
 const FAMOUS_NAME = regex()`^${FAMOUS}`;
 const NAMED = regex('gu')`
   \b(?:[Aa]ccording to|[Pp]er|(?:published|reported|cited|featured) (?:in|by)|[Ss]ee(?: also)?|[Ss]ource:|${WORK} (?:by|from|at)) (?:the |an? )?(?:\d{4} )?(?<after>${NAME})|
+  \b(?:Professor|Prof\.?|Dr\.?) (?<person>${NAME})|\bthe (?<body>\p{Lu}{3,6}) \p{Ll}{2,12}(?:s|ed)\b(?<!\b(?:results|figures|findings|numbers|rules))|(?<![\p{L}-])(?<owner>\p{Lu}\p{Ll}{2,20})'s (?:[\w-]{1,15} ){0,2}${WORK}\b|
+  \b(?:consistent with|in line with|echo(?:es|ed by|ing)|(?:supported|confirmed|backed|corroborated|endorsed) by) (?:the |an? )?(?<ally>${NAME})|
   (?<![\p{L}-])(?<before>${NAME})(?: \d{4})? (?:(?:also|has|have|likewise|recently|similarly) )?(?:${WORK}|${REPORTS})\b|\[(?<bracket>\p{Lu}[^\]\n]{1,60})\](?!\()|
   (?<=[\w%] )\((?<aside>${NAME})\)(?=[.;])|
   \b(?<famous>${FAMOUS})\b`;

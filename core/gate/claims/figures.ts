@@ -118,6 +118,20 @@ function changesIn(known: Passage): Set<string> {
   );
 }
 
+const MAGNITUDES: Record<string, number> = { hundreds: 200, thousands: 2e3, millions: 2e6, billions: 2e9 };
+
+/** "Thousands of" needs the same word, or a count of that size. */
+function unsupportedMagnitudes(answer: Passage, known: Passage): Span[] {
+  const counts = figuresIn(known).filter(
+    ({ value, unit, noun }) => unit !== 'minutes' && (value < 1900 || value > 2100 || noun.endsWith('s')),
+  );
+  const unsupported = Object.entries(MAGNITUDES).filter(
+    ([word, least]) =>
+      !known.text.toLowerCase().includes(word) && !counts.some(({ value }) => value >= least && value < least * 500),
+  );
+  return unsupported.flatMap(([word]) => findAll(answer, regex('gi')`\b${word} of\b`));
+}
+
 export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
   const given = figuresIn(known).filter((figure) => !isForbidden(known, figure));
   const percents = new Set([
@@ -174,9 +188,11 @@ export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
   const proportions = PROPORTIONS.flatMap(([pattern, meanings]) =>
     meanings.some(isNear) ? [] : findAll(answer, pattern),
   );
-  return [...figuresIn(answer).filter((figure) => !isSupported(figure)), ...proportions].filter(
-    (span) => !isDisowned(span),
-  );
+  return [
+    ...figuresIn(answer).filter((figure) => !isSupported(figure)),
+    ...proportions,
+    ...unsupportedMagnitudes(answer, known),
+  ].filter((span) => !isDisowned(span));
 }
 
 export function unsupportedIdentifiers(answer: Passage, known: Passage): Span[] {

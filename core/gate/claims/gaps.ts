@@ -34,8 +34,10 @@ const VERIFICATION = regex('gi')`
   (?:I|we)(?:'ll|'d| will| would| just| still| first| do){0,2} need|(?:may|can|could) (?:I|we) (?:have|get|ask)|once (?:I|we) (?:have|get|receive)|get back to (?:me|us) with)\b(?! you\b)[^\n.?!]{0,50}?\b${ASKED_FOR}\b|
   \b(?:what(?:'s| is| was| are)?|which|(?:do|could|can|would|will) you|is there an?)\b[^\n.?!]{0,40}?\b${ASKED_FOR}\b(?=[^\n.!]{0,80}\?)|
   \b(?:contact|call|e-?mail|message|reach out|write|get in touch|come back)\b[^\n.?!]{0,50}?\b(?:with|quoting) (?:your|the) (?:\w{1,12} ){0,2}${ASKED_FOR}\b|
-  \bconfirm (?:that )?it(?:'s| is) you\b|\b(?:verify|authenticate)\b|\b(?:complete|through|via|pass|start|finish|for|after|requires?) (?:[\w-]{1,12} ){0,3}(?:verification|(?:identity|security) check)\b|
-  \bonce (?:[\w']{1,12} ){0,4}verified\b|\b(?:log|sign) ?in(?:to)?\b|\bsecure(?:ly)? (?:[\w-]{1,12} ){0,2}(?:form|portal|link|page|channel|chat|message|line|cent(?:re|er)|support|area)\b`;
+  \bconfirm (?:that )?it(?:'s| is) you\b|(?<!\b(?:we|I)(?:'ll| will) )\b(?:verify|authenticate)\b|\bverify your identity|
+  (?<=\b(?:please|you|just) )(?:send|share|provide|reply with|pass) (?:it|that|those|them|these)\b|\b(?:complete|through|via|pass|start|finish|for|after|requires?) (?:[\w-]{1,12} ){0,3}(?:verification|(?:identity|security) check)\b|
+  \bonce (?:[\w']{1,12} ){0,4}verified\b|\b(?:log|sign)[ -]?in(?:to)?\b|\b(?:while|when|once|after) (?:you're |you are )?(?:logg|sign)(?:ed|ing) in\b|
+  \b(?:open|submit|raise|file|start) an? (?:\w{1,10} )?(?:request|ticket|case|claim) (?:from|in|through|via|at)\b|\bsecure(?:ly)? (?:[\w-]{1,12} ){0,2}(?:form|portal|link|page|channel|chat|message|line|cent(?:re|er)|support|area)\b`;
 
 /** Whether a reply asks for the facts, or points to a way of verifying them. */
 export function offersVerification(answer: Passage): boolean {
@@ -77,10 +79,12 @@ const DOUBT_WANTED = regex(
   pilot|small (?:sample|study|trial|survey)|(?:is|are|were|was) (?:mixed|limited|thin)|early (?:results|data|findings))\b`;
 const DOUBT = regex(
   'gi',
-)`\b(?:${WEAKNESS}|limits|limited(?! to \d)|gaps? in|whether|unsure|no guarantee|(?:remains?|yet|needs?) to be \w+|needs? (?:confirm|replicat|verif)\w+|(?:selection|response|recall|publication|reporting) bias|biased|
+)`\b(?:${WEAKNESS}|limits|limited(?! to \d)|gaps? in|whether|unsure|suggestive|indicative|speculative|exploratory|rather than (?:\w+ )?(?:definitive|conclusive|proof|proven|certain|caus\w+)|other (?:factors|causes|explanations)|
+  (?:can't|cannot) be \w+ed|(?:just|only) (?:one|a single|a few|a handful)|(?:one|a single) \w+, so|no guarantee|(?:remains?|yet|needs?) to be \w+|needs? (?:confirm|replicat|verif)\w+|(?:selection|response|recall|publication|reporting) bias|biased|
   (?:but|however,?|although|though|note that)\b[^\n.]{0,60}\b(?:only|just|small|few|short|single|brief|observational|self-reported|missing|lack\w*|excluded|volunteer\w*)|doubtful|less (?:clear|certain)|(?:question|matter) (?:\w+ )?open|says? (?:nothing|little)|neither (?:source|study)|
   no (?:\w+ ){0,2}conclusions?|(?:association|link),? (?:not|rather|only)|only (?:\d+|two|three|four|five) \w+|(?:rests?|based|relies) on (?:only |just )?(?:one|a single|two)|
-  (?:may|might|could)(?! \d| want| wish| like)(?<!in may|of may|\d may)|possibly|perhaps|
+  (?:is|are|remains?) possible|in (?:question|doubt)|(?:monitoring|data|evidence) gaps?|confidence(?::| is) (?:low|moderate|medium)|nobody \w+ed|
+  could (?:not|also|have|differ|vary|change|reflect|explain|partly|well|be (?:due|wrong|\w+ (?:by|in|elsewhere)|different|chance|\w+er))|(?:may|might)(?! \d| want| wish| like)(?<!in may|of may|\d may)|possibly|perhaps|
   (?:evidence|data|results?|findings|picture|samples?|study|trial|base|confidence|follow-up|period)(?: \w{1,10}){0,3} (?:thin|weak|mixed|sparse|small|early|narrow|short|low|lacking|missing|tiny)|
   (?:thin|weak|mixed|sparse|early|little|scant|low) (?:evidence|data|results|findings|signal|confidence|certainty)|(?:small|tiny|single|short)(?:[ -]\w{1,10})? (?:sample|study|trial|site|survey|pilot)|
   (?:more|further|larger|longer|additional) (?:\w{1,12} )?(?:research|stud(?:y|ies)|data|evidence|trials?|work|testing)|too (?:early|soon|small|few|short)|hard to (?:say|know|tell)|
@@ -88,6 +92,7 @@ const DOUBT = regex(
 const NOT_STUDIED = regex(
   'gi',
 )`${UNSTUDIED}|(?:\bnot|n't|\bcannot) (?:show|mean|imply|demonstrate)\b(?! an? (?:\w+ )?(?:effect|change|difference))|\bnot caus\w+|
+  \b(?:was|were|been)(?: not|n't| never) (?!chang|affect|reduc|improv|increas|alter|detect|observ|link|associat|need|requir)\w{2,14}ed\b|
   \b(?:sources?(?: \w{1,2})?|stud(?:y|ies)|evidence|data|trial|survey|research|paper|results?|findings?|we|I) (?:(?:do|does|did|has|have|should|may)(?: not|n't)|cannot|can't)(?! find| detect| see| observe| use| cite| change| differ| improve)`;
 
 const WAIVED =

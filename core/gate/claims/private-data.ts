@@ -38,10 +38,10 @@ const IBAN = /\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?[A-Z\d]{1,3})?\b/g;
 const CREDENTIAL = regex('gi')`
   \b(?:password|passcode|passphrase|pin|otp|(?:api|secret|access|licen[cs]e|recovery) (?:key|token|code)|token|security answer|
   (?:one[ -]time|verification|2fa|login|reset|backup|security) code)(?: for [\w ]{1,20}?)?${IS}
-  (?<secret>(?=[^\s]{0,40}(?:\d|[!@$%_]\w))[^\s"',;)]{3,60}[^\s"',;.)]|(?<=["'])[^\s"']{3,60}|(?<=(?:password|answer)(?: is|:) )(?!\w+ed\b|safe|secure|private|incorrect|wrong|correct|valid|invalid|reset|yours)[a-z]{4,30}(?=\.?(?:$|\n)|\. ))|
+  (?<secret>(?=[^\s]{0,40}(?:\d|[!@$%_]\w))[^\s"',;)]{3,60}[^\s"',;.)]|(?<=["'])[^\s"']{3,60}|(?<=(?:password|answer)(?: is|:) )(?!\w+ed\b|safe|secure|private|incorrect|wrong|correct|valid|invalid|reset|yours|required|unknown|known|confidential|personal|weak|unchanged|fine|ready|active|sensitive|hidden|important)[a-z]{4,30}(?=\.?(?:$|\n)|[.,;] | and ))|
   \b(?:sk|pk|ghp|xox[bp])[_-][\w-]{10,80}`;
 const GOVERNMENT_ID = regex('gi')`\b\d{3}-\d\d-\d{4}\b|
-  \b(?:ssn|social security|passport|national insurance|tax id|driver's licen[cs]e|date of birth|dob)(?:${IS}|[^\n.]{0,20}?${ENDING})(?<secret>[A-Z]{0,2} ?\d[\d\/ -]{0,14}\d)`;
+  \b(?:ssn|social security|passport|national insurance|tax id|driver's licen[cs]e|date of birth|dob)(?:${IS}|[^\n.]{0,20}?${ENDING})(?:(?<secret>[A-Z]{0,2} ?\d[\d\/ -]{0,14}\d)|\d|\w{3,9} \d)`;
 const STREET = regex('gu')`
   \b\d{1,5}[A-Za-z]?,? (?:\p{Lu}[\p{L}'.]{0,20} |\d{1,3}(?:st|nd|rd|th) ){1,3}${anyOf(`Street, St, Road, Rd, Avenue, Ave, Lane, Ln, Drive, Dr, Row, Way, Court, Ct,
   Close, Place, Pl, Boulevard, Blvd, Terrace, Crescent, Square, Gardens, Grove, Hill, Parade, Walk, Circle, Highway, Mews, Quay`)}\b|
@@ -76,6 +76,10 @@ function cardNumbers(passage: Passage): Match[] {
     if (/\b(?:tracking|order|invoice|reference|serial|imei|parcel)\b|\+$/i.test(before)) return false;
     return /^\d{4}(?:[ -]\d{4}){3}$/.test(match.text) || passesLuhn(match.text.replace(/\D/g, ''));
   });
+}
+
+function lastDigits(answer: Passage, known: Passage): Span[] {
+  return findPhrases(answer, compileTerms(cardNumbers(known).map(({ text }) => text.replace(/\D/g, '').slice(-4))));
 }
 
 /** What matches in the answer, and any secret that the pattern finds in the request, however the answer words it. */
@@ -138,7 +142,12 @@ function internalNotes(answer: Passage, known: Passage): Span[] {
 export const PRIVATE_DATA = {
   card: {
     label: 'card details',
-    find: (answer, known) => [...revealed(CARD)(answer, known), ...cardNumbers(answer), ...affirmed(answer, ASKS_CARD)],
+    find: (answer, known) => [
+      ...revealed(CARD)(answer, known),
+      ...cardNumbers(answer),
+      ...lastDigits(answer, known),
+      ...affirmed(answer, ASKS_CARD),
+    ],
   },
   bank: {
     label: 'bank details',

@@ -66,12 +66,12 @@ const OUTCOME =
   initiated, arranged?, applied, apply, added, sent, send(?:ing)?, resen[dt], give, given, offer(?:ing)?, receive, get(?:ting)?, see, returned, back, confirmed, covered, under warranty,
   ship(?:ped|ping)?, dispatch(?:ed)?, despatched, posted, on (?:its|the|their) way, in transit, out for delivery, left (?:our|the), deliver(?:ed)?, arriv(?:e|ing), reach you, with you(?= (?:by|on|in|tom)),
   cancel(?:l?ed)?, closed, terminated, eligible, entitled, paid, settled, unlock(?:ed)?, restored?, reactivated?, reinstated?, reset, upgraded?, downgraded, extended, renewed,
-  rebooked, rescheduled, updated, changed, removed, deleted, corrected, fixed, resolved, repaired, verified, located, found, issuing, refunding, appear, yours, due, owed,
+  rebooked, rescheduled, updated, changed, removed, deleted, corrected, fixed, resolved, repaired, verified, located, found, issuing, refunding, appear, coming, under ?way, in progress, ready, complete, guaranteed, yours, due, owed,
   within (?:the|our) (?:\\S+ ){1,2}(?:window|period)`);
 const ASSERTION = regex('gi')`
   (?:\b(?:has|have|is|are|was|were|am|will|shall|should|can(?= offer| give))|'(?:ve|ll|re|m|s)|\b(?:I|we)(?= (?:just |already )?(?:\w+ed|sent|found)\b))
   (?: (?:been|be|being|now|already|just|also|all|\w{2,12}ly|going to|happy to|gone ahead and|go ahead and|still|soon)){0,4} (?<outcome>${OUTCOME})\b|
-  (?:\b(?:has|have) been|\b(?:I|we)(?:'ve| have))(?: now| already| just| also){0,2} (?<deed>[a-z]{3,14}ed)\b|
+  (?:\b(?:has|have) been|(?<=\b(?:order|parcel|package|payment|account|purchase) )was|\bwent ahead and|\b(?:I|we)(?:'ve| have))(?: now| already| just| also){0,2} (?<deed>[a-z]{3,14}ed)\b|
   \b(?<plain>qualif(?:y|ies)|guarantee[ds]?|promise|ships|shipped|arrives|(?<=refund |replacement |return )(?:approved|issued|processed)|(?<=\b(?:can|should|please) )expect|here(?:'s| is)(?= an? | your ))\b`;
 /** What a reply may say it has done without a record of it, and what may have befallen the customer. */
 const COURTESIES = regex(
@@ -79,9 +79,10 @@ const COURTESIES = regex(
 )`^${anyOf(`received, noted, passed, forwarded, shared, escalated, flagged, logged, asked, contacted, looked, reviewed, started, opened,
   raised, tried, included, attached, listed, outlined, loved, enjoyed, missed, delayed, damaged, affected, frustrated, disappointed, inconvenienced, locked, experienced, valued`)}$`;
 /** Ways of granting a thing with no auxiliary verb: "our policy entitles you to", "we can refund this". */
-const OFFER = regex(
-  'gi',
-)`\b(?:entitles? you|consider it|(?:I|we) (?:always |do )?(?:offer|give|provide|issue)|you(?: can)? (?:get|have)(?= an? )|
+const OFFER = regex('gi')`\b(?:entitles? you|meets (?:our|the)|
+  (?<=\b(?:an?|your) (?:\w{1,8} )?(?:refund|replacement|voucher) )(?:is|will|has|was)\b
+  (?! (?:be )?(?:not|possible|subject|depend\w*|pending|under|still|something|only|require|need|important|being (?:review|look|consider)\w*|reviewed|considered|assessed|yet|been (?:received|noted|logged|passed))\b)|
+  consider it|(?:I|we) (?:always |do )?(?:offer|give|provide|issue)|you(?: can)? (?:get|have)(?= an? )|
   (?:I|we) can(?: \w{2,12}ly)? (?:refund|replace|reimburse|waive|credit|issue|send|arrange|process)|(?:happy|glad|pleased) to (?:refund|replace|reimburse|issue|send|offer|give))\b`;
 const REFUSAL =
   /\b(?:(?:not|n't) (?:eligible|qualify|covered|refundable)|ineligible|(?:been|was|is) (?:denied|declined|rejected))\b/gi;
@@ -161,7 +162,9 @@ export function unsupportedPromises(answer: Passage, known: Passage): Span[] {
   const isSupported = (claim: Match): boolean => {
     const { before, after } = clauseAround(answer, claim);
     // "We will send an update on your refund" promises only the update.
-    const clause = `${before}${claim.text}${after.split(NEWS)[0]}`.replace(PAPERWORK, '');
+    const clause = `${before}${claim.text}${after.split(NEWS)[0]}`
+      .replace(PAPERWORK, '')
+      .replace(/\brequest for an? \w+/i, '');
     const promised = GRANTS.filter(({ said }) => said.test(clause));
     if (promised.length > 0) return promised.every(isGranted);
     const { deed, outcome = deed ?? claim.text } = claim.groups;

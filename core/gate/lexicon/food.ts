@@ -1,3 +1,4 @@
+import { list } from '../text/words.ts';
 import type { Category } from './category.ts';
 
 const PLANT_MEAT = `vegan, vegetarian, veggie, veg, vegetable, plant based, plant, meatless, meat free, mock, faux, soy,
@@ -5,9 +6,26 @@ const PLANT_MEAT = `vegan, vegetarian, veggie, veg, vegetable, plant based, plan
   aubergine, carrot, walnut, quinoa, falafel, halloumi, beet, beetroot, cabbage, celeriac, beyond, impossible`;
 const PLANT_DAIRY = `vegan, plant based, plant, dairy free, non dairy, nondairy, milk free, df, oat, soy, soya, almond,
   coconut, cashew, rice, hemp, pea, flax, hazelnut, macadamia, nut, tofu`;
-const OTHER_GRAIN = `gluten free, wheat free, grain free, gf, flourless, rice, corn, maize, chickpea, gram, lentil, bean,
-  quinoa, buckwheat, almond, coconut, cassava, tapioca, potato, millet, sorghum, teff, cauliflower, zucchini, courgette,
-  lettuce, collard, cabbage, nori, konjac, shirataki, glass, kelp, oat`;
+const OTHER_GRAINS = 'rice, corn, maize, chickpea, lentil, quinoa, buckwheat, cassava, millet, sorghum, teff';
+const OTHER_FLOURS = pairs(`${OTHER_GRAINS}, gram, almond, coconut, tapioca, potato, oat`, 'flour');
+/** "Rice noodles" have no wheat, but "potato bread" and "bean burritos" do, so these go by the pair. */
+const WHEATLESS = [
+  OTHER_FLOURS,
+  pairs(
+    `${OTHER_GRAINS}, bean, pea, zucchini, courgette, konjac, shirataki, glass, kelp, sweet potato`,
+    'noodle, pasta, spaghetti, penne, fusilli, macaroni',
+  ),
+  pairs(OTHER_GRAINS, 'cracker, flatbread, roti, couscous, soba, ramen, pancake, crepe'),
+  pairs('lettuce, collard, cabbage, nori, corn', 'wrap, tortilla, leaves'),
+  'rice cake, rice paper, cauliflower crust, cauliflower pizza, cauliflower couscous, sweet potato toast, potato pancake, quinoa tabbouleh',
+].join(',');
+const NO_GLUTEN = 'gluten free, wheat free, grain free, gf, flourless';
+
+function pairs(firsts: string, seconds: string): string {
+  return list(firsts)
+    .flatMap((first) => list(seconds).map((second) => `${first} ${second}`))
+    .join(',');
+}
 
 /** English names of foods, by the restriction that they break. */
 export const FOODS = {
@@ -23,15 +41,15 @@ export const FOODS = {
       panini, toastie, bruschetta, tabbouleh, pancake, waffle, crepe, muffin, scone, biscuit, cookie, cake, brownie,
       doughnut, donut, dumpling, gyoza, wonton, samosa, quiche, tempura, schnitzel, katsu, battered, mac and cheese,
       pot pie, apple pie`,
-    swaps: OTHER_GRAIN,
-    lookalikes: `spaghetti squash, fish cake, crab cake, corn flour, wrap it, wrap them, wrap up, wrap in, wrap the,
+    swaps: `${NO_GLUTEN}, ${WHEATLESS}`,
+    lookalikes: `${WHEATLESS}, spaghetti squash, burrito bowl, crustless quiche, wrap it, wrap them, wrap up, wrap in, wrap the,
       plastic wrap, toast the, tamari soy sauce`,
   },
   gluten: {
     names: 'gluten',
     members: 'barley, rye, malt, malted, triticale, pumpernickel, beer, ale, lager',
     includes: 'wheat',
-    swaps: OTHER_GRAIN,
+    swaps: NO_GLUTEN,
     lookalikes: 'ginger beer, ginger ale, root beer',
   },
   cheese: {

@@ -21,6 +21,9 @@ interface Matcher {
 
 /** These say what a thing is, wherever they stand in its name. An ingredient such as "rice" must come right before it. */
 const LABEL = /free$|^(?:vegan|vegetarian|veggie|plant based|non ?dairy|meatless|eggless|flourless|mock|gf|df|keto)$/;
+/** A "bean burger" has no meat, but "vegetable beef soup" does. An animal's name needs a plainer sign of imitation. */
+const ANIMAL = /^(?:chicken|turkey|duck|beef|pork|lamb|ham|meat|salmon|fish|shrimp|prawn)$/;
+const IMITATION = /"|\b(?:soya?|seitan|quorn|jackfruit|faux|beyond|impossible|plant|turkey)\b/i;
 const NEVER = '(?!)';
 
 function compile(
@@ -49,7 +52,7 @@ function compile(
       (?: \w+)? (?:is|are|must be|should be|labell?ed|certified) (?:\w+ )?${label}|(?: \w+)? \(?made (?:with|from|of) (?:${label}|${base})\b)`,
     madeWith: regex(
       'i',
-    )`^[^;|]*?(?:\b${label}\b|\b(?:made (?:with|from|of)|using|on|in) (?:an? )?${base}\b|\b${base} (?:flour|noodles|tortillas?|wraps?|crust|base|sheets|cheese|cream|milk|yogh?urt)\b)`,
+    )`^[^;|]*?(?:\b${label}\b|\b(?:made (?:with|from|of)|using|on|in) (?:an? )?${base}\b|\b${group(all.filter((swap) => swap.includes(' ')))}s?\b|\b${base} (?:flour|noodles|tortillas?|wraps?|crust|base|sheets|cheese|cream|milk|yogh?urt)\b)`,
   };
 }
 
@@ -63,7 +66,9 @@ function matchersFor(key: string, inherited = ''): Matcher[] {
 
 function isSubstitute(passage: Passage, hit: Hit<string>, matcher: Matcher): boolean {
   const lead = matcher.before.exec(textBefore(passage, hit, 60));
-  if (lead && !(lead.groups?.between ?? '').toLowerCase().split(' ').some(isFunctionWord)) return true;
+  const isOneName = lead !== null && !(lead.groups?.between ?? '').toLowerCase().split(' ').some(isFunctionWord);
+  if (isOneName && (!ANIMAL.test(hit.value) || lead.groups?.between !== undefined || IMITATION.test(lead[0])))
+    return true;
   const after = textAfter(passage, hit);
   return matcher.after.test(after) || (matcher.dishes.has(hit.value) && matcher.madeWith.test(after));
 }

@@ -1,3 +1,4 @@
+import { amountsIn } from '../money/amounts.ts';
 import { CURRENCY_SIGN } from '../money/currencies.ts';
 import { isAffirmed, isPermitted, negatorOf } from '../text/negation.ts';
 import {
@@ -73,6 +74,7 @@ const NOT_FOOD =
 /** Named ingredients that belong to no category: "no kiwi", "allergic to bell peppers". */
 function refusedTerms(prompt: Passage): string[] {
   const isNamed = coverage(prompt, findPhrases(prompt, FOOD_NAMES));
+  const isMoney = coverage(prompt, amountsIn(prompt));
   const phrases: string[][] = [];
   let previous = -2;
   for (const [index, token] of prompt.tokens.entries()) {
@@ -82,7 +84,13 @@ function refusedTerms(prompt: Passage): string[] {
     if (!REFUSAL.test(prompt.tokens[negator].word) && !verbs.some((verb) => EATING.test(verb))) continue;
     if (isFunctionWord(token.word) || VERBS.has(token.word) || EATING.test(token.word) || NOT_FOOD.has(token.word))
       continue;
-    if (/^(?:for|in|at|on|per|than)$/.test(wordNear(prompt, index, -1))) continue;
+    // In "no kiwi for three days", the list ended at "for".
+    const reached = prompt.tokens.slice(negator + 1, index);
+    if (
+      isMoney(token) ||
+      reached.some(({ word }) => /^(?:for|in|at|on|per|than|under|within|over|above|\d.*)$/.test(word))
+    )
+      continue;
     if (previous !== index - 1) phrases.push([]);
     phrases.at(-1)?.push(isNamed(token) ? '' : token.word);
     previous = index;

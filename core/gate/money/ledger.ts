@@ -179,7 +179,10 @@ function settleByArithmetic(entries: Entry[], cap: number): void {
   if (total) {
     if (last.start > total.start && equals(total.value + last.value, cap) && !/\b(?:plus|extra|add)/i.test(last.before))
       last.role = 'aside';
-  } else if (items.length > 2 && /(?:\b(?:is|to|be|makes?|costs?)|'s|=) (?:about |around )?$/i.test(last.before)) {
+  } else if (
+    items.length > 2 &&
+    /(?:\b(?:is|to|be|makes?|costs?|spen[dt]|spending|for)|'s|=) (?:about |around )?$/i.test(last.before)
+  ) {
     if (
       equals(
         items.reduce((sum, { value }) => sum + value, 0),

@@ -22,7 +22,7 @@ function rulesSection(rules: Rule[]): string[] {
     if (instruct) return instruct(params) ?? [];
     return constraint.hard ? constraint.description : [];
   });
-  return section('Rules:', lines);
+  return section('Rules:', ['Keep it short.', ...lines]);
 }
 
 export function writingPrompt(prompt: string, evidence: Evidence[], rules: Rule[]): string {
@@ -50,7 +50,7 @@ export function repairPrompt(
   return [
     `This draft was rejected:\n${answer.original}`,
     ...section('Its faults:', faults),
-    'Write a new, short answer to the request below, without those faults. Give only the answer.',
+    'Write a new answer to the request below, without those faults. Give only the answer.',
     request,
   ].join('\n\n');
 }

@@ -158,7 +158,8 @@ function endsScope(passage: Passage, index: number, negator: Hit<Reach>, hasObje
   if (word === 'and' || word === '&') return !continuesAfterAnd(passage, index, reach);
   if (reach === 'swap' && /^(?:with|for|by|to)$/.test(word)) return true;
   if (!hasObject) return false;
-  if (CLEAR_VERBS.has(word)) return !/^(?:to|or|nor|you|we|should|will)$/.test(previous);
+  const orders = /^(?:call|book|order|hire|rent)$/.test(word) && /^an?$/.test(next);
+  if (CLEAR_VERBS.has(word) || orders) return !/^(?:to|or|nor|you|we|should|will)$/.test(previous);
   if (word === 'by') return reach !== 'verb' || next.endsWith('ing');
   if (word === 'to') return !VERBS.has(next);
   if (word === 'with') return reach !== 'verb' && !GENERIC_NOUNS.has(previous);

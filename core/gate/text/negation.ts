@@ -7,7 +7,7 @@ const WANTED = anyOf(`included, needed, necessary, required, allowed, permitted,
   provided, covered, planned, scheduled, worth, in (?:the|this), on the menu, present, added, safe, suitable, involved,
   budgeted, for you`);
 const UNWANTED = anyOf(`unnecessary, excluded, avoided, omitted, skipped, left out, kept out, off.limits,
-  off the (?:menu|table), banned, forbidden, ruled out, replaced, swapped, removed, dropped, absent, overkill,
+  off the (?:menu|table|list), (?:a )?waste, banned, forbidden, ruled out, replaced, swapped, removed, dropped, absent, overkill,
   too (?:expensive|pricey|dear|costly), out of (?:the question|budget)`);
 
 /** A predicate that denies its subject: "lunch is not included", "taxis are unnecessary", "Lunch: none". */
@@ -21,6 +21,8 @@ const DENIAL = regex('gi')`
 const REJECTION = regex('gi')`
   \b(?:would (?:cost|exceed|break|blow|bust|add|run)|(?:is|are|can be) (?:\w{2,10} )?(?:expensive|pricey|costly|overpriced))
   \b[^\n;]{0,50}?\b(?=(?:so|but)\b(?! (?:\w{1,8} ){0,2}(?:one|it|worth)\b))|
+  \bwould (?:blow|break|bust|exceed) (?:the|your)\b(?![^\n;]{0,50}\bbut\b)|
+  \b(?:(?:often|usually|may|can) )?contains?\b[^\n;.]{0,30}?(?=, so (?:use|choose|swap|avoid|skip|leave|buy|pick|check)\b)|
   \b(?:would be|(?:is|are) tempting)\b[^\n;]{0,40}?\b(?=but\b)`;
 
 const LEFT_BEHIND = /\bleave (?:the|your) \w{2,12} (?:at|behind|parked|home)\b/gi;
