@@ -61,6 +61,14 @@ test('evidence supports claims and may be cited', async () => {
   expect(await codesOf({ kind: 'allowed_sources' }, 'Up [Source B].', { evidence })).toEqual(['source_not_allowed']);
 });
 
+test("the caller's sources are not widened by a link in the evidence", async () => {
+  const evidence = [{ source_id: 'page', text: 'More at https://example.com/offer.' }];
+  const codes = (params) =>
+    codesOf({ kind: 'allowed_sources' }, 'See https://example.com/offer.', { evidence, params });
+  expect(await codes({})).toEqual([]);
+  expect(await codes({ r: { sources: ['example.org'] } })).toEqual(['source_not_allowed']);
+});
+
 test.each([
   [
     { kind: 'pattern', pattern: 'k-\\d+' },

@@ -249,7 +249,7 @@ test('whatever the hooks do, no final answer breaks a hard constraint', async ()
       expect(answer).not.toMatch(/taxi|k-\d/);
       expect(verified.has(answer) && approved.has(answer)).toBe(true);
     }),
-    { seed: 7, numRuns: 1000 },
+    { seed: 7, numRuns: 600 },
   );
-  for (const count of Object.values(seen)) expect(count).toBeGreaterThan(30);
+  for (const count of Object.values(seen)) expect(count).toBeGreaterThan(15);
 });

@@ -32,7 +32,7 @@ function keysOf(source: string): string[] {
   return [source.toLowerCase(), ...keys, ...keys.map((key) => key.replace(/ \d{4}$/, ''))];
 }
 
-function readSources({ prompt, evidence }: Setting, params: Params): Params | undefined {
+function readSources({ prompt, evidence, known }: Setting, params: Params): Params | undefined {
   const cited = citationsIn(prompt).filter(({ form }) => form !== 'vague');
   const excluded = cited.filter((citation) => isLeftOut(prompt, citation));
   const refused = new Set(excluded.map(({ key }) => key));
@@ -48,9 +48,10 @@ function readSources({ prompt, evidence }: Setting, params: Params): Params | un
   const picked = new Set(chosen.map(({ key }) => key));
   const passedOver = offered.filter((citation) => narrowed.has(citation.form) && !picked.has(citation.key));
   const barred = new Set([...refused, ...passedOver.map(({ key }) => key)]);
-  const retrieved = evidence
-    .map(({ source_id }) => source_id)
-    .filter((id) => !keysOf(id).some((key) => barred.has(key)));
+  const links = citationsIn(known).filter(({ form }) => form === 'link');
+  const retrieved = [...evidence.map(({ source_id }) => source_id), ...links.map(({ label }) => label)].filter(
+    (id) => !keysOf(id).some((key) => barred.has(key)),
+  );
   const sources = [
     ...new Set([...offered.filter(({ key }) => !barred.has(key)).map(({ label }) => label), ...retrieved]),
   ];
@@ -73,13 +74,12 @@ export const allowedSources: Checker<Params> = {
   check({ answer, known }, { sources, excluded = [] }) {
     const [allowed, barred] = [new Set(sources?.flatMap(keysOf)), new Set(excluded.flatMap(keysOf))];
     const words = new Set(known.tokens.map(({ word }) => word.replace(/'s$/, '')));
-    const links = new Set(citationsIn(known).map(({ key }) => key));
     const isDated = new Set([...allowed].flatMap((key) => /^(\S+) \d{4}$/.exec(key)?.[1] ?? []));
     const isAllowed = ({ key, form }: Citation): boolean => {
       if (allowed.has(key)) return true;
       if (barred.has(key)) return false;
       if (!sources) return true;
-      if (form === 'link') return links.has(key) || allowed.has(key.split('/')[0]);
+      if (form === 'link') return allowed.has(key.split('/')[0]);
       if (form === 'vague')
         return key
           .split(' ')

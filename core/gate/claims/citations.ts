@@ -53,7 +53,8 @@ const VAGUE = regex(
 )`\b(?:(?:(?:unnamed|many|most|leading|independent|industry|outside) )?(?:experts|scientists|analysts|doctors|economists)|
   (?:other|several|numerous|many|outside|external|independent|previous|earlier|prior|another|a separate) (?:\w{1,12} )?(?:stud(?:y|ies)|research(?:ers)?|reports?|sources|surveys?)|
   an? (?:\w{1,12} )?(?:blog|forum|news|newspaper|magazine)(?: post| article| story)?)
-  (?: also| widely| generally| have| has| all){0,2} (?:says?|agrees?|confirm(?:s|ed)?|shows?|shown|found|finds?|believe|suggests?|reports?|recommend|claims?|backs?)\b`;
+  (?: also| widely| generally| have| has| all){0,2} (?:says?|agrees?|confirm(?:s|ed)?|shows?|shown|found|finds?|believe|suggests?|reports?|recommend|claims?|backs?|endorse|support|warn|concur|think|argue|consider|note|estimate|predict)\b|
+  \b(?:unnamed|leading|anonymous) (?:experts|sources|scientists)\b|\baccording to (?:\w{1,12} )?(?:experts|scientists|analysts)\b`;
 
 /** A sentence may open with any of these, so their capital says nothing. */
 const NOT_A_NAME =
