@@ -14,6 +14,7 @@ const MAIL = { unread: 0, total: 412 };
 test.each([
   [WEATHER, 'It is 7°C with light rain in Oslo.'],
   [WEATHER, 'Oslo has light rain, at 7 degrees.'],
+  [WEATHER, 'It is 7 degrees Celsius, with light rain.'],
   [MAIL, 'You have 0 unread messages, of 412.'],
   [{ balance: 4210.5, currency: 'EUR' }, 'The balance is 4,210.50 EUR.'],
   [{ locked: false }, 'The door isn’t locked.'],

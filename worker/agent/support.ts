@@ -22,6 +22,12 @@ const SMALL_NUMBERS =
 const LARGE_NUMBERS = 'thirty forty fifty sixty seventy eighty ninety hundred thousand million billion dozen'.split(
   ' ',
 );
+/** Either name stands for the other. */
+const SCALES = [
+  ['c', 'celsius'],
+  ['f', 'fahrenheit'],
+  ['k', 'kelvin'],
+];
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
 /** A capital at the start of a sentence does not make these a name. */
@@ -69,9 +75,7 @@ export function inventions(sentence: string, data: Json): string[] {
     if (stems.has(stemOf(word))) return false;
     if (SMALL_NUMBERS.includes(lower)) return !figures.has(String(SMALL_NUMBERS.indexOf(lower)));
     if (LARGE_NUMBERS.includes(lower)) return true;
-    // A unit's letter, as in °C, stands for a word of the data.
-    if (/^\p{Lu}$/u.test(word) && [...stems].some((stem) => stem.startsWith(lower) && /^(?:cels|fahr|kelv)/.test(stem)))
-      return false;
+    if (SCALES.some((names) => names.includes(lower) && names.some((name) => stems.has(stemOf(name))))) return false;
     // In a script without capitals, any word might be a name.
     return /[\p{Lu}\p{Lo}]/u.test(word) && !COMMON_WORDS.has(lower);
   });
