@@ -1,6 +1,9 @@
 import axe from 'axe-core';
 import type { Page } from 'playwright-core';
-import { expect } from 'vitest';
+import { afterAll, afterEach, expect } from 'vitest';
+import { launch } from '../support/browser.ts';
+import { bundle } from '../support/build.ts';
+import { serve } from '../support/server.ts';
 
 /** What the docs promise is enough: nothing inline, no eval and no blob. */
 export const strictPolicy = (...origins: string[]) => ({
@@ -13,6 +16,18 @@ export function watchFaults(page: Page) {
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
   return faults;
+}
+
+/** One page for a whole test file, and a server with the module under a strict policy. A fault fails its test. */
+export async function pageWith(entry: string) {
+  const server = await serve({ '/': await bundle(entry) }, { headers: strictPolicy() });
+  const browser = await launch();
+  afterAll(() => Promise.all([browser.close(), server.close()]));
+  const page = await browser.newPage();
+  page.setDefaultTimeout(15_000);
+  const faults = watchFaults(page);
+  afterEach(() => expect(faults.splice(0)).toEqual([]));
+  return { page, origin: server.origin };
 }
 
 /** Every axe-core violation in both colour schemes, and any sideways scrolling at 320 px. */

@@ -1,35 +1,17 @@
-import type { BrowserContext, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
-import { launch } from '../../../test/support/browser.ts';
-import { bundle } from '../../../test/support/build.ts';
-import { type Server, serve } from '../../../test/support/server.ts';
+import { beforeEach, expect, test } from 'vitest';
 import {
   accessibilityFaults,
   approveByKeyboard,
   focusedLabel,
+  pageWith,
   say,
-  strictPolicy,
   tabTo,
-  watchFaults,
 } from '../../../test/ui/support.ts';
 
-let browser: BrowserContext;
-let server: Server;
-let page: Page;
-let faults: string[];
-
-beforeAll(async () => {
-  server = await serve({ '/': await bundle('test/ui/scripted-page.ts') }, { headers: strictPolicy() });
-  browser = await launch();
-  page = await browser.newPage();
-  page.setDefaultTimeout(15_000);
-  faults = watchFaults(page);
-});
-afterAll(() => Promise.all([browser?.close(), server?.close()]));
-afterEach(() => expect(faults.splice(0)).toEqual([]));
+const { page, origin } = await pageWith('test/ui/scripted-page.ts');
 
 beforeEach(async () => {
-  await page.goto(server.origin);
+  await page.goto(origin);
   await page.evaluate(async () => {
     document.documentElement.style.colorScheme = 'light dark';
     document.body.innerHTML = '<sayso-agent hub="/hub" threads="2" max-steps="3"></sayso-agent><div></div>';

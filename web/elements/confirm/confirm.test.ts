@@ -1,16 +1,5 @@
-import type { BrowserContext, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
-import { launch } from '../../../test/support/browser.ts';
-import { bundle } from '../../../test/support/build.ts';
-import { type Server, serve } from '../../../test/support/server.ts';
-import {
-  accessibilityFaults,
-  approveByKeyboard,
-  focusedLabel,
-  strictPolicy,
-  tabTo,
-  watchFaults,
-} from '../../../test/ui/support.ts';
+import { beforeEach, expect, test } from 'vitest';
+import { accessibilityFaults, approveByKeyboard, focusedLabel, pageWith, tabTo } from '../../../test/ui/support.ts';
 
 const message = 'Send 40 euros to Ines';
 const payment = {
@@ -45,23 +34,10 @@ const parameters = {
   required: ['amount', 'payee'],
 };
 
-let browser: BrowserContext;
-let server: Server;
-let page: Page;
-let faults: string[];
-
-beforeAll(async () => {
-  server = await serve({ '/': await bundle('web/elements/index.ts') }, { headers: strictPolicy() });
-  browser = await launch();
-  page = await browser.newPage();
-  page.setDefaultTimeout(15_000);
-  faults = watchFaults(page);
-});
-afterAll(() => Promise.all([browser?.close(), server?.close()]));
-afterEach(() => expect(faults.splice(0)).toEqual([]));
+const { page, origin } = await pageWith('web/elements/index.ts');
 
 beforeEach(async () => {
-  await page.goto(server.origin);
+  await page.goto(origin);
   await page.evaluate((parameters) => {
     document.documentElement.style.colorScheme = 'light dark';
     document.body.innerHTML = '<button>Before</button><sayso-confirm></sayso-confirm><div id="elsewhere"></div>';
