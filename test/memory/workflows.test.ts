@@ -197,6 +197,18 @@ describe('providers', () => {
     expect((await memory.listProviders()).map(({ id }) => id)).toEqual(['judge', 'a']);
   });
 
+  test("the host's model scores by default, with ratings out of ten that a schema binds", async () => {
+    const generate = vi.fn(async () => JSON.stringify(avec(10, 2, 5, 0)));
+    expect(await newMemory({ generate }).scoreAvec({ text: 'All is well' })).toEqual({
+      ...avec(1, 0.2, 0.5, 0),
+      psi: 1.7,
+    });
+    expect(generate.mock.calls[0][0]).toMatchObject({
+      prompt: expect.stringContaining('All is well'),
+      schema: { required: ['stability', 'friction', 'logic', 'autonomy'] },
+    });
+  });
+
   test('a capability needs its function', async () => {
     const registering = newMemory().registerProvider({ id: 'p', capabilities: ['avec_scoring'] });
     await expect(registering).rejects.toMatchObject(invalid(/scoreAvec is missing/));
