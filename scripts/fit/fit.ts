@@ -1,10 +1,9 @@
 import type { Case } from '../../cli/eval/cases.ts';
-import type { Plan } from '../../core/types.ts';
 import type { ModelSource } from '../../worker/model/types.ts';
 import { sessionsOn } from '../../worker/planner/index.ts';
 import type { Weights } from '../../worker/planner/scoring.ts';
 import type { Session } from '../../worker/planner/session.ts';
-import { isMissing, type PlanContext, type Planner } from '../../worker/planner/types.ts';
+import type { PlanContext } from '../../worker/planner/types.ts';
 import { choiceOf, decisionOn, fillingOf, repeatsOf, votesOf } from './decisions.ts';
 import { PRIOR } from './prior.ts';
 import { type Decision, fitSoftmax, isDecidedRight } from './softmax.ts';
@@ -19,15 +18,6 @@ export function contextOf({ tools, instructions, now }: Case): PlanContext {
     instructions,
     clock: { now: new Date(now ?? '2025-01-01T09:00:00Z'), timeZone: 'UTC', locale: 'en-US' },
   };
-}
-
-export async function planOf(planner: Planner, one: Case): Promise<Plan> {
-  const plan: Plan = { calls: [] };
-  for (const { call } of await planner.plan({ ...contextOf(one), message: one.request, tool: one.tool })) {
-    if (isMissing(call)) return { ...plan, missing: call };
-    plan.calls.push(call);
-  }
-  return plan;
 }
 
 /** Filling comes first, because how well a tool's arguments fill is evidence for choosing it. */

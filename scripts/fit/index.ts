@@ -2,29 +2,15 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import type { Case } from '../../cli/eval/cases.ts';
-import { judge } from '../../cli/eval/judge.ts';
-import { formatReport, reportOn } from '../../cli/eval/report.ts';
-import type { Result } from '../../cli/eval/run.ts';
 import { openRealModels } from '../../test/support/models.ts';
-import type { ModelSource } from '../../worker/model/types.ts';
 import { createPlanner } from '../../worker/planner/index.ts';
-import type { Weights } from '../../worker/planner/scoring.ts';
 import { ROOT } from '../build/common.ts';
-import { fitWeights, planOf } from './fit.ts';
+import { fitWeights } from './fit.ts';
 import { replaying } from './replay.ts';
+import { scoresOn } from './scores.ts';
 import { readSets, withHastyCopies } from './sets.ts';
 
 const WEIGHTS = join(ROOT, 'worker/planner/weights/granite-minilm.json');
-
-async function scoresOn(models: ModelSource, weights: Weights, cases: Case[]): Promise<string> {
-  const planner = createPlanner(models, weights);
-  const results: Result[] = [];
-  for (const one of cases) {
-    const plan = await planOf(planner, one);
-    results.push({ case: one, plan, fault: judge(one, plan) });
-  }
-  return formatReport({ ...reportOn(results), failures: [], confusions: [] });
-}
 
 await new Command('npm run fit --')
   .description("fit the planner's weights to the default model")
@@ -42,7 +28,7 @@ await new Command('npm run fit --')
     await writeFile(WEIGHTS, `${JSON.stringify(await fitWeights(models, without(), console.error), null, 2)}\n`);
     for (const name of leaveOut) {
       const weights = await fitWeights(models, without(name), () => {});
-      console.log(`\n${name}, left out\n${await scoresOn(models, weights, sets[name])}`);
+      console.log(`\n${name}, left out\n${await scoresOn(createPlanner(models, weights), sets[name])}`);
     }
     await real.close();
   })

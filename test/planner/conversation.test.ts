@@ -208,6 +208,12 @@ describe('schemas', () => {
       { code: { type: 'string', pattern: '^[A-Z]{2}-\\d{4}$' } },
       { code: 'AB-1234' },
     ],
+    [
+      'Log a visit: seen on 3 March 2025, next visit on 9 May 2025',
+      'log_visit',
+      { visit_date: { type: 'string', format: 'date' }, next_visit: { type: 'string', format: 'date' } },
+      { visit_date: '2025-03-03', next_visit: '2025-05-09' },
+    ],
     ['Order a coffee without sugar', 'order_coffee', { sugar: { type: 'boolean' } }, { sugar: false }],
   ])('%s', async (request, name, properties, args) => {
     const agent = await agentWith(tool(name, `${name.replaceAll('_', ' ')}.`, properties));

@@ -21,8 +21,8 @@ export function frictionBetween(a: Candidate, b: Candidate): Features {
     if (a.limit && b.limit && a.limit.side !== b.limit.side) {
       return evidence('pair', { endsBeforeStart: (a.limit.time - b.limit.time) * a.limit.side > 0 });
     }
-    const kind =
-      typeof a.value === 'number' || a.merit || a.features['text.isWantedMoment'] ? 'reversesValues' : 'reversesWords';
+    const isMoment = a.merit || a.features['text.isWantedMoment'];
+    const kind = typeof a.value === 'number' ? 'reversesNumbers' : isMoment ? 'reversesMoments' : 'reversesWords';
     return isAlike && a.span.start > b.span.start ? evidence('pair', { [kind]: 1 }) : {};
   }
   // A date and a time come from one phrase, and so do an amount and its unit.

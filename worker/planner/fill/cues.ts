@@ -16,6 +16,14 @@ export function cueBefore({ utterance }: Reading, slot: Slot, span: Span): numbe
   return Math.max(0, ...strengths);
 }
 
+/** How many words of the slot's name lead up to `span` in its sentence. "Next visit" has two of `next_visit`. */
+export function namingsBefore({ utterance }: Reading, slot: Slot, span: Span): number {
+  const before = [utterance.within(span)[0], ...utterance.before(span, 6)];
+  const opening = before.findIndex((word) => word?.opensSentence);
+  const stems = before.slice(1, opening < 0 ? undefined : opening + 1).map((word) => word.stem);
+  return [...slot.nameStems].filter((stem) => stems.includes(stem)).length;
+}
+
 export function cueAfter({ utterance }: Reading, slot: Slot, span: Span): number {
   const [next] = utterance.after(span, 1);
   return next && /^['"]?[ -]?$/.test(utterance.copy({ start: span.end, end: next.start }))

@@ -6,7 +6,7 @@ import { evidence, graded } from '../../scoring.ts';
 import { CURRENCY_SIGNS, codeKindOf, codesOf } from '../../values/codes.ts';
 import { bestForm, formatMoment, type MomentForm } from '../../values/moment-forms.ts';
 import { type Moment, wallClock } from '../../values/moments.ts';
-import { cueBefore, sideAgreement, sideOfSlot } from '../cues.ts';
+import { cueBefore, namingsBefore, sideAgreement, sideOfSlot } from '../cues.ts';
 import type { Candidate, OpenObject, Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
 import { scoreTexts } from './written.ts';
@@ -48,7 +48,7 @@ export function momentCandidates(scene: Scene, slot: Slot, forms: MomentForm[]):
     const lacksTime = wantsTime && !moment.hasTime && scene.moments.some((other) => other.hasTime);
     const merit =
       (slot.isRequired ? 4 : 2) +
-      cueBefore(scene, slot, moment) +
+      (cueBefore(scene, slot, moment) + namingsBefore(scene, slot, moment)) * 0.75 +
       sideAgreement(scene, slot, moment) * 1.5 +
       sideOfSlot(slot) * 0.25 +
       Number(isExact) * 0.5 -

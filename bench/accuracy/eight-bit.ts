@@ -1,0 +1,11 @@
+// Usage: npm run bench:8-bit -- CASES
+// The planner on 8-bit weights, which pages are not offered, to show what the shipped precision costs.
+import { readCases } from '../../cli/eval/cases.ts';
+import { scoresOn } from '../../scripts/fit/scores.ts';
+import { openRealModels } from '../../test/support/models.ts';
+import { createPlanner } from '../../worker/planner/index.ts';
+
+const cases = await readCases(process.argv[2]);
+const models = await openRealModels({ precision: 'full' });
+console.log(await scoresOn(createPlanner(models), cases));
+await models.close();
