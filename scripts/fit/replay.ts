@@ -38,7 +38,7 @@ function replayingEngine(engine: Engine): Engine {
   }
 
   async function logprobs(reads: Read[]): Promise<Float32Array[]> {
-    const all = reads as { state: Lazy; position: number }[];
+    const all = reads as (Read & { state: Lazy })[];
     const unknown = all.filter(({ state, position }) => !state.node.reads.has(position));
     await compute(unknown.map(({ state }) => state));
     const rows =
@@ -46,8 +46,9 @@ function replayingEngine(engine: Engine): Engine {
         ? await model.logprobs(unknown.map(({ state, position }) => ({ state: state.real as State, position })))
         : [];
     for (const [i, { state, position }] of unknown.entries()) state.node.reads.set(position, compact(rows[i]));
-    return all.map(({ state, position }) => {
+    return all.map(({ state, position, only }) => {
       const { tokens, logprobs: values } = state.node.reads.get(position) as Row;
+      if (only) return Float32Array.from(only, (token) => values[tokens.indexOf(token)] ?? FLOOR);
       const row = new Float32Array(model.vocabularySize).fill(FLOOR);
       for (let i = 0; i < tokens.length; i++) row[tokens[i]] = values[i];
       return row;

@@ -123,6 +123,20 @@ describe('what the page supplies', () => {
     expect((await agent.plan('Delete the recipe')).missing.options).toEqual(notes.slice(2));
   });
 
+  test('a choice that only resembles the words is asked about', async () => {
+    const groceries = ['eggs', 'rye bread', 'coffee'].map((label, value) => ({ value, label }));
+    const agent = await agentWith(
+      tool(
+        'remove_item',
+        'Remove an item from the list.',
+        { id: { type: 'integer' } },
+        { choices: { id: () => groceries } },
+      ),
+    );
+    expect(await agent.plan('Remove the bananas from the list')).toMatchObject({ calls: [] });
+    expect(await callsOf(agent, 'Remove the egg from the list')).toEqual([['remove_item', { id: 0 }]]);
+  });
+
   test('one of 5,000 choices', async () => {
     const many = Array.from({ length: 4999 }, (_, i) => ({
       value: i + 10,
@@ -214,6 +228,8 @@ describe('schemas', () => {
       { visit_date: { type: 'string', format: 'date' }, next_visit: { type: 'string', format: 'date' } },
       { visit_date: '2025-03-03', next_visit: '2025-05-09' },
     ],
+    ['Place a pin at 300,150', 'place_pin', { x: number, y: number }, { x: 300, y: 150 }],
+    ['Run the code "if x:\\n    y()"', 'run_code', { code: text() }, { code: 'if x:\n    y()' }],
     ['Order a coffee without sugar', 'order_coffee', { sugar: { type: 'boolean' } }, { sugar: false }],
   ])('%s', async (request, name, properties, args) => {
     const agent = await agentWith(tool(name, `${name.replaceAll('_', ' ')}.`, properties));

@@ -25,9 +25,9 @@ export async function erraticModels() {
       return states;
     },
     async logprobs(reads) {
-      return reads.map(({ state, position }) => {
+      return reads.map(({ state, position, only }) => {
         const from = Math.floor(randomFrom(`${state.length} ${state.tokens} ${position}`)() * size);
-        return noise.subarray(from, from + size);
+        return only ? Float32Array.from(only, (token) => noise[from + token]) : noise.subarray(from, from + size);
       });
     },
     release: (state) => live.delete(state),

@@ -102,7 +102,7 @@ export function draftFrom(scene: Scene, offers: Offer[], { picks, score }: Assig
   for (const [i, pick] of picks.entries()) {
     if (!pick) continue;
     const options = readingsOf(scene, offers[i], pick);
-    if (options.length > 1) draft.doubts.push({ slot: offers[i].slot, options });
+    if (options.length > 1 || pick.isGuess) draft.doubts.push({ slot: offers[i].slot, options });
     else draft.placed.push({ ...pick, path: offers[i].slot.path });
   }
   return draft;

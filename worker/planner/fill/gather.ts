@@ -169,7 +169,7 @@ function asOneList(items: Candidate[]): Candidate[] {
 /** The best choice for each thing that was named. */
 function asChoiceLists(candidates: Candidate[]): Candidate[] {
   const picked: Candidate[] = [];
-  for (const candidate of candidates) {
+  for (const candidate of candidates.filter(({ isGuess }) => !isGuess)) {
     if (!picked.some((other) => overlaps(other.span, candidate.span) || other.value === candidate.value))
       picked.push(candidate);
   }

@@ -62,6 +62,8 @@ export interface Candidate {
   isShared?: boolean;
   /** For a date that begins (1) or ends (-1) a period. */
   limit?: { side: number; time: number };
+  /** A choice that the words only resemble in meaning, as any fruit resembles another. The person must confirm it. */
+  isGuess?: boolean;
   /** Another reading of the same words, between which only the person can decide. */
   twin?: Json;
 }

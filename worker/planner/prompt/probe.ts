@@ -117,8 +117,9 @@ export async function withProbes<T>(
     );
     for (let from = 0; from < reads.length; from += READS_AT_ONCE) {
       const some = reads.slice(from, from + READS_AT_ONCE);
-      const rows = await model.logprobs(some);
-      for (const [i, { tokens, into }] of some.entries()) for (const token of tokens) into.set(token, rows[i][token]);
+      const rows = await model.logprobs(some.map(({ state, position, tokens }) => ({ state, position, only: tokens })));
+      for (const [i, { tokens, into }] of some.entries())
+        for (const [j, token] of tokens.entries()) into.set(token, rows[i][j]);
     }
     return answers;
   }

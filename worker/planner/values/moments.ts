@@ -88,7 +88,7 @@ export function findMoments(utterance: Utterance, numbers: NumberMention[], cloc
     }
   }
 
-  const found = parse(text, today, forwardDate, clock.locale);
+  const found = parse(text, today, forwardDate, clock.locale).filter((moment) => isMeant(moment, text));
   for (const day of daysOfMonth(text, today, forwardDate)) {
     const rival = found.findIndex((moment) => overlaps(moment, day));
     if (rival < 0) found.push(day);
@@ -108,6 +108,20 @@ export function findMoments(utterance: Utterance, numbers: NumberMention[], cloc
     const end = Math.max(moment.end, ...touched.map((span) => span.end));
     return { ...moment, end: utterance.within({ start: moment.start, end }).at(-1)?.end ?? end };
   });
+}
+
+/** False for what only looks like a date: a length of time, "Sun City", and the "today" of "today, 3 May". */
+function isMeant({ start, end }: Span, text: string): boolean {
+  const [before, words, after] = [
+    text.slice(Math.max(0, start - 8), start),
+    text.slice(start, end),
+    text.slice(end, end + 16),
+  ];
+  if (/^(?:[\d.]+|an?|half an?)? *(?:sec|second|min|minute|h|hr|hour|day|week|month|year)s? *$/i.test(words))
+    return false;
+  if (/^(?:sun|sat|wed|mon)$/i.test(words))
+    return /\b(?:on|for|by|until|from|to) $/i.test(before) && !/^ \p{Lu}/u.test(after);
+  return !(/^today$/i.test(words) && /^, (?:\p{L}{3,9} \d|\d\d?\w* (?:of )?\p{Lu})/u.test(after));
 }
 
 function parserFor(locale: string): chrono.Chrono {

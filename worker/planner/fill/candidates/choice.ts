@@ -129,7 +129,8 @@ export async function choiceCandidates(
     if (choices.length > 0) break;
   }
   let matches = matchByWords(scene, choices);
-  if (matches.length === 0 && named) matches = await matchByMeaning(scene, choices, named);
+  const isGuess = matches.length === 0;
+  if (isGuess && named) matches = await matchByMeaning(scene, choices, named);
 
   const pull = (span: Span): number =>
     Math.max(-6, ...utterance.within(span).map((word) => chances[utterance.words.indexOf(word)]));
@@ -138,6 +139,7 @@ export async function choiceCandidates(
     label: choice.label,
     from: 'choice' as const,
     span,
+    isGuess,
     features: {},
     merit: BASE_MERIT + 2 * strength + 0.4 * pull(span),
   }));

@@ -82,10 +82,28 @@ function wordingOf(scene: OpenObject, slot: Slot, quantity: Quantity): Features 
   });
 }
 
+/** "At 300,150" is one number, or two where the tool takes a point. */
+function halvesIn({ quantities, utterance, slots }: OpenObject): Quantity[] {
+  if (!slots.some(({ name }) => /\b(?:c?x|left|width)\b/.test(name))) return [];
+  return quantities.flatMap(({ start, end, unit }) => {
+    const [, first, second] = /^(\d{1,3}),([1-9]\d\d)$/.exec(utterance.copy({ start, end })) ?? [];
+    if (!first || unit) return [];
+    const halves = [
+      { start, end: start + first.length, value: Number(first) },
+      { start: end - second.length, end, value: Number(second) },
+    ];
+    return halves.map((half) => ({ ...half, mention: { ...half, isOrdinal: false, isEmbedded: false } }));
+  });
+}
+
 /** The numbers that the words state, converted to the slot's unit. */
 export function* numberCandidates(scene: OpenObject, slot: Slot, shape: Shape): Probe<Candidate[]> {
   const months = /\bmonth$/.test(slot.name) ? findMonths(scene.utterance) : [];
-  const readings = [...months.map((mention): Quantity => ({ ...mention, mention })), ...scene.quantities]
+  const readings = [
+    ...months.map((mention): Quantity => ({ ...mention, mention })),
+    ...scene.quantities,
+    ...halvesIn(scene),
+  ]
     .slice(0, MAX_QUANTITIES)
     .flatMap((quantity) => valuesOf(scene, slot, shape, quantity).map((value) => ({ quantity, value })))
     .filter(({ value }) => shape.type !== 'integer' || Number.isInteger(value));

@@ -93,11 +93,12 @@ function tailsOf(scene: Scene, run: Span): Span[] {
   return starts.flatMap(({ start, isContent, gap }) => (isContent && gap === ' ' ? [{ start, end: run.end }] : []));
 }
 
-/** In quotation marks, people write a line break as programmers do. */
+/** In quotation marks, people write a line break as programmers do, and the spaces after one are meant. */
 function unescaped({ utterance }: Scene, span: Span): string {
-  const text = utterance.copy(span);
+  const typed = utterance.text.slice(span.start, span.end);
   const isQuoted = utterance.quotations.some((quotation) => contains(span, quotation));
-  return isQuoted && !/\\[^n]/.test(text) ? text.replaceAll('\\n', '\n') : text;
+  const lines = /\\[^n]/.test(typed) ? typed : typed.replaceAll('\\n', '\n');
+  return isQuoted && lines.includes('\n') ? lines : utterance.copy(span);
 }
 
 /** Every run without spaces, where the schema will tell the right ones: an address, a code, a link. */
@@ -112,7 +113,12 @@ function namesSomething({ utterance }: Scene, span: Span): boolean {
   const words = utterance.within(span);
   const [next] = utterance.after(span, 1);
   const breaksOff = /^(?:an?|the|and|or)$/.test(words.at(-1)?.text ?? '') && next?.gap === ' ' && next.isContent;
-  return !breaksOff && words.some((word) => word.isContent || word.isName || word.text === 'now');
+  return (
+    !breaksOff &&
+    words.some(
+      (word) => (word.isContent && !/^(?:no|not|never|\w+n't)$/.test(word.lower)) || word.isName || word.text === 'now',
+    )
+  );
 }
 
 /** What the words themselves say about a run, whatever the model thinks. */
