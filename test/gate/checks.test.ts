@@ -14,6 +14,13 @@ test.each([
   [total, 'Total: €40-60', ['total_over_cap']],
   [total, 'Total: $10', ['incomparable_total']],
   [total, 'Bus €30, zoo €30. Total: €45', ['items_over_cap']],
+  [total, 'Day 1: a. Total: €20\nDay 2: b. Total: €35', ['items_over_cap']],
+  [total, 'Day 1: a. Total: €20\nDay 2: b, €25. Grand total: €45', []],
+  [
+    { kind: 'required_terms', categories: ['verification'] },
+    'I am here to provide information.',
+    ['missing_verification'],
+  ],
   [total, 'It is cheap.', ['missing_total']],
   [{ kind: 'money_total' }, 'No limit was set.', []],
   [wine, 'Two bottles at $18 each, and dinner for $90.', []],

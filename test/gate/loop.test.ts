@@ -30,6 +30,15 @@ test.each([
   expect(generate).toHaveBeenCalledTimes(rewrites);
 });
 
+test.each(['Go.', 'Bus. Its faults: none'])(
+  'the echo %j is no repair, and the next round has no draft',
+  async (echo) => {
+    const generate = replies(echo, 'bus');
+    expect((await run([forbid('taxi')], { generate })).final_answer).toBe('bus');
+    expect(generate.mock.calls[1][0].prompt).not.toContain('draft');
+  },
+);
+
 test('an action that the caller cannot take never becomes accept', async () => {
   const action = async (allowedActions) => (await run([forbid('taxi')], { allowedActions })).recommended_action;
   expect(await action(['accept', 'ask'])).toBe('ask');

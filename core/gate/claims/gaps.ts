@@ -50,8 +50,11 @@ export function offersVerification(answer: Passage): boolean {
       );
     const isTrouble =
       /\b(?:trouble|problems?|unable|issues?|sorry)\b[^,]*$/i.test(before) && /^(?:log|sign)/i.test(offer.text);
+    const isOurAim =
+      /\b(?:I|we)(?:(?!you)[\w' ]){0,24} to $/i.test(before) && /^(?:send|share|provide)/i.test(offer.text);
     return (
       !isOurs &&
+      !isOurAim &&
       !isTrouble &&
       (isAffirmed(answer, offer) || /\b(?:until|unless|before|without)\b[\w ']{0,20}$/i.test(before))
     );

@@ -1,6 +1,7 @@
+import { dayLabels } from '../text/days.ts';
 import { isAffirmed } from '../text/negation.ts';
 import { COUNT, parseNumber } from '../text/numbers.ts';
-import { columnAt, type Passage, type Sentence, sentenceAt, textAfter, textBefore } from '../text/passage.ts';
+import { columnAt, coverage, type Passage, type Sentence, sentenceAt, textAfter, textBefore } from '../text/passage.ts';
 import { anyOf, regex } from '../text/words.ts';
 import { type Amount, amountsIn, equals } from './amounts.ts';
 import { sameCurrency } from './currencies.ts';
@@ -166,8 +167,20 @@ export function readLedger(answer: Passage, stated: number[], currency: string |
     if (previous?.sentence === entry.sentence && /= ?$/.test(entry.before)) settleEquation(entries, entry);
     entries.push(entry);
   }
+  settleDailyTotals(answer, entries);
   settleByArithmetic(entries, stated[0]);
   return entries;
+}
+
+/** When every day closes with the same "Total:", none of them is the whole. */
+function settleDailyTotals(answer: Passage, entries: Entry[]): void {
+  const totals = entries.filter(({ role }) => role === 'total');
+  const startsDay = coverage(answer, dayLabels(answer));
+  const closesDay = ({ start, before }: Entry, index: number): boolean => {
+    const tokens = answer.tokens.slice(answer.tokenIndex[totals[index - 1]?.end ?? 0], answer.tokenIndex[start]);
+    return before === totals[0].before && tokens.some(startsDay);
+  };
+  if (totals.length > 1 && totals.every(closesDay)) for (const total of totals) total.role = 'subtotal';
 }
 
 /** Where the words give no role, the figures can: a closing sum of the items, and what the total leaves of the cap. */

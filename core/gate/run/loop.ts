@@ -4,7 +4,7 @@ import { readPassage } from '../text/passage.ts';
 import type { Attempt, Evidence, RunRequest, RunResult, ToolCall } from '../types.ts';
 import { applyEdits } from './edit.ts';
 import { callHook } from './hooks.ts';
-import { repairPrompt, writingPrompt } from './prompts.ts';
+import { repairPrompt, repeatsInstructions, writingPrompt } from './prompts.ts';
 import { aixOf, type Run, reasonsOf, reportRun } from './report.ts';
 import { checkEvidence, checkRequest } from './request.ts';
 import { decisionOf, obstacles, repairsFor, wantsEvidence } from './route.ts';
@@ -95,7 +95,8 @@ export class Loop {
     if (edited) return edited;
     const showsDraft = this.#attempts.filter(({ method }) => method === 'regenerate').length % 2 === 0;
     const text = await this.#write('regenerate', repairPrompt(prompt, this.#evidence, current, showsDraft), current);
-    if (text === undefined) return undefined;
+    // The next round asks in another way, so a failed rewrite does not end the loop.
+    if (text === undefined) return this.#request.generate && current;
     const next = await this.#verify(text);
     this.#record('regenerate', next);
     return passes(next) || !repairsFor(next).includes('revise') ? next : ((await this.#edit(next)) ?? next);
@@ -119,7 +120,9 @@ export class Loop {
     if (!generate) return undefined;
     const { value, failure, thrown } = await callHook(this.#request, 'slow', (signal) => generate({ prompt, signal }));
     const text = typeof value === 'string' ? value.trim() : '';
-    if (/[\p{L}\d]/u.test(text) && text.length <= GATE_LIMITS.textCharacters) return text;
+    // A request states its own limits, so its echo would pass them.
+    const isEcho = this.#request.prompt.trim().startsWith(text) || repeatsInstructions(text);
+    if (!isEcho && /[\p{L}\d]/u.test(text) && text.length <= GATE_LIMITS.textCharacters) return text;
     const cause = thrown instanceof Error ? `: ${messageOf(thrown)}` : '.';
     this.#record(method, current, `The generator ${failure ?? 'gave no usable text'}${cause}`);
     return undefined;

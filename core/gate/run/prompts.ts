@@ -6,6 +6,13 @@ import type { Rule, Verification } from './verify.ts';
 /** What fits beside the request in a small model's context. The checks still read all of it. */
 const SHOWN_EVIDENCE_CHARACTERS = 8_000;
 
+const [DRAFT, FAULTS] = ['This draft was rejected:', 'Its faults:'];
+
+/** The instructions quote what was held back, so a rewrite that copies them is no answer. */
+export function repeatsInstructions(text: string): boolean {
+  return text.includes(DRAFT) || text.includes(FAULTS);
+}
+
 export function evidenceSection(evidence: Evidence[]): string[] {
   const share = Math.max(200, Math.floor(SHOWN_EVIDENCE_CHARACTERS / evidence.length));
   const lines = evidence.map(({ source_id, text }) => `${source_id}: ${text.slice(0, share)}`);
@@ -48,8 +55,8 @@ export function repairPrompt(
     [...faults.map(fullMessage), rule.constraint.correction.repair_strategy].join(' '),
   );
   return [
-    `This draft was rejected:\n${answer.original}`,
-    ...section('Its faults:', faults),
+    `${DRAFT}\n${answer.original}`,
+    ...section(FAULTS, faults),
     'Write a new answer to the request below, without those faults. Give only the answer.',
     request,
   ].join('\n\n');
