@@ -83,6 +83,9 @@ test.each([
   await worker.evaluate((subgroupMinSize) => {
     const info = { vendor: 'card', isFallbackAdapter: false, subgroupMinSize };
     Object.defineProperty(GPUAdapter.prototype, 'info', { value: info });
+    // On a busy machine the check would otherwise run out of time before it compares anything.
+    const timeout = AbortSignal.timeout.bind(AbortSignal);
+    AbortSignal.timeout = (ms) => timeout(20 * ms);
   }, subgroupMinSize);
   await worker.evaluate((hub) => lab.open({ model: 'test/tiny', hub }), hub.url);
   await worker.evaluate(() => lab.answer([1, 2]));

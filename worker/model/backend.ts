@@ -85,7 +85,8 @@ async function holdTrial(choice: BackendChoice, gpu: Gpu, verdict: Verdict): Pro
       return candidate;
     }
   } catch (error) {
-    const warning = `WebGPU failed its check (${messageOf(error)}), so the model runs on WASM.`;
+    const reason = signal.aborted ? `it took over ${TRIAL_TIMEOUT_MS / 1000} s` : messageOf(error);
+    const warning = `WebGPU failed its check (${reason}), so the model runs on WASM.`;
     if (!parts.signal?.aborted) choice.platform.warn(warning);
   }
   loading.then((loser) => loser.close()).catch(() => {});
