@@ -101,6 +101,19 @@ test('lists, timers and notes work by keyboard, and are kept across a reload', a
   expect(await page.title()).toMatch(/^Time is up/);
 });
 
+test('the assistant can delete a list, but not the last one', async () => {
+  await visit();
+  await suggestion().waitFor();
+  const said = await page.evaluate(async () => {
+    const agent = await document.querySelector('sayso-agent').getAgent();
+    const { proposal } = await agent.propose('delete_list', { list: 'Shopping' });
+    const { text } = await agent.confirm(proposal, true);
+    return [text, (await agent.propose('delete_list', { list: 'To-do' })).reason];
+  });
+  expect(said).toEqual(['Deleted the list “Shopping”.', 'To-do is your only list, so it stays.']);
+  expect(await entries('lists')).toEqual(['Water the plants']);
+});
+
 test('saved data of version 1 opens, and unreadable data is set aside, not lost', async () => {
   const reloadWith = async (text) => {
     await page.evaluate((text) => localStorage.setItem('sayso-demo', text), text);
@@ -144,7 +157,7 @@ test('asks before downloading, and the storage panel removes models but not memo
 test.each([
   ['a page of the new release was opened', () => visit(), 'Release two'],
   ['only a tab of the old one heard of it', () => page.evaluate('registration.update()'), 'Sayso'],
-])('starts offline after an update, when %s', async (_, hearOfUpdate, title) => {
+])('starts offline after an update, when %s', { timeout: 120_000 }, async (_, hearOfUpdate, title) => {
   await visit();
   await suggestion().waitFor();
   await hostCall('models.status()');
@@ -162,7 +175,14 @@ test.each([
   await page.goto('about:blank');
   await server.close();
 
-  await expect.poll(() => visit().then(() => page.title()), { timeout: 20_000 }).toMatch(new RegExp(`^${title}`));
+  // A release takes over some time after the last page has closed, and a visit before that holds it back again.
+  async function openedRelease() {
+    await visit();
+    const opened = (await page.title()).split(':')[0];
+    if (opened !== title) await page.goto('about:blank');
+    return opened;
+  }
+  await expect.poll(openedRelease, { timeout: 40_000, interval: 2000 }).toBe(title);
   await say(page, 'Hello');
   await page.getByText('Download the assistant?').first().waitFor();
 });

@@ -4,6 +4,7 @@ import { addToList } from './tools/add-to-list.ts';
 import { cancelTimer } from './tools/cancel-timer.ts';
 import { checkOff } from './tools/check-off.ts';
 import { createList } from './tools/create-list.ts';
+import { deleteList } from './tools/delete-list.ts';
 import { deleteNote } from './tools/delete-note.ts';
 import { getForecast } from './tools/get-forecast.ts';
 import { readList } from './tools/read-list.ts';
@@ -21,6 +22,7 @@ export const tools: Tool<never>[] = [
   removeItem,
   readList,
   createList,
+  deleteList,
   addNote,
   readNotes,
   deleteNote,
