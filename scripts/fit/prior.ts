@@ -10,6 +10,7 @@ export const PRIOR: Weights = {
   ...evidence('text', { lacksMoment: -2, isStrayMoment: -3, isNameForMoment: -3, holdsStrayTime: -3, isNoCode: -4 }),
   ...evidence('text', {
     lacksDay: -5,
+    holdsAmount: -3,
     lacksIdentifier: -3,
     isNameInPlace: 1,
     endsPeriod: -0.5,
@@ -30,6 +31,7 @@ export const PRIOR: Weights = {
   ...evidence('pair', { endsBeforeStart: -5, reversesMoments: -1 }),
   ...evidence('tool', { isOffered: -2, summary: 1, detail: 1, preferred: 1, passedOver: 1, opens: 1 }),
   ...evidence('tool', { leavesMoment: -0.3, leavesNumber: -0.3, lacksAndLeaves: -0.3, unexplainedShare: -0.5 }),
+  ...evidence('tool', { explainsAll: 1, opposesTool: -14, saysNothing: -3, nearExample: 2.5 }),
   ...evidence('vote', { trial: 1.5, names: 2, chance: 1 }),
   ...evidence('repeat', { isOffered: -2, goesOn: 2, isListed: 2 }),
 };

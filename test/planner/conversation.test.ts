@@ -110,6 +110,9 @@ describe('a conversation', () => {
     'how do I delete a note?',
     'I did not ask you to delete the milk note',
     'Who wrote Hamlet?',
+    'Stop my 5 minute timer',
+    'Add a note about milk',
+    'Thanks!',
   ])('"%s" proposes nothing', async (request) => {
     expect(await (await agentWith(forecast, timer, alarm, deleteNote)).plan(request)).toEqual({ calls: [] });
   });
@@ -161,6 +164,7 @@ describe('what the page supplies', () => {
     expect(call.arguments.to).toBe('Ines');
     expect(call.arguments.body).toMatch(/thank.*flowers/is);
     expect(call.ungrounded).toEqual(['/body']);
+    expect((await agent.plan('Send a message to Ines')).missing.parameters).toEqual(['body']);
   });
 });
 

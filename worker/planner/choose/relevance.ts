@@ -1,8 +1,9 @@
 import { meritOf } from '../fill/assign.ts';
-import { type Draft, spansOf, unfilled } from '../fill/draft.ts';
+import { type Draft, spansOf, unexplained, unfilled } from '../fill/draft.ts';
 import type { Scene } from '../fill/scene.ts';
-import { QUESTION_WORDS } from '../language/english.ts';
-import { overlaps, type Span, type Word } from '../language/utterance.ts';
+import { MAKING_VERBS, QUESTION_WORDS, UNDOING_VERBS } from '../language/english.ts';
+import { overlaps, type Span } from '../language/utterance.ts';
+import { spellOut, stemOf, stemsOf } from '../language/words.ts';
 import { evidence, type Features, graded } from '../scoring.ts';
 import type { OpenCall } from '../session.ts';
 import type { Ballot } from './ballot.ts';
@@ -10,17 +11,8 @@ import type { Nearness } from './shortlist.ts';
 
 const MAX_ODDS = 8;
 const MANY_TOOLS = 16;
+const NEAR_EXAMPLE = 0.35;
 const ONLY_ASKS = /^(?:what|which|who|when|where|why|is|are|does|do|show|list|display)$/;
-
-/** The words that neither the tool's vocabulary nor its arguments account for. */
-export function unexplained({ utterance, toolStems }: Scene, draft: Draft): Word[] {
-  const spans = spansOf(draft.placed);
-  const isDescribed = (word: Word): boolean =>
-    toolStems.has(word.stem) || draft.offers.some(({ slot }) => slot.descriptionStems.has(word.stem));
-  return utterance.words.filter(
-    (word) => word.isContent && !isDescribed(word) && !spans.some((span) => overlaps(span, word)),
-  );
-}
 
 export function lacksValue({ tool }: Scene, draft: Draft): boolean {
   return unfilled(draft).some(
@@ -33,6 +25,19 @@ export function lacksValue({ tool }: Scene, draft: Draft): boolean {
   );
 }
 
+/** Whether the request asks for the opposite of what the tool does: "remove milk" of `add_item`, "unlock" of `lock`. */
+function opposesTool({ utterance, tool }: Scene): boolean {
+  const verb = utterance.words.find((word) => word.isContent)?.lower ?? '';
+  const name = spellOut(tool.name).split(' ');
+  const [made, undone] = [MAKING_VERBS, UNDOING_VERBS].map((verbs) => name.some((word) => verbs.has(word)));
+  const isOpposite =
+    (UNDOING_VERBS.has(verb) && made && !undone) ||
+    (/^(?:add|create)$/.test(verb) && undone && !made) ||
+    name.some((word) => verb === `un${word}` || word === `un${verb}`);
+  const about = `${tool.description} ${JSON.stringify([tool.parameters, tool.examples])}`;
+  return isOpposite && !stemsOf(spellOut(about)).has(stemOf(verb));
+}
+
 /** What is known of a tool's fit before its arguments are filled. */
 export function firstImpression({ opens, prefers, scene }: OpenCall, nearness: Nearness, nearest: Nearness): Features {
   const opening = scene.utterance.words[0]?.lower ?? '';
@@ -42,7 +47,9 @@ export function firstImpression({ opens, prefers, scene }: OpenCall, nearness: N
     // The nearest of many tools is near by chance more often than the nearest of few.
     rivals: Math.log(Math.min(scene.toolCount, MANY_TOOLS)),
     wordiness: Math.log1p(scene.utterance.words.length / 10),
-    isOpenQuestion: QUESTION_WORDS.has(opening),
+    opposesTool: opposesTool(scene),
+    saysNothing: !scene.utterance.words.some((word) => word.isContent) && nearness.nameShare === 0,
+    nearExample: 4 * Math.max(0, nearness.example - NEAR_EXAMPLE),
     asksButWrites: scene.tool.effect === 'state_changing' && ONLY_ASKS.test(opening),
     summary: 4 * nearness.summary,
     detail: 4 * nearness.detail,
@@ -71,6 +78,8 @@ export function afterFilling(scene: Scene, draft: Draft): Features {
     unexplainedNames: Math.log1p(left.filter((word) => word.isName).length),
     leavesNumber: numbers.some(isFree) && !moments.some(isFree),
     leavesMoment: moments.some(isFree),
+    explainsAll: left.length === 0 && content.some(({ stem }) => scene.toolStems.has(stem)),
+    asksOfMore: left.length > 0 && QUESTION_WORDS.has(utterance.words[0].lower),
     lacksValue: lacks,
     lacksAndLeaves: lacks ? Math.log1p(left.length) : 0,
   });

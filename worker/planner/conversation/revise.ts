@@ -1,10 +1,9 @@
 import { fromPointer, toPointer } from '../../../core/json.ts';
 import { validate } from '../../../core/schema/index.ts';
 import type { Call, Missing } from '../../../core/types.ts';
-import { unexplained } from '../choose/relevance.ts';
 import { assign } from '../fill/assign.ts';
 import { matchByWords } from '../fill/candidates/choice.ts';
-import { asWritten, type Draft, draftFrom, draftObject } from '../fill/draft.ts';
+import { asWritten, type Draft, draftFrom, draftObject, unexplained } from '../fill/draft.ts';
 import { CallBuilder, finishCall } from '../fill/finish.ts';
 import { type Candidate, readValues, type Scene } from '../fill/scene.ts';
 import { alternativesOf } from '../fill/shapes.ts';

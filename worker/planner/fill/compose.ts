@@ -2,7 +2,8 @@ import { validate } from '../../../core/schema/index.ts';
 import type { JsonSchema } from '../../../core/schema/types.ts';
 import type { Json } from '../../../core/types.ts';
 import { continueJson } from '../../generate/index.ts';
-import { asWritten, type Draft } from './draft.ts';
+import { spellOut } from '../language/words.ts';
+import { asWritten, type Draft, type Placed, unexplained } from './draft.ts';
 import type { CallBuilder } from './finish.ts';
 import type { Cursor } from './gather.ts';
 import type { Scene } from './scene.ts';
@@ -23,6 +24,13 @@ async function write(scene: Scene, cursor: Cursor, json: string, schema: JsonSch
     .value;
 }
 
+/** "Send Li a message" gives the model nothing to write about, so the person is asked. */
+function namesOnlyRecipient(scene: Scene, draft: Draft): boolean {
+  const isRecipient = ({ path }: Placed): boolean =>
+    /^(?:to|recipients?|contact|receiver)\b/.test(spellOut(`${path[0]}`));
+  return draft.placed.length > 0 && draft.placed.every(isRecipient) && unexplained(scene, draft).length === 0;
+}
+
 /** Lets the model write the parameters that the tool says it may, unless the person dictated them. */
 export async function compose(scene: Scene, cursor: Cursor, draft: Draft, builder: CallBuilder): Promise<void> {
   for (const { slot } of draft.offers) {
@@ -33,7 +41,7 @@ export async function compose(scene: Scene, cursor: Cursor, draft: Draft, builde
       placed &&
       (typeof placed.value !== 'string' || ['isQuoted', 'isAnnounced'].some((name) => placed.features[`text.${name}`]));
     const isSettled = !placed && builder.has(slot.pointer) && builder.call.sources[slot.pointer]?.from !== 'default';
-    if (isDictated || isSettled) continue;
+    if (isDictated || isSettled || (!placed && namesOnlyRecipient(scene, draft))) continue;
     builder.remove(name);
     const others = asWritten(builder.call.arguments).slice(1, -1);
     const json = `{${others}${others && ', '}"${slot.lead}`;

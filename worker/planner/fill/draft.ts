@@ -1,7 +1,7 @@
 import { isRecord } from '../../../core/json.ts';
 import { validate } from '../../../core/schema/index.ts';
 import type { Args, Choice, Json } from '../../../core/types.ts';
-import { overlaps, type Span } from '../language/utterance.ts';
+import { overlaps, type Span, type Word } from '../language/utterance.ts';
 import { bestBy } from '../scoring.ts';
 import { type Assignment, assign, meritOf } from './assign.ts';
 import { type Cursor, type GatherOptions, gather, type Offer } from './gather.ts';
@@ -166,4 +166,14 @@ async function addNested(
     draft.score += item.score;
     values.push(value);
   }
+}
+
+/** The words that neither the tool's vocabulary nor its arguments account for. */
+export function unexplained({ utterance, toolStems }: Scene, draft: Draft): Word[] {
+  const spans = spansOf(draft.placed);
+  const isDescribed = (word: Word): boolean =>
+    toolStems.has(word.stem) || draft.offers.some(({ slot }) => slot.descriptionStems.has(word.stem));
+  return utterance.words.filter(
+    (word) => word.isContent && !isDescribed(word) && !spans.some((span) => overlaps(span, word)),
+  );
 }

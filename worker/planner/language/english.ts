@@ -93,3 +93,7 @@ export const REQUEST_OPENINGS =
 
 /** They join two requests. */
 export const SEQUENCERS = set('and then also afterwards next finally plus');
+
+/** Verbs that bring a thing about, and verbs that take it away. To an embedder they are much the same. */
+export const MAKING_VERBS = set('add create make new start set book reserve schedule insert order buy enable');
+export const UNDOING_VERBS = set('remove delete cancel stop clear erase discard undo disable');

@@ -178,7 +178,9 @@ function wordingOf(scene: OpenObject, slot: Slot, span: Span): Features {
     isExample: content.length > 0 && content.every((word) => examplesIn(slot.description).includes(word.lower)),
     isPointedAt: loose(
       !first.isName &&
-        (POINTERS.has(first.lower) || (/^(?:this|that|these|current)$/.test(before?.lower ?? '') && words.length <= 2)),
+        (POINTERS.has(first.lower) ||
+          first.lower === 'all' ||
+          (/^(?:this|that|these|current)$/.test(before?.lower ?? '') && words.length <= 2)),
     ),
     isIndefinite:
       !first.isName && /^(?:an?|some|any)$/.test(ARTICLES.has(first.lower) ? first.lower : (before?.lower ?? '')),
@@ -204,6 +206,11 @@ function wordingOf(scene: OpenObject, slot: Slot, span: Span): Features {
       !takesMoment(slot) && moments.some((moment) => overlaps(moment, span) && (moment.hasDate || moment.hasTime)),
     ),
     holdsStrayTime: wantsDay && held.some((moment) => moment.hasTime),
+    holdsAmount: loose(
+      scene.quantities.some(
+        (quantity) => quantity.unit && contains(span, quantity) && quantity.start > span.start + 1,
+      ) && scene.slots.some(({ shapes }) => shapes[0]?.type === 'number' || shapes[0]?.type === 'integer'),
+    ),
     isNumber: numbers.some((number) => contains(number, span)),
   });
 }
