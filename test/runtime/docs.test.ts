@@ -19,8 +19,12 @@ const CHECKS = {
         const signal: AbortSignal;
       }`,
   },
-  // These may be fragments of a reader's own code, with names that they do not declare.
-  js: { options: { allowJs: true, checkJs: true, strict: false }, given: ELEMENTS, allowed: /Cannot find name/ },
+  // These may be fragments with undeclared names, and cannot say that an argument is a number.
+  js: {
+    options: { allowJs: true, checkJs: true, strict: false },
+    given: ELEMENTS,
+    allowed: /Cannot find name|arithmetic operation/,
+  },
 };
 
 const names = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
