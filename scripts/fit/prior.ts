@@ -10,6 +10,8 @@ export const PRIOR: Weights = {
   ...evidence('text', { lacksMoment: -2, isStrayMoment: -3, isNameForMoment: -3, holdsStrayTime: -3, isNoCode: -4 }),
   ...evidence('text', {
     lacksDay: -5,
+    isPath: 3,
+    isNeededQuotation: 2,
     holdsAmount: -3,
     lacksIdentifier: -3,
     isNameInPlace: 1,

@@ -5,11 +5,11 @@ import { assign } from '../fill/assign.ts';
 import { matchByWords } from '../fill/candidates/choice.ts';
 import { asWritten, type Draft, draftFrom, draftObject, unexplained } from '../fill/draft.ts';
 import { CallBuilder, finishCall } from '../fill/finish.ts';
-import { type Candidate, readValues, type Scene } from '../fill/scene.ts';
+import { readValues, type Scene } from '../fill/scene.ts';
 import { alternativesOf } from '../fill/shapes.ts';
 import type { Slot } from '../fill/slots.ts';
 import { FOLLOW_UP_WORDS } from '../language/english.ts';
-import { isNegated } from '../language/matching.ts';
+import { isRejected } from '../language/matching.ts';
 import { Utterance } from '../language/utterance.ts';
 import { spellOut, stemOf } from '../language/words.ts';
 import { shorten } from '../prompt/describe.ts';
@@ -69,11 +69,6 @@ export async function revise(session: Session, step: Step, utterance: Utterance)
       return { call: await finishCall(scene, cursor, { ...draft, offers }, { base: call }), words: step.words };
     },
   );
-}
-
-/** The Oslo of "not Oslo, Bergen". */
-function isRejected(utterance: Utterance, span: Candidate['span']): boolean {
-  return isNegated(utterance, span) && utterance.before(span, 2).some((word) => word.lower === 'not');
 }
 
 /** A short answer gives the model little to go on, so the best candidate for a wanted slot is taken as it is. */

@@ -149,7 +149,11 @@ export class Pointer {
 
   #openings(index: number): number[][] {
     const word = this.#utterance.words[index];
-    const marks = this.#utterance.copy({ start: withMarks(this.#utterance, word).start, end: word.start });
+    const quotation = this.#utterance.quotations.find((span) => this.#utterance.within(span)[0] === word);
+    const marks = this.#utterance.copy({
+      start: (quotation ?? withMarks(this.#utterance, word)).start,
+      end: word.start,
+    });
     const casings = casingsOf(this.#utterance.show(word));
     return [...casings.map((casing) => marks + casing), ...(marks ? casings : [])].map((text) => this.#encode(text));
   }

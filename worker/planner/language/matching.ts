@@ -48,6 +48,11 @@ export function isNegated(utterance: Utterance, span: Span): boolean {
   );
 }
 
+/** The Oslo of "not Oslo, Bergen". */
+export function isRejected(utterance: Utterance, span: Span): boolean {
+  return isNegated(utterance, span) && utterance.before(span, 2).some((word) => /^(?:not|except)$/.test(word.lower));
+}
+
 const WITHIN_TITLE = /^(?:of|the|a|an|and|for|'s|de|la|van|von)$/;
 
 /** Runs of capitalised words, with the little words between them: "The Wind and the Lion". */

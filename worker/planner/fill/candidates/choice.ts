@@ -1,7 +1,7 @@
 import type { Choice } from '../../../../core/types.ts';
 import { isFunctionWord } from '../../language/english.ts';
-import { isNearly, isNegated } from '../../language/matching.ts';
-import type { Span, Utterance, Word } from '../../language/utterance.ts';
+import { isNearly, isRejected } from '../../language/matching.ts';
+import { contains, type Span, type Utterance, type Word } from '../../language/utterance.ts';
 import { lowerWordsOf, stemOf } from '../../language/words.ts';
 import { bestBy } from '../../scoring.ts';
 import { Pointer } from '../pointing.ts';
@@ -41,6 +41,12 @@ function clustersOf(utterance: Utterance, matched: Word[]): Word[][] {
   return clusters;
 }
 
+/** A word or two of a longer quotation names nothing: the quotation is some other value. */
+function isInPassing(utterance: Utterance, span: Span): boolean {
+  const quotation = utterance.quotations.find((other) => contains(other, span));
+  return quotation !== undefined && utterance.within(span).length * 2 < utterance.within(quotation).length;
+}
+
 /** The choices that share words with the utterance. Rare words count for more, and so does a name said in full. */
 export function matchByWords(
   { utterance, toolStems }: Pick<Scene, 'utterance' | 'toolStems'>,
@@ -69,17 +75,7 @@ export function matchByWords(
       );
       const isVague = cluster.every((word) => toolStems.has(word.stem) || !(word.isContent || word.isName));
       const span = { start: cluster[0].start, end: (cluster.at(-1) as Word).end };
-      if (
-        (isVague && completeness < 1) ||
-        (isNegated(utterance, span) &&
-          /\b(?:not|except)\b/i.test(
-            utterance
-              .before(span, 2)
-              .map((word) => word.lower)
-              .join(' '),
-          ))
-      )
-        return [];
+      if ((isVague && completeness < 1) || isRejected(utterance, span) || isInPassing(utterance, span)) return [];
       const strength =
         [...said].reduce((sum, stem) => sum + worth(stem), 0) + (completeness === 1 ? 1 : completeness * 0.3);
       return [{ choice, span, strength }];

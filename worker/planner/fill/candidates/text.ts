@@ -211,6 +211,8 @@ function wordingOf(scene: OpenObject, slot: Slot, span: Span): Features {
         (quantity) => quantity.unit && contains(span, quantity) && quantity.start > span.start + 1,
       ) && scene.slots.some(({ shapes }) => shapes[0]?.type === 'number' || shapes[0]?.type === 'integer'),
     ),
+    isPath: /\b(?:path|file|url|link)/.test(slot.name) && /^\S*[./]\w+\/?$/.test(utterance.copy(span)),
+    isNeededQuotation: isQuoted && slot.isRequired,
     isNumber: numbers.some((number) => contains(number, span)),
   });
 }
