@@ -26,8 +26,9 @@ const VERDICT = 'backend';
 const MAX_TRIALS = 2;
 const TRIAL_TIMEOUT_MS = 30_000;
 const TRIAL_FORKS = 6;
-/** In log-probability. The back ends round activations differently, but a broken shader is off by far more. */
-const TOLERANCE = 1;
+const TRIAL_READS = 18;
+/** The back ends round activations differently, but a broken shader is off by far more. */
+const MAX_DISTANCE = 0.1;
 
 export async function loadBackend(choice: BackendChoice): Promise<LanguageModel> {
   const { backend, platform, shelf } = choice;
@@ -76,7 +77,7 @@ async function holdTrial(choice: BackendChoice, gpu: Gpu, verdict: Verdict): Pro
     const prompt = choice.trialPrompt();
     const expected = await runTrial(wasm, prompt);
     const actual = await abortable(runTrial(candidate, prompt), signal);
-    const isRight = expected.answers.every((answer, i) => agrees(answer, actual.answers[i]));
+    const isRight = distance(expected.answers, actual.answers) <= MAX_DISTANCE;
     const wins = isRight && actual.ms < expected.ms;
     await record(wins ? 'webgpu' : 'wasm');
     if (!isRight) throw new Error('its answers differ from those of WASM');
@@ -103,7 +104,12 @@ async function runTrial(model: LanguageModel, prompt: number[]): Promise<Trial> 
       tokens: [prompt[i % prompt.length]],
     }));
     const forks: State[] = await model.extend(branches);
-    const reads = [{ state: base, position: prompt.length - 1 }, ...forks.map((state) => ({ state, position: 0 }))];
+    // A fault in the shader for long inputs shows in the prompt itself, and hardly in its forks.
+    const along = Array.from({ length: TRIAL_READS }, (_, i) => ({
+      state: base,
+      position: Math.ceil(((i + 1) * prompt.length) / TRIAL_READS) - 1,
+    }));
+    const reads = [...along, ...forks.map((state) => ({ state, position: 0 }))];
     const answers = await model.logprobs(reads);
     for (const state of [...forks, base]) model.release(state);
     return { answers, ms: performance.now() - start };
@@ -112,10 +118,13 @@ async function runTrial(model: LanguageModel, prompt: number[]): Promise<Trial> 
   return round();
 }
 
-/** Each one's likeliest token must be about as likely to the other. NaN agrees with nothing. */
-function agrees(expected: Float32Array, actual: Float32Array): boolean {
-  return [expected, actual].every((logprobs) => {
-    const top = logprobs.reduce((best, value, token) => (value > logprobs[best] ? token : best), 0);
-    return Math.abs(expected[top] - actual[top]) <= TOLERANCE;
-  });
+/** The share of the probability that the two give to different tokens, on average. A NaN in either gives NaN. */
+function distance(expected: Float32Array[], actual: Float32Array[]): number {
+  let sum = 0;
+  for (const [i, logprobs] of expected.entries()) {
+    for (let token = 0; token < logprobs.length; token++) {
+      sum += Math.abs(Math.exp(logprobs[token]) - Math.exp(actual[i][token]));
+    }
+  }
+  return sum / 2 / expected.length;
 }
