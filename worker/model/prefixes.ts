@@ -28,7 +28,7 @@ export type PrefixOptions = {
 };
 
 /** The model's context length is what its memory budget in bytes allows. The rest of it is left to requests. */
-const SHARE_OF_CONTEXT = 0.5;
+const SHARE_OF_CONTEXT = 0.3;
 
 /** A tree of prompt beginnings: the recently used in memory, and the others a file read away. */
 export class PrefixCache implements Prefixes {

@@ -100,7 +100,12 @@ function plainTokenizer(definition: Record<string, unknown>): HubTokenizer {
     );
   }
   try {
-    return new HubTokenizer({ ...definition, added_tokens: [] }, {});
+    const tokenizer = new HubTokenizer({ ...definition, added_tokens: [] }, {});
+    // It has built tables of its own from these, and would keep them alive as well.
+    const source = definition.model as { merges?: unknown[]; vocab?: unknown };
+    source.merges?.splice(0);
+    source.vocab = undefined;
+    return tokenizer;
   } catch (cause) {
     throw new SaysoError('unsupported_model', `tokenizer.json cannot be used: ${messageOf(cause)}`, { cause });
   }
