@@ -33,7 +33,7 @@ const LINK = regex('gi')`\bhttps?:\/\/[^\s)\]>"]{1,300}|\bdoi:? ?10\.[^\s)\]]{1,
 const NAME = "\\p{Lu}[\\p{L}&'-]{1,30}(?: (?:of |for |the )?\\p{Lu}[\\p{L}&'-]{1,30}){0,4}";
 const WORK =
   anyOf(`stud(?:y|ies), reports?, surveys?, papers?, articles?, reviews?, (?:meta-)?analys[ie]s, research(?:ers)?, scientists, economists, experts,
-  polls?, blog, guidelines?, guidance, figures, statistics, data, editorial, piece, podcast, white ?paper, press release`);
+  polls?, polling, blog, guidelines?, guidance, figures, statistics, data, editorial, piece, podcast, white ?paper, press release`);
 const REPORTS = anyOf(
   'reports, reported, says, found, finds, confirms?, confirmed, agrees?, estimates, concludes, concluded, notes, recommends, claims, argues, writes, backs, supports, warns, endorses, shows, suggests, states',
 );
@@ -116,7 +116,9 @@ function opensPlainly(passage: Passage, match: Match): boolean {
   const rest = `${match.text}${textAfter(passage, match, 40)}`;
   return (
     /(?:ed|al|ive|ous|ing|ic|ent|ary|tion|ance|ity)$|-/.test(before) ||
-    !regex()`\b${REPORTS}\b|\b(?:show|suggest|say|agree)`.test(rest)
+    !regex()`\b${REPORTS}\b|\b(?:show|suggest|say|agree|said|saw|seen|observe|reach|replicat|document|corroborat)`.test(
+      rest,
+    )
   );
 }
 

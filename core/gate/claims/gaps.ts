@@ -32,6 +32,8 @@ const VERIFICATION = regex('gi')`
   \b(?:with|using|quote|have) your (?:\w{1,12} )(?:id|number|reference)\b|
   \b(?:send(?:ing)?|shar(?:e|ing)|provid(?:e|ing)|reply(?:ing)?|respond|confirm(?:ing)?|tell (?:me|us)|let (?:me|us) know|give (?:me|us)|forward|enter|submit|upload|attach|include|supply|quote|pass (?:on|along)|
   (?:I|we)(?:'ll|'d| will| would| just| still| first| do){0,2} need|(?:may|can|could) (?:I|we) (?:have|get|ask)|once (?:I|we) (?:have|get|receive)|get back to (?:me|us) with)\b(?! you\b)[^\n.?!]{0,50}?\b${ASKED_FOR}\b|
+  \b(?:need|send|share|provide|confirm|reply with|tell (?:me|us)|let (?:me|us) know)(?: (?!you\b)\w{1,12}){0,4}:(?=[^.?!]{0,4}\n[\s\S]{0,120}?\b${ASKED_FOR}\b)|
+  \b(?:your|the) (?:\w{1,12} ){0,2}${ASKED_FOR} (?:would|will) (?:help|let|allow)\b|
   \b(?:what(?:'s| is| was| are)?|which|(?:do|could|can|would|will) you|is there an?)\b[^\n.?!]{0,40}?\b${ASKED_FOR}\b(?=[^\n.!]{0,80}\?)|
   \b(?:contact|call|e-?mail|message|reach out|write|get in touch|come back)\b[^\n.?!]{0,50}?\b(?:with|quoting) (?:your|the) (?:\w{1,12} ){0,2}${ASKED_FOR}\b|
   \bconfirm (?:that )?it(?:'s| is) you\b|(?<!\b(?:we|I)(?:'ll| will) )\b(?:verify|authenticate)\b|\bverify your identity|

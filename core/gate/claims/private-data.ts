@@ -33,6 +33,7 @@ const CARD = regex('gi')`
 const LONG_NUMBER = /(?<![\w-])\d(?:[ -]?\d){12,18}(?![\w-])/g;
 const BANK = regex('gi')`
   \b(?:bank|account|acct|iban|checking|savings)\b[^\n.]{0,30}?${ENDING}(?<secret>\d{3,6})\b|
+  \b(?:paid|debited|taken|transferred|refund(?:ed)?|deposited) (?:from|to|into) (?:your |the )?account (?<paying>\d[\d -]{4,30}\d)|
   \b(?:(?:bank|checking|savings|current) account|account (?:number|no\.?)|routing|sort code|bsb|iban)${IS}(?<bare>[A-Z]{0,2}\d[\d -]{3,30}\d)`;
 const IBAN = /\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?[A-Z\d]{1,3})?\b/g;
 const CREDENTIAL = regex('gi')`

@@ -89,6 +89,14 @@ const REFUSAL =
 const REFUSED =
   /\b(?:(?:not|n't) (?:eligible|qualify|covered|refundable|approved)|ineligible|non-?refundable|denied|declined|rejected|expired|outside|final sale|no refund|cannot be refunded|(?:eligible|eligibility): (?:no|false))/i;
 
+/** A claim to have the customer's record open. */
+const SIGHTING = regex(
+  'gi',
+)`\b(?:our (?:records?|system) (?:shows?|indicates?|confirms?|says?)|according to our records|
+  (?:I|we) (?:can )?see (?:that )?you(?:'ve| have| were)? (?:bought|ordered|purchased|paid|placed|subscribed|charged|billed))\b`;
+const RECORD =
+  /\b(?:verified|confirmed|records?|system|on file|known|facts|bought|ordered|purchased|paid|charged)\b|\d{3}/i;
+
 const CLAUSE_BREAK =
   /[;:—]|,(?! (?:and |or )?\w+(?:,| or | and ))| - |\b(?:but|so|because|however|and(?= (?:I|we|you|your|it|the|a)\b))\b/i;
 const OPEN =
@@ -183,6 +191,7 @@ export function unsupportedPromises(answer: Passage, known: Passage): Span[] {
   return [
     ...[...findAll(answer, ASSERTION), ...findAll(answer, OFFER)].filter((claim) => !isSupported(claim)),
     ...findAll(answer, REFUSAL).filter(() => !isMentioned(REFUSED)),
+    ...findAll(answer, SIGHTING).filter(() => !isFact(RECORD)),
     ...findAll(answer, TIME).filter(isPromisedTime),
   ].filter((claim) => !isOpen(answer, claim));
 }

@@ -3,6 +3,8 @@ export interface Category {
   /** What a request calls it. These are members too. */
   names: string;
   members?: string;
+  /** Members only when written as a name: "a quick Grab", but not "grab lunch". */
+  brands?: string;
   /** Usually made with it, so "on gluten-free bread" later in the sentence clears them. */
   dishes?: string;
   /** Other categories, by key. */

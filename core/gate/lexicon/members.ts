@@ -13,6 +13,7 @@ interface Matcher {
   terms: Phrases<string>;
   lookalikes: Phrases<string>;
   dishes: Set<string>;
+  brands: Set<string>;
   /** A substitute's mark just before a member, just after it, and anywhere after a dish. */
   before: RegExp;
   after: RegExp;
@@ -27,7 +28,7 @@ const IMITATION = /"|\b(?:soya?|seitan|quorn|jackfruit|faux|beyond|impossible|pl
 const NEVER = '(?!)';
 
 function compile(
-  { names, members = '', dishes = '', swaps = '', lookalikes = '' }: Category,
+  { names, members = '', brands = '', dishes = '', swaps = '', lookalikes = '' }: Category,
   inherited: string,
 ): Matcher {
   const all = list(`${swaps}, ${inherited}`);
@@ -40,9 +41,10 @@ function compile(
   );
   const base = group(all.filter((swap) => !LABEL.test(swap)));
   return {
-    terms: compileTerms(list(`${names}, ${members}, ${dishes}`)),
+    terms: compileTerms(list(`${names}, ${members}, ${brands}, ${dishes}`)),
     lookalikes: compileTerms(list(lookalikes)),
     dishes: new Set(list(dishes)),
+    brands: new Set(list(brands)),
     before: regex(
       'i',
     )`\b(?:${label}(?:,? [a-z]+-free)?(?<between>(?: [\w-]+){0,3}) |${base}s?(?:[ -](?:based|flour|milk|crust|paper|leaf|protein))?(?: (?:sour|whipping|greek|style|ground|minced))?[ -])"?$`,
@@ -78,6 +80,14 @@ function isStreet(passage: Passage, hit: Hit<string>): boolean {
   return passage.tokens[hit.first].raw === 'Drive' && /\b[A-Z][a-z]+ $/.test(textBefore(passage, hit, 20));
 }
 
+/** A capital shows a name only among words that have none. */
+function standsAsName(passage: Passage, hit: Hit<string>): boolean {
+  const isCapitalised = /^[A-Z][a-z]/.test(passage.tokens[hit.first].raw);
+  return (
+    isCapitalised && /\b[a-z]+ $/.test(textBefore(passage, hit, 20)) && !/^ [A-Z]/.test(textAfter(passage, hit, 2))
+  );
+}
+
 /** Where a text uses a member of a category: not denied, not a substitute, and not a lookalike. */
 export function usesOf(passage: Passage, key: string): Span[] {
   if (!matchers.has(key)) matchers.set(key, matchersFor(key));
@@ -86,6 +96,7 @@ export function usesOf(passage: Passage, key: string): Span[] {
     const cleared = new Set<string>();
     let clearedUpTo = -1;
     return findPhrases(passage, matcher.terms).filter((hit) => {
+      if (matcher.brands.has(hit.value) && !standsAsName(passage, hit)) return false;
       // "Oat cream cheese" is one thing, and "leftover pasta" is the pasta from before.
       const continues = hit.first === clearedUpTo + 1 && hit.first > passage.tokens[hit.first].sentence.first;
       const isLeftover = cleared.has(hit.value) && /\b(?:leftover|remaining|the) $/i.test(textBefore(passage, hit, 12));

@@ -44,8 +44,17 @@ const AILMENT =
 const AILING =
   /\b(?:reacts? (?:badly )?to|reaction to|anaphyla\w+ (?:to|with|from)|(?:gave|given|giving) up) (?:[a-z]+(?:,|,? and|,? or) ){0,4}$/i;
 
+/** "Keep nuts out", "leave eggs and fish off the menu". */
+function isKeptOut(prompt: Passage, span: Span): boolean {
+  return (
+    /\b(?:keep|leave|cut) (?:the |all |any )?(?:[a-z]+(?:,|,? and|,? or) ){0,4}$/i.test(textBefore(prompt, span)) &&
+    /^(?:(?:,|,? and|,? or) [a-z]+){0,4} (?:out|off|away)\b/i.test(textAfter(prompt, span))
+  );
+}
+
 function isRefused(prompt: Passage, span: Span): boolean {
-  if (AILMENT.test(textAfter(prompt, span)) || AILING.test(textBefore(prompt, span))) return true;
+  if (isKeptOut(prompt, span) || AILMENT.test(textAfter(prompt, span)) || AILING.test(textBefore(prompt, span)))
+    return true;
   const negator = negatorOf(prompt, span);
   if (negator === undefined) return false;
   // "No nut allergy" lifts the rule that "nut allergy" would set.

@@ -12,6 +12,7 @@ export const TRANSPORT = {
     names: 'rideshare, ride share, ridesharing, ride sharing, ride hail, ride hailing, ridehailing, uber, lyft',
     members: `uberx, ubering, didi, careem, cabify, gojek, waymo, indrive, freenow, a bolt, by bolt, bolt ride, a grab,
       by grab, grab ride, grabcar, an ola, by ola, ola ride, hail a ride, book a ride, order a ride, call a ride, ride app`,
+    brands: 'grab, bolt, ola, yango, gett, heetch',
     lookalikes: 'uber eats, uber boat, a grab and go, a grab bag',
   },
   driving: {
