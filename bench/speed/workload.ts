@@ -41,6 +41,11 @@ export async function readWorkload(casesFile: string, threads: number): Promise<
   return { casesFile, tools, requests: requests.slice(0, -1), opener: requests[requests.length - 1], threads };
 }
 
+/** A few servers list their parameters with no schema around them, which does not register. */
+function asObjectSchema(schema: ToolSpec['parameters']): ToolSpec['parameters'] {
+  return 'type' in schema || 'properties' in schema ? schema : { type: 'object', properties: schema };
+}
+
 /** Real tools of MCP servers, to crowd the workload's own. */
 export async function readOtherTools(): Promise<ToolSpec[]> {
   type McpTool = { name: string; description: string; inputSchema: ToolSpec['parameters'] };
@@ -48,7 +53,7 @@ export async function readOtherTools(): Promise<ToolSpec[]> {
   return tools.map(({ name, description, inputSchema }, index) => ({
     name: tools.findIndex((other) => other.name === name) === index ? name : `${name}_${index}`,
     description,
-    parameters: inputSchema,
+    parameters: asObjectSchema(inputSchema),
   }));
 }
 

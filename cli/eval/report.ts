@@ -12,6 +12,8 @@ export interface Report {
   grounded: Tally;
   failures: { id: string; category: string; request: string; cause: Cause; detail: string }[];
   confusions: { expected: string; chosen: string; count: number }[];
+  /** Tools that did not register. The cases ran without them. */
+  refused: { tool: string; reason: string }[];
 }
 
 function tally(outcomes: boolean[]): Tally {
@@ -53,6 +55,10 @@ export function reportOn(results: Result[]): Report {
       chosen: same[0][1],
       count: same.length,
     })),
+    refused: [...new Map(results.flatMap(({ refused = [] }) => [...refused]))].map(([tool, reason]) => ({
+      tool,
+      reason,
+    })),
   };
 }
 
@@ -62,7 +68,7 @@ function printable(text: string, length = 140): string {
   return flat.length > length ? `${flat.slice(0, length - 1)}…` : flat;
 }
 
-export function formatReport({ overall, categories, values, grounded, failures, confusions }: Report): string {
+export function formatReport({ overall, categories, values, grounded, failures, confusions, refused }: Report): string {
   const lines: string[] = [];
   for (const [cause, some] of grouped(failures, (failure) => failure.cause)) {
     lines.push(`${cause} (${some.length})`);
@@ -74,6 +80,10 @@ export function formatReport({ overall, categories, values, grounded, failures, 
   if (confusions.length > 0) {
     const rows = confusions.map(({ expected, chosen, count }) => `  ${count}× ${chosen} instead of ${expected}`);
     lines.push('tools that get confused', ...rows.map((row) => `  ${printable(row).trim()}`), '');
+  }
+  if (refused.length > 0) {
+    const rows = refused.map(({ tool, reason }) => `  ${printable(`${tool}: ${reason}`, 240)}`);
+    lines.push('tools that did not register, and were left out', ...rows, '');
   }
   const rows: [string, Tally][] = [
     ...Object.entries(categories),

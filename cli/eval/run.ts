@@ -3,7 +3,8 @@ import type { Plan } from '../../core/types.ts';
 import type { Case, CaseTool } from './cases.ts';
 import { type Fault, judge } from './judge.ts';
 
-export type Result = { case: Case; plan?: Plan; fault?: Fault };
+/** `refused` has the reason for each of the case's tools that did not register, and so was not offered. */
+export type Result = { case: Case; plan?: Plan; fault?: Fault; refused?: Map<string, string> };
 
 /** The part of a host that an evaluation uses, so that it can be in this process or in a browser. */
 export interface Subject {
@@ -14,6 +15,9 @@ export interface Subject {
   }>;
 }
 
+type SubjectAgent = Awaited<ReturnType<Subject['agent']>>;
+type Setup = { key: string; agent: SubjectAgent; refused: Map<string, string> };
+
 /** These are faults of one case. Any other, such as a failed download, would fail them all. */
 const CASE_ERRORS = ['invalid_argument', 'invalid_schema', 'limit'];
 
@@ -21,26 +25,56 @@ function handler(): never {
   throw new Error('An evaluation runs no tool.');
 }
 
+function isCaseError(error: unknown): boolean {
+  return error instanceof SaysoError && CASE_ERRORS.includes(error.code);
+}
+
+async function register(agent: SubjectAgent, tools: CaseTool[]): Promise<Map<string, string>> {
+  const refused = new Map<string, string>();
+  for (const tool of tools) {
+    try {
+      await agent.registerTool({ ...tool, handler });
+    } catch (error) {
+      if (!isCaseError(error)) throw error;
+      refused.set(tool.name, messageOf(error));
+    }
+  }
+  return refused;
+}
+
+async function resultOf(one: Case, { agent, refused }: Setup): Promise<Result> {
+  const failed = (detail: string): Result => ({ case: one, fault: { cause: 'error', detail }, refused });
+  const needed = [...one.expect.map(({ name }) => name), one.missing?.name, one.tool];
+  for (const [name, reason] of refused) if (needed.includes(name)) return failed(reason);
+  try {
+    const plan = await agent.plan(one.request, { tool: one.tool });
+    return { case: one, plan, fault: judge(one, plan), refused };
+  } catch (error) {
+    if (!isCaseError(error)) throw error;
+    return failed(messageOf(error));
+  }
+}
+
 /** Plans each case through `agent.plan`. Cases with the same tools share an agent. */
 export async function* evaluate(host: Subject, cases: Case[]): AsyncGenerator<Result> {
-  let current: { key: string; agent: Awaited<ReturnType<Subject['agent']>> } | undefined;
+  let current: Setup | undefined;
   try {
     for (const one of cases) {
       const { tools, instructions, now } = one;
       const key = JSON.stringify([tools, instructions, now]);
-      try {
-        if (current?.key !== key) {
-          await current?.agent.close();
-          current = { key: '', agent: await host.agent({ instructions, now, timeZone: 'UTC', locale: 'en-US' }) };
-          for (const tool of tools) await current.agent.registerTool({ ...tool, handler });
-          current.key = key;
+      if (current?.key !== key) {
+        await current?.agent.close();
+        current = undefined;
+        try {
+          const agent = await host.agent({ instructions, now, timeZone: 'UTC', locale: 'en-US' });
+          current = { key, agent, refused: await register(agent, tools) };
+        } catch (error) {
+          if (!isCaseError(error)) throw error;
+          yield { case: one, fault: { cause: 'error', detail: messageOf(error) } };
+          continue;
         }
-        const plan = await current.agent.plan(one.request, { tool: one.tool });
-        yield { case: one, plan, fault: judge(one, plan) };
-      } catch (error) {
-        if (!(error instanceof SaysoError && CASE_ERRORS.includes(error.code))) throw error;
-        yield { case: one, fault: { cause: 'error', detail: messageOf(error) } };
       }
+      yield await resultOf(one, current);
     }
   } finally {
     await current?.agent.close();

@@ -5,6 +5,8 @@ import { afterAll, describe, expect, test, vi } from 'vitest';
 import { readCases, readTools } from '../../cli/eval/cases.ts';
 import { evalCommand } from '../../cli/eval/index.ts';
 import { judge } from '../../cli/eval/judge.ts';
+import { formatReport, reportOn } from '../../cli/eval/report.ts';
+import { evaluate } from '../../cli/eval/run.ts';
 import { SaysoError } from '../../core/errors.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'sayso-eval-'));
@@ -96,4 +98,20 @@ test('the command reports causes and confusions, and writes predictions', async 
   expect(log.mock.lastCall[0]).toMatch(/overall +50\.0% {2}1\/2/);
   await expect(run('--out', cases)).rejects.toThrow(/overwrite/);
   log.mockRestore();
+});
+
+test('a tool that does not register is reported, and fails only the cases that need it', async () => {
+  async function registerTool({ name }) {
+    if (name === 'b') throw new SaysoError('invalid_schema', 'No "if".');
+  }
+  const host = { agent: async () => ({ registerTool, plan: async () => ({ calls: [call('a')] }), close() {} }) };
+  const cases = await readCases(file(['a', 'b'].map((name) => line({ expect: [{ name }] })).join('\n')));
+  const results = [];
+  for await (const result of evaluate(host, cases)) results.push(result);
+  expect(reportOn(results)).toMatchObject({
+    overall: { correct: 1, total: 2 },
+    failures: [{ id: '2', cause: 'error', detail: 'No "if".' }],
+    refused: [{ tool: 'b', reason: 'No "if".' }],
+  });
+  expect(formatReport(reportOn(results))).toContain('did not register, and were left out\n  b: No "if".');
 });
