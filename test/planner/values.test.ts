@@ -111,12 +111,16 @@ describe('dates and times', () => {
     expect(written('the 31st of next month', date)).toEqual([]);
   });
 
-  test.each(['it has run 2,340 hours', 'wait a second', 'a hotel in Sun City', 'I sat down'])(
-    '"%s" is no date',
-    (text) => {
-      expect(written(text, date)).toEqual([]);
-    },
-  );
+  test.each([
+    'it has run 2,340 hours',
+    'wait a second',
+    'cut it by a third',
+    'ten frames per second',
+    'a hotel in Sun City',
+    'I sat down',
+  ])('"%s" is no date', (text) => {
+    expect(written(text, date)).toEqual([]);
+  });
 
   test('an hour without am or pm is in doubt', () => {
     expect(read('wake me at seven').moments[0].lacksMeridiem).toBe(true);

@@ -58,8 +58,9 @@ const IDIOMS: [RegExp, (groups: Groups) => string][] = [
   [/\b(?:the +)?day before yesterday\b/gi, () => '2 days ago'],
 ];
 
+/** "A second" and "one third" are amounts. */
 const DAY_OF_MONTH =
-  /\b(?<day>[12]?\d|3[01])(?:st|nd|rd|th)\b(?: +(?:of +)?(?:the +)?(?<month>this|next|last) month|(?= *(?:$|[,.?!;]|(?:at|in|for|to|and|from|please|with|until|so|if)\b)))/gi;
+  /(?<!\b(?:an?|per|1) +)\b(?<day>[12]?\d|3[01])(?:st|nd|rd|th)\b(?: +(?:of +)?(?:the +)?(?<month>this|next|last) month|(?= *(?:$|[,.?!;]|(?:at|in|for|to|and|from|please|with|until|so|if)\b)))/gi;
 
 /** They say when, but fix no day or hour. So they serve only a parameter that takes the person's own words. */
 const OCCASIONS =
