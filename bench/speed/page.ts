@@ -18,10 +18,19 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
+function load(): Promise<{ Host: typeof Host }> {
+  return import(/* @vite-ignore */ PACKAGE);
+}
+
+/** Milliseconds to fetch and evaluate the page's script. */
+export function importMs(): Promise<number> {
+  return timed(load);
+}
+
 /** Milliseconds from nothing to a loaded model with the tools registered. */
 export function open({ hub, threads, tools }: { hub: string; threads: number; tools: ToolSpec[] }): Promise<number> {
   return timed(async () => {
-    const sayso: { Host: typeof Host } = await import(/* @vite-ignore */ PACKAGE);
+    const sayso = await load();
     host = await sayso.Host.open({ hub, threads, backend: 'wasm' });
     agent = await host.agent();
     await host.models.load();

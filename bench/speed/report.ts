@@ -168,7 +168,14 @@ function memoryRows({ memory, variations }: SaysoResult): Row[] {
 
 function mainThreadRow({ longTasks }: SaysoResult): Row {
   const longest = longTasks.length > 0 ? `longest ${duration(Math.max(...longTasks))}` : '';
-  return ['Main-thread tasks over 50 ms', `${longTasks.length}`, '', longest, 'none', longTasks.length === 0];
+  return [
+    'Main-thread tasks over 50 ms while the model works',
+    `${longTasks.length}`,
+    '',
+    longest,
+    'none',
+    longTasks.length === 0,
+  ];
 }
 
 function breakdown({ answers, profile, roundTripMs }: SaysoResult): string {
@@ -202,8 +209,9 @@ function efficiency({ raw, simdPeak, variations }: SaysoResult, { threads }: Wor
   return table(['Threads', 'Prefill', 'Decode', 'Matrix products in prefill', 'SIMD peak', 'Share of peak'], rows);
 }
 
-function startingUp({ downloadMs, first, prepareMs, variations }: SaysoResult): string {
+function startingUp({ script, downloadMs, first, prepareMs, variations }: SaysoResult): string {
   const steps: [string, number][] = [
+    [`Import the page's script (tasks over 50 ms: ${script.longTasks.map(duration).join(', ') || 'none'})`, script.ms],
     ['Download from loopback, convert, store and load', downloadMs],
     ['Open a host and load stored models', first.loadMs],
     ['First request, with no stored prefix', first.requestMs],

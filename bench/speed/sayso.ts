@@ -23,6 +23,8 @@ export type Warm = {
   simd: string;
   /** Multiply-adds a second of one thread's dot instructions alone. */
   simdPeak: number;
+  /** The page's script, before any model work. */
+  script: { ms: number; longTasks: number[] };
   downloadMs: number;
   first: { loadMs: number; requestMs: number };
   prepareMs: number;
@@ -45,7 +47,8 @@ export type Variations = {
 export type SaysoResult = Warm & { variations?: Variations };
 export type SaysoOptions = { requests: number; sample: number; variations: boolean };
 
-type Open = (changes?: { threads?: number; tools?: ToolSpec[] }) => Promise<[Visit, number]>;
+type Opened = [visit: Visit, ms: number, script: Warm['script']];
+type Open = (changes?: { threads?: number; tools?: ToolSpec[] }) => Promise<Opened>;
 
 const RELOADS = 5;
 
@@ -58,7 +61,8 @@ export async function measureSayso(workload: Workload, options: SaysoOptions): P
   const open: Open = async (changes) => {
     const visit = await Visit.begin(browser, server.origin);
     const { threads, tools } = { ...workload, ...changes };
-    return [visit, await visit.call('open', { hub: hub.url, threads, tools })];
+    const script = { ms: await visit.call('importMs'), longTasks: await visit.call('takeLongTasks') };
+    return [visit, script.ms + (await visit.call('open', { hub: hub.url, threads, tools })), script];
   };
   try {
     const warm = await measureWarm(open, workload, options.requests);
@@ -73,7 +77,7 @@ export async function measureSayso(workload: Workload, options: SaysoOptions): P
 
 async function measureWarm(open: Open, workload: Workload, count: number): Promise<Omit<Warm, 'chromium'>> {
   console.error('Sayso: download and conversion');
-  const [download, downloadMs] = await open({ tools: [] });
+  const [download, downloadMs, script] = await open({ tools: [] });
   const memory = [await download.memory()];
   const longTasks = await download.call('takeLongTasks');
   await download.end();
@@ -98,7 +102,7 @@ async function measureWarm(open: Open, workload: Workload, count: number): Promi
   const binary = [...(await compile('wasm/peak.ts', { relaxed: simd !== 'plain', shared: false }))];
   const simdPeak = await visit.call('simdPeak', { binary, wide: simd === 'wide' });
   await visit.end();
-  const times = { downloadMs, first, prepareMs, roundTripMs };
+  const times = { script, downloadMs, first, prepareMs, roundTripMs };
   return { simd, simdPeak, ...times, answers, profile, raw, longTasks, memory: memory.filter((each) => !!each) };
 }
 

@@ -27,7 +27,7 @@ export async function createEmbedder(model: string, files: ModelFiles, wasm: Uin
 
   const definition = parseObject(requireFile(files, 'tokenizer.json'), 'tokenizer.json');
   const tokenizer = new Tokenizer({ ...definition, added_tokens: [] }, optionalObject(files, 'tokenizer_config.json'));
-  const graph = requireFile(files, EMBEDDER_GRAPHS.find((name) => files.has(name)) ?? EMBEDDER_GRAPHS[0]);
+  const graph = graphIn(files);
   let session: InferenceSession;
   try {
     session = await ort.InferenceSession.create(graph, { executionProviders: ['wasm'], logSeverityLevel: 3 });
@@ -66,6 +66,11 @@ export async function createEmbedder(model: string, files: ModelFiles, wasm: Uin
   }
 
   return { model, embed, close: (): Promise<void> => session.release() };
+}
+
+/** Apart from `createEmbedder`, whose closures would otherwise keep the files alive. */
+function graphIn(files: ModelFiles): Uint8Array {
+  return requireFile(files, EMBEDDER_GRAPHS.find((name) => files.has(name)) ?? EMBEDDER_GRAPHS[0]);
 }
 
 function unitMean(states: Tensor): Float32Array {

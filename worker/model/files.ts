@@ -65,7 +65,10 @@ export function sumOf<T>(items: Iterable<T>, amountOf: (item: T) => number): num
   return sum;
 }
 
-/** Frees a large buffer that nothing else uses. Left to the collector, tens of megabytes of them pile up. */
+/**
+ * Frees a large buffer that nothing else uses. Never one that a browser API has seen: Chromium would keep its memory,
+ * and no longer count it toward the next collection.
+ */
 export function discard({ buffer }: Uint8Array): void {
   if (buffer instanceof ArrayBuffer && buffer.byteLength > 2 ** 20) buffer.transfer?.(0);
 }

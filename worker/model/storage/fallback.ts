@@ -58,8 +58,7 @@ export function withMemoryFallback(store: Store, onFallback: (warning: string) =
       const durability = await store.durability().catch(fallBack);
       return durability && !failed ? durability : 'session';
     },
-    // Copied, because readers discard what they have used.
-    read: async (folder, name) => memory.get(folder)?.get(name)?.slice() ?? store.read(folder, name).catch(fallBack),
+    read: async (folder, name) => memory.get(folder)?.get(name) ?? store.read(folder, name).catch(fallBack),
     write,
     list,
     remove,

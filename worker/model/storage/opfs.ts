@@ -1,5 +1,6 @@
 import type { Bytes } from '../files.ts';
 import type { Durability, Store, StoredFile } from '../platform.ts';
+import { readFile, writeFile } from './opfs-file.ts';
 
 const ROOT = 'sayso-models';
 
@@ -14,15 +15,11 @@ export function opfsStore(): Store {
   }
 
   async function read(folder: string, name: string): Promise<Bytes> {
-    const file = await (await (await open(folder)).getFileHandle(name)).getFile();
-    return new Uint8Array(await file.arrayBuffer());
+    return readFile(await (await open(folder)).getFileHandle(name));
   }
 
   async function write(folder: string, name: string, bytes: Bytes): Promise<void> {
-    const handle = await (await open(folder, true)).getFileHandle(name, { create: true });
-    const stream = await handle.createWritable();
-    await stream.write(bytes);
-    await stream.close();
+    await writeFile(await (await open(folder, true)).getFileHandle(name, { create: true }), bytes);
   }
 
   async function list(folder: string): Promise<StoredFile[]> {
