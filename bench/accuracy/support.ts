@@ -9,7 +9,7 @@ const NUMBER_WORDS =
 const UNITS =
   /\d ?(?:k|m|h|s|g|l|bn|min|hr|[kcm]m|[km]g|ml|lb|oz|ft|mi|[kmgt]b)s?\b|[%°/^$€£]|\de|per ?cent|second|minute|hour|day|night|week|month|year|decade|met(?:er|re)|mile|f(?:oo|ee)t|inch|gram|kilo|pound|ounce|lit(?:er|re)|gallon|byte|cent|fahrenheit|celsius|kelvin/i;
 const CALENDAR =
-  /\d|today|tonight|tomorrow|yesterday|noon|midnight|now|day|week|month|year|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec/i;
+  /\d|today|tonight|tomorrow|yesterday|noon|midnight|now|minute|hour|day|week|month|year|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec/i;
 
 const plain = (text: string): string =>
   text

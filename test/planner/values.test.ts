@@ -17,6 +17,8 @@ describe('numbers', () => {
     ['two thousand three hundred forty-five', [2345]],
     ['a million', [1e6]],
     ['2.5 million or 40k', [2_500_000, 40_000]],
+    ['a temperature of 298K, for $5k', [298, 5000]],
+    ['set the lamp to 2700K', [2700]],
     ['three point one four', [3.14]],
     ['$1,250.50', [1250.5]],
     ['minus five, -3.5 and 7 below zero', [-5, -3.5, -7]],
@@ -52,6 +54,7 @@ describe('units', () => {
     ['1500 metres', 'distance km', '', 1.5],
     ['10 miles', 'radius', 'Radius in kilometers.', 16.09344],
     ['68°F', 'celsius', '', 20],
+    ['heat it to 300 K', 'celsius', '', 26.85],
     ['$12.34', 'amount cents', '', 1234],
   ])('%s as %s', (text, name, description, value) => {
     const quantity = read(text).quantities.at(-1);
@@ -106,6 +109,14 @@ describe('dates and times', () => {
     expect(written('4/5/2025', date)).toEqual(['2025-04-05']);
     expect(written('4/5/2025', date, { locale: 'en-GB' })).toEqual(['2025-05-04']);
   });
+
+  test.each(['today at 10am', '10am today', 'today, 10 in the morning'])(
+    '"%s" takes no seconds from the clock',
+    (text) => {
+      const clock = { now: new Date('2025-03-12T05:17:09Z'), timeZone: 'UTC' };
+      expect(written(text, { format: 'date-time' }, clock)).toContain('2025-03-12T10:00:00Z');
+    },
+  );
 
   test('a day that the calendar lacks gives no date', () => {
     expect(written('the 31st of next month', date)).toEqual([]);

@@ -149,9 +149,11 @@ function parse(padded: string, today: Date, forwardDate: boolean, locale: string
       : [[start, end]];
     return spans.map(([from, to], i) => {
       const parts = i === 0 ? result.start : (result.end as chrono.ParsedComponents);
-      const [year, month, day, hour, minute, second] = (
-        ['year', 'month', 'day', 'hour', 'minute', 'second'] as const
-      ).map((part) => parts.get(part) ?? 0);
+      const [year, month, day, hour, minute] = (['year', 'month', 'day', 'hour', 'minute'] as const).map(
+        (part) => parts.get(part) ?? 0,
+      );
+      // For "today at 10", chrono would take the seconds from the clock.
+      const second = parts.isCertain('second') ? (parts.get('second') ?? 0) : 0;
       const words = text.slice(from, to);
       const isRelative = /\b(?:in|ago|from now|later|now)\b/i.test(words) && parts.isCertain('timezoneOffset');
       const hasTime = parts.isCertain('hour') || /noon\b|midday|midnight/i.test(words.replace(/afternoon/i, ''));

@@ -54,14 +54,19 @@ export function findNumbers(utterance: Utterance, locale: string): NumberMention
     .sort((a, b) => a.start - b.start);
 }
 
+const HEAT =
+  /temperature|kelvin|celsius|fahrenheit|°|\b(?:heat|thermal|entropy|boil|melt|freez|warm white|cool white)/i;
+
 function findDigits(original: string, locale: string): NumberMention[] {
   const text = original.replace(/[\u0660-\u0669\u06f0-\u06f9\uff10-\uff19]/g, (digit) => `${digit.charCodeAt(0) & 15}`);
   const usesComma = new Intl.NumberFormat(locale).format(0.5).includes(',');
   const [group, point] = usesComma ? ['[. ]', '[,.]'] : [',', String.raw`(?:\.|,(?=\d\d ?€))`];
+  // "298K" is a temperature where the words speak of heat, and "2700K" anywhere. "$40k" never is.
+  const thousands = String.raw`(?<=[$€£][\d.,]+ ?)k${HEAT.test(text) ? '' : String.raw`|(?<!\d{4} ?)k`}`;
   const numeral = new RegExp(
     String.raw`(?<whole>[1-9]\d{0,2}(?:${group}\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:${point}(?<part>\d+))?` +
       String.raw`(?:(?:e| ?[x×*] ?10\^)(?<power>[-+]?\d+)|(?<!/\d+)/(?<over>[2-8])(?![\d/]))?(?<ordinal>(?:st|nd|rd|th)\b)?` +
-      String.raw`(?: ?(?<scale>k|bn|grand|${[...SCALES.keys()].join('|')})\b)?`,
+      String.raw`(?: ?(?<scale>${thousands}|bn|grand|${[...SCALES.keys()].join('|')})\b)?`,
     'gi',
   );
   return [...text.matchAll(numeral)]

@@ -48,7 +48,7 @@ const UNITS: { spelling: string; unit: Unit }[] = [
   ),
   { spelling: '(?:° ?|degrees? )c|(?:degrees? )?celsius', unit: { dimension: 'heat', size: 1, offset: 273.15 } },
   { spelling: '(?:° ?|degrees? )f|(?:degrees? )?fahrenheit', unit: { dimension: 'heat', size: 5 / 9, offset: 459.67 } },
-  { spelling: 'kelvin', unit: { dimension: 'heat', size: 1 } },
+  { spelling: 'kelvin|k(?![\\w-])', unit: { dimension: 'heat', size: 1 } },
 ];
 // A rate ("m/s", "miles per hour") or a power ("m^2") is not the unit that it starts with.
 const MATCHERS = UNITS.map(({ spelling, unit }) => ({
