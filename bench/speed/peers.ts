@@ -18,7 +18,8 @@ type TransformersReport = {
   cached: { prefixSeconds: number; runs: { seconds: number; calls: { name: string }[] }[] };
 };
 
-type Completion = { content: string; timings: { prompt_per_second: number; predicted_per_second: number } };
+type Timings = { cache_n: number; prompt_n: number; prompt_per_second: number; predicted_per_second: number };
+type Completion = { content: string; timings: Timings };
 
 /** As in the Transformers.js peer's script. */
 const MOST_NEW_TOKENS = 64;
@@ -67,6 +68,8 @@ export async function measureLlama(
     threads: workload.threads,
     'ctx-size': 4096,
     parallel: 1,
+    // On by default, but on a CPU it nearly halves the speed of decoding after a long prefix.
+    'flash-attn': 'off',
   };
   const args = Object.entries(flags).flatMap(([name, value]) => [`--${name}`, String(value)]);
 
@@ -97,7 +100,7 @@ export async function measureLlama(
   }
 }
 
-async function askLlama(origin: string, { tools }: Workload, { text }: Request): Promise<Answer> {
+async function askLlama(origin: string, { tools, opener }: Workload, { text }: Request): Promise<Answer> {
   const { prompt } = await post<{ prompt: string }>(`${origin}/apply-template`, {
     messages: [{ role: 'user', content: text }],
     tools: tools.map(({ name, description, parameters }) => ({
@@ -107,7 +110,10 @@ async function askLlama(origin: string, { tools }: Workload, { text }: Request):
   });
   const start = performance.now();
   const settings = { prompt, temperature: 0, n_predict: MOST_NEW_TOKENS, cache_prompt: true };
-  const { content } = await post<Completion>(`${origin}/completion`, settings);
+  const { content, timings } = await post<Completion>(`${origin}/completion`, settings);
+  if (text !== opener.text && !(timings.cache_n > timings.prompt_n)) {
+    throw new Error('llama.cpp did not reuse its prefix, so the comparison would be unfair.');
+  }
   return { ms: performance.now() - start, tool: /\{"name": "([^"]+)"/.exec(content)?.[1] };
 }
 
