@@ -6,6 +6,8 @@ import { openRealModels } from '../../test/support/models.ts';
 import { createPlanner } from '../../worker/planner/index.ts';
 
 const cases = await readCases(process.argv[2]);
-const models = await openRealModels({ precision: 'full' });
-console.log(await scoresOn(createPlanner(models), cases));
-await models.close();
+for (const precision of [undefined, 'full'] as const) {
+  const models = await openRealModels({ precision });
+  console.log(`${precision ? '8-bit' : 'as shipped'}\n${await scoresOn(createPlanner(models), cases)}\n`);
+  await models.close();
+}

@@ -107,7 +107,8 @@ export class Recollection {
         required: ['fact'],
         additionalProperties: false,
       },
-      examples: ['Remember that I take my coffee black', 'Keep in mind that the car is on level 3'],
+      // Examples name no topic, or requests about that topic would be drawn away from the page's own tools.
+      examples: ['Remember that this is mine', 'Keep in mind that I prefer it'],
       effect: 'state_changing',
       scope: phrases.say('memoryScope'),
       hasReply: true,
@@ -131,7 +132,7 @@ export class Recollection {
         required: ['memory'],
         additionalProperties: false,
       },
-      examples: ['Forget how I take my coffee', 'Forget what I told you about the car'],
+      examples: ['Forget that about me', 'Forget what I told you about it'],
       effect: 'state_changing',
       scope: phrases.say('memoryScope'),
       choices: ['memory'],

@@ -6,7 +6,7 @@ export const addToList: Tool<{ items: string[]; list: string }> = {
   title: 'Add to a list',
   description: 'Add items to a list, such as the shopping or to-do list.',
   effect: 'state_changing',
-  examples: ['Add eggs and basil to the shopping list.'],
+  examples: ['Add eggs and basil to the shopping list.', 'Add apples.'],
   parameters: {
     type: 'object',
     properties: {

@@ -7,7 +7,7 @@ export const checkOff: Tool<{ item: number }, Item> = {
   title: 'Check off an item',
   description: 'Mark an item on a list as done or bought.',
   effect: 'state_changing',
-  examples: ['Check off the milk.'],
+  examples: ['Check off the milk.', 'I got the bread.'],
   parameters: {
     type: 'object',
     properties: { item: { type: 'integer' } },
