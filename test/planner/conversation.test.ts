@@ -235,6 +235,9 @@ describe('schemas', () => {
     ['Place a pin at 300,150', 'place_pin', { x: number, y: number }, { x: 300, y: 150 }],
     ['Run the code "if x:\\n    y()"', 'run_code', { code: text() }, { code: 'if x:\n    y()' }],
     ['Order a coffee without sugar', 'order_coffee', { sugar: { type: 'boolean' } }, { sugar: false }],
+    ['Create a new public album', 'create_album', { private: { type: 'boolean' } }, { private: false }],
+    ['Create a new private album', 'create_album', { is_public: { type: 'boolean' } }, { is_public: false }],
+    ['List the unpaid invoices', 'list_invoices', { paid: { type: 'boolean' } }, { paid: false }],
   ])('%s', async (request, name, properties, args) => {
     const agent = await agentWith(tool(name, `${name.replaceAll('_', ' ')}.`, properties));
     expect(await callsOf(agent, request)).toEqual([[name, args]]);

@@ -97,3 +97,14 @@ export const SEQUENCERS = set('and then also afterwards next finally plus');
 /** Verbs that bring a thing about, and verbs that take it away. To an embedder they are much the same. */
 export const MAKING_VERBS = set('add create make new start set book reserve schedule insert order buy enable');
 export const UNDOING_VERBS = set('remove delete cancel stop clear erase discard undo disable');
+
+const OPPOSITES = set(`public/private visible/hidden open/closed enabled/disabled ascending/descending online/offline
+  indoor/outdoor required/optional internal/external local/remote manual/automatic permanent/temporary draft/published
+  dark/light horizontal/vertical inclusive/exclusive`);
+
+/** To an embedder a word is close to its opposite, so "public" would otherwise speak for `private: true`. */
+export function areOpposites(a: string, b: string): boolean {
+  const denies = (one: string, other: string): boolean =>
+    OPPOSITES.has(`${one}/${other}`) || (other.length > 3 && ['un', 'in', 'non'].some((not) => one === not + other));
+  return denies(a, b) || denies(b, a);
+}

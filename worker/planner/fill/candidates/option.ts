@@ -1,6 +1,6 @@
 import { sameJson } from '../../../../core/json.ts';
 import type { Json } from '../../../../core/types.ts';
-import { ABSENCES } from '../../language/english.ts';
+import { ABSENCES, areOpposites } from '../../language/english.ts';
 import { isNearly, isNegated, phrasesIn } from '../../language/matching.ts';
 import { contains, type Span, type Word } from '../../language/utterance.ts';
 import { spellOut, stemsOf } from '../../language/words.ts';
@@ -23,6 +23,8 @@ export interface Support {
   isGlossed: boolean;
   /** Cosine between the option and the nearest word. */
   similarity: number;
+  /** Of a boolean: the word is the opposite of its name. */
+  isOpposite?: boolean;
 }
 
 /** Below this cosine, a word and an option have nothing to do with each other. */
@@ -192,6 +194,11 @@ export async function supportForBoolean(scene: OpenObject, slot: Slot): Promise<
   const subject = slot.name.replace(FLAG_WORDS, '').trim() || slot.name;
   const stems = stemsOf(subject);
   const named = wordsNaming(words, stems);
+  const opposite = named.length === 0 && scene.utterance.words.find(({ lower }) => areOpposites(lower, subject));
+  if (opposite) {
+    const support = { span: opposite, named: 1, isGlossed: false, similarity: 1, isOpposite: true };
+    return [true, false].map((value) => ({ ...support, value }));
+  }
   const gloss = [...slot.descriptionStems].filter((stem) => !BOILERPLATE.has(stem) && !scene.toolStems.has(stem));
   const glossed = wordsNaming(words, gloss);
   // "Turn it off" speaks of a lone switch without naming it.
@@ -232,14 +239,14 @@ export function* booleanCandidates(
     slot.lead,
     supports.map(({ value }) => ` ${value}`),
   );
-  const [{ span, named, isGlossed, similarity }] = supports;
+  const [{ span, named, isGlossed, similarity, isOpposite }] = supports;
   const [word] = utterance.within(span);
   const absence = slot.name.split(' ').find((part) => ABSENCES.has(part));
   const saysAbsence =
     absence === 'free' &&
     [word, ...utterance.before(span, 3), ...utterance.after(span, 3)].find(({ lower }) => lower === 'free');
   const isDenied = isNegated(utterance, saysAbsence || span) || /^(?:off|disable|no|false)$/.test(word.lower);
-  const byWords = absence && !saysAbsence ? isDenied : !isDenied;
+  const byWords = isOpposite || (absence && !saysAbsence) ? isDenied : !isDenied;
   return supports.map(({ value }, i) => ({
     value,
     from: 'choice',
