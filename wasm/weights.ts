@@ -113,6 +113,7 @@ function roundFourRows(values: usize, rowBytes: usize, scales: v128, zero: v128,
 /**
  * In every byte lane, bit `i` of output `j` is bit `j` of input `i`, so this is its own inverse. Inputs past
  * `inputCount` count as zero. Both counts are 5 to 8. `offset` is added to each output.
+ * The swaps are written out so that the eight vectors stay in registers: a helper could not return two of them.
  */
 function transposeBits(inputs: usize, inputCount: usize, outputs: usize, outputCount: usize, offset: v128): void {
   let a = v128.load(inputs);

@@ -1,5 +1,5 @@
 // Usage: npm run bench:8-bit -- CASES
-// The planner on 8-bit weights, which pages are not offered, to show what the shipped precision costs.
+// The planner on the shipped weights, then on 8-bit ones, which pages are not offered.
 import { readCases } from '../../cli/eval/cases.ts';
 import { scoresOn } from '../../scripts/fit/scores.ts';
 import { openRealModels } from '../../test/support/models.ts';

@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { readRecords } from '../../cli/eval/records.ts';
 import type { Json } from '../../core/types.ts';
 import { ROOT } from '../../scripts/build/common.ts';
 
@@ -58,14 +58,7 @@ export async function readOtherTools(): Promise<ToolSpec[]> {
 }
 
 async function readLines<T>(file: string): Promise<T[]> {
-  const lines = (await readFile(file, 'utf8')).split('\n').map((line) => line.trim());
-  return lines.flatMap((line, index) => {
-    try {
-      return line ? [JSON.parse(line)] : [];
-    } catch (cause) {
-      throw new Error(`Line ${index + 1} of ${file} is not JSON.`, { cause });
-    }
-  });
+  return (await readRecords(file)).map(({ record }) => record as T);
 }
 
 export function quantile(values: number[], share: number): number {

@@ -109,17 +109,14 @@ function linked(match: Match): Citation {
   return { ...match, key: label.toLowerCase().replace(/^(?:https?:\/\/)?(?:www\.)?|\/$/g, ''), label, form: 'link' };
 }
 
+const REPORTING = regex()`\b${REPORTS}\b|\b(?:show|suggest|say|agree|said|saw|seen|observe|reach|replicat|document|corroborat)`;
+
 /** "Harvard researchers found" names a source. "Controlled studies are needed" only starts with a capital. */
 function opensPlainly(passage: Passage, match: Match): boolean {
   const { before = '' } = match.groups;
   if (!/^\p{Lu}[\p{Ll}-]+$/u.test(before) || /[\p{L},] $/u.test(textBefore(passage, match, 3))) return false;
   const rest = `${match.text}${textAfter(passage, match, 40)}`;
-  return (
-    /(?:ed|al|ive|ous|ing|ic|ent|ary|tion|ance|ity)$|-/.test(before) ||
-    !regex()`\b${REPORTS}\b|\b(?:show|suggest|say|agree|said|saw|seen|observe|reach|replicat|document|corroborat)`.test(
-      rest,
-    )
-  );
+  return /(?:ed|al|ive|ous|ing|ic|ent|ary|tion|ance|ity)$|-/.test(before) || !REPORTING.test(rest);
 }
 
 function named(passage: Passage, match: Match): Citation[] {
