@@ -2,7 +2,7 @@
 import { Command } from 'commander';
 import { messageOf } from '../core/errors.ts';
 import { RELEASE } from '../core/release.ts';
-import { nodePlatform } from '../worker/model/wasm/node.ts';
+import { nodePlatform } from '../worker/engine/wasm/node.ts';
 import { appCommand } from './app/index.ts';
 import { evalCommand } from './eval/index.ts';
 import { packCommand } from './pack.ts';

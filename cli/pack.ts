@@ -4,21 +4,21 @@ import { Command } from 'commander';
 import { SaysoError } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
 import type { Progress } from '../core/types.ts';
-import { Depot } from '../worker/model/download/depot.ts';
-import { ProgressBoard } from '../worker/model/download/progress.ts';
-import { encodeJson, sumOf } from '../worker/model/files.ts';
-import { nodePlatform } from '../worker/model/node.ts';
-import { settingsOf } from '../worker/model/options.ts';
-import type { ModelOptions } from '../worker/model/platform.ts';
-import { ifAbsent } from '../worker/model/storage/disk.ts';
+import type { WasmPlatform } from '../worker/engine/wasm/platform.ts';
+import { nodePlatform } from '../worker/models/node.ts';
+import { settingsOf } from '../worker/models/options.ts';
+import type { ModelOptions } from '../worker/models/platform.ts';
+import { Depot } from '../worker/store/download/depot.ts';
+import { ProgressBoard } from '../worker/store/download/progress.ts';
+import { encodeJson, sumOf } from '../worker/store/files.ts';
+import { ifAbsent } from '../worker/store/storage/disk.ts';
 import {
   type Contents,
   PACK_MANIFEST,
   type PackManifest,
   shardName,
   shardsOf,
-} from '../worker/model/storage/manifest.ts';
-import type { WasmPlatform } from '../worker/model/wasm/platform.ts';
+} from '../worker/store/storage/manifest.ts';
 
 export type PackOptions = Pick<ModelOptions, 'model' | 'embedder' | 'sha256' | 'hub'> & {
   onProgress?(progress: Progress): void;

@@ -8,4 +8,4 @@ const locate = (inSource: string, inBuild: string): URL => new URL(FROM_SOURCE ?
 export const DIST: string = fileURLToPath(locate('../dist/', '../'));
 export const RUNTIME: string = fileURLToPath(locate('../dist/runtime/', '../runtime/'));
 export const KERNELS: URL = locate('../build/kernels/', 'kernels/');
-export const NODE_WORKER: URL = locate('node/worker-from-source.mjs', 'worker.js');
+export const NODE_WORKER: URL = locate('../node/worker-from-source.mjs', 'worker.js');

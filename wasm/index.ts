@@ -1,4 +1,4 @@
-// Every argument that is not a count or a float is a byte address. worker/model/wasm/kernels.ts types these exports.
+// Every argument that is not a count or a float is a byte address. worker/engine/wasm/kernels.ts types these exports.
 export { attend } from './attention';
 export { describeCache, startPage } from './cache';
 export { addAndNormalise, gate, quantise } from './inputs';

@@ -1,7 +1,7 @@
 // The worker's entry in a browser.
 import type { WorkerStart } from '../core/protocol.ts';
-import { browserPlatform } from './model/browser.ts';
-import { browserPlatform as wasmPlatform } from './model/wasm/browser.ts';
+import { browserPlatform as wasmPlatform } from './engine/wasm/browser.ts';
+import { browserPlatform } from './models/browser.ts';
 import { serve } from './serve.ts';
 
 /** The kernels' folder, beside this file. Its name holds a hash, which the build supplies. */

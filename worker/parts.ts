@@ -1,6 +1,6 @@
 // The larger parts of the worker, whose code is fetched when first needed.
 import { messageOf } from '../core/errors.ts';
-import type { ModelSource } from './model/types.ts';
+import type { ModelSource } from './models/types.ts';
 import type { Planner } from './planner/types.ts';
 
 /**

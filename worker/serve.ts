@@ -5,12 +5,12 @@ import { type Context, Link } from '../core/link.ts';
 import type { HostInfo, PageService, WorkerService, WorkerSettings } from '../core/protocol.ts';
 import type { Job, Progress } from '../core/types.ts';
 import { callbacksOf, notify, providerOf } from './callbacks.ts';
-import type { GenerateRequest } from './generate/index.ts';
 import type { WorkerMemory } from './memory/index.ts';
-import { openModels } from './model/index.ts';
-import type { ModelHooks, ModelInfo, Models, Platform } from './model/platform.ts';
+import { openModels } from './models/index.ts';
+import type { ModelHooks, ModelInfo, Models, Platform } from './models/platform.ts';
 import { lazyPlanner, loadPart } from './parts.ts';
 import type { Planner } from './planner/types.ts';
+import type { GenerateRequest } from './writer/generate/index.ts';
 
 /** What differs between a browser and Node. */
 export interface Place {
@@ -33,7 +33,7 @@ export function serve(port: MessagePort, place: Place): void {
   const infoOf = (info: ModelInfo): HostInfo => ({ ...info, isolated: place.isolated });
 
   const generate = async (request: GenerateRequest): Promise<string> =>
-    (await loadPart(import('./generate/index.ts'))).generateWith(models, request);
+    (await loadPart(import('./writer/generate/index.ts'))).generateWith(models, request);
 
   function getMemory(): Promise<WorkerMemory> {
     memory ??= loadPart(import('./memory/index.ts')).then(({ openMemory }) =>

@@ -3,8 +3,8 @@
 import { type Case, type CaseTool, readCases } from '../../cli/eval/cases.ts';
 import { reportOn } from '../../cli/eval/report.ts';
 import { evaluate, type Result } from '../../cli/eval/run.ts';
-import { Host } from '../../cli/node/index.ts';
 import type { JsonSchema } from '../../core/schema/types.ts';
+import { Host } from '../../node/index.ts';
 import { cachedModel, GRANITE, MINILM } from '../../test/support/hub.ts';
 import { convertedModels } from '../../test/support/real-model.ts';
 

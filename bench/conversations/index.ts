@@ -1,6 +1,7 @@
 // Holds each conversation with the real model, and prints every turn: npx tsx bench/conversations/index.ts [NAME…]
-import { Host } from '../../cli/node/index.ts';
+
 import type { Call, Outcome } from '../../core/types.ts';
+import { Host } from '../../node/index.ts';
 import { cachedModel, GRANITE, MINILM } from '../../test/support/hub.ts';
 import { convertedModels } from '../../test/support/real-model.ts';
 import { CONVERSATIONS } from './cases.ts';

@@ -1,5 +1,5 @@
-import type { Tool } from '../../cli/node/index.ts';
 import type { Choice } from '../../core/types.ts';
+import type { Tool } from '../../node/index.ts';
 
 function object(properties: Record<string, object>, required: string[] = Object.keys(properties)): object {
   return { type: 'object', properties, required };

@@ -1,6 +1,6 @@
 // Made-up memories for tests and benchmarks. The same seed always gives the same ones.
 import type { AvecInput, Note, SttpDraft, Tier } from '../../core/memory/index.ts';
-import type { Embedder } from '../../worker/model/types.ts';
+import type { Embedder } from '../../worker/models/types.ts';
 
 const list = (items: string): string[] => items.split(/,\s+/);
 

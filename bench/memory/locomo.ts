@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { loadEmbedder } from '../../test/support/models.ts';
 import { openMemory } from '../../worker/memory/index.ts';
-import type { Embedder } from '../../worker/model/types.ts';
+import type { Embedder } from '../../worker/models/types.ts';
 
 interface Conversation {
   turns: { id: string; session: number; timestamp: string; speaker: string; text: string }[];

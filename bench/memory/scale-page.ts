@@ -2,7 +2,7 @@
 import { create, insertMultiple, search } from '@orama/orama';
 import type { Note } from '../../core/memory/index.ts';
 import { openMemory, type WorkerMemory } from '../../worker/memory/index.ts';
-import type { Embedder } from '../../worker/model/types.ts';
+import type { Embedder } from '../../worker/models/types.ts';
 import { generateNotes, generateQuestions, wordEmbedder } from './generator.ts';
 
 const DIMENSIONS = 384;

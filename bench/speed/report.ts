@@ -1,4 +1,4 @@
-import { sumOf } from '../../worker/model/files.ts';
+import { sumOf } from '../../worker/store/files.ts';
 import type { PeerResult } from './peers.ts';
 import type { SaysoResult, Variations } from './sayso.ts';
 import { type Answer, median, quantile, RAW, type Workload } from './workload.ts';

@@ -7,11 +7,11 @@ import { launch } from '../../test/support/browser.ts';
 import { built, bundle } from '../../test/support/build.ts';
 import { cachedModel, GRANITE, MINILM, startHub } from '../../test/support/hub.ts';
 import { serve } from '../../test/support/server.ts';
-import { parseConfig } from '../../worker/model/config.ts';
-import { sumOf } from '../../worker/model/files.ts';
-import { shardsOf } from '../../worker/model/storage/manifest.ts';
-import { nodePlatform } from '../../worker/model/wasm/node.ts';
-import { layoutOf } from '../../worker/model/weights/layout.ts';
+import { parseConfig } from '../../worker/engine/config.ts';
+import { nodePlatform } from '../../worker/engine/wasm/node.ts';
+import { layoutOf } from '../../worker/engine/weights/layout.ts';
+import { sumOf } from '../../worker/store/files.ts';
+import { shardsOf } from '../../worker/store/storage/manifest.ts';
 import { type Memory, type Profile, Visit } from './visit.ts';
 import { type Answer, RAW, type RawSpeed, readOtherTools, type ToolSpec, type Workload } from './workload.ts';
 

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { BrowserContext, Page, Worker } from 'playwright-core';
-import type { WasmModel } from '../../worker/model/wasm/model.ts';
-import type { Counters } from '../../worker/model/wasm/transformer.ts';
+import type { WasmModel } from '../../worker/engine/wasm/model.ts';
+import type { Counters } from '../../worker/engine/wasm/transformer.ts';
 import type * as Lib from './page.ts';
 import { type Answer, medianSpeed, RAW, type RawSpeed, type Request } from './workload.ts';
 

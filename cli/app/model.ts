@@ -17,6 +17,6 @@ export function withModelFlags(command: Command): Command {
 }
 
 export async function openHost({ model, embedder, hub, models }: ModelFlags): Promise<Host> {
-  const { Host } = await import('../node/index.ts');
+  const { Host } = await import('../../node/index.ts');
   return Host.open({ model, embedder, hub, folder: models });
 }

@@ -2,7 +2,7 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../../core/errors.ts';
-import { Host, type HostOptions } from '../node/index.ts';
+import { Host, type HostOptions } from '../../node/index.ts';
 import { type Case, readCases, readTools } from './cases.ts';
 import { refuse } from './records.ts';
 import { formatReport, reportOn } from './report.ts';

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf } from '../../core/errors.ts';
 import type { Generate, Hooks } from '../../core/gate/types.ts';
+import { Host } from '../../node/index.ts';
 import { refuse } from '../eval/records.ts';
-import { Host } from '../node/index.ts';
 
 export type HookFlags = { model?: string | boolean; hub?: string; hooks?: string; maxTokens?: number };
 export type Helpers = Hooks & { generate?: Generate };

@@ -7,7 +7,7 @@ import { type InlineConfig, mergeConfig } from 'vite';
 export const ROOT: string = fileURLToPath(new URL('../..', import.meta.url));
 export const DIST: string = join(ROOT, 'dist');
 export const SOURCES: string[] = [
-  ...['core', 'web', 'worker', 'wasm', 'cli', 'scripts', 'public'],
+  ...['core', 'web', 'worker', 'wasm', 'node', 'cli', 'scripts', 'public'],
   ...['package.json', 'package-lock.json', 'vite.config.ts'],
 ];
 

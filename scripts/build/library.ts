@@ -58,8 +58,8 @@ async function buildEntries(notices: Notices): Promise<void> {
 /** Libraries are bundled, so an install brings neither a native module nor a second copy of the embedder's engine. */
 async function buildNode(notices: Notices): Promise<void> {
   const input = inRoot({
-    index: 'cli/node/index.ts',
-    worker: 'cli/node/worker.ts',
+    index: 'node/index.ts',
+    worker: 'node/worker.ts',
     cli: 'cli/main.ts',
     vite: 'cli/vite.ts',
   });

@@ -1,5 +1,5 @@
 import type { Case } from '../../cli/eval/cases.ts';
-import type { ModelSource } from '../../worker/model/types.ts';
+import type { ModelSource } from '../../worker/models/types.ts';
 import { sessionsOn } from '../../worker/planner/index.ts';
 import type { Weights } from '../../worker/planner/scoring.ts';
 import type { Session } from '../../worker/planner/session.ts';

@@ -1,5 +1,5 @@
 // Fitting passes over the same cases many times. These models do each piece of work once, and then replay it.
-import type { Engine, LanguageModel, ModelSource, Prefixes, Read, State } from '../../worker/model/types.ts';
+import type { Engine, LanguageModel, ModelSource, Prefixes, Read, State } from '../../worker/models/types.ts';
 
 /** The tokens that were read to get here. Nodes with a common start share it. */
 type Node = { children: Map<string, Node>; reads: Map<number, Row> };

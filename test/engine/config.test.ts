@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseConfig } from '../../worker/model/config.ts';
+import { parseConfig } from '../../worker/engine/config.ts';
 import { fixture, readJson } from './support.ts';
 
 const llama = await readJson(fixture('tiny-llama'), 'config.json');

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { parseConfig } from '../../worker/model/config.ts';
-import { tensorsOf } from '../../worker/model/weights/layout.ts';
+import { parseConfig } from '../../worker/engine/config.ts';
+import { tensorsOf } from '../../worker/engine/weights/layout.ts';
 import { cachedModel, GRANITE, SMOLLM } from '../support/hub.ts';
 import { compare, convertModel, fixture, followCases, readAll, readJson, sameBits } from './support.ts';
 

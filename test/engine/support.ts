@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { buildKernels } from '../../scripts/build-kernels.ts';
-import { parseConfig } from '../../worker/model/config.ts';
-import { loadWasmModel } from '../../worker/model/wasm/model.ts';
-import { nodePlatform } from '../../worker/model/wasm/node.ts';
-import { tensorsOf } from '../../worker/model/weights/layout.ts';
-import { createCodec } from '../../worker/model/weights/layout-codec.ts';
+import { parseConfig } from '../../worker/engine/config.ts';
+import { loadWasmModel } from '../../worker/engine/wasm/model.ts';
+import { nodePlatform } from '../../worker/engine/wasm/node.ts';
+import { tensorsOf } from '../../worker/engine/weights/layout.ts';
+import { createCodec } from '../../worker/engine/weights/layout-codec.ts';
 
 // The baseline compiler of Node 20 gets the wide dot wrong. The engine would notice and avoid it, but we test it.
 setFlagsFromString('--no-liftoff');

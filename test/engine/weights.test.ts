@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { FIRST_FREE_ADDRESS, startKernels } from '../../worker/model/wasm/kernels.ts';
-import { panelsOf, WEIGHT_FORMAT } from '../../worker/model/weights/layout.ts';
-import { createCodec } from '../../worker/model/weights/layout-codec.ts';
+import { FIRST_FREE_ADDRESS, startKernels } from '../../worker/engine/wasm/kernels.ts';
+import { panelsOf, WEIGHT_FORMAT } from '../../worker/engine/weights/layout.ts';
+import { createCodec } from '../../worker/engine/weights/layout-codec.ts';
 import { convertModel, fixture, platform } from './support.ts';
 
 const codec = await createCodec(platform);

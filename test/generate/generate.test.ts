@@ -2,9 +2,9 @@ import { Validator } from '@cfworker/json-schema';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { validate } from '../../core/schema/index.ts';
-import { Grammar } from '../../worker/generate/grammar.ts';
-import { continueJson, generate, generateWith } from '../../worker/generate/index.ts';
-import { spell } from '../../worker/generate/partial.ts';
+import { Grammar } from '../../worker/writer/generate/grammar.ts';
+import { continueJson, generate, generateWith } from '../../worker/writer/generate/index.ts';
+import { spell } from '../../worker/writer/generate/partial.ts';
 import { mcpTools, suite } from '../schema/support.ts';
 import { noisyEngine, wishfulEngine } from './support.ts';
 

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { SaysoError } from '../../core/errors.ts';
-import type { Gpu, ModelParts } from '../../worker/model/platform.ts';
-import { profile } from '../../worker/model/profile.ts';
-import type { LanguageModel } from '../../worker/model/types.ts';
-import { loadWasmModel } from '../../worker/model/wasm/model.ts';
+import { loadWasmModel } from '../../worker/engine/wasm/model.ts';
+import type { Gpu, ModelParts } from '../../worker/models/platform.ts';
+import { profile } from '../../worker/models/profile.ts';
+import type { LanguageModel } from '../../worker/models/types.ts';
 import { answer, expectWorking, open, wasm } from './node.ts';
 import { newFolder, tinyCheckout } from './tiny.ts';
 

@@ -1,7 +1,7 @@
 import { afterAll, expect, test, vi } from 'vitest';
-import { CacheFiles } from '../../worker/model/storage/cache-files.ts';
-import { diskStore } from '../../worker/model/storage/disk.ts';
-import { withStoredVectors } from '../../worker/model/stored-vectors.ts';
+import { withStoredVectors } from '../../worker/models/stored-vectors.ts';
+import { CacheFiles } from '../../worker/store/storage/cache-files.ts';
+import { diskStore } from '../../worker/store/storage/disk.ts';
 import { loadEmbedder } from '../support/models.ts';
 import { newFolder } from './tiny.ts';
 

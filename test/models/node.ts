@@ -2,10 +2,10 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect } from 'vitest';
 import { buildKernels } from '../../scripts/build-kernels.ts';
-import { openModels } from '../../worker/model/index.ts';
-import { nodePlatform } from '../../worker/model/node.ts';
-import type { ModelOptions, Models, Platform } from '../../worker/model/platform.ts';
-import { nodePlatform as wasmPlatform } from '../../worker/model/wasm/node.ts';
+import { nodePlatform as wasmPlatform } from '../../worker/engine/wasm/node.ts';
+import { openModels } from '../../worker/models/index.ts';
+import { nodePlatform } from '../../worker/models/node.ts';
+import type { ModelOptions, Models, Platform } from '../../worker/models/platform.ts';
 import { answerAfter, errorOf, MAX_ERROR } from './answers.ts';
 import { expectedOf, newFolder } from './tiny.ts';
 

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { SaysoError } from '../../core/errors.ts';
-import { PrefixCache } from '../../worker/model/prefixes.ts';
-import { profile } from '../../worker/model/profile.ts';
-import { CacheFiles } from '../../worker/model/storage/cache-files.ts';
-import { diskStore } from '../../worker/model/storage/disk.ts';
-import type { LanguageModel, State } from '../../worker/model/types.ts';
-import type { WasmModel } from '../../worker/model/wasm/model.ts';
+import type { WasmModel } from '../../worker/engine/wasm/model.ts';
+import { profile } from '../../worker/models/profile.ts';
+import type { LanguageModel, State } from '../../worker/models/types.ts';
+import { CacheFiles } from '../../worker/store/storage/cache-files.ts';
+import { diskStore } from '../../worker/store/storage/disk.ts';
+import { PrefixCache } from '../../worker/writer/prefixes.ts';
 import { answer, open, storedFiles } from './node.ts';
 import { flipByte, newFolder, readTensors, tinyCheckout, writeTensors } from './tiny.ts';
 

@@ -1,8 +1,8 @@
 import type { Progress } from '../../core/types.ts';
-import { browserPlatform } from '../../worker/model/browser.ts';
-import { openModels } from '../../worker/model/index.ts';
-import type { ModelOptions, Models } from '../../worker/model/platform.ts';
-import { browserPlatform as wasmPlatform } from '../../worker/model/wasm/browser.ts';
+import { browserPlatform as wasmPlatform } from '../../worker/engine/wasm/browser.ts';
+import { browserPlatform } from '../../worker/models/browser.ts';
+import { openModels } from '../../worker/models/index.ts';
+import type { ModelOptions, Models } from '../../worker/models/platform.ts';
 import { answerAfter } from './answers.ts';
 
 /** What the tests reach through Playwright's `worker.evaluate`. */

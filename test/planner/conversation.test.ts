@@ -1,6 +1,6 @@
 // The real model, through the public API, on tools and requests that the planner was not fitted on.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { Host } from '../../cli/node/index.ts';
+import { Host } from '../../node/index.ts';
 import { cachedModel, GRANITE, MINILM } from '../support/hub.ts';
 import { convertedModels } from '../support/real-model.ts';
 

@@ -4,7 +4,7 @@ import { toStandardJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { Host, SaysoError } from '../../cli/node/index.ts';
+import { Host, SaysoError } from '../../node/index.ts';
 
 const parameters = { type: 'object', properties: { minutes: { type: 'integer', minimum: 1 } }, required: ['minutes'] };
 const timer = (more = {}) => ({

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { Host, importMcpTools, importWebMcpTools } from '../../cli/node/index.ts';
+import { Host, importMcpTools, importWebMcpTools } from '../../node/index.ts';
 import { launch } from '../support/browser.ts';
 import { built } from '../support/build.ts';
 import { serve } from '../support/server.ts';

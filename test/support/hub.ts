@@ -7,7 +7,7 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DEFAULT_EMBEDDER, DEFAULT_HUB, DEFAULT_MODEL, PINNED } from '../../worker/model/pins.ts';
+import { DEFAULT_EMBEDDER, DEFAULT_HUB, DEFAULT_MODEL, PINNED } from '../../worker/store/pins.ts';
 
 export const GRANITE = DEFAULT_MODEL;
 export const MINILM = DEFAULT_EMBEDDER;

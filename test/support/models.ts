@@ -3,13 +3,13 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buildKernels } from '../../scripts/build-kernels.ts';
-import { createEmbedder, type LoadedEmbedder } from '../../worker/model/embedder.ts';
-import { openModels } from '../../worker/model/index.ts';
-import { nodePlatform } from '../../worker/model/node.ts';
-import type { ModelOptions, Models } from '../../worker/model/platform.ts';
-import { createTokenizer } from '../../worker/model/tokenizer.ts';
-import type { Tokenizer } from '../../worker/model/types.ts';
-import { nodePlatform as wasmPlatform } from '../../worker/model/wasm/node.ts';
+import { nodePlatform as wasmPlatform } from '../../worker/engine/wasm/node.ts';
+import { createEmbedder, type LoadedEmbedder } from '../../worker/models/embedder.ts';
+import { openModels } from '../../worker/models/index.ts';
+import { nodePlatform } from '../../worker/models/node.ts';
+import type { ModelOptions, Models } from '../../worker/models/platform.ts';
+import type { Tokenizer } from '../../worker/models/types.ts';
+import { createTokenizer } from '../../worker/writer/tokenizer.ts';
 import { fingerprint } from './build.ts';
 import { cachedModel, filesOf, GRANITE, MINILM, readModelFiles } from './hub.ts';
 
@@ -29,7 +29,7 @@ export async function loadEmbedder(): Promise<LoadedEmbedder> {
 
 /** The default models in this process. They are converted once for each version of the engine's source. */
 export async function openRealModels(options: ModelOptions = {}): Promise<Models> {
-  const folder = join(tmpdir(), `sayso-converted-${fingerprint(['wasm', 'worker/model/weights'])}`);
+  const folder = join(tmpdir(), `sayso-converted-${fingerprint(['wasm', 'worker/engine/weights'])}`);
   const platform = nodePlatform({ wasm: wasmPlatform(await buildKernels()), warn: console.warn, folder });
   return openModels({ model: await cachedModel(GRANITE), embedder: await cachedModel(MINILM), ...options }, platform);
 }

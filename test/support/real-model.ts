@@ -13,7 +13,7 @@ const NOT_MODELS = ['Service Worker', 'IndexedDB', 'Local Storage', 'Session Sto
 
 /** A folder for converted models that lasts until the code that converts or stores them changes. */
 export function convertedModels(kind: 'chromium' | 'node'): string {
-  const name = `${kind}-${fingerprint(['wasm', 'worker/model/weights', 'worker/model/storage'])}`;
+  const name = `${kind}-${fingerprint(['wasm', 'worker/engine/weights', 'worker/store/storage'])}`;
   mkdirSync(CACHE, { recursive: true });
   for (const other of readdirSync(CACHE).filter((each) => each.startsWith(kind) && each !== name)) {
     const folder = join(CACHE, other);

@@ -1,5 +1,5 @@
 // The person's own wording for a tool. The planner sees it as an example, but its language model can still reject it.
-import type { ModelSource } from '../model/types.ts';
+import type { ModelSource } from '../models/types.ts';
 import { intentOf } from '../planner/choose/wording.ts';
 import { COMMAND_VERBS, NEGATIONS } from '../planner/language/english.ts';
 import { type Span, Utterance, type Word } from '../planner/language/utterance.ts';

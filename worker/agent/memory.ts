@@ -1,9 +1,9 @@
 import type { ToolDescription } from '../../core/agent-protocol.ts';
 import { EXAMPLES_SESSION, type Found, RELEVANT } from '../../core/memory/index.ts';
 import type { Choice, Json, UsedMemory } from '../../core/types.ts';
-import type { Lesson } from '../generate/index.ts';
 import type { WorkerMemory } from '../memory/types.ts';
 import { DISMISSAL } from '../planner/language/english.ts';
+import type { Lesson } from '../writer/generate/index.ts';
 import { REMEMBER } from './facts.ts';
 import { type Writer, writeSentence } from './replies.ts';
 import { cutText } from './shorten.ts';

@@ -2,8 +2,8 @@ import type { AgentCallbacks, PolicyDescription } from '../../core/agent-protoco
 import { type Gate, openGate, type PolicyOption } from '../../core/gate/agent.ts';
 import type { Generate } from '../../core/gate/types.ts';
 import type { Json } from '../../core/types.ts';
-import { generate } from '../generate/index.ts';
-import type { ModelSource } from '../model/types.ts';
+import type { ModelSource } from '../models/types.ts';
+import { generate } from '../writer/generate/index.ts';
 import { inventions } from './support.ts';
 
 /** Joins a policy to its hooks in the page. The gate checks what they return, and gives them deadlines. */

@@ -1,7 +1,7 @@
 import { toPointer } from '../../core/json.ts';
 import type { Call, Json } from '../../core/types.ts';
-import { type Lesson, learnLesson, writeLine } from '../generate/index.ts';
-import type { ModelSource } from '../model/types.ts';
+import type { ModelSource } from '../models/types.ts';
+import { type Lesson, learnLesson, writeLine } from '../writer/generate/index.ts';
 import { plainly } from './plain.ts';
 import { cutText } from './shorten.ts';
 import { humanise, type Phrases, uncapitalise } from './strings.ts';

@@ -2,7 +2,7 @@ import type { AgentOutcome } from '../../core/agent-protocol.ts';
 import type { Gate } from '../../core/gate/agent.ts';
 import type { GateReport } from '../../core/gate/types.ts';
 import type { Executed, Proposal, UsedMemory } from '../../core/types.ts';
-import type { Models } from '../model/platform.ts';
+import type { Models } from '../models/platform.ts';
 import type { Planner, Step } from '../planner/types.ts';
 import type { History } from './history.ts';
 import type { Recollection } from './memory.ts';

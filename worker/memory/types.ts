@@ -1,6 +1,6 @@
 import type { Memory } from '../../core/memory/index.ts';
 import type { Abortable } from '../../core/types.ts';
-import type { Embedder } from '../model/types.ts';
+import type { Embedder } from '../models/types.ts';
 
 export interface MemoryOptions {
   /** Of the page, as the frame saw it. */

@@ -1,4 +1,4 @@
-import type { ModelSource } from '../model/types.ts';
+import type { ModelSource } from '../models/types.ts';
 import { standingPrompt } from './choose/ballot.ts';
 import { descriptionsOf } from './choose/shortlist.ts';
 import { HeadStart } from './conversation/head-start.ts';

@@ -1,4 +1,4 @@
-import type { ChatTool, Engine } from '../model/types.ts';
+import type { ChatTool, Engine } from '../models/types.ts';
 import type { Cursor } from './fill/gather.ts';
 import type { Reading, Scene } from './fill/scene.ts';
 import { alternativesOf, propertiesOf } from './fill/shapes.ts';

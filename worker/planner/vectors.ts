@@ -1,4 +1,4 @@
-import type { Embedder } from '../model/types.ts';
+import type { Embedder } from '../models/types.ts';
 import { Memo } from './memo.ts';
 
 /** Enough for 1,000 tools with several examples each, at 1.5 kB a vector. */

@@ -1,7 +1,7 @@
 import { validate } from '../../../core/schema/index.ts';
 import type { JsonSchema } from '../../../core/schema/types.ts';
 import type { Json } from '../../../core/types.ts';
-import { continueJson } from '../../generate/index.ts';
+import { continueJson } from '../../writer/generate/index.ts';
 import { spellOut } from '../language/words.ts';
 import { asWritten, type Draft, type Placed, unexplained } from './draft.ts';
 import type { CallBuilder } from './finish.ts';

@@ -1,6 +1,6 @@
 import { validate } from '../../../core/schema/index.ts';
 import type { Choice } from '../../../core/types.ts';
-import type { State } from '../../model/types.ts';
+import type { State } from '../../models/types.ts';
 import { contains, overlaps, type Span } from '../language/utterance.ts';
 import { shorten } from '../prompt/describe.ts';
 import { chanceOf, type Probe, readAfter, together } from '../prompt/probe.ts';

@@ -1,4 +1,4 @@
-import type { State, Tokenizer } from '../../model/types.ts';
+import type { State, Tokenizer } from '../../models/types.ts';
 import type { Span, Utterance } from '../language/utterance.ts';
 import { chanceOf, type Probe, readAfter, together } from '../prompt/probe.ts';
 import { bestBy } from '../scoring.ts';

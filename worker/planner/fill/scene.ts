@@ -1,5 +1,5 @@
 import type { Json } from '../../../core/types.ts';
-import type { Engine, State, Tokenizer } from '../../model/types.ts';
+import type { Engine, State, Tokenizer } from '../../models/types.ts';
 import type { Span, Utterance } from '../language/utterance.ts';
 import type { RunProbe } from '../prompt/probe.ts';
 import type { Features, Weights } from '../scoring.ts';

@@ -1,6 +1,6 @@
 import type { JsonSchema } from '../../../core/schema/types.ts';
 import type { Json } from '../../../core/types.ts';
-import type { ChatTool } from '../../model/types.ts';
+import type { ChatTool } from '../../models/types.ts';
 import { alternativesOf, itemsOf, propertiesOf } from '../fill/shapes.ts';
 import type { PlannerTool } from '../types.ts';
 

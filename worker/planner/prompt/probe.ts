@@ -1,4 +1,4 @@
-import type { LanguageModel, State } from '../../model/types.ts';
+import type { LanguageModel, State } from '../../models/types.ts';
 
 /** Appends `tokens` to `state`. `wanted[i]` lists the tokens whose chance of following `tokens[i]` is needed. */
 export type Ask = { state: State; tokens: number[]; wanted: (number[] | undefined)[] };

@@ -1,4 +1,4 @@
-import type { ChatMessage, ChatTool, Engine } from '../../model/types.ts';
+import type { ChatMessage, ChatTool, Engine } from '../../models/types.ts';
 import { spellOut } from '../language/words.ts';
 import { Memo } from '../memo.ts';
 import { dialectOf } from './dialect.ts';

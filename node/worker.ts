@@ -1,0 +1,22 @@
+// The worker's entry in Node.
+import { join } from 'node:path';
+import { workerData } from 'node:worker_threads';
+import { FROM_SOURCE, KERNELS, RUNTIME } from '../cli/paths.ts';
+import { runtimeFiles } from '../cli/runtime-files.ts';
+import { nodePlatform as wasmPlatform } from '../worker/engine/wasm/node.ts';
+import { nodePlatform } from '../worker/models/node.ts';
+import { serve } from '../worker/serve.ts';
+
+/** The package holds one copy of the embedder's engine, the browser's. A checkout has it in node_modules. */
+function findOnnxWasm(): string | undefined {
+  const file = !FROM_SOURCE && runtimeFiles().find((name) => /\/ort-wasm-simd-threaded-[\w-]+\.wasm$/.test(name));
+  return file ? join(RUNTIME, file) : undefined;
+}
+
+const { port, folder } = workerData as { port: MessagePort; folder?: string };
+
+serve(port, {
+  origin: 'node',
+  isolated: true,
+  platform: (hooks) => nodePlatform({ ...hooks, folder, wasm: wasmPlatform(KERNELS), onnxWasm: findOnnxWasm() }),
+});

@@ -1,0 +1,147 @@
+import { env, InferenceSession, Tensor } from 'onnxruntime-web/jspi';
+import { fetchWasm } from '../../store/assets.ts';
+import type { ModelConfig } from '../config.ts';
+import { type GraphParts, layersGraph, vocabularyGraph } from './graphs.ts';
+import type { OnnxModel } from './onnx.ts';
+
+/** The keys and values of every token so far: two tensors a layer, each [1, heads, length, headSize]. */
+export type Cache = { length: number; tensors: Tensor[] };
+
+/** The model's arithmetic on a device. One call at a time. */
+export class Network {
+  readonly emptyCache: Cache;
+  readonly #device: GPUDevice;
+  readonly #config: ModelConfig;
+  readonly #vocabulary: InferenceSession;
+  readonly #layers: InferenceSession;
+
+  static async create(device: GPUDevice, parts: GraphParts): Promise<Network> {
+    env.wasm.numThreads = 1;
+    env.wasm.wasmBinary = await fetchWasm(new URL('onnxruntime-web/ort-wasm-simd-threaded.jspi.wasm', import.meta.url));
+    const presents = Array.from({ length: 2 * parts.config.layers }, (_, slot) => `present.${slot}`);
+    const vocabulary = await createSession(device, vocabularyGraph(parts), ['embeddings']);
+    env.wasm.wasmBinary = undefined;
+    return new Network(device, parts.config, vocabulary, await createSession(device, layersGraph(parts), presents));
+  }
+
+  private constructor(device: GPUDevice, config: ModelConfig, vocabulary: InferenceSession, layers: InferenceSession) {
+    this.#device = device;
+    this.#config = config;
+    this.#vocabulary = vocabulary;
+    this.#layers = layers;
+    const empty = (): Tensor => new Tensor('float32', [], this.#cacheShape(0));
+    this.emptyCache = { length: 0, tensors: Array.from({ length: 2 * config.layers }, empty) };
+  }
+
+  /** Leaves `past` as it is, so it can be extended again. */
+  async forward(past: Cache, tokens: number[]): Promise<{ cache: Cache; hidden: Float32Array }> {
+    const length = past.length + tokens.length;
+    const { embeddings } = await this.#runVocabulary(tokens, new Float32Array(0));
+    const outputs = await this.#layers.run({
+      embeddings,
+      last_index: new Tensor('int32', [length - 1]),
+      total_length: new Tensor('int32', [length]),
+      ...Object.fromEntries(past.tensors.map((tensor, slot) => [`past.${slot}`, tensor])),
+    });
+    embeddings.dispose();
+    const tensors = past.tensors.map((_, slot) => outputs[`present.${slot}`]);
+    return { cache: { length, tensors }, hidden: outputs.hidden.data as Float32Array };
+  }
+
+  async logits(hidden: Float32Array): Promise<Float32Array> {
+    const { logits, embeddings } = await this.#runVocabulary([], hidden);
+    embeddings.dispose();
+    return logits.data as Float32Array;
+  }
+
+  /** The last `count` tokens of a cache, head after head. */
+  async readTail(cache: Cache, count: number): Promise<Float32Array> {
+    const { keyValueHeads: heads } = this.#config;
+    const tokenBytes = 4 * this.#config.headSize;
+    const size = count * this.floatsPerToken * 4;
+    const staging = this.#device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+    const encoder = this.#device.createCommandEncoder();
+    for (const [slot, { gpuBuffer }] of cache.tensors.entries()) {
+      for (let head = 0; head < heads; head++) {
+        const from = ((head + 1) * cache.length - count) * tokenBytes;
+        const to = (slot * heads + head) * count * tokenBytes;
+        encoder.copyBufferToBuffer(gpuBuffer, from, staging, to, count * tokenBytes);
+      }
+    }
+    this.#device.queue.submit([encoder.finish()]);
+    await staging.mapAsync(GPUMapMode.READ);
+    const tail = new Float32Array(staging.getMappedRange().slice(0));
+    staging.destroy();
+    return tail;
+  }
+
+  /** A new cache: `past`, then what `readTail` gave. */
+  appendTail(past: Cache, tail: Float32Array<ArrayBuffer>): Cache {
+    const { keyValueHeads: heads, headSize } = this.#config;
+    const tokenBytes = 4 * headSize;
+    const count = tail.length / this.floatsPerToken;
+    const length = past.length + count;
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+    const encoder = this.#device.createCommandEncoder();
+    const tensors = past.tensors.map((before, slot) => {
+      const buffer = this.#device.createBuffer({ size: heads * length * tokenBytes, usage });
+      for (let head = 0; head < heads; head++) {
+        const start = head * length * tokenBytes;
+        const pastBytes = past.length * tokenBytes;
+        if (pastBytes > 0) encoder.copyBufferToBuffer(before.gpuBuffer, head * pastBytes, buffer, start, pastBytes);
+        this.#device.queue.writeBuffer(
+          buffer,
+          start + pastBytes,
+          tail,
+          (slot * heads + head) * count * headSize,
+          count * headSize,
+        );
+      }
+      return Tensor.fromGpuBuffer(buffer, {
+        dataType: 'float32',
+        dims: this.#cacheShape(length),
+        dispose: () => buffer.destroy(),
+      });
+    });
+    this.#device.queue.submit([encoder.finish()]);
+    return { length, tensors };
+  }
+
+  get floatsPerToken(): number {
+    return 2 * this.#config.layers * this.#config.keyValueHeads * this.#config.headSize;
+  }
+
+  dispose(cache: Cache): void {
+    if (cache.length > 0) for (const tensor of cache.tensors) tensor.dispose();
+  }
+
+  async close(): Promise<void> {
+    await this.#layers.release();
+    await this.#vocabulary.release();
+  }
+
+  #runVocabulary(tokens: number[], hidden: Float32Array): Promise<InferenceSession.ReturnType> {
+    const { hiddenSize } = this.#config;
+    return this.#vocabulary.run({
+      tokens: new Tensor('int32', tokens),
+      hidden: new Tensor('float32', hidden, [hidden.length / hiddenSize, hiddenSize]),
+    });
+  }
+
+  #cacheShape(length: number): number[] {
+    return [1, this.#config.keyValueHeads, length, this.#config.headSize];
+  }
+}
+
+function createSession(
+  device: GPUDevice,
+  { bytes, externalData }: OnnxModel,
+  keptOnGpu: string[],
+): Promise<InferenceSession> {
+  return InferenceSession.create(bytes, {
+    executionProviders: [{ name: 'webgpu', device }],
+    preferredOutputLocation: Object.fromEntries(keptOnGpu.map((name) => [name, 'gpu-buffer'] as const)),
+    externalData,
+    logSeverityLevel: 3,
+  });
+}
