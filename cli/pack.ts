@@ -8,6 +8,7 @@ import type { WasmPlatform } from '../worker/engine/wasm/platform.ts';
 import { nodePlatform } from '../worker/models/node.ts';
 import { settingsOf } from '../worker/models/options.ts';
 import type { ModelOptions } from '../worker/models/platform.ts';
+import { diskWeights } from '../worker/reader/shipped/node.ts';
 import { Depot } from '../worker/store/download/depot.ts';
 import { ProgressBoard } from '../worker/store/download/progress.ts';
 import { encodeJson, sumOf } from '../worker/store/files.ts';
@@ -19,6 +20,7 @@ import {
   shardName,
   shardsOf,
 } from '../worker/store/storage/manifest.ts';
+import { readerFolder } from './runtime-files.ts';
 
 export type PackOptions = Pick<ModelOptions, 'model' | 'embedder' | 'sha256' | 'hub'> & {
   onProgress?(progress: Progress): void;
@@ -57,7 +59,7 @@ export async function pack(
   const settings = settingsOf(options);
   await refuseForeignFolder(folder);
   const unfinished = join(folder, UNFINISHED);
-  const platform = nodePlatform({ wasm, folder: unfinished, warn: console.warn });
+  const platform = nodePlatform({ wasm, reader: diskWeights(readerFolder()), folder: unfinished, warn: console.warn });
   const board = new ProgressBoard();
   if (onProgress) board.listeners.add(onProgress);
 

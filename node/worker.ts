@@ -2,9 +2,10 @@
 import { join } from 'node:path';
 import { workerData } from 'node:worker_threads';
 import { FROM_SOURCE, KERNELS, RUNTIME } from '../cli/paths.ts';
-import { runtimeFiles } from '../cli/runtime-files.ts';
+import { readerFolder, runtimeFiles } from '../cli/runtime-files.ts';
 import { nodePlatform as wasmPlatform } from '../worker/engine/wasm/node.ts';
 import { nodePlatform } from '../worker/models/node.ts';
+import { diskWeights } from '../worker/reader/shipped/node.ts';
 import { serve } from '../worker/serve.ts';
 
 /** The package holds one copy of the embedder's engine, the browser's. A checkout has it in node_modules. */
@@ -18,5 +19,12 @@ const { port, folder } = workerData as { port: MessagePort; folder?: string };
 serve(port, {
   origin: 'node',
   isolated: true,
-  platform: (hooks) => nodePlatform({ ...hooks, folder, wasm: wasmPlatform(KERNELS), onnxWasm: findOnnxWasm() }),
+  platform: (hooks) =>
+    nodePlatform({
+      ...hooks,
+      folder,
+      wasm: wasmPlatform(KERNELS),
+      reader: diskWeights(readerFolder()),
+      onnxWasm: findOnnxWasm(),
+    }),
 });

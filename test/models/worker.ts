@@ -3,6 +3,7 @@ import { browserPlatform as wasmPlatform } from '../../worker/engine/wasm/browse
 import { browserPlatform } from '../../worker/models/browser.ts';
 import { openModels } from '../../worker/models/index.ts';
 import type { ModelOptions, Models } from '../../worker/models/platform.ts';
+import { cachedWeights } from '../../worker/reader/shipped/browser.ts';
 import { answerAfter } from './answers.ts';
 
 /** What the tests reach through Playwright's `worker.evaluate`. */
@@ -15,6 +16,7 @@ const lab = {
     await lab.models?.close();
     const platform = browserPlatform({
       wasm: wasmPlatform(new URL('/kernels/', location.href)),
+      reader: cachedWeights(new URL('/', location.href), { version: 'none', files: [] }, console.warn),
       warn: (message) => lab.warnings.push(message),
       onProgress: (progress) => lab.progress.push(progress),
     });

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { readerFolder } from '../../cli/runtime-files.ts';
 import { buildKernels } from '../../scripts/build-kernels.ts';
 import { nodePlatform as wasmPlatform } from '../../worker/engine/wasm/node.ts';
 import { createEmbedder, type LoadedEmbedder } from '../../worker/models/embedder.ts';
@@ -9,6 +10,7 @@ import { openModels } from '../../worker/models/index.ts';
 import { nodePlatform } from '../../worker/models/node.ts';
 import type { ModelOptions, Models } from '../../worker/models/platform.ts';
 import type { Tokenizer } from '../../worker/models/types.ts';
+import { diskWeights } from '../../worker/reader/shipped/node.ts';
 import { createTokenizer } from '../../worker/writer/tokenizer.ts';
 import { fingerprint } from './build.ts';
 import { cachedModel, filesOf, GRANITE, MINILM, readModelFiles } from './hub.ts';
@@ -30,6 +32,11 @@ export async function loadEmbedder(): Promise<LoadedEmbedder> {
 /** The default models in this process. They are converted once for each version of the engine's source. */
 export async function openRealModels(options: ModelOptions = {}): Promise<Models> {
   const folder = join(tmpdir(), `sayso-converted-${fingerprint(['wasm', 'worker/engine/weights'])}`);
-  const platform = nodePlatform({ wasm: wasmPlatform(await buildKernels()), warn: console.warn, folder });
+  const platform = nodePlatform({
+    wasm: wasmPlatform(await buildKernels()),
+    reader: diskWeights(readerFolder()),
+    warn: console.warn,
+    folder,
+  });
   return openModels({ model: await cachedModel(GRANITE), embedder: await cachedModel(MINILM), ...options }, platform);
 }

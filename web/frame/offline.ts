@@ -1,5 +1,5 @@
 import { RELEASE } from '../../core/release.ts';
-import { frameUrl, isAsset, openCache } from './cache.ts';
+import { frameUrl, isAsset, runtimeCacheName } from '../../core/runtime-cache.ts';
 import { isControlled } from './register.ts';
 
 /** Written into the frame by the build. Large files are fetched when first needed, and kept from then on. */
@@ -7,6 +7,8 @@ type Listing = { release: string; small: string[]; large: string[] };
 
 /** A tab that is still open, or a page served from its own cache, may ask for the release before this one. */
 const RELEASES_KEPT = 2;
+const FOLDER = new URL('.', location.href);
+const FRAME = frameUrl(RELEASE, FOLDER);
 
 function listingOf(html: Document): Listing {
   return JSON.parse(html.getElementById('files')?.textContent ?? '');
@@ -17,7 +19,7 @@ async function readListing(response?: Response): Promise<Listing> {
 }
 
 const absolute = (file: string): string => new URL(file, location.href).href;
-const withoutHash = (url: string): string => url.replace(/-[\w-]{8}\./, '.');
+const withoutHash = (url: string): string => url.replace(/-[\w-]{8}\.(?=\w+$)|-\w+\/(?=[^/]+$)/, '.');
 
 async function prune(cache: Cache): Promise<void> {
   const urls = (await cache.keys()).map((request) => request.url);
@@ -28,8 +30,8 @@ async function prune(cache: Cache): Promise<void> {
 }
 
 async function store(): Promise<void> {
-  const cache = await openCache();
-  if (await cache.match(frameUrl(RELEASE))) return;
+  const cache = await caches.open(runtimeCacheName(FOLDER));
+  if (await cache.match(FRAME)) return;
   const stored = (await cache.keys()).map((request) => request.url);
   const { small, large } = listingOf(document);
   const inUse = large.filter((file) => stored.map(withoutHash).includes(withoutHash(absolute(file))));
@@ -42,9 +44,9 @@ async function store(): Promise<void> {
     }),
   );
   // The frame goes in last: once it is there, the release is whole.
-  const frame = await fetch(frameUrl(RELEASE));
+  const frame = await fetch(FRAME);
   if ((await readListing(frame.clone())).release !== RELEASE) throw new Error('The runtime folder has changed.');
-  await cache.put(frameUrl(RELEASE), frame);
+  await cache.put(FRAME, frame);
   await prune(cache);
 }
 

@@ -1,5 +1,5 @@
 // Adds the headers that a static host does not send, and serves the stored runtime. It sees the frame's requests only.
-import { frameUrl, isAsset, openCache } from './cache.ts';
+import { frameUrl, isAsset, READER_PREFIX, runtimeCacheName } from '../../core/runtime-cache.ts';
 
 interface FetchEvent extends Event {
   request: Request;
@@ -7,7 +7,7 @@ interface FetchEvent extends Event {
   waitUntil(work: Promise<unknown>): void;
 }
 
-const FOLDER = new URL('.', location.href).href;
+const FOLDER = new URL('.', location.href);
 
 function isolate(response: Response): Response {
   if (response.status !== 200) return response;
@@ -21,9 +21,11 @@ function isolate(response: Response): Response {
 }
 
 async function respond(event: FetchEvent, url: URL): Promise<Response> {
-  const cache = await openCache().catch(() => undefined);
+  const cache = await caches.open(runtimeCacheName(FOLDER)).catch(() => undefined);
   const release = url.searchParams.get('release');
-  const stored = await cache?.match(release ? frameUrl(release) : url, { ignoreVary: true }).catch(() => undefined);
+  const stored = await cache
+    ?.match(release ? frameUrl(release, FOLDER) : url, { ignoreVary: true })
+    .catch(() => undefined);
   if (stored) return isolate(stored);
   const response = await fetch(event.request);
   if (cache && isAsset(response)) event.waitUntil(cache.put(url, response.clone()).catch(() => {}));
@@ -37,5 +39,7 @@ addEventListener('fetch', (untyped) => {
   const url = new URL(event.request.url);
   // Model files pass by untouched, even when they are hosted inside the runtime folder.
   const isOurs = event.request.mode === 'navigate' || url.href.startsWith(`${FOLDER}assets/`);
-  if (isOurs) event.respondWith(respond(event, url));
+  // So do the reader's weights, which the worker checks and stores.
+  const isWeights = url.href.startsWith(`${FOLDER}${READER_PREFIX}`);
+  if (isOurs && !isWeights) event.respondWith(respond(event, url));
 });

@@ -1,4 +1,3 @@
-import type { WasmPlatform } from '../engine/wasm/platform.ts';
 import { findGpu } from '../engine/webgpu/adapter.ts';
 import { fetchWasm } from '../store/assets.ts';
 import { opfsStore } from '../store/storage/opfs.ts';
@@ -6,7 +5,7 @@ import type { ModelHooks, Platform, Release } from './platform.ts';
 
 const LOCK_WAIT_MS = 500;
 
-export function browserPlatform(parts: ModelHooks & { wasm: WasmPlatform }): Platform {
+export function browserPlatform(parts: ModelHooks & Pick<Platform, 'wasm' | 'reader'>): Platform {
   return {
     ...parts,
     store: opfsStore(),

@@ -5,12 +5,14 @@ import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { WasmPlatform } from '../engine/wasm/platform.ts';
+import type { ReaderWeights } from '../reader/shipped/weights.ts';
 import { Absent, type OpenFile, type Source } from '../store/download/source.ts';
 import { diskLocks, diskStore, ifAbsent } from '../store/storage/disk.ts';
 import type { ModelHooks, Platform } from './platform.ts';
 
 export type NodeParts = ModelHooks & {
   wasm: WasmPlatform;
+  reader: ReaderWeights;
   /** Where models are stored. */
   folder?: string;
   /** onnxruntime-web's ort-wasm-simd-threaded.wasm. By default it is taken from node_modules. */

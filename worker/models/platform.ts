@@ -2,6 +2,7 @@ import type { Job, Progress } from '../../core/types.ts';
 import type { ModelConfig } from '../engine/config.ts';
 import type { WasmPlatform } from '../engine/wasm/platform.ts';
 import type { Precision } from '../engine/weights/layout.ts';
+import type { ReaderWeights } from '../reader/shipped/weights.ts';
 import type { Patience } from '../store/download/reader.ts';
 import type { Source } from '../store/download/source.ts';
 import type { Bytes } from '../store/files.ts';
@@ -80,6 +81,7 @@ export interface Platform extends ModelHooks {
   store: Store;
   locks: Locks;
   wasm: WasmPlatform;
+  reader: ReaderWeights;
   /** The plain build of onnxruntime-web, for the embedder. */
   readOnnxWasm(): Promise<Uint8Array>;
   findGpu?(): Promise<Gpu | undefined>;

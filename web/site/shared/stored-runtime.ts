@@ -1,4 +1,5 @@
 import { RELEASE } from '../../../core/release.ts';
+import { frameUrl, runtimeCacheName } from '../../../core/runtime-cache.ts';
 
 /**
  * Whether the visitor has the runtime stored, but only in other releases than this one. A page starts no runtime but
@@ -6,7 +7,7 @@ import { RELEASE } from '../../../core/release.ts';
  */
 export async function isRuntimeBehind(siteRoot: URL): Promise<boolean> {
   const folder = new URL('runtime/', siteRoot);
-  const name = `sayso-runtime ${folder.pathname}`;
-  const frame = new URL(`frame.html?${new URLSearchParams({ release: RELEASE })}`, folder);
+  const name = runtimeCacheName(folder);
+  const frame = frameUrl(RELEASE, folder);
   return (await caches.has(name)) && !(await caches.match(frame, { cacheName: name, ignoreVary: true }));
 }

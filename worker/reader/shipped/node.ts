@@ -1,0 +1,40 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf, SaysoError } from '../../../core/errors.ts';
+import { damaged, isIntact, type Manifest, type ReaderWeights, sizeOf, type WeightFile } from './weights.ts';
+
+/** Reads in place a folder that train/pack.py wrote. */
+export function diskWeights(folder: string): ReaderWeights {
+  async function readBytes(name: string): Promise<Buffer<ArrayBuffer>> {
+    try {
+      return await readFile(join(folder, name));
+    } catch (cause) {
+      const message = `The reader's weights could not be read (${messageOf(cause)}). Install Sayso again.`;
+      throw new SaysoError('runtime', message, { cause });
+    }
+  }
+
+  async function readManifest(): Promise<Manifest> {
+    const text = String(await readBytes('manifest.json'));
+    try {
+      return JSON.parse(text);
+    } catch {
+      throw damaged(join(folder, 'manifest.json'));
+    }
+  }
+
+  async function readChecked(file: WeightFile): Promise<[string, Uint8Array]> {
+    const bytes = await readBytes(file.name);
+    if (!(await isIntact(file, bytes))) throw damaged(join(folder, file.name));
+    return [file.name, bytes];
+  }
+
+  return {
+    status: async () => ({ stored: true, downloadBytes: 0, storedBytes: sizeOf((await readManifest()).files) }),
+    async read() {
+      const { version, files } = await readManifest();
+      return { version, files: new Map(await Promise.all(files.map(readChecked))) };
+    },
+    remove: async () => {},
+  };
+}
