@@ -42,6 +42,8 @@ export interface AgentSettings {
   instructions?: string;
   history?: Json;
   memory?: boolean;
+  /** The page has a say in each download but the reader's. */
+  hasApproveDownload?: boolean;
   policy?: PolicyDescription;
   maxSteps?: number;
   locale?: string;

@@ -3,10 +3,21 @@ import type { AgentOutcome, AgentSettings, Preview, ToolDescription } from './ag
 import type { Context } from './link.ts';
 import type { MEMORY_METHODS, Provider } from './memory/index.ts';
 import type { Problem } from './schema/types.ts';
-import type { Args, Awaitable, Choice, Executed, Json, Plan, Progress, Proposal } from './types.ts';
+import type {
+  Args,
+  Awaitable,
+  Choice,
+  DownloadRequest,
+  Executed,
+  Json,
+  ModelName,
+  Plan,
+  Progress,
+  Proposal,
+} from './types.ts';
 
 /** Goes up whenever this file changes in a way that an older page or runtime would misread. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 /** By `postMessage`, from the frame to its parent. `loaded` must keep its shape, so that any page can name a mismatch. */
 export type FrameMessage =
@@ -32,13 +43,19 @@ export interface WorkerSettings {
 }
 
 export interface HostInfo {
+  /** The writer's. */
   model: string;
-  /** Null until the model is loaded. */
+  /** The writer's once that is loaded, and otherwise the reader's. Null while neither is. */
   backend: 'wasm' | 'webgpu' | null;
   threads: number;
   /** Whether the worker may share memory, which threads need. */
   isolated: boolean;
   storage: 'persistent' | 'evictable' | 'session';
+}
+
+export interface ModelSelection {
+  /** In place of the models that this page needs. */
+  only?: ModelName[];
 }
 
 export interface ModelStatus {
@@ -66,9 +83,9 @@ export interface WorkerService {
   close(): Promise<void>;
   generate(request: { prompt: string; schema?: object; maxTokens?: number }, context: Context<string>): Promise<string>;
 
-  'models.status'(): Promise<ModelStatus>;
-  'models.load'(input: undefined, context: Context<Progress>): Promise<void>;
-  'models.remove'(): Promise<void>;
+  'models.status'(input: ModelSelection): Promise<ModelStatus>;
+  'models.load'(input: ModelSelection, context: Context<Progress>): Promise<void>;
+  'models.remove'(input: ModelSelection): Promise<void>;
 
   'memory.call'(input: { method: MemoryMethod; request: unknown }, context: Context<Progress>): Promise<unknown>;
   'memory.addProvider'(provider: ProviderDescription): Promise<void>;
@@ -94,6 +111,10 @@ export interface PageService {
   info(info: HostInfo): void;
   progress(progress: Progress): void;
   warn(message: string): void;
+  /** Emits once the writer may be downloaded or loaded, and stands guard over that until it is aborted. */
+  guard(input: undefined, context: Context<undefined>): Promise<void>;
+  /** Only a page may ask the browser to keep its storage. */
+  persist(): Promise<void>;
 
   'tool.handler'(input: ToTool<{ args: Args; proposal?: Proposal }>, context: Context): Promise<Json>;
   'tool.preview'(input: ToTool<{ args: Args }>): Promise<Preview>;
@@ -106,6 +127,7 @@ export interface PageService {
   'policy.retrieve'(input: ToAgent<{ need: Json }>): Promise<Json[]>;
   'policy.review'(input: ToAgent<{ request: Json }>): Promise<boolean>;
 
+  'agent.download'(input: ToAgent<{ request: DownloadRequest }>, context: Context): Promise<boolean>;
   'agent.lapsed'(input: ToAgent<{ proposal: string; reason: string }>): void;
   'agent.history'(input: ToAgent<{ history: Json }>): void;
   'agent.executed'(input: ToAgent<{ call: Executed }>): void;

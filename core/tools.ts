@@ -6,7 +6,7 @@ import { checkSchema, type JsonSchema } from './schema/index.ts';
 const NAME = /^[\w.-]{1,128}$/;
 const EFFECTS = ['read_only', 'confirmation_required', 'state_changing'];
 /** A longer delay overflows `setTimeout`, which then fires at once. */
-const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+export const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 const SHAPING_KEYWORDS = ['type', 'properties', 'additionalProperties', '$ref', '$defs', 'allOf', 'anyOf', 'oneOf'];
 
 /** Throws `invalid_argument`, `invalid_schema` or `limit` for a tool that cannot be registered. */

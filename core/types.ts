@@ -7,6 +7,17 @@ export type Abortable = { signal?: AbortSignal };
 export type Progress = { stage: string; loaded: number; total: number };
 export type Job = Abortable & { onProgress?(progress: Progress): void };
 
+export type ModelName = 'reader' | 'writer' | 'embedder';
+
+/** A download that an agent has come to need. */
+export interface DownloadRequest {
+  model: 'writer' | 'embedder';
+  /** A `compose` parameter, the other uses of the writer on a page that sets `model`, or memory. */
+  purpose: 'compose' | 'model' | 'memory';
+  /** 0 if the server will not say. */
+  bytes: number;
+}
+
 export type Effect = 'read_only' | 'confirmation_required' | 'state_changing';
 export type Choice = { value: Json; label: string; aliases?: string[] };
 

@@ -3,12 +3,25 @@ import type { AgentCallbacks } from '../core/agent-protocol.ts';
 import type { InputOf, Link } from '../core/link.ts';
 import type { Provider } from '../core/memory/index.ts';
 import type { PageService, ProviderDescription } from '../core/protocol.ts';
+import type { AskPage } from './models/consent.ts';
 
 type Page = Link<PageService>;
 
 /** For news that needs no answer. A page's listener that throws must not stop the work. */
 export function notify<Name extends keyof PageService>(page: Page, name: Name, news: InputOf<PageService[Name]>): void {
   page.call(name, news).catch(() => {});
+}
+
+/** Runs `work` while the page stands guard over it, unless the page refuses. */
+export function underGuard<T>(page: Page, work: () => Promise<T>): Promise<T> {
+  const over = new AbortController();
+  return new Promise<T>((resolve, reject) => {
+    page.call('guard', undefined, { signal: over.signal, onEvent: () => work().then(resolve, reject) }).catch(reject);
+  }).finally(() => over.abort());
+}
+
+export function askerOf(page: Page, agent: number): AskPage {
+  return (request, signal) => page.call('agent.download', { agent, request }, { signal });
 }
 
 export function callbacksOf(page: Page, agent: number): AgentCallbacks {

@@ -4,12 +4,12 @@ import { SaysoError } from '../core/errors.ts';
 import { type Context, Link } from '../core/link.ts';
 import type { HostInfo, PageService, WorkerService, WorkerSettings } from '../core/protocol.ts';
 import type { Job, Progress } from '../core/types.ts';
-import { callbacksOf, notify, providerOf } from './callbacks.ts';
+import { askerOf, callbacksOf, notify, providerOf, underGuard } from './callbacks.ts';
 import type { WorkerMemory } from './memory/index.ts';
+import { modelsForAgent } from './models/consent.ts';
 import { openModels } from './models/index.ts';
 import type { ModelHooks, ModelInfo, Models, Platform } from './models/platform.ts';
 import { lazyPlanner, loadPart } from './parts.ts';
-import type { Planner } from './planner/types.ts';
 import type { GenerateRequest } from './writer/generate/index.ts';
 
 /** What differs between a browser and Node. */
@@ -27,7 +27,6 @@ export function serve(port: MessagePort, place: Place): void {
   const providers = new Map<number, AbortController>();
   let settings: WorkerSettings;
   let models: Models;
-  let planner: Planner;
   let memory: Promise<WorkerMemory> | undefined;
 
   const infoOf = (info: ModelInfo): HostInfo => ({ ...info, isolated: place.isolated });
@@ -36,11 +35,12 @@ export function serve(port: MessagePort, place: Place): void {
     (await loadPart(import('./writer/generate/index.ts'))).generateWith(models, request);
 
   function getMemory(): Promise<WorkerMemory> {
+    models.expectMemory();
     memory ??= loadPart(import('./memory/index.ts')).then(({ openMemory }) =>
       openMemory({
         origin: place.origin,
         namespace: settings.namespace,
-        embedder: (signal) => models.embedder(signal),
+        embedder: (signal, consent) => models.embedder(signal, consent),
         generate,
       }),
     );
@@ -61,9 +61,10 @@ export function serve(port: MessagePort, place: Place): void {
         warn: (message) => notify(page, 'warn', message),
         onProgress: (progress) => notify(page, 'progress', progress),
         onInfo: (info) => notify(page, 'info', infoOf(info)),
+        guard: (work) => underGuard(page, work),
+        persist: () => page.call('persist', undefined),
       });
       models = openModels(options, platform);
-      planner = lazyPlanner(models);
       const storage = await platform.store.durability().catch(() => 'session' as const);
       return infoOf({ ...models.info, storage });
     },
@@ -73,9 +74,9 @@ export function serve(port: MessagePort, place: Place): void {
     },
     generate: (request, { signal, emit }) => generate({ ...request, signal, onText: emit }),
 
-    'models.status': () => models.status(),
-    'models.load': (_, context) => models.load(jobOf(context)),
-    'models.remove': () => models.remove(),
+    'models.status': ({ only }) => models.status(only),
+    'models.load': ({ only }, context) => models.load(only, jobOf(context)),
+    'models.remove': ({ only }) => models.remove(only),
 
     async 'memory.call'({ method, request }, context) {
       const opened = await getMemory();
@@ -93,12 +94,12 @@ export function serve(port: MessagePort, place: Place): void {
     },
 
     async 'agent.open'({ agent, settings }) {
-      const { createAgent } = await loadPart(import('./agent/index.ts'));
-      const isReady = (): Promise<boolean> => models.isStored();
-      agents.set(
-        agent,
-        createAgent(settings, callbacksOf(page, agent), { planner, models, isReady, memory: getMemory }),
-      );
+      const parts = Promise.all([import('./agent/index.ts'), import('./writer/index.ts')]);
+      const [{ createAgent }, { createWriter }] = await loadPart(parts);
+      const own = modelsForAgent(models, settings.hasApproveDownload ? askerOf(page, agent) : undefined);
+      const planner = lazyPlanner(models, createWriter(own));
+      agents.set(agent, createAgent(settings, callbacksOf(page, agent), { planner, models: own, memory: getMemory }));
+      if (settings.memory) models.expectMemory();
     },
     'agent.registerTool': ({ agent, tool }) => find(agent).registerTool(tool),
     'agent.removeTool': ({ agent, tool }) => find(agent).removeTool(tool),

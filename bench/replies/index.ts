@@ -6,6 +6,7 @@ import { plainly } from '../../worker/agent/plain.ts';
 import { replyTo } from '../../worker/agent/replies.ts';
 import { Phrases } from '../../worker/agent/strings.ts';
 import { Tool } from '../../worker/agent/tools.ts';
+import { modelsForAgent } from '../../worker/models/consent.ts';
 
 type Case = { tool: string; arguments: Args; result: Json };
 
@@ -13,8 +14,9 @@ const lines = readFileSync(new URL('cases.jsonl', import.meta.url), 'utf8')
   .trim()
   .split('\n');
 const cases: Case[] = lines.map((line) => JSON.parse(line));
-const writer = { models: await openRealModels(), phrases: new Phrases({}, 'en') };
-await writer.models.load();
+const models = await openRealModels();
+const voice = { models: modelsForAgent(models), phrases: new Phrases({}, 'en') };
+await models.load(['writer']);
 
 let written = 0;
 for (const each of cases) {
@@ -22,11 +24,11 @@ for (const each of cases) {
   const tool = new Tool(definition, { handler: async (): Promise<Json> => each.result });
   const call = { ...each, sources: {}, labels: {}, ungrounded: [] };
   const start = performance.now();
-  const { text } = await replyTo({ tool, call, words: each.tool }, writer, new AbortController().signal);
-  const isWritten = text !== plainly(each.result, writer.phrases);
+  const { text } = await replyTo({ tool, call, words: each.tool }, voice, new AbortController().signal);
+  const isWritten = text !== plainly(each.result, tool.title, voice.phrases);
   written += Number(isWritten);
   const time = `${Math.round(performance.now() - start)} ms`.padStart(8);
   console.log(`${time}  ${isWritten ? 'model' : 'plain'}  ${text.replaceAll('\n', ' ⏎ ')}`);
 }
 console.log(`The model wrote ${written} of ${cases.length} replies.`);
-await writer.models.close();
+await models.close();

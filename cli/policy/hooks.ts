@@ -27,6 +27,7 @@ export async function withHooks<T>(flags: HookFlags, work: (helpers: Helpers) =>
   try {
     // Loaded first, so that a failed download is an error of its own and not a failed repair.
     await host.models.load({
+      only: ['writer'],
       onProgress({ stage, loaded, total }): void {
         if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${stage} ${Math.round((100 * loaded) / total)}%`);
       },

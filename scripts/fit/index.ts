@@ -28,7 +28,7 @@ await new Command('npm run fit --')
     await writeFile(WEIGHTS, `${JSON.stringify(await fitWeights(models, without(), console.error), null, 2)}\n`);
     for (const name of leaveOut) {
       const weights = await fitWeights(models, without(name), () => {});
-      console.log(`\n${name}, left out\n${await scoresOn(createPlanner(models, weights), sets[name])}`);
+      console.log(`\n${name}, left out\n${await scoresOn(createPlanner(models, undefined, weights), sets[name])}`);
     }
     await real.close();
   })

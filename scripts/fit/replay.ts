@@ -105,5 +105,9 @@ export async function replaying(models: ModelSource): Promise<ModelSource> {
     for (const text of texts) if (!vectors.has(text)) vectors.set(text, (await embedder.embed([text]))[0]);
     return texts.map((text) => vectors.get(text) as Float32Array);
   }
-  return { withEngine: (work) => work(engine), embedder: async () => ({ model: embedder.model, embed }) };
+  return {
+    reader: (signal) => models.reader(signal),
+    withEngine: (work) => work(engine),
+    embedder: async () => ({ model: embedder.model, embed }),
+  };
 }

@@ -64,7 +64,7 @@ describe('the model is not asked', () => {
         ],
         unit: 'C',
       },
-      'Days:\n• day: Mon, high: 7, dry: yes\n• day: Tue, high: 9, dry: no\nUnit: C',
+      'Days:\n  • Day: Mon · High: 7 · Dry: yes\n  • Day: Tue · High: 9 · Dry: no\nUnit: C',
     ],
     [Array(5_000).fill('x'), `${'• x\n'.repeat(20)}4980 more`],
   ])('about result %#', async (result, text) => {
@@ -74,6 +74,47 @@ describe('the model is not asked', () => {
   test('about an action, or when the tool has a reply', async () => {
     expect(await replyTo(MAIL, '', { effect: 'state_changing' })).toEqual({ text: 'Done: Get forecast.', prompts: [] });
     expect(await replyTo(MAIL, '', { reply: () => 'Ours.' })).toEqual({ text: 'Ours.', prompts: [] });
+  });
+});
+
+describe('without the writer', () => {
+  test.each([
+    ['an object', WEATHER, 'City: Oslo\nTemperature c: 7\nSky: light rain'],
+    ['a bare boolean', false, 'Get forecast: no'],
+    ['a sum', 0.1 + 0.2, 'Get forecast: 0.3'],
+    ['a long identifier', { id: 2 ** 53 - 1 }, 'Id: 9007199254740991'],
+    [
+      'a table',
+      [
+        { id: 7, name: 'Ines', tags: ['new', 'vip'], note: null, home: { city: 'Porto' } },
+        { id: 8, name: 'Li', tags: [], note: 'Call\nfirst' },
+      ],
+      '• Ines · Id: 7 · Tags: new, vip · Home: (City: Porto)\n• Li · Id: 8 · Note: Call first',
+    ],
+    [
+      'rows of cells',
+      [
+        ['Q1', 10],
+        ['Q2', null],
+      ],
+      '• Q1, 10\n• Q2, none',
+    ],
+    [
+      'nested objects',
+      { order: { total: 12, to: { city: 'Oslo' } }, stops: ['Oslo, NO', 'Lund, SE'] },
+      'Order:\n  Total: 12\n  To:\n    City: Oslo\nStops:\n  • Oslo, NO\n  • Lund, SE',
+    ],
+  ])('%s is laid out as text', async (_, result, text) => {
+    expect(await replyTo(result)).toEqual({ text, prompts: [] });
+  });
+
+  test('a table that is too long loses whole rows, and says how many', async () => {
+    const rows = Array.from({ length: 50 }, (_, index) => ({ title: `Row ${index}`, body: 'word '.repeat(900) }));
+    const lines = (await replyTo(rows)).text.split('\n');
+    expect(lines.map((line) => line.split(' · ')[0])).toEqual([
+      ...[0, 1, 2, 3, 4, 5].map((n) => `• Row ${n}`),
+      '44 more',
+    ]);
   });
 });
 

@@ -1,4 +1,5 @@
 import { createAgent } from '../../worker/agent/index.ts';
+import { modelsForAgent } from '../../worker/models/consent.ts';
 import { wishfulEngine } from '../generate/support.ts';
 
 export const object = (properties, required = Object.keys(properties)) => ({ type: 'object', properties, required });
@@ -41,17 +42,9 @@ export function literalPlan({ message }) {
   });
 }
 
-/** An agent with a scripted planner and model, and a record of all that reached the page and the planner. */
+/** An agent with a scripted planner, a writer if it `says` something, and a record of all that reached the page and the planner. */
 export async function scripted(tools = [TIMER, FORECAST], script = {}) {
-  const {
-    plan = literalPlan,
-    refill = (planned) => planned,
-    says = '',
-    settings = {},
-    hooks,
-    memory,
-    embedder,
-  } = script;
+  const { plan = literalPlan, refill = (planned) => planned, says, settings = {}, hooks, memory, embedder } = script;
   const registered = [];
   const seen = { runs: [], lapses: [], plans: [], refills: [], prompts: [], history: undefined };
   const page = {
@@ -84,9 +77,11 @@ export async function scripted(tools = [TIMER, FORECAST], script = {}) {
     anticipate: async (request) => plan(request),
   };
   const models = {
+    isWriterChosen: says !== undefined,
+    isReaderStored: async () => true,
     load: async () => {},
     embedder: async () => embedder,
-    withEngine(work) {
+    async withEngine(work) {
       let asked = false;
       const wish = (prompt) => {
         if (!asked) seen.prompts.push(prompt);
@@ -96,7 +91,7 @@ export async function scripted(tools = [TIMER, FORECAST], script = {}) {
       return work(wishfulEngine(wish));
     },
   };
-  const parts = { planner, models, isReady: async () => true, memory: memory && (() => memory) };
+  const parts = { planner, models: modelsForAgent(models), memory: memory && (() => memory) };
   const agent = createAgent(settings, page, parts);
 
   async function register(tool) {

@@ -5,13 +5,17 @@ import { policies } from '../../core/gate/index.ts';
 import { Link } from '../../core/link.ts';
 import { Host } from '../../web/host/index.ts';
 import { createAgent } from '../../worker/agent/index.ts';
-import { callbacksOf } from '../../worker/callbacks.ts';
+import { askerOf, callbacksOf } from '../../worker/callbacks.ts';
+import { modelsForAgent } from '../../worker/models/consent.ts';
+import { Declined } from '../../worker/models/resident.ts';
 
 export * from '../../web/elements/index.ts';
 export { Host };
 
 export const script = {
-  stored: true,
+  /** Of the writer. */
+  stored: false,
+  prepared: 0,
   opened: [],
   closed: 0,
   drafts: [],
@@ -33,12 +37,16 @@ export function policyOf(...rules) {
 
 const DOWNLOAD_BYTES = 730e6;
 
-function stepsFor(message, signal) {
+async function stepsFor(message, signal, models) {
   const step = (call) => [
     { call: { arguments: {}, sources: {}, labels: {}, ungrounded: [], ...call }, words: { message, start: 0, end: 0 } },
   ];
   const number = /\d+/.exec(message);
   if (message.includes('slowly')) return aborted(signal);
+  if (message.includes('Write')) {
+    const body = await models.withWriter('compose', async () => 'Dear Li', signal);
+    return step({ tool: 'send_note', ...(body ? { arguments: { body } } : { parameters: ['body'] }) });
+  }
   if (message.includes('weather')) return step({ tool: 'get_forecast' });
   if (message.includes('Cancel')) {
     const options = [
@@ -56,15 +64,15 @@ function aborted(signal) {
   return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
 }
 
-const planner = {
-  plan: async ({ message, signal }) => stepsFor(message, signal),
+const plannerOn = (models) => ({
+  plan: ({ message, signal }) => stepsFor(message, signal, models),
   refill: async (step) => step,
-  prepare: async () => {},
+  prepare: async () => void script.prepared++,
   anticipate: async ({ message }) => void script.drafts.push(message),
-};
+});
 
-async function load(_, { signal, emit }) {
-  if (script.stored) return;
+async function load({ only }, { signal, emit }) {
+  if (script.stored || !only.includes('writer')) return;
   const download = new Promise((finish, reject) => {
     const report = (loaded) => emit({ stage: 'download', loaded, total: DOWNLOAD_BYTES });
     script.download = { report, finish, fail: (message) => reject(new SaysoError('download', message)) };
@@ -75,16 +83,28 @@ async function load(_, { signal, emit }) {
   script.stored = true;
 }
 
+const models = {
+  isWriterChosen: false,
+  isReaderStored: async () => true,
+  status: async () => ({ stored: script.stored, downloadBytes: DOWNLOAD_BYTES, storedBytes: 0 }),
+  load: async () => {},
+  async withEngine(work, _, consent) {
+    if (!script.stored && !(await consent())) throw new Declined();
+    return work();
+  },
+};
+
 function launch({ port }) {
   const agents = new Map();
-  const parts = { planner, models: {}, isReady: async () => script.stored };
   const page = new Link(port, {
     open: async () => ({ model: 'scripted', backend: null, threads: 1, isolated: false, storage: 'session' }),
     close: async () => void script.closed++,
-    'models.status': async () => ({ stored: script.stored, downloadBytes: DOWNLOAD_BYTES, storedBytes: 0 }),
     'models.load': load,
-    'agent.open': async ({ agent, settings }) =>
-      void agents.set(agent, createAgent(settings, callbacksOf(page, agent), parts)),
+    'agent.open': async ({ agent, settings }) => {
+      const own = modelsForAgent(models, askerOf(page, agent));
+      agents.set(agent, createAgent(settings, callbacksOf(page, agent), { planner: plannerOn(own), models: own }));
+    },
+    'agent.prepare': ({ agent }) => agents.get(agent).prepare(),
     'agent.registerTool': ({ agent, tool }) => agents.get(agent).registerTool(tool),
     'agent.removeTool': ({ agent, tool }) => agents.get(agent).removeTool(tool),
     'agent.run': ({ agent, message }, context) => agents.get(agent).run(message, context),

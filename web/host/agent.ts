@@ -5,7 +5,6 @@ import { checkRequest, LIMITS } from '../../core/limits.ts';
 import type { Abortable, Args, Executed, Job, Json, Outcome, Plan, Proposal } from '../../core/types.ts';
 import { splitOptions } from './agent-options.ts';
 import type { Connection } from './connection.ts';
-import { crashedWhileLoading } from './crash-guard.ts';
 import { Lapses } from './lapses.ts';
 import { plain } from './plain.ts';
 import { Attachment, type Runtime } from './runtime.ts';
@@ -17,6 +16,7 @@ const closedError = (): SaysoError => new SaysoError('closed', 'This agent is cl
 /** The page's half of an agent. It keeps what must outlive a worker: the tools, the history and what has run. */
 export class PageAgent implements Agent {
   readonly hooks: Hooks;
+  readonly approveDownload: AgentOptions['approveDownload'];
   readonly lapses = new Lapses();
   history: Json;
 
@@ -47,6 +47,7 @@ export class PageAgent implements Agent {
     this.#onClose = onClose;
     this.#worker = new Attachment(runtime, (connection) => this.#setUp(connection));
     this.hooks = hooks;
+    this.approveDownload = options.approveDownload;
     this.history = settings.history ?? { version: 1, turns: [] };
   }
 
@@ -79,9 +80,7 @@ export class PageAgent implements Agent {
   async run(message: string, { tool, signal }: RequestOptions = {}): Promise<Outcome> {
     checkRequest(message);
     const input = { agent: this.#id, message, tool };
-    return this.#begin(signal, () =>
-      this.#runtime.needingModel(() => this.#worker.call('agent.run', input, { signal })),
-    );
+    return this.#begin(signal, () => this.#worker.call('agent.run', input, { signal }));
   }
 
   async propose(tool: string, args: Args, { signal }: Abortable = {}): Promise<Outcome> {
@@ -109,22 +108,18 @@ export class PageAgent implements Agent {
   async plan(message: string, { tool, signal }: RequestOptions = {}): Promise<Plan> {
     checkRequest(message);
     const input = { agent: this.#id, message, tool };
-    return this.#request(signal, () =>
-      this.#runtime.needingModel(() => this.#worker.call('agent.plan', input, { signal })),
-    );
+    return this.#request(signal, () => this.#worker.call('agent.plan', input, { signal }));
   }
 
   async prepare({ signal, onProgress }: Job = {}): Promise<void> {
     this.#checkOpen();
-    const work = this.#runtime.needingModel(() =>
-      this.#worker.call('agent.prepare', { agent: this.#id }, { signal, onEvent: onProgress }),
-    );
+    const work = this.#worker.call('agent.prepare', { agent: this.#id }, { signal, onEvent: onProgress });
     await this.#runtime.settle(work, signal);
   }
 
   anticipate(draft: string): void {
     if (typeof draft !== 'string' || draft.length > LIMITS.requestCharacters) return;
-    if (crashedWhileLoading() || this.#closed || this.#requests > 0 || !this.#worker.attached) return;
+    if (this.#closed || this.#requests > 0 || !this.#worker.attached) return;
     this.#worker.call('agent.anticipate', { agent: this.#id, draft }).catch(() => {});
   }
 

@@ -1,4 +1,4 @@
-// A phone that runs out of memory reloads the page by itself. If the page loads the model on start, that never ends.
+// A phone that runs out of memory reloads the page by itself. If the page loads the writer on start, that never ends.
 import { SaysoError } from '../../core/errors.ts';
 
 const KEY = 'sayso:loading';
@@ -32,12 +32,7 @@ export function lookForCrash(): Promise<void> {
   return looked;
 }
 
-/** Whether this tab's last page died while it was loading a model, and nobody has been told yet. */
-export function crashedWhileLoading(): boolean {
-  return crashed;
-}
-
-/** Runs work that may load the model. After a crash, the first attempt is refused and the next goes ahead. */
+/** Runs work that downloads or loads the writer. After a crash, the first attempt is refused and the next goes ahead. */
 export async function guardLoading<T>(work: () => Promise<T>): Promise<T> {
   if (!looked) return work();
   if (crashed) {

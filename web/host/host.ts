@@ -5,10 +5,11 @@ import type { HostInfo, WorkerSettings } from '../../core/protocol.ts';
 import { abortable } from './abortable.ts';
 import { PageAgent } from './agent.ts';
 import type { Launch } from './connection.ts';
-import { lookForCrash } from './crash-guard.ts';
+import { guardLoading, lookForCrash } from './crash-guard.ts';
 import { launchInFrame } from './frame.ts';
 import { createMemory } from './memory.ts';
 import { serveAgents } from './page-service.ts';
+import { persist } from './persist.ts';
 import { Runtime } from './runtime.ts';
 import { toJsonSchema } from './schema.ts';
 import type { Agent, AgentOptions, GenerateRequest, HostOptions, Models } from './types.ts';
@@ -54,6 +55,12 @@ export class Host {
       'memory.provide': provide,
       progress: (progress) => onProgress?.(progress),
       warn: (message) => console.warn(`Sayso: ${message}`),
+      guard: (_, { signal, emit }) =>
+        guardLoading(() => {
+          emit(undefined);
+          return new Promise((resolve) => signal.addEventListener('abort', () => resolve()));
+        }),
+      persist,
       info: (info) => {
         runtime.info = info;
       },
@@ -62,10 +69,10 @@ export class Host {
     this.#runtime = runtime;
     this.memory = memory;
     this.models = {
-      status: () => runtime.call('models.status', undefined),
-      load: async ({ signal, onProgress } = {}) =>
-        runtime.needingModel(() => runtime.call('models.load', undefined, { signal, onEvent: onProgress })),
-      remove: () => runtime.call('models.remove', undefined),
+      status: ({ only } = {}) => runtime.call('models.status', { only }),
+      load: ({ only, signal, onProgress } = {}) =>
+        runtime.call('models.load', { only }, { signal, onEvent: onProgress }),
+      remove: ({ only } = {}) => runtime.call('models.remove', { only }),
     };
   }
 
@@ -102,7 +109,7 @@ export class Host {
     if (typeof request?.prompt !== 'string') throw new SaysoError('invalid_argument', 'Pass { prompt } to generate.');
     const { prompt, schema, maxTokens, signal, onText } = request;
     const input = { prompt, maxTokens, schema: schema && toJsonSchema(schema) };
-    return this.#runtime.needingModel(() => this.#runtime.call('generate', input, { signal, onEvent: onText }));
+    return this.#runtime.call('generate', input, { signal, onEvent: onText });
   }
 
   /** Ends the worker and every agent. Stored models and memories stay. */

@@ -1,6 +1,6 @@
 export { type ErrorCode, SaysoError } from '../../core/errors.ts';
 export type * from '../../core/memory/index.ts';
-export type { HostInfo, ModelStatus } from '../../core/protocol.ts';
+export type { HostInfo, ModelSelection, ModelStatus } from '../../core/protocol.ts';
 export type * from '../../core/types.ts';
 export { Host } from './host.ts';
 export { importWebMcpTools, type WebMcpImportOptions } from './mcp/import.ts';

@@ -9,6 +9,7 @@ import {
   type ProviderDescription,
 } from '../../core/protocol.ts';
 import type { Abortable, Job } from '../../core/types.ts';
+import { persist } from './persist.ts';
 import { plain } from './plain.ts';
 import { Attachment, type Runtime } from './runtime.ts';
 
@@ -37,8 +38,7 @@ export function createMemory(runtime: Runtime): { memory: Memory; provide: PageS
     if (method === 'routeProviders') routing = request;
     if (WRITES.includes(method) && !askedToPersist) {
       askedToPersist = true;
-      // Only a page may ask.
-      globalThis.navigator?.storage?.persist?.().catch(() => {});
+      void persist();
     }
     return result;
   }

@@ -3,7 +3,7 @@ import type { Json } from '../../core/types.ts';
 import type { PageAgent } from './agent.ts';
 import { plain } from './plain.ts';
 
-type AgentService = Omit<PageService, 'info' | 'progress' | 'warn' | 'memory.provide'>;
+type AgentService = Omit<PageService, 'info' | 'progress' | 'warn' | 'guard' | 'persist' | 'memory.provide'>;
 
 /** Routes the worker's callbacks to the agent and the registration that they name. */
 export function serveAgents(agents: Map<number, PageAgent>): AgentService {
@@ -29,6 +29,8 @@ export function serveAgents(agents: Map<number, PageAgent>): AgentService {
     'policy.retrieve': ({ agent, need }) => answer(find(agent).hooks.retrieve?.(need as never)),
     'policy.review': async ({ agent, request }) => (await find(agent).hooks.review?.(request as never)) === true,
 
+    'agent.download': async ({ agent, request }, { signal }) =>
+      (await find(agent).approveDownload?.(request, { signal })) === true,
     'agent.lapsed': ({ agent, proposal, reason }) => find(agent).lapses.lapse(proposal, reason),
     'agent.executed': ({ agent, call }) => find(agent).report(call),
     'agent.history': ({ agent, history }) => {

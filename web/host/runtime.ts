@@ -2,7 +2,6 @@ import { SaysoError } from '../../core/errors.ts';
 import type { HostInfo, PageService, WorkerSettings } from '../../core/protocol.ts';
 import { abortable } from './abortable.ts';
 import { Connection, type Launch } from './connection.ts';
-import { guardLoading } from './crash-guard.ts';
 
 const closedError = (): SaysoError => new SaysoError('closed', 'This host is closed. Open another with Host.open().');
 
@@ -57,11 +56,6 @@ export class Runtime {
       throw this.closed.aborted ? closedError() : error;
     });
     return abortable(outcome, signal);
-  }
-
-  /** For work that loads the language model unless it is loaded. */
-  needingModel<T>(work: () => Promise<T>): Promise<T> {
-    return this.info.backend || this.closed.aborted ? work() : guardLoading(work);
   }
 
   close(): Promise<void> {

@@ -1,11 +1,12 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { PolicyOption } from '../../core/gate/agent.ts';
-import type { ModelStatus } from '../../core/protocol.ts';
+import type { ModelSelection, ModelStatus } from '../../core/protocol.ts';
 import type {
   Abortable,
   Args,
   Awaitable,
   Choice,
+  DownloadRequest,
   Effect,
   Job,
   Json,
@@ -14,10 +15,13 @@ import type {
   Proposal,
 } from '../../core/types.ts';
 
-export type { HostInfo, ModelStatus } from '../../core/protocol.ts';
+export type { HostInfo, ModelSelection, ModelStatus } from '../../core/protocol.ts';
 
 export interface HostOptions extends Job {
-  /** A hub id, or the URL of a folder (a hub checkout, or the output of `sayso pack`). In Node, also a path. */
+  /**
+   * The writer: a hub id, or the URL of a folder (a hub checkout, or the output of `sayso pack`). In Node, also a path.
+   * Setting it also has the writer word replies, and judge and rewrite for a policy.
+   */
   model?: string;
   /** Of `model.safetensors`, or of a packed model's manifest, which covers every file. */
   sha256?: string;
@@ -28,14 +32,17 @@ export interface HostOptions extends Job {
   runtime?: string;
   /** Separates memory within one page origin, for example by account. */
   namespace?: string;
+  /** Where the writer runs. */
   backend?: 'auto' | 'wasm' | 'webgpu';
   threads?: number;
 }
 
+/** A page needs the reader, the writer if it set `model`, and the embedder if it set `embedder` or uses memory. */
 export interface Models {
-  status(): Promise<ModelStatus>;
-  load(job?: Job): Promise<void>;
-  remove(): Promise<void>;
+  status(selection?: ModelSelection): Promise<ModelStatus>;
+  load(job?: Job & ModelSelection): Promise<void>;
+  /** Removes all three, unless `only` names some. */
+  remove(selection?: ModelSelection): Promise<void>;
 }
 
 export interface GenerateRequest extends Abortable {
@@ -60,6 +67,8 @@ export interface AgentOptions {
   now?: string;
   /** Replaces the sentences that the agent says, by key. */
   strings?: Record<string, string>;
+  /** Asked before this agent downloads the writer or the embedder. Unless it gives `true`, the agent does without. */
+  approveDownload?(request: DownloadRequest, context: { signal: AbortSignal }): Awaitable<boolean>;
 }
 
 export interface Tool<A = Args, R = unknown> {
@@ -114,7 +123,7 @@ export interface Agent {
   choose(value: Json, options?: Abortable): Promise<Outcome>;
   /** What `run` would call. Runs no handler and changes nothing. */
   plan(message: string, options?: RequestOptions): Promise<Plan>;
-  /** Loads the models and warms the caches for the registered tools. */
+  /** Loads the reader and reads the registered tools. With `model`, loads the writer too. Never asks `approveDownload`. */
   prepare(job?: Job): Promise<void>;
   /** Starts on a request that is still being typed. Never downloads, never throws, and gives way to a real request. */
   anticipate(draft: string): void;

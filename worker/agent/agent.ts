@@ -44,12 +44,12 @@ export class Agent implements AgentApi {
   /** The work in progress. `deciding` is the proposal that it is about. */
   #work?: { controller: AbortController; signal: AbortSignal; deciding?: Waiting };
 
-  constructor(session: Session, page: AgentCallbacks, history: History, isReady: () => Promise<boolean>) {
+  constructor(session: Session, page: AgentCallbacks, history: History) {
     this.#session = session;
     this.#page = page;
     this.#history = history;
     this.#desk = new ProposalDesk((id, reason) => page.onLapse(id, reason));
-    this.#anticipation = new Anticipation(session, isReady);
+    this.#anticipation = new Anticipation(session);
   }
 
   async registerTool(description: ToolDescription): Promise<void> {
@@ -150,10 +150,10 @@ export class Agent implements AgentApi {
     const signal = AbortSignal.any([this.#lifetime.signal, ...(given ? [given] : [])]);
     signal.throwIfAborted();
     const { models, planner, tools } = this.#session;
-    await unlessAborted(models.load({ signal, onProgress }), signal);
+    await unlessAborted(models.loadReader({ signal, onProgress }), signal);
     const context = await planContext(this.#session, tools.values(), signal, true);
     if (tools.size > 0) await unlessAborted(planner.prepare({ ...context, onProgress }), signal);
-    await unlessAborted(prepareReplies([...tools.values()], this.#session, signal), signal);
+    await unlessAborted(prepareReplies([...tools.values()], models, { signal, onProgress }), signal);
   }
 
   async anticipate(draft: string): Promise<void> {

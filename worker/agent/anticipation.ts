@@ -5,12 +5,10 @@ import type { Request, Session } from './request.ts';
 /** Work on a request that is still being typed. Only the latest draft counts, and a failure means nothing. */
 export class Anticipation {
   readonly #session: Session;
-  readonly #isReady: () => Promise<boolean>;
   #current?: { draft: string; controller: AbortController; finished: Promise<void> };
 
-  constructor(session: Session, isReady: () => Promise<boolean>) {
+  constructor(session: Session) {
     this.#session = session;
-    this.#isReady = isReady;
   }
 
   begin(request: Request): Promise<void> {
@@ -40,7 +38,7 @@ export class Anticipation {
   async #work(request: Request, signal: AbortSignal): Promise<void> {
     checkRequest(request.message);
     const tools = toolsOffered(this.#session, request);
-    if (tools.length === 0 || !(await this.#isReady())) return;
+    if (tools.length === 0 || !(await this.#session.models.isReaderStored())) return;
     const context = await planContext(this.#session, tools, signal, true);
     await this.#session.planner.anticipate(planRequest(request, context));
   }

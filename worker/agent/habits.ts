@@ -1,5 +1,5 @@
 // The person's own wording for a tool. The planner sees it as an example, but its language model can still reject it.
-import type { ModelSource } from '../models/types.ts';
+import type { AgentModels } from '../models/types.ts';
 import { intentOf } from '../planner/choose/wording.ts';
 import { COMMAND_VERBS, NEGATIONS } from '../planner/language/english.ts';
 import { type Span, Utterance, type Word } from '../planner/language/utterance.ts';
@@ -14,7 +14,7 @@ type Habit = { tool: string; words: Word[]; text: string };
 export interface Habits {
   /** Wordings by tool. */
   learned: Map<string, string[]>;
-  models: Pick<ModelSource, 'embedder'>;
+  models: Pick<AgentModels, 'embedderAtHand'>;
   fill(tool: string): Promise<Step[]>;
   signal: AbortSignal;
 }
@@ -30,7 +30,9 @@ export async function byHabit(message: string, planned: Step[], habits: Habits):
   if (near.every(({ tool }) => tool === chosen)) return planned;
 
   const texts = [message, ...near.map(({ text }) => text)].map((text) => text.replace(/\d+/g, '0'));
-  const [said, ...vectors] = await (await models.embedder(signal)).embed(texts, signal);
+  const embedder = await models.embedderAtHand(signal);
+  if (!embedder) return planned;
+  const [said, ...vectors] = await embedder.embed(texts, signal);
   const cosines = vectors.map((vector) => vector.reduce((sum, part, index) => sum + part * said[index], 0));
   const best = Math.max(...cosines);
   const { tool } = near[cosines.indexOf(best)];

@@ -4,7 +4,7 @@ import { byteLength, checkLimit, LIMITS } from '../../core/limits.ts';
 import { describeProblems, type JsonSchema, validate } from '../../core/schema/index.ts';
 import type { Executed, Json } from '../../core/types.ts';
 import type { Step } from '../planner/types.ts';
-import { cutText, shorten } from './shorten.ts';
+import { cutText, shorten } from '../shorten.ts';
 
 export interface Turn {
   /** The person's words. */

@@ -12,17 +12,15 @@ import { readSettings } from './settings.ts';
 export interface AgentParts {
   planner: Planner;
   models: Session['models'];
-  /** Whether the models can be used without a download. */
-  isReady(): Promise<boolean>;
   memory?(): Awaitable<Memory>;
 }
 
 /** Throws `invalid_argument` or `limit` for settings that cannot be used. */
 export function createAgent(options: AgentSettings, page: AgentCallbacks, parts: AgentParts): AgentApi {
   const settings = readSettings(options);
-  const { planner, models, isReady, memory: open } = parts;
+  const { planner, models, memory: open } = parts;
   if (options.memory && !open) throw new SaysoError('storage', 'Memory needs IndexedDB, which this host lacks.');
-  const memory = options.memory && open ? new Recollection(async () => open(), settings.phrases) : undefined;
+  const memory = options.memory && open ? new Recollection(async () => open(), models, settings.phrases) : undefined;
   const session: Session = {
     ...settings,
     planner,
@@ -32,5 +30,5 @@ export function createAgent(options: AgentSettings, page: AgentCallbacks, parts:
     gate: options.policy && connectPolicy(options.policy, page),
     onExecuted: (call: Executed): void => page.onExecuted(call),
   };
-  return new Agent(session, page, readHistory(options.history), isReady);
+  return new Agent(session, page, readHistory(options.history));
 }

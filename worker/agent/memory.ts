@@ -1,12 +1,14 @@
 import type { ToolDescription } from '../../core/agent-protocol.ts';
 import { EXAMPLES_SESSION, type Found, RELEVANT } from '../../core/memory/index.ts';
+import { LONGEST_TIMEOUT_MS } from '../../core/tools.ts';
 import type { Choice, Json, UsedMemory } from '../../core/types.ts';
-import type { WorkerMemory } from '../memory/types.ts';
+import type { MemoryJob, WorkerMemory } from '../memory/types.ts';
+import type { AgentModels } from '../models/types.ts';
 import { DISMISSAL } from '../planner/language/english.ts';
+import { cutText } from '../shorten.ts';
 import type { Lesson } from '../writer/generate/index.ts';
 import { REMEMBER } from './facts.ts';
-import { type Writer, writeSentence } from './replies.ts';
-import { cutText } from './shorten.ts';
+import { type Voice, writeSentence } from './replies.ts';
 import type { Phrases } from './strings.ts';
 import { drawsOn, keepsSense, topicsOf } from './support.ts';
 import { Tool } from './tools.ts';
@@ -19,6 +21,8 @@ const MEMORIES_USED = 3;
 const EXAMPLES_PER_TOOL = 20;
 const EXAMPLE_CHARACTERS = 300;
 const SHOWN_CHARACTERS = 500;
+/** Either tool may wait for the person to approve the embedder's download, and then for the download. */
+const TIMEOUT_MS = LONGEST_TIMEOUT_MS;
 
 /** "Do you remember my sister's name?" asks for a memory, and must not store or delete one. */
 const ASKS =
@@ -36,9 +40,11 @@ const ANSWER: Lesson = {
 export class Recollection {
   readonly tools: Tool[];
   readonly #open: () => Promise<Memory>;
+  readonly #models: Pick<AgentModels, 'memoryConsent'>;
 
-  constructor(open: () => Promise<Memory>, phrases: Phrases) {
+  constructor(open: () => Promise<Memory>, models: Pick<AgentModels, 'memoryConsent'>, phrases: Phrases) {
     this.#open = open;
+    this.#models = models;
     this.tools = [this.#rememberTool(phrases), this.#forgetTool(phrases)];
   }
 
@@ -64,7 +70,7 @@ export class Recollection {
   }
 
   async about(text: string, signal: AbortSignal): Promise<UsedMemory[]> {
-    const found = await this.#quietly((memory) => search(memory, text, signal));
+    const found = await this.#quietly((memory) => search(memory, text, this.#job(signal)));
     signal.throwIfAborted();
     return (found ?? []).slice(0, MEMORIES_USED).map(({ nodeId, text, timestamp }) => ({ nodeId, text, timestamp }));
   }
@@ -72,7 +78,7 @@ export class Recollection {
   /** Nothing, unless the message is a question that some memory is about. */
   async answer(
     question: string,
-    writer: Writer,
+    voice: Voice,
     signal: AbortSignal,
   ): Promise<{ text: string; memories: UsedMemory[] } | undefined> {
     // A memory is no answer to "call my sister".
@@ -83,10 +89,14 @@ export class Recollection {
     const prompt = `Note: ${note}\nQuestion: ${cutText(question, EXAMPLE_CHARACTERS)}`;
     // Several memories may disagree, and a small model cannot judge between them.
     const isSimple = memories.length === 1 && note.length <= EXAMPLE_CHARACTERS;
-    const sentence = isSimple ? await writeSentence(ANSWER, prompt, note, writer, signal) : undefined;
+    const sentence = isSimple ? await writeSentence(ANSWER, prompt, note, voice, signal) : undefined;
     if (sentence && staysWithin(sentence, question, note)) return { text: sentence, memories };
     const quoted = memories.map(({ text }) => `“${cutText(text, SHOWN_CHARACTERS)}”`);
-    return { text: writer.phrases.say('recalled', { memory: writer.phrases.list('recalled', quoted) }), memories };
+    return { text: voice.phrases.say('recalled', { memory: voice.phrases.list('recalled', quoted) }), memories };
+  }
+
+  #job(signal: AbortSignal): MemoryJob {
+    return { signal, consent: this.#models.memoryConsent(signal) };
   }
 
   async #quietly<T>(work: (memory: Memory) => Promise<T>): Promise<T | undefined> {
@@ -112,10 +122,11 @@ export class Recollection {
       effect: 'state_changing',
       scope: phrases.say('memoryScope'),
       hasReply: true,
+      timeoutMs: TIMEOUT_MS,
     };
     return new Tool(definition, {
       handler: async (_, { fact }, { signal }): Promise<Json> =>
-        (await this.#open()).remember({ text: String(fact) }, { signal }),
+        (await this.#open()).remember({ text: String(fact) }, this.#job(signal)),
       reply: async (): Promise<string> => phrases.say('remembered'),
     });
   }
@@ -137,13 +148,14 @@ export class Recollection {
       scope: phrases.say('memoryScope'),
       choices: ['memory'],
       hasReply: true,
+      timeoutMs: TIMEOUT_MS,
     };
     return new Tool(definition, {
       choices: async (_, __, { query, signal }): Promise<Choice[]> => {
         const memory = await this.#open();
         const found = [
-          ...(await search(memory, query, signal)),
-          ...(await search(memory, query, signal, EXAMPLES_SESSION)),
+          ...(await search(memory, query, this.#job(signal))),
+          ...(await search(memory, query, this.#job(signal), EXAMPLES_SESSION)),
         ];
         return found.map(({ nodeId, text }) => ({ value: nodeId, label: cutText(text, SHOWN_CHARACTERS) }));
       },
@@ -155,9 +167,9 @@ export class Recollection {
   }
 }
 
-async function search(memory: Memory, text: string, signal: AbortSignal, session?: string): Promise<Found[]> {
+async function search(memory: Memory, text: string, job: MemoryJob, session?: string): Promise<Found[]> {
   const scope = session === undefined ? undefined : { sessionIds: [session] };
-  const { results } = await memory.search({ text, scope }, { signal });
+  const { results } = await memory.search({ text, scope }, job);
   return results.filter(({ relevance }) => relevance >= RELEVANT);
 }
 

@@ -2,7 +2,7 @@ import type { AgentCallbacks, PolicyDescription } from '../../core/agent-protoco
 import { type Gate, openGate, type PolicyOption } from '../../core/gate/agent.ts';
 import type { Generate } from '../../core/gate/types.ts';
 import type { Json } from '../../core/types.ts';
-import type { ModelSource } from '../models/types.ts';
+import type { AgentModels } from '../models/types.ts';
 import { generate } from '../writer/generate/index.ts';
 import { inventions } from './support.ts';
 
@@ -19,10 +19,15 @@ export function connectPolicy(description: PolicyDescription, page: AgentCallbac
   return openGate(option as unknown as PolicyOption);
 }
 
-/** The gate's judge and writer. A rewritten answer is held to the rule for all replies: nothing that `known` lacks. */
-export function generatorFor(models: Pick<ModelSource, 'withEngine'>, known: Json): Generate {
+/**
+ * The gate's judge and writer, if the page set `model`. A rewritten answer is held to the rule for all replies: nothing
+ * that `known` lacks.
+ */
+export function generatorFor(models: AgentModels, known: Json): Generate | undefined {
+  if (!models.isWriterChosen) return undefined;
   return async (request): Promise<string> => {
-    const text = await models.withEngine((engine) => generate(engine, request), request.signal);
+    const text = await models.withWriter('model', (engine) => generate(engine, request), request.signal);
+    if (text === undefined) throw new Error('Its download was declined.');
     if (!request.schema && inventions(text, known).length > 0) {
       throw new Error('The rewritten answer held a figure or a name that no tool returned.');
     }

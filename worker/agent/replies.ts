@@ -1,16 +1,16 @@
 import { toPointer } from '../../core/json.ts';
-import type { Call, Json } from '../../core/types.ts';
-import type { ModelSource } from '../models/types.ts';
+import type { Call, Job, Json } from '../../core/types.ts';
+import type { AgentModels } from '../models/types.ts';
+import { cutText } from '../shorten.ts';
 import { type Lesson, learnLesson, writeLine } from '../writer/generate/index.ts';
 import { plainly } from './plain.ts';
-import { cutText } from './shorten.ts';
 import { humanise, type Phrases, uncapitalise } from './strings.ts';
 import { inventions, restates, valuesOf } from './support.ts';
 import type { Tool } from './tools.ts';
 
 /** A call that ran, with the words that asked for it and the tool's own `reply`. */
 export type Done = { tool: Tool; call: Call & { result: Json }; words: string; reply?: string };
-export type Writer = { models: Pick<ModelSource, 'withEngine'>; phrases: Phrases };
+export type Voice = { models: Pick<AgentModels, 'withWriter'>; phrases: Phrases };
 
 const SENTENCE_TOKENS = 56;
 /** More than this reads better as a list, which also appears at once. */
@@ -42,43 +42,46 @@ const RESTATE: Lesson = {
 /** What to say about a call. `fixed` marks a sentence of our own, which holds nothing from the tool or the model. */
 export async function replyTo(
   { tool, call, words, reply }: Done,
-  writer: Writer,
+  voice: Voice,
   signal: AbortSignal,
 ): Promise<{ text: string; fixed: boolean }> {
-  const { phrases } = writer;
+  const { phrases } = voice;
   const { effect } = tool.definition;
   if (reply !== undefined) return { text: reply, fixed: false };
   if (effect === 'state_changing' || (effect !== 'read_only' && call.result === null)) {
     return { text: phrases.say('done', { tool: tool.title }), fixed: true };
   }
-  const plain = plainly(call.result, phrases);
+  const plain = plainly(call.result, tool.title, phrases);
   if (plain === '') return { text: phrases.say('nothingFound'), fixed: true };
   // A call from outside has no words, and must not load a model.
   if (words === '' || !suitsSentence(call.result)) return { text: plain, fixed: false };
-  // The call has happened, so a failure to describe it must not look like a failure of the call.
-  const sentence = await restate(tool, call, writer, signal).catch(() => void signal.throwIfAborted());
-  return { text: sentence ?? plain, fixed: false };
+  return { text: (await restate(tool, call, voice, signal)) ?? plain, fixed: false };
 }
 
 /** Computes ahead what the first reply would otherwise wait for. */
-export async function prepareReplies(tools: Tool[], { models }: Writer, signal: AbortSignal): Promise<void> {
-  if (tools.every(({ definition }) => definition.hasReply || definition.effect === 'state_changing')) return;
-  await models.withEngine((engine) => learnLesson(engine, RESTATE, signal), signal);
+export function prepareReplies(tools: Tool[], models: AgentModels, job: Job): Promise<void> {
+  const mayRestate = tools.some(({ definition }) => !definition.hasReply && definition.effect !== 'state_changing');
+  return models.prepareWriter(async (engine) => {
+    if (mayRestate) await learnLesson(engine, RESTATE, job.signal);
+  }, job);
 }
 
-/** The model's line, which is given up at its first figure or name that is not `known`. */
-export function writeSentence(
+/** The writer's line, if the page set `model`. It is given up at its first figure or name that is not `known`. */
+export async function writeSentence(
   lesson: Lesson,
   prompt: string,
   known: Json,
-  { models }: Writer,
+  { models }: Voice,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   // The last word may be unfinished.
   const isLost = (text: string): boolean => inventions(text.replace(/\S*$/, ''), known).length > 0;
-  return models
-    .withEngine((engine) => writeLine(engine, lesson, { prompt, maxTokens: SENTENCE_TOKENS, isLost, signal }), signal)
-    .then((line) => (line && inventions(line, known).length === 0 ? line : undefined));
+  const request = { prompt, maxTokens: SENTENCE_TOKENS, isLost, signal };
+  // The answer is known already, so a failure to word it must not look like a failure to find it.
+  const line = await models
+    .withWriter('model', (engine) => writeLine(engine, lesson, request), signal)
+    .catch(() => void signal.throwIfAborted());
+  return line && inventions(line, known).length === 0 ? line : undefined;
 }
 
 function suitsSentence(result: Json): boolean {
@@ -89,17 +92,12 @@ function suitsSentence(result: Json): boolean {
   return values.length <= SENTENCE_HOLDS.values && values.every(({ key, value }) => value !== null && key !== 'error');
 }
 
-async function restate(
-  tool: Tool,
-  call: Done['call'],
-  writer: Writer,
-  signal: AbortSignal,
-): Promise<string | undefined> {
+async function restate(tool: Tool, call: Done['call'], voice: Voice, signal: AbortSignal): Promise<string | undefined> {
   const shown = Object.entries(call.arguments).map(([name, value]) => [name, call.labels[toPointer([name])] ?? value]);
   const given: Json = Object.fromEntries(shown);
   const subject = cutText(inline(given), SENTENCE_HOLDS.characters);
   const prompt = `${uncapitalise(tool.title)}${subject && ` (${subject})`}\nResult: ${inline(call.result)}`;
-  const sentence = await writeSentence(RESTATE, prompt, [call.result, given, tool.title], writer, signal);
+  const sentence = await writeSentence(RESTATE, prompt, [call.result, given, tool.title], voice, signal);
   return sentence && restates(sentence, call.result, given) ? sentence : undefined;
 }
 

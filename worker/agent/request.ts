@@ -2,7 +2,7 @@ import type { AgentOutcome } from '../../core/agent-protocol.ts';
 import type { Gate } from '../../core/gate/agent.ts';
 import type { GateReport } from '../../core/gate/types.ts';
 import type { Executed, Proposal, UsedMemory } from '../../core/types.ts';
-import type { Models } from '../models/platform.ts';
+import type { AgentModels } from '../models/types.ts';
 import type { Planner, Step } from '../planner/types.ts';
 import type { History } from './history.ts';
 import type { Recollection } from './memory.ts';
@@ -13,7 +13,7 @@ import type { Tool } from './tools.ts';
 /** What all of an agent's requests work with. */
 export interface Session extends Settings {
   planner: Planner;
-  models: Pick<Models, 'withEngine' | 'embedder' | 'load'>;
+  models: AgentModels;
   /** Live: the page may change it at any `await`. */
   tools: Map<string, Tool>;
   gate?: Gate;

@@ -14,7 +14,7 @@ import { describeDiagnostic } from './sttp/diagnostics.ts';
 import { PROFILES, readSttp } from './sttp/parse.ts';
 import { writeSttp } from './sttp/write.ts';
 import { now } from './time.ts';
-import type { Example } from './types.ts';
+import type { Example, MemoryJob } from './types.ts';
 
 const BATCH_SIZE = 50;
 const SUMMARY_LENGTH = 200;
@@ -67,10 +67,11 @@ export class Notes {
   }
 
   /** Embeds what is new, and commits it all together. */
-  async #store(nodes: Incoming[], signal?: AbortSignal): Promise<Stored[]> {
+  async #store(nodes: Incoming[], job: MemoryJob): Promise<Stored[]> {
+    const { signal } = job;
     const nodeIds = nodes.map(({ nodeId }) => nodeId);
     const stored = await this.#database.read((transaction) => getRecords(transaction, nodeIds), signal);
-    const embed = this.#providers.embedderFor({}, signal);
+    const embed = this.#providers.embedderFor({}, job);
     for (const [index, incoming] of nodes.entries()) {
       const text = textOfNode(incoming.node, incoming.content).trim();
       if (!text || statusAgainst(stored[index], incoming) === 'duplicate') continue;
@@ -81,18 +82,18 @@ export class Notes {
 
   storeAll(nodes: Incoming[], job: Job & { stage: string }): Promise<Stored[]> {
     return inBatches(nodes, { ...job, size: BATCH_SIZE }, (batch) =>
-      this.#queue(() => this.#store(batch, job.signal), job.signal),
+      this.#queue(() => this.#store(batch, job), job.signal),
     );
   }
 
-  async remember(request: unknown, job: Job): Promise<Stored | Stored[]> {
+  async remember(request: unknown, job: MemoryJob): Promise<Stored | Stored[]> {
     const time = now();
     const isList = Array.isArray(request);
     const notes = isList
       ? Array.from(request, (note, index) => readNote(note, `notes[${index}]`, time))
       : [readNote(request, 'note', time)];
     const storeBatch = async (batch: CheckedNote[]): Promise<Stored[]> =>
-      this.#store(await Promise.all(batch.map((note) => fromNote(note))), job.signal);
+      this.#store(await Promise.all(batch.map((note) => fromNote(note))), job);
     const results = await inBatches(notes, { ...job, stage: 'remember', size: BATCH_SIZE }, (batch) =>
       this.#queue(() => storeBatch(batch), job.signal),
     );
@@ -110,7 +111,7 @@ export class Notes {
       return { nodeId: '', syncKey: '', status: 'skipped', psi: 0, valid: false, validationError };
     }
     const [stored] = await this.#queue(
-      async () => this.#store([await identify(node, content, syncKey)], signal),
+      async () => this.#store([await identify(node, content, syncKey)], { signal }),
       signal,
     );
     return { ...stored, psi: node.psi, valid: true };

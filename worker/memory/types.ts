@@ -1,16 +1,19 @@
 import type { Memory } from '../../core/memory/index.ts';
-import type { Abortable } from '../../core/types.ts';
-import type { Embedder } from '../models/types.ts';
+import type { Abortable, Job } from '../../core/types.ts';
+import type { Consent, Embedder } from '../models/types.ts';
 
 export interface MemoryOptions {
   /** Of the page, as the frame saw it. */
   origin: string;
   namespace?: string;
   /** Called on need. While it rejects, notes are stored without vectors and search goes by words. */
-  embedder?(signal?: AbortSignal): Promise<Embedder>;
+  embedder?(signal?: AbortSignal, consent?: Consent): Promise<Embedder>;
   /** Scores AVECs. Resolves to JSON text that passes the schema. */
   generate?(request: { prompt: string; schema: object; maxTokens: number } & Abortable): Promise<string>;
 }
+
+/** With `consent`, the embedder is downloaded only if that agrees. */
+export type MemoryJob = Job & { consent?: Consent };
 
 /** A person's wording for a tool. */
 export type Example = { tool: string; text: string };

@@ -1,7 +1,10 @@
 import { SaysoError } from '../../core/errors.ts';
-import type { Job, Progress } from '../../core/types.ts';
+import type { ModelStatus } from '../../core/protocol.ts';
+import type { Job, ModelName, Progress } from '../../core/types.ts';
+import { loadNetwork } from '../reader/load.ts';
+import type { Network } from '../reader/network.ts';
 import { Depot } from '../store/download/depot.ts';
-import { ProgressBoard } from '../store/download/progress.ts';
+import { type Meter, ProgressBoard } from '../store/download/progress.ts';
 import { sumOf } from '../store/files.ts';
 import { CacheFiles } from '../store/storage/cache-files.ts';
 import { withMemoryFallback } from '../store/storage/fallback.ts';
@@ -9,92 +12,121 @@ import { identityOf } from '../store/storage/manifest.ts';
 import { Shelf } from '../store/storage/shelf.ts';
 import { type LoadedEngine, loadEngine } from '../writer/engine.ts';
 import { createEmbedder, type LoadedEmbedder } from './embedder.ts';
-import { type Settings, settingsOf } from './options.ts';
-import type { ModelInfo, ModelOptions, ModelStatus, Models, Platform } from './platform.ts';
+import { MODEL_NAMES, type Settings, selectionOf, settingsOf } from './options.ts';
+import type { ModelInfo, ModelOptions, Models, Platform } from './platform.ts';
 import { profile, timedEmbedder } from './profile.ts';
 import { Resident } from './resident.ts';
 import { VECTOR_FORMAT, withStoredVectors } from './stored-vectors.ts';
-import type { Embedder, Engine, ModelSource } from './types.ts';
+import type { Consent, Embedder, Engine } from './types.ts';
 
 const MAX_VECTOR_BYTES = 2 ** 26;
 
+type Residents = { reader: Resident<Network>; writer: Resident<LoadedEngine>; embedder: Resident<LoadedEmbedder> };
+/** Those that come from a hub or a pack. The reader is part of the runtime folder. */
+type Fetched = Exclude<ModelName, 'reader'>;
+
 /** Nothing is read or fetched until a model is needed. */
 export function openModels(options: ModelOptions, platform: Platform): Models {
-  return new ModelKeeper(settingsOf(options), platform);
+  return new ModelKeeper(options, platform);
 }
 
 class ModelKeeper implements Models {
   info: ModelInfo;
-  readonly storedOnly: ModelSource = {
-    withEngine: (work, signal) => this.#withEngine(work, false, signal),
-    embedder: (signal) => this.#get(this.#embedder, false, signal),
-  };
+  readonly isWriterChosen: boolean;
 
   readonly #settings: Settings;
   /** Its store falls back to memory. Caches go to `#plainStore`, since a second copy in memory is of no use. */
   readonly #platform: Platform;
   readonly #plainStore: Platform['store'];
   readonly #board = new ProgressBoard();
-  readonly #depots: { model: Depot; embedder: Depot };
-  readonly #engine: Resident<LoadedEngine>;
-  readonly #embedder: Resident<LoadedEmbedder>;
+  readonly #depots: Record<Fetched, Depot>;
+  readonly #residents: Residents;
+  readonly #needed = new Set<ModelName>(['reader']);
+  readonly #running: { [name in 'reader' | 'writer']?: Pick<ModelInfo, 'backend' | 'threads'> } = {};
   #backend: Settings['backend'];
-  #running = 0;
+  #working = 0;
   #removing: Promise<void> = Promise.resolve();
   #closed = false;
 
-  constructor(settings: Settings, platform: Platform) {
+  constructor(options: ModelOptions, platform: Platform) {
+    const settings = settingsOf(options);
     const store = withMemoryFallback(platform.store, (warning) => {
       platform.warn(warning);
       this.#tell({ storage: 'session' });
     });
+    this.isWriterChosen = options.model !== undefined;
+    if (this.isWriterChosen) this.#needed.add('writer');
+    if (options.embedder !== undefined) this.#needed.add('embedder');
     this.#settings = settings;
     this.#backend = settings.backend;
     this.#platform = { ...platform, store };
     this.#plainStore = platform.store;
     this.info = { model: settings.model, backend: null, threads: threadsOf(settings, platform), storage: 'evictable' };
     this.#depots = {
-      model: new Depot('model', settings, this.#platform, this.#board),
+      writer: new Depot('model', settings, this.#platform, this.#board),
       embedder: new Depot('embedder', settings, this.#platform, this.#board),
     };
-    this.#engine = new Resident(
-      this.#depots.model,
-      (signal) => this.#loadEngine(signal),
-      (engine) => this.#closeEngine(engine),
-    );
-    this.#embedder = new Resident(
-      this.#depots.embedder,
-      () => this.#loadEmbedder(),
-      (embedder) => embedder.close(),
-    );
+    this.#residents = {
+      reader: new Resident({
+        load: (signal) => this.#loadReader(signal),
+        dispose: (network) => this.#closeReader(network),
+      }),
+      writer: new Resident({
+        load: (signal) => this.#loadEngine(signal),
+        download: (signal) => this.#guarded(() => this.#download('writer', signal)),
+        dispose: (engine) => this.#closeEngine(engine),
+      }),
+      embedder: new Resident({
+        load: () => this.#loadEmbedder(),
+        download: (signal) => this.#download('embedder', signal),
+        dispose: (embedder) => embedder.close(),
+      }),
+    };
     if (platform.onProgress) this.#board.listeners.add(platform.onProgress);
     void this.#checkDurability();
   }
 
-  withEngine<T>(work: (engine: Engine) => Promise<T>, signal?: AbortSignal): Promise<T> {
-    return this.#withEngine(work, true, signal);
+  reader(signal?: AbortSignal): Promise<Network> {
+    return this.#get(this.#residents.reader, signal);
   }
 
-  embedder(signal?: AbortSignal): Promise<Embedder> {
-    return this.#get(this.#embedder, true, signal);
+  async withEngine<T>(work: (engine: Engine) => Promise<T>, signal?: AbortSignal, consent?: Consent): Promise<T> {
+    const { writer } = this.#residents;
+    const engine = await this.#get(writer, signal, consent);
+    this.#working++;
+    try {
+      return await work(engine);
+    } catch (error) {
+      if (!engine.failure) throw writer.value === engine || this.#closed ? error : removed();
+      await this.#retire(engine, engine.failure);
+      if (engine.model.backend === 'wasm') throw error;
+    } finally {
+      this.#working--;
+      // After the answer has gone out, and only while no other work waits for the model.
+      setTimeout(() => engine.prefixes.flush(() => this.#working === 0 && writer.value === engine));
+    }
+    return this.withEngine(work, signal, consent);
   }
 
-  async isStored(): Promise<boolean> {
+  embedder(signal?: AbortSignal, consent?: Consent): Promise<Embedder> {
+    return this.#get(this.#residents.embedder, signal, consent);
+  }
+
+  async isReaderStored(): Promise<boolean> {
     await this.#ready();
-    if (this.#engine.value && this.#embedder.value) return true;
-    return (await this.#depots.model.isStored()) && this.#depots.embedder.isStored();
+    return Boolean(this.#residents.reader.value) || (await this.#platform.reader.status()).stored;
   }
 
-  async status(): Promise<ModelStatus> {
+  expectMemory(): void {
+    this.#needed.add('embedder');
+  }
+
+  async status(only?: ModelName[]): Promise<ModelStatus> {
+    const wanted = selectionOf(only, this.#needed);
     await this.#ready();
     await this.#checkDurability();
-    const parts = await Promise.all(
-      Object.values(this.#depots).map(async (depot) => {
-        const stored = await depot.isStored();
-        return { stored, downloadBytes: stored ? 0 : await depot.remainingBytes() };
-      }),
-    );
-    const sizes = await Promise.all((await this.#shelves()).map((shelf) => shelf.bytes()));
+    const parts = await Promise.all(wanted.map((name) => this.#statusOf(name)));
+    const sizes = await Promise.all(selectionOf(only, MODEL_NAMES).map((name) => this.#storedBytes(name)));
     return {
       stored: parts.every(({ stored }) => stored),
       downloadBytes: sumOf(parts, ({ downloadBytes }) => downloadBytes),
@@ -102,23 +134,29 @@ class ModelKeeper implements Models {
     };
   }
 
-  async load({ signal, onProgress }: Job = {}): Promise<void> {
+  async load(only?: ModelName[], { signal, onProgress }: Job = {}, consent?: Consent): Promise<void> {
+    const wanted = selectionOf(only, this.#needed);
     const listener = (progress: Progress): void => onProgress?.(progress);
     const finished = new AbortController();
     const either = signal ? AbortSignal.any([signal, finished.signal]) : finished.signal;
     this.#board.listeners.add(listener);
     try {
-      await Promise.all([this.#get(this.#engine, true, either), this.#get(this.#embedder, true, either)]);
+      await this.#ready();
+      await Promise.all(wanted.map((name) => this.#residents[name].get(either, consent)));
     } finally {
       finished.abort();
       this.#board.listeners.delete(listener);
     }
   }
 
-  async remove(): Promise<void> {
+  async remove(only?: ModelName[]): Promise<void> {
+    const names = selectionOf(only, MODEL_NAMES);
     await this.#ready();
-    const removing = this.#unload(removed()).then(async () => {
-      for (const shelf of await this.#shelves()) await shelf.clear();
+    const removing = this.#unload(names, removed()).then(async () => {
+      for (const name of names) {
+        if (name === 'reader') await this.#platform.reader.remove();
+        else for (const shelf of await this.#shelves(name)) await shelf.clear();
+      }
     });
     this.#removing = removing.catch(() => {});
     await removing;
@@ -126,8 +164,8 @@ class ModelKeeper implements Models {
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#engine.value?.prefixes.flush();
-    await this.#unload(closed());
+    await this.#residents.writer.value?.prefixes.flush();
+    await this.#unload(MODEL_NAMES, closed());
   }
 
   async #ready(): Promise<void> {
@@ -135,47 +173,73 @@ class ModelKeeper implements Models {
     if (this.#closed) throw closed();
   }
 
-  async #get<T>(resident: Resident<T>, mayDownload: boolean, signal?: AbortSignal): Promise<T> {
+  async #get<T>(resident: Resident<T>, signal?: AbortSignal, consent?: Consent): Promise<T> {
     await this.#ready();
-    return resident.get(mayDownload, signal);
+    return resident.get(signal, consent);
   }
 
-  async #withEngine<T>(work: (engine: Engine) => Promise<T>, mayDownload: boolean, signal?: AbortSignal): Promise<T> {
-    const engine = await this.#get(this.#engine, mayDownload, signal);
-    this.#running++;
-    try {
-      return await work(engine);
-    } catch (error) {
-      if (!engine.failure) throw this.#engine.value === engine || this.#closed ? error : removed();
-      await this.#retire(engine, engine.failure);
-      if (engine.model.backend === 'wasm') throw error;
-    } finally {
-      this.#running--;
-      // After the answer has gone out, and only while no other work waits for the model.
-      setTimeout(() => engine.prefixes.flush(() => this.#running === 0 && this.#engine.value === engine));
-    }
-    return this.#withEngine(work, mayDownload, signal);
+  async #statusOf(name: ModelName): Promise<Omit<ModelStatus, 'storedBytes'>> {
+    if (name === 'reader') return this.#platform.reader.status();
+    const stored = await this.#depots[name].isStored();
+    return { stored, downloadBytes: stored ? 0 : await this.#depots[name].remainingBytes() };
+  }
+
+  async #storedBytes(name: ModelName): Promise<number> {
+    if (name === 'reader') return (await this.#platform.reader.status()).storedBytes;
+    const sizes = await Promise.all((await this.#shelves(name)).map((shelf) => shelf.bytes()));
+    return sumOf(sizes, (bytes) => bytes);
+  }
+
+  async #download(name: Fetched, signal: AbortSignal): Promise<void> {
+    await this.#depots[name].download(signal);
+    // Not awaited: Firefox asks the person, who may never answer.
+    this.#platform
+      .persist?.()
+      .then(() => this.#checkDurability())
+      .catch(() => {});
+  }
+
+  #guarded<T>(work: () => Promise<T>): Promise<T> {
+    return this.#platform.guard?.(work) ?? work();
+  }
+
+  async #loadReader(signal: AbortSignal): Promise<Network> {
+    const { reader: weights, wasm } = this.#platform;
+    let meter: Meter | undefined;
+    const onDownload = (loaded: number, total: number): void => {
+      meter ??= this.#board.start('download');
+      meter.set(loaded, total);
+    };
+    const { threads } = this.#settings;
+    const network = await loadNetwork({ weights, wasm, threads, signal, onDownload }).finally(() => meter?.end());
+    this.#tellRunning('reader', { backend: 'wasm', threads: network.threads });
+    return network;
+  }
+
+  async #closeReader(network: Network): Promise<void> {
+    this.#tellRunning('reader', undefined);
+    await network.close();
   }
 
   /** Drops a broken engine, so that the next work gets a new one. */
   async #retire(engine: LoadedEngine, failure: Error): Promise<void> {
-    if (this.#engine.value !== engine) return;
+    if (this.#residents.writer.value !== engine) return;
     if (engine.model.backend === 'webgpu') {
       this.#backend = 'wasm';
       this.#platform.warn(`${failure.message} The model now runs on WASM.`);
     }
-    await this.#engine.unload(failure);
+    await this.#residents.writer.unload(failure);
   }
 
   async #loadEngine(signal: AbortSignal): Promise<LoadedEngine> {
-    const { contents } = await this.#depots.model.published();
-    const shelf = await this.#depots.model.shelf();
+    const { contents } = await this.#depots.writer.published();
+    const shelf = await this.#depots.writer.shelf();
     const prefixFiles = await this.#cacheBeside(shelf);
     const meter = this.#board.start('load');
     try {
       const choice = { backend: this.#backend, threads: this.#settings.threads, platform: this.#platform };
-      const engine = await loadEngine({ ...choice, shelf, contents, prefixFiles, meter, signal });
-      this.#tell({ backend: engine.model.backend, threads: engine.model.threads });
+      const engine = await this.#guarded(() => loadEngine({ ...choice, shelf, contents, prefixFiles, meter, signal }));
+      this.#tellRunning('writer', { backend: engine.model.backend, threads: engine.model.threads });
       return engine;
     } finally {
       meter.end();
@@ -184,7 +248,7 @@ class ModelKeeper implements Models {
 
   async #closeEngine(engine: LoadedEngine): Promise<void> {
     profile.model = undefined;
-    this.#tell({ backend: null });
+    this.#tellRunning('writer', undefined);
     // A prefix that is being written would otherwise outlive `remove`.
     await engine.prefixes.flush(() => false);
     await engine.model.close();
@@ -204,18 +268,23 @@ class ModelKeeper implements Models {
     return this.info.storage === 'session' ? undefined : new CacheFiles(this.#plainStore, cacheFolder(shelf), maxBytes);
   }
 
-  async #unload(reason: Error): Promise<void> {
-    await Promise.all([this.#engine.unload(reason), this.#embedder.unload(reason)]);
+  async #unload(names: ModelName[], reason: Error): Promise<void> {
+    await Promise.all(names.map((name) => this.#residents[name].unload(reason)));
   }
 
-  async #shelves(): Promise<Shelf[]> {
-    const shelves = await Promise.all(Object.values(this.#depots).map((depot) => depot.shelf()));
-    return shelves.flatMap((shelf) => [shelf, new Shelf(this.#platform.store, cacheFolder(shelf))]);
+  async #shelves(name: Fetched): Promise<Shelf[]> {
+    const shelf = await this.#depots[name].shelf();
+    return [shelf, new Shelf(this.#platform.store, cacheFolder(shelf))];
   }
 
   async #checkDurability(): Promise<void> {
     const storage = await this.#platform.store.durability();
     if (storage !== this.info.storage) this.#tell({ storage });
+  }
+
+  #tellRunning(name: 'reader' | 'writer', how: Pick<ModelInfo, 'backend' | 'threads'> | undefined): void {
+    this.#running[name] = how;
+    this.#tell(this.#running.writer ?? this.#running.reader ?? { backend: null });
   }
 
   #tell(change: Partial<ModelInfo>): void {

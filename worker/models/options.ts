@@ -1,9 +1,11 @@
 import { SaysoError } from '../../core/errors.ts';
+import type { ModelName } from '../../core/types.ts';
 import { DEFAULT_HUB, DEFAULT_MODEL } from '../store/pins.ts';
 import type { ModelOptions } from './platform.ts';
 
 export type Settings = ModelOptions & Required<Pick<ModelOptions, 'model' | 'hub' | 'backend' | 'precision'>>;
 
+export const MODEL_NAMES: ModelName[] = ['reader', 'writer', 'embedder'];
 const BACKENDS = ['auto', 'wasm', 'webgpu'];
 
 /** Checks the options and fills in the defaults. */
@@ -29,6 +31,13 @@ export function settingsOf(options: ModelOptions): Settings {
     threads,
     precision,
   };
+}
+
+export function selectionOf(only: ModelName[] | undefined, otherwise: Iterable<ModelName>): ModelName[] {
+  if (only !== undefined && !(Array.isArray(only) && only.every((name) => MODEL_NAMES.includes(name)))) {
+    throw invalid('only', 'a list that holds any of "reader", "writer" and "embedder"');
+  }
+  return [...new Set(only ?? otherwise)];
 }
 
 function isLocation(value: unknown): value is string {

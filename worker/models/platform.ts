@@ -1,4 +1,5 @@
-import type { Job, Progress } from '../../core/types.ts';
+import type { ModelStatus } from '../../core/protocol.ts';
+import type { Job, ModelName, Progress } from '../../core/types.ts';
 import type { ModelConfig } from '../engine/config.ts';
 import type { WasmPlatform } from '../engine/wasm/platform.ts';
 import type { Precision } from '../engine/weights/layout.ts';
@@ -7,7 +8,7 @@ import type { Patience } from '../store/download/reader.ts';
 import type { Source } from '../store/download/source.ts';
 import type { Bytes } from '../store/files.ts';
 import type { ReadPiece } from '../store/storage/pieces.ts';
-import type { LanguageModel, ModelSource } from './types.ts';
+import type { Consent, LanguageModel, ModelSource } from './types.ts';
 
 export type ModelOptions = {
   model?: string;
@@ -22,19 +23,19 @@ export type ModelOptions = {
 
 export type Durability = 'persistent' | 'evictable' | 'session';
 export type ModelInfo = { model: string; backend: 'wasm' | 'webgpu' | null; threads: number; storage: Durability };
-export type ModelStatus = { stored: boolean; downloadBytes: number; storedBytes: number };
 
 export interface Models extends ModelSource {
   readonly info: ModelInfo;
-  /** For idle work. Where a download would be needed, it throws `download`. */
-  readonly storedOnly: ModelSource;
-  /** Unlike `status`, it never asks a server. */
-  isStored(): Promise<boolean>;
-  status(): Promise<ModelStatus>;
-  /** Loads the language model and the embedder. */
-  load(job?: Job): Promise<void>;
-  /** Unloads both, and deletes them and what was computed with them from storage. */
-  remove(): Promise<void>;
+  /** Whether the page set `model`. */
+  readonly isWriterChosen: boolean;
+  isReaderStored(): Promise<boolean>;
+  /** From now on, the embedder is among the models that the page needs. */
+  expectMemory(): void;
+  /** Of the models that the page needs, unless `only` names others. `storedBytes` then counts only those too. */
+  status(only?: ModelName[]): Promise<ModelStatus>;
+  load(only?: ModelName[], job?: Job, consent?: Consent): Promise<void>;
+  /** Unloads models and deletes them: all of them, unless `only` names some. */
+  remove(only?: ModelName[]): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -43,6 +44,10 @@ export type ModelHooks = {
   /** Hears every load, whoever started it. */
   onProgress?(progress: Progress): void;
   onInfo?(info: ModelInfo): void;
+  /** Runs the writer's download or load, either of which may take more memory than the tab has. It may refuse. */
+  guard?<T>(work: () => Promise<T>): Promise<T>;
+  /** Asks that storage be kept. It may wait for the person. */
+  persist?(): Promise<void>;
 };
 
 export type StoredFile = { name: string; bytes: number; modified: number };

@@ -1,7 +1,20 @@
 import { SaysoError } from '../../core/errors.ts';
-import type { Depot } from '../store/download/depot.ts';
 import { NotStored } from '../store/storage/shelf.ts';
 import { abortable, SharedTask } from '../waiting.ts';
+import type { Consent } from './types.ts';
+
+export class Declined extends SaysoError {
+  constructor() {
+    super('download', 'The model is not stored, and its download was declined.');
+  }
+}
+
+export interface Residence<T> {
+  /** Throws `NotStored` to have `download` run first. */
+  load(signal: AbortSignal): Promise<T>;
+  download?(signal: AbortSignal): Promise<void>;
+  dispose(value: T): Promise<void>;
+}
 
 type Loading<T> = { result: Promise<T>; controller: AbortController };
 
@@ -16,20 +29,21 @@ export class Resident<T> {
   #tenure = new AbortController();
   value: T | undefined;
 
-  constructor(depot: Depot, load: (signal: AbortSignal) => Promise<T>, dispose: (value: T) => Promise<void>) {
+  constructor({ load, download, dispose }: Residence<T>) {
     this.#load = load;
     this.#dispose = dispose;
-    this.#download = new SharedTask((signal) => depot.download(signal));
+    this.#download = new SharedTask(async (signal) => download?.(signal));
   }
 
   /** A download stops when nobody waits for it. Loading goes on, as the next keystroke would start it again. */
-  async get(mayDownload: boolean, signal?: AbortSignal): Promise<T> {
+  async get(signal?: AbortSignal, consent?: Consent): Promise<T> {
     signal?.throwIfAborted();
     const tenure = this.#tenure.signal;
     const stored = await this.#loadIfStored(signal);
     tenure.throwIfAborted();
     if (stored) return stored;
-    if (!mayDownload) throw new SaysoError('download', 'The model is not stored yet, and idle work does not download.');
+    if (consent && !(await abortable(consent(), signal))) throw new Declined();
+    tenure.throwIfAborted();
     await this.#download.join(signal);
     tenure.throwIfAborted();
     const downloaded = await this.#loadIfStored(signal);

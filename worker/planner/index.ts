@@ -1,4 +1,5 @@
 import type { ModelSource } from '../models/types.ts';
+import type { Writer } from '../writer/types.ts';
 import { standingPrompt } from './choose/ballot.ts';
 import { descriptionsOf } from './choose/shortlist.ts';
 import { HeadStart } from './conversation/head-start.ts';
@@ -22,7 +23,7 @@ export function sessionsOn(models: ModelSource, weights: Weights): WithSession {
 }
 
 /** The weights were fitted for the default model and embedder, and serve for others until those have their own. */
-export function createPlanner(models: ModelSource, weights: Weights = fitted): Planner {
+export function createPlanner(models: ModelSource, _writer?: Writer, weights: Weights = fitted): Planner {
   const withSession = sessionsOn(models, weights);
   const headStart = new HeadStart((request) => withSession(request, (session) => planMessage(session, request)));
   return {

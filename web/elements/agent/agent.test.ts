@@ -53,12 +53,13 @@ async function approveMinutes(minutes) {
   await button('Approve').click();
 }
 
-test('opens nothing until someone types, then reads ahead once they pause', async () => {
+test('opens nothing until it has the focus, then prepares once and reads ahead at a pause', async () => {
   const suggestions = await page.locator('[part=suggestion]').allInnerTexts();
   expect(suggestions).toEqual(['Time 18 minutes', 'How is the weather?', 'Time 5 minutes']);
   expect(await accessibilityFaults(page, 'sayso-agent')).toEqual([]);
-  await tabTo(page, 'Message the assistant');
   expect(await read('script.opened')).toEqual([]);
+  await tabTo(page, 'Message the assistant');
+  await eventually('script.prepared').toBe(1);
 
   const draft = 'Tell me all about the weather';
   await page.keyboard.type(draft);
@@ -68,7 +69,7 @@ test('opens nothing until someone types, then reads ahead once they pause', asyn
 
   await page.keyboard.press('Enter');
   await replied('<b>Clear</b> skies.');
-  expect(await read('events')).toEqual(['answer']);
+  expect(await read('[events, script.prepared]')).toEqual([['answer'], 1]);
 });
 
 test('runs an action only on Approve, and returns the focus to the input', async () => {
@@ -87,19 +88,27 @@ test('runs an action only on Approve, and returns the focus to the input', async
   expect(await page.locator('[part=call]').innerText()).toContain('Set a timer');
 });
 
-test('asks before the download, shows its progress, and recovers from no, stop and failure', async () => {
-  await read('script.stored = false');
-  expect(await read('element.run("a".repeat(8001)).catch(({ code }) => code)')).toBe('limit');
-  await say(page, 'weather');
-  await page.getByText(/a download of 730 MB first.\s+Storage is full or blocked/).waitFor();
+const addNoteTool = () =>
+  page.evaluate(() => {
+    const parameters = { type: 'object', properties: { body: { type: 'string' } }, required: ['body'] };
+    return element.registerTool({ ...timer, name: 'send_note', parameters, compose: ['body'] });
+  });
+
+test("asks before the writer's download, shows its progress, and recovers from no, stop and failure", async () => {
+  await addNoteTool();
+  await say(page, 'Write to Li');
+  await page
+    .getByText(/I can write this for you.*\s+.*a download of 730 MB first.\s+Storage is full or blocked/)
+    .waitFor();
   expect(await accessibilityFaults(page, 'sayso-agent')).toEqual([]);
   await tabTo(page, 'Not now');
   await page.keyboard.press('Enter');
-  await replied('Nothing was downloaded');
-  expect(await read('[script.download, script.drafts]')).toEqual([undefined, []]);
+  await replied('What body should I use?');
+  await page.getByText('Nothing was downloaded.').waitFor();
+  expect(await read('script.download')).toBe(undefined);
 
   async function download() {
-    await button('Try again').click();
+    await say(page, 'Write to Li');
     await button('Download').click();
     await eventually('Boolean(script.download)').toBe(true);
   }
@@ -119,9 +128,17 @@ test('asks before the download, shows its progress, and recovers from no, stop a
   await replied('The connection was cut.');
   await download();
   await read('script.download.finish()');
-  await replied('skies');
-  expect(await read('events')).toEqual(['error limit', 'denied', 'error download', 'answer']);
+  await page.getByRole('dialog').getByText('Dear Li').waitFor();
+  await page.keyboard.press('Escape');
+  await eventually('events').toEqual(['question', 'error download', 'denied']);
   expect(await accessibilityFaults(page, 'sayso-agent')).toEqual([]);
+});
+
+test('goes on without the writer while hidden, since nobody could answer', async () => {
+  await addNoteTool();
+  await read('element.hidden = true');
+  expect(await read('element.run("Write to Li").then(({ kind }) => kind)')).toBe('question');
+  expect(await read('script.download')).toBe(undefined);
 });
 
 test('keeps what is typed during a request, refuses a second one, and stops by keyboard', async () => {

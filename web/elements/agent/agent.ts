@@ -22,7 +22,7 @@ const TYPING_PAUSE_MS = 250;
 const REMOVAL_GRACE_MS = 1000;
 
 /**
- * A conversation with the assistant. It loads nothing until someone types in it or the page calls it.
+ * A conversation with the assistant. It loads nothing until its input gets the focus or the page calls it.
  *
  * @tagname sayso-agent
  *
@@ -41,7 +41,7 @@ const REMOVAL_GRACE_MS = 1000;
  * @csspart suggestion - A button with a sample request.
  * @csspart option - A button that answers a question.
  * @csspart status - The line that shows while the assistant works.
- * @csspart download - The panel that asks about the download, then follows it.
+ * @csspart download - The panel that asks about a download, or follows one.
  * @csspart progress - The download's progress bar.
  * @csspart composer - The box around the input and its button.
  * @csspart input - The text input.
@@ -85,7 +85,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
 
   /** Set it to share a host. Otherwise the element opens its own on first use, with the next eight options. */
   declare host?: Host;
-  /** A hub id, or the URL of a model's folder. */
+  /** The writer: a hub id, or the URL of a model's folder. */
   declare model?: string;
   /** The hash of the model's weights, or of a packed model's manifest. */
   declare sha256?: string;
@@ -97,9 +97,9 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   declare runtime?: string;
   /** Separates memory, for example by account. Changing it clears the conversation. */
   declare namespace?: string;
-  /** Where the model runs. */
+  /** Where the writer runs. */
   declare backend?: HostOptions['backend'];
-  /** How many threads the model may use. */
+  /** How many threads a model may use. */
   declare threads?: number;
   /** Guidance for the model. */
   declare instructions?: string;
@@ -123,7 +123,10 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   protected readonly defaultStrings: Record<AgentString, string> = agentStrings;
 
   readonly #connection = new Connection({
-    onToolsChange: () => this.requestUpdate(),
+    onToolsChange: () => {
+      this.#prepared = undefined;
+      this.requestUpdate();
+    },
     onToolError: (error) => {
       console.error(error);
       this.#report(error);
@@ -134,12 +137,14 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     open: () => this.#connection.open(this.#settings()),
     decide: (proposal, options) => decide(this, proposal, this.#connection.tool(proposal.tool), options),
     text: (key) => this.text(key),
+    isVisible: () => Boolean(this.shadowRoot?.querySelector('.scroller')?.getClientRects().length),
     onChange: () => this.requestUpdate(),
   });
 
   #typingTimer?: ReturnType<typeof setTimeout>;
   #removalTimer?: ReturnType<typeof setTimeout>;
   #hasTyped = false;
+  #prepared?: { agent: Agent; done: Promise<void> };
   #scrolledTo?: Turn;
   /** Whose conversation this is. One account's words must not carry over to the next. */
   #owner?: { host?: Host; namespace?: string };
@@ -199,10 +204,15 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     const { instructions, history, memory, policy, maxSteps, locale, timeZone, now } = this;
     const isTheAgents = ([key]: [string, string]): boolean => !(key in agentStrings || key in confirmStrings);
     const strings = this.strings && Object.fromEntries(Object.entries(this.strings).filter(isTheAgents));
+    const approveDownload: AgentOptions['approveDownload'] = (request, { signal }) =>
+      this.#conversation.approveDownload(request, signal);
     return {
       host: this.host,
       hostOptions: present({ model, sha256, embedder, hub, runtime, namespace, backend, threads }),
-      agentOptions: present({ instructions, history, memory, policy, maxSteps, locale, timeZone, now, strings }),
+      agentOptions: {
+        ...present({ instructions, history, memory, policy, maxSteps, locale, timeZone, now, strings }),
+        approveDownload,
+      },
     };
   }
 
@@ -234,18 +244,25 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     this.emit('sayso-error', error instanceof SaysoError ? error : new SaysoError('runtime', messageOf(error)));
   }
 
-  /** Typing is the cue to load a stored model and to start reading, so that less is left to do after Enter. */
   #onInput(): void {
     clearTimeout(this.#typingTimer);
-    this.#typingTimer = setTimeout(() => this.#anticipate().catch(() => {}), this.#hasTyped ? TYPING_PAUSE_MS : 0);
+    this.#typingTimer = setTimeout(() => this.#anticipate(), this.#hasTyped ? TYPING_PAUSE_MS : 0);
     this.#hasTyped = true;
   }
 
+  /** Loads the reader, and has it read the tools and then the draft, so that little is left to do after Enter. */
   async #anticipate(): Promise<void> {
     if (this.#conversation.activity) return;
-    const agent = await this.getAgent();
-    const draft = this.#input?.value.trim();
-    if (draft && !this.#conversation.activity) agent.anticipate(draft);
+    try {
+      const agent = await this.getAgent();
+      if (this.#prepared?.agent !== agent) this.#prepared = { agent, done: agent.prepare() };
+      await this.#prepared.done;
+      const draft = this.#input?.value.trim();
+      if (draft && !this.#conversation.activity) agent.anticipate(draft);
+    } catch {
+      // The request will meet the same failure, and show it.
+      this.#prepared = undefined;
+    }
   }
 
   get #input(): HTMLTextAreaElement | null | undefined {
@@ -317,7 +334,8 @@ export class SaysoAgent extends SaysoElement<AgentString> {
       <p class="visually-hidden" role="status">${activity ? this.text(describeActivity(activity)) : nothing}</p>
       <form part="composer">
         <textarea part="input" rows="1" dir="auto" enterkeyhint="send" aria-label=${this.text('inputLabel')}
-          placeholder=${this.text('placeholder')} @input=${this.#onInput} @keydown=${this.#onKeyDown}></textarea>
+          placeholder=${this.text('placeholder')} @focus=${this.#anticipate} @input=${this.#onInput}
+          @keydown=${this.#onKeyDown}></textarea>
         <button type="button" class=${activity ? 'stop' : 'primary'} part=${action} aria-label=${this.text(action)} title=${this.text(action)}
           @click=${this.#onButton}>${icon(action)}</button>
       </form>

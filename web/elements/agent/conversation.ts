@@ -1,7 +1,7 @@
 import { messageOf, SaysoError } from '../../../core/errors.ts';
 import { sameJson } from '../../../core/json.ts';
 import { checkRequest } from '../../../core/limits.ts';
-import type { Choice, Executed, Outcome, Progress, Proposal } from '../../../core/types.ts';
+import type { Choice, DownloadRequest, Executed, ModelName, Outcome, Progress, Proposal } from '../../../core/types.ts';
 import { abortable } from '../../host/abortable.ts';
 import type { Host } from '../../host/index.ts';
 import type { Agent } from '../../host/types.ts';
@@ -18,11 +18,13 @@ export interface Turn {
   calls: Executed[];
   /** Nothing ran, and the same words may work another time. */
   retryable?: boolean;
+  /** The person turned a download down, and the request went on without it. */
+  declined?: boolean;
 }
 
 export type Activity =
   | { kind: 'working' | 'deciding' }
-  | { kind: 'consent'; bytes: number; kept: boolean; answer(download: boolean): void }
+  | { kind: 'consent'; request: DownloadRequest; kept: boolean; answer(download: boolean): void }
   | { kind: 'loading'; progress: Progress; secondsLeft?: number };
 
 /** What a conversation needs of the element around it. */
@@ -31,13 +33,14 @@ export interface Surroundings {
   /** Puts a proposal to the page, or else to the person. */
   decide(proposal: Proposal, options: DecideOptions): Promise<Decision>;
   text(key: AgentString): string;
+  isVisible(): boolean;
   onChange(): void;
 }
 
 /** An estimate from less than this much of a download jumps about. */
 const SAMPLE_SECONDS = 2;
 
-/** Takes each request from the first download to its last dialog, and keeps what there is to show. */
+/** Takes each request through its downloads and dialogs, and keeps what there is to show. */
 export class Conversation {
   turns: Turn[] = [];
   /** Undefined between requests. */
@@ -48,6 +51,9 @@ export class Conversation {
   #ended?: Promise<unknown>;
   /** Once something is approved, a stop or a failure can no longer mean that nothing happened. */
   #approved = false;
+  /** The request in hand, once it has reached the agent. */
+  #running?: { host: Host; turn: Turn };
+  readonly #declined = new Set<DownloadRequest['purpose']>();
 
   constructor(surroundings: Surroundings) {
     this.#around = surroundings;
@@ -69,11 +75,31 @@ export class Conversation {
   clear(): void {
     this.stop();
     this.turns = [];
+    this.#declined.clear();
     this.#around.onChange();
+  }
+
+  /** Asks the person, and follows the download. A call that the page makes on the agent itself is the page's affair. */
+  async approveDownload(request: DownloadRequest, signal: AbortSignal): Promise<boolean> {
+    if (!this.#running) return true;
+    const { host, turn } = this.#running;
+    if (this.#declined.has(request.purpose) || !this.#around.isVisible()) return false;
+    const offer = { kind: 'consent', request, kept: host.info.storage !== 'session' } as const;
+    if (await abortable(new Promise<boolean>((answer) => this.#show({ ...offer, answer })), signal)) {
+      this.#show({ kind: 'loading', progress: { stage: 'download', loaded: 0, total: request.bytes } });
+      await this.#load(host, request.model, signal);
+      return true;
+    }
+    this.#declined.add(request.purpose);
+    turn.declined = true;
+    this.#show({ kind: 'working' });
+    return false;
   }
 
   async #take(message: string, option: Choice | undefined, signal: AbortSignal): Promise<Outcome> {
     this.#approved = false;
+    // Asking to have something written is asking anew. The other downloads are not offered twice.
+    this.#declined.delete('compose');
     const turn: Turn = { message: String(message), calls: [] };
     this.turns = [...this.turns, turn];
     try {
@@ -81,12 +107,9 @@ export class Conversation {
       if (!option) checkRequest(message);
       this.#show({ kind: 'working' });
       const { host, agent } = await abortable(this.#around.open(), signal);
-      let outcome: Outcome = { kind: 'stopped', code: 'denied', reason: this.#around.text('notDownloaded'), calls: [] };
-      turn.retryable = !(await this.#loadModels(host, signal));
-      if (!turn.retryable) {
-        this.#show({ kind: 'working' });
-        outcome = await (option ? agent.choose(option.value, { signal }) : agent.run(message, { signal }));
-      }
+      await this.#load(host, 'reader', signal);
+      this.#running = { host, turn };
+      let outcome = await (option ? agent.choose(option.value, { signal }) : agent.run(message, { signal }));
       while (outcome.kind === 'action_proposal') {
         turn.calls = outcome.calls;
         outcome = await this.#resolve(agent, outcome, signal);
@@ -104,6 +127,7 @@ export class Conversation {
       throw error;
     } finally {
       this.#request = undefined;
+      this.#running = undefined;
       this.#show(undefined);
     }
   }
@@ -113,24 +137,15 @@ export class Conversation {
     this.#around.onChange();
   }
 
-  /** False when the person declines the download. */
-  async #loadModels(host: Host, signal: AbortSignal): Promise<boolean> {
-    const { stored, downloadBytes } = await abortable(host.models.status(), signal);
-    if (!stored && !host.info.backend) {
-      const offer = { kind: 'consent', bytes: downloadBytes, kept: host.info.storage !== 'session' } as const;
-      const consent = new Promise<boolean>((answer) => this.#show({ ...offer, answer }));
-      if (!(await abortable(consent, signal))) return false;
-      this.#show({ kind: 'loading', progress: { stage: 'download', loaded: 0, total: downloadBytes } });
-    }
+  async #load(host: Host, model: ModelName, signal: AbortSignal): Promise<void> {
+    const request = this.#request;
+    const show = (activity: Activity): void => {
+      if (this.#request === request) this.#show(activity);
+    };
     const estimate = timeLeftEstimator();
-    await host.models.load({
-      signal,
-      onProgress: (progress) => {
-        if (this.#request?.signal !== signal) return;
-        this.#show({ kind: 'loading', progress, secondsLeft: estimate(progress, performance.now()) });
-      },
-    });
-    return true;
+    const onProgress = (progress: Progress): void =>
+      show({ kind: 'loading', progress, secondsLeft: estimate(progress, performance.now()) });
+    await host.models.load({ only: [model], signal, onProgress }).finally(() => show({ kind: 'working' }));
   }
 
   /** Carries one proposal, through any edits, to the outcome that follows it. */

@@ -13,14 +13,16 @@ export interface Wording {
 
 /** A result can run to megabytes, and this is only a glimpse of it. */
 const DETAIL_LENGTH = 2000;
+const REASONS = { compose: 'consentForCompose', model: 'consentForModel', memory: 'consentForMemory' } as const;
 
-export function renderTurn({ message, outcome, failure, calls }: Turn, wording: Wording): TemplateResult {
+export function renderTurn({ message, outcome, failure, calls, declined }: Turn, wording: Wording): TemplateResult {
   const { text } = wording;
   const reply = outcome?.text ?? outcome?.reason ?? failure?.message;
   const tone = failure && !failure.expected ? 'notice error' : failure || outcome?.kind === 'stopped' ? 'stopped' : '';
   const speaker = (key: AgentString): TemplateResult => html`<span class="visually-hidden">${text(key)} </span>`;
   return html`<div class="turn">
     <div class="request">${speaker('you')}<p class="words" part="request" dir="auto">${message}</p></div>
+    ${declined ? html`<p class="muted">${text('notDownloaded')}</p>` : nothing}
     ${calls.map((call) => renderCall(call, wording))}
     ${
       reply
@@ -87,12 +89,14 @@ export function describeActivity(activity: Activity): AgentString {
 export function renderActivity(activity: Activity, { text, language }: Wording): TemplateResult {
   const heading = text(describeActivity(activity));
   if (activity.kind === 'consent') {
-    const size = formatBytes(activity.bytes, language);
+    const { bytes, purpose } = activity.request;
+    const size = formatBytes(bytes, language);
     return html`<div class="panel" part="download" id="consent" role="group" tabindex="-1"
       aria-labelledby="consent-title" aria-describedby="consent-text">
       <p class="heading" id="consent-title">${heading}</p>
       <p class="muted" id="consent-text">
-        ${text(activity.bytes ? 'consentText' : 'consentTextUnknownSize', { size })}
+        ${text(REASONS[purpose])}
+        ${text(bytes ? 'consentText' : 'consentTextUnknownSize', { size })}
         ${text(activity.kept ? 'consentKept' : 'consentNotKept')}
       </p>
       <div class="row">

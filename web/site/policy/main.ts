@@ -60,13 +60,14 @@ async function useModel(result: RunResult, mayDownload = false): Promise<void> {
   try {
     working('Starting…');
     host ??= await Host.open({ ...(await hostOptions()), signal });
-    const { stored, downloadBytes } = await host.models.status();
+    const { stored, downloadBytes } = await host.models.status({ only: ['writer'] });
     signal.throwIfAborted();
     if (!stored && !mayDownload) {
       const label = `Download ${downloadBytes ? formatBytes(downloadBytes, 'en') : 'the model'}`;
       return offer(result, label, () => useModel(result, true), 'It is fetched once, and kept on this device.');
     }
     await host.models.load({
+      only: ['writer'],
       signal,
       onProgress: ({ loaded, total }) => working(`Loading the model: ${Math.floor((100 * loaded) / (total || 1))}%`),
     });

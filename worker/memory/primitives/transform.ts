@@ -61,7 +61,7 @@ export async function transform(
   const embeddable = selected.filter((record) => record.text.trim());
   const counts = { updated: 0, skipped: selected.length - embeddable.length, failed: 0, duplicate: 0 };
   const failures: string[] = [];
-  const embed = providers.embedderFor(plan.route, signal);
+  const embed = providers.embedderFor(plan.route, { signal });
 
   for (let start = 0; !plan.dryRun && start < embeddable.length; start += plan.batchSize) {
     const updates: { seen: NodeRecord; embedding: Embedding }[] = [];

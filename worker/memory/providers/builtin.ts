@@ -57,8 +57,8 @@ export function builtInBackends({ embedder, generate }: MemoryOptions): Backend[
     backends.push({
       id: 'sayso-embedder',
       capabilities: ['semantic_embedding', 'avec_embedding'],
-      async embed({ text }, { passages, signal }) {
-        const loaded = await embedder(signal);
+      async embed({ text }, { passages, signal, consent }) {
+        const loaded = await embedder(signal, consent);
         return { model: loaded.model, vectors: await loaded.embed(passages ? passagesOf(text) : [text], signal) };
       },
     });

@@ -2,6 +2,7 @@ import { SaysoError } from '../../../core/errors.ts';
 import type { Avec, Capability, EmbeddingTask, Provider, ProviderRequest } from '../../../core/memory/index.ts';
 import { Fields } from '../fields.ts';
 import { now } from '../time.ts';
+import type { MemoryJob } from '../types.ts';
 import { type Embedding, toUnit } from '../vectors.ts';
 import { pageBackend } from './page.ts';
 import type { Backend } from './types.ts';
@@ -98,14 +99,10 @@ export class Providers {
   async embed(
     text: string,
     requested: Route,
-    {
-      task = 'semantic_embedding',
-      passages = false,
-      signal,
-    }: { task?: EmbeddingTask; passages?: boolean; signal?: AbortSignal },
+    { task = 'semantic_embedding', passages = false, ...job }: { task?: EmbeddingTask; passages?: boolean } & MemoryJob,
   ): Promise<{ vectors: ArrayLike<number>[]; providerId: string; model: string }> {
     const { backend, route } = this.#resolve(task, requested);
-    const result = await backend.embed?.({ ...route, text, task }, { passages, signal });
+    const result = await backend.embed?.({ ...route, text, task }, { ...job, passages });
     if (!result) refuse(`The provider "${backend.id}" does not embed.`);
     return { vectors: result.vectors, providerId: backend.id, model: route.model ?? result.model };
   }
@@ -118,7 +115,7 @@ export class Providers {
   }
 
   /** Embeds texts for the store. A model that cannot be loaded is not tried again for every text. */
-  embedderFor(route: Route, signal?: AbortSignal): (text: string) => Promise<Embedding> {
+  embedderFor(route: Route, { signal, consent }: MemoryJob): (text: string) => Promise<Embedding> {
     let loadFailure: SaysoError | undefined;
     let yieldedAt = Date.now();
     return async (text) => {
@@ -129,7 +126,7 @@ export class Providers {
         yieldedAt = Date.now();
       }
       signal?.throwIfAborted();
-      const { vectors, model } = await this.embed(text, route, { passages: true, signal }).catch((error) => {
+      const { vectors, model } = await this.embed(text, route, { passages: true, signal, consent }).catch((error) => {
         const codes = ['download', 'integrity', 'unsupported_model', 'storage'];
         if (error instanceof SaysoError && codes.includes(error.code)) loadFailure = error;
         throw error;

@@ -1,4 +1,5 @@
 import type { Avec, Capability, EmbedRequest, ProviderRequest } from '../../../core/memory/index.ts';
+import type { MemoryJob } from '../types.ts';
 
 /** A built-in provider or a page's, as the registry calls it. */
 export interface Backend {
@@ -9,7 +10,7 @@ export interface Backend {
   /** At least one vector. With `passages`, a provider that reads only short texts may give one for each part. */
   embed?(
     request: EmbedRequest,
-    options: { passages: boolean; signal?: AbortSignal },
+    options: { passages: boolean } & MemoryJob,
   ): Promise<{ model: string; vectors: ArrayLike<number>[] }>;
   score?(request: ProviderRequest, signal?: AbortSignal): Promise<Avec>;
 }

@@ -1,11 +1,11 @@
 import { EXAMPLES_SESSION, type Found } from '../../../core/memory/index.ts';
-import type { Job } from '../../../core/types.ts';
 import { Fields } from '../fields.ts';
 import { MAX_PAGE } from '../primitives/paging.ts';
 import type { Providers } from '../providers/registry.ts';
 import { readConditions } from '../selection.ts';
 import type { Catalog } from '../store/catalog.ts';
 import { textOfEntry } from '../store/records.ts';
+import type { MemoryJob } from '../types.ts';
 import { toUnit } from '../vectors.ts';
 import { dateFit } from './dates.ts';
 import { type Hit, type Query, rank } from './rank.ts';
@@ -20,13 +20,13 @@ async function embedQuery(
   providers: Providers,
   text: string,
   candidates: Row[],
-  signal?: AbortSignal,
+  job: MemoryJob,
 ): Promise<Query['vectors']> {
   const models = new Set<string>();
   for (const { entry } of candidates) if (entry.embeddingModel !== null) models.add(entry.embeddingModel);
   const byModel = new Map<string, Float32Array>();
   for (const providerId of new Set([...models].flatMap((model) => providers.makerOf(model) ?? []))) {
-    const embedded = await providers.optionally(() => providers.embed(text, { providerId }, { signal }), signal);
+    const embedded = await providers.optionally(() => providers.embed(text, { providerId }, job), job.signal);
     if (embedded) byModel.set(embedded.model.toLowerCase(), toUnit(embedded.vectors[0]));
   }
   return new Map(Array.from(models, (model) => [model, byModel.get(model.toLowerCase())]));
@@ -41,7 +41,7 @@ function toFound({ entry, score, cosine, parts }: Hit, terms: Map<string, string
   return { nodeId, syncKey, sessionId, text, timestamp, score, relevance, why: { ...parts, matched } };
 }
 
-export async function search(parts: Parts, request: unknown, job: Job): Promise<{ results: Found[] }> {
+export async function search(parts: Parts, request: unknown, job: MemoryJob): Promise<{ results: Found[] }> {
   const { catalog, index, providers } = parts;
   const fields = new Fields(request, 'search', ['text', 'scope', 'filter', 'limit']);
   const text = fields.query('text') ?? fields.refuse('text', 'a string');
@@ -54,7 +54,7 @@ export async function search(parts: Parts, request: unknown, job: Job): Promise<
   const isCandidate = (row: Row | undefined): row is Row =>
     row !== undefined && row.entry.session !== hidden && inScope(row.entry) && passesFilter(row.entry);
   const selected = index.rows.filter(isCandidate);
-  const vectors = await embedQuery(providers, text, selected, job.signal);
+  const vectors = await embedQuery(providers, text, selected, job);
   // Another call may have brought in changes while the query was embedded.
   const candidates = selected.filter((row) => index.rows[row.slot] === row);
 
