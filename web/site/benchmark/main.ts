@@ -1,10 +1,12 @@
 import { messageOf } from '../../../core/errors.ts';
 import type { Job, Progress } from '../../../core/types.ts';
-import { hostOptions } from '../shared/config.ts';
-import { type Backend, hardwareGpu, type Measurement, measure, withHost } from './measure.ts';
-import { CASES } from './workload.ts';
+import { formatBytes } from '../../elements/shared/format.ts';
+import { hostOptions, type SiteOptions } from '../shared/config.ts';
+import { type Backend, hardwareGpu, type Measurement, measureReader, measureWriter, withHost } from './measure.ts';
 
-type Results = Partial<Record<Backend, Measurement>>;
+/** `columns` are by their headings. */
+type Results = { columns: Record<string, Measurement>; summary: string; about?: object };
+type Benchmark = (options: SiteOptions, jobFor: (subject: string) => Job) => Promise<Results>;
 
 const NAMES: Record<Backend, string> = { wasm: 'Processor', webgpu: 'Graphics card' };
 const STAGES: Record<string, string> = {
@@ -12,17 +14,11 @@ const STAGES: Record<string, string> = {
   wait: 'waiting for another tab’s download',
   load: 'loading the model',
   requests: 'timing requests',
+  writing: 'writing',
 };
-const ROWS: [string, (measurement: Measurement) => string][] = [
-  ['Median request', ({ medianMs }) => seconds(medianMs)],
-  ['Slowest request', ({ slowestMs }) => seconds(slowestMs)],
-  ['Right calls', ({ right }) => `${right} of ${CASES.length}`],
-  ['Loading', ({ loadMs }) => seconds(loadMs)],
-  ['Preparing', ({ prepareMs }) => seconds(prepareMs)],
-  ['Threads', ({ threads }) => String(threads)],
-];
 
-const runButton = byId<HTMLButtonElement>('run');
+const readerButton = byId<HTMLButtonElement>('run');
+const writerButton = byId<HTMLButtonElement>('run-writer');
 const stopButton = byId<HTMLButtonElement>('stop');
 const copyButton = byId<HTMLButtonElement>('copy');
 const progressBar = byId<HTMLProgressElement>('progress');
@@ -31,84 +27,90 @@ const status = byId('status');
 const errorNotice = byId('error');
 
 let report = '';
-let stored = false;
 
-runButton.onclick = run;
+readerButton.onclick = (): Promise<void> => run(timeReader, readerButton);
+writerButton.onclick = (): Promise<void> => run(timeWriter, writerButton);
 copyButton.onclick = (): Promise<void> => navigator.clipboard.writeText(report).then(() => say('Copied.'), showError);
-offer().catch(showError);
+offerWriter().catch(showError);
 
-async function offer(): Promise<void> {
-  const found = await withHost(await hostOptions(), (host) => host.models.status());
-  stored = found.stored;
-  const size = found.downloadBytes > 0 ? ` (${Math.ceil(found.downloadBytes / 1e6)} MB)` : '';
-  if (!stored) runButton.textContent = `Download the model${size} and run`;
-  say(stored ? 'The model is stored, so nothing will be downloaded.' : 'The model is downloaded once, and kept.');
-  runButton.disabled = false;
+async function offerWriter(): Promise<void> {
+  const { stored, downloadBytes } = await withHost(await hostOptions(), ({ models }) =>
+    models.status({ only: ['writer'] }),
+  );
+  const size = downloadBytes > 0 ? ` (${formatBytes(downloadBytes, 'en')})` : '';
+  writerButton.textContent = stored ? 'Time the writer' : `Download the writer${size} and time it`;
+  writerButton.disabled = false;
 }
 
-async function run(): Promise<void> {
+async function run(benchmark: Benchmark, button: HTMLButtonElement): Promise<void> {
   const controller = new AbortController();
+  const { signal } = controller;
+  const jobFor = (subject: string): Job => ({ signal, onProgress: (progress) => showProgress(subject, progress) });
   stopButton.onclick = (): void => controller.abort();
   setRunning(true);
   try {
-    await measureAll(controller.signal);
+    const { columns, summary, about } = await benchmark(await hostOptions(), jobFor);
+    const device = { browser: navigator.userAgent, cores: navigator.hardwareConcurrency };
+    report = JSON.stringify({ ...device, ...about, ...columns }, null, 2);
+    showResults(columns);
+    say(summary);
   } catch (error) {
-    if (controller.signal.aborted) say('Stopped.');
+    if (signal.aborted) say('Stopped.');
     else showError(error);
   } finally {
     setRunning(false);
+    button.focus();
   }
 }
 
-async function measureAll(signal: AbortSignal): Promise<void> {
-  const jobFor = (subject: string): Job => ({ signal, onProgress: (progress) => showProgress(subject, progress) });
-  const options = await hostOptions();
-  if (!stored) await withHost(options, (host) => host.models.load(jobFor('First run')));
-  stored = true;
-  runButton.textContent = 'Run the benchmark';
+async function timeReader(options: SiteOptions, jobFor: (subject: string) => Job): Promise<Results> {
+  await withHost(options, ({ models }) => models.load({ ...jobFor('Getting ready'), only: ['reader'] }));
+  return { columns: { Reader: await measureReader(options, jobFor('Reader')) }, summary: 'Done.' };
+}
+
+async function timeWriter(options: SiteOptions, jobFor: (subject: string) => Job): Promise<Results> {
+  await withHost(options, async ({ models }) => {
+    const { stored } = await models.status({ only: ['writer'] });
+    if (!stored) await models.load({ ...jobFor('First run'), only: ['writer'] });
+  });
+  await offerWriter();
 
   const gpu = await hardwareGpu();
-  const results: Results = {};
+  const columns: Results['columns'] = {};
   const backends: Backend[] = gpu ? ['wasm', 'webgpu'] : ['wasm'];
   for (const backend of backends) {
-    results[backend] = await measure(options, backend, jobFor(NAMES[backend]));
-    showResults(results);
+    const measurement = await measureWriter(options, backend, jobFor(NAMES[backend]));
+    if (measurement) columns[NAMES[backend]] = measurement;
   }
-  const device = { browser: navigator.userAgent, cores: navigator.hardwareConcurrency, gpu, model: options.model };
-  report = JSON.stringify(
-    { ...device, ...results },
-    (_, value) => (typeof value === 'number' ? Math.round(value) : value),
-    2,
-  );
-  if (results.webgpu) say(`Done. The graphics card is ${gpu}.`);
-  else
-    say(gpu ? 'Done. The model could not run on this graphics card.' : 'Done. This browser offers no graphics card.');
+  const withoutGpu = gpu ? 'The writer could not run on this graphics card.' : 'This browser offers no graphics card.';
+  const summary = `Done. ${NAMES.webgpu in columns ? `The graphics card is ${gpu}.` : withoutGpu}`;
+  return { columns, summary, about: { gpu, model: options.model } };
 }
 
-function showResults(results: Results): void {
-  const columns = Object.entries(results).filter(([, measurement]) => measurement) as [Backend, Measurement][];
+function showResults(columns: Results['columns']): void {
+  const measurements = Object.values(columns);
   table.replaceChildren();
-  const titles = ['Measure', ...columns.map(([backend]) => NAMES[backend])];
   table
     .createTHead()
     .insertRow()
-    .append(...titles.map((title) => heading(title, 'col')));
+    .append(...['Measure', ...Object.keys(columns)].map((title) => heading(title, 'col')));
   const body = table.createTBody();
-  for (const [title, format] of ROWS) {
+  for (const title of Object.keys(measurements[0])) {
     const row = body.insertRow();
     row.append(heading(title, 'row'));
-    for (const [, measurement] of columns) row.insertCell().textContent = format(measurement);
+    for (const measurement of measurements) row.insertCell().textContent = measurement[title];
   }
   table.hidden = false;
 }
 
 function setRunning(running: boolean): void {
-  runButton.hidden = running;
+  readerButton.hidden = running;
+  writerButton.hidden = running;
   stopButton.hidden = !running;
   progressBar.hidden = !running;
   copyButton.hidden = running || report === '';
-  (running ? stopButton : runButton).focus();
   if (!running) return;
+  stopButton.focus();
   report = '';
   table.hidden = true;
   errorNotice.hidden = true;
@@ -134,10 +136,6 @@ function say(text: string): void {
 
 function heading(textContent: string, scope: 'col' | 'row'): HTMLElement {
   return Object.assign(document.createElement('th'), { textContent, scope });
-}
-
-function seconds(ms: number): string {
-  return `${(ms / 1000).toFixed(2)} s`;
 }
 
 function byId<T extends HTMLElement>(id: string): T {

@@ -5,22 +5,16 @@ import type { HostOptions } from '../../host/types.ts';
 import { CASES, TOOLS } from './workload.ts';
 
 export type Backend = 'wasm' | 'webgpu';
-export type Measurement = {
-  threads: number;
-  loadMs: number;
-  prepareMs: number;
-  medianMs: number;
-  slowestMs: number;
-  right: number;
-};
+/** Figures by the heading of their row. */
+export type Measurement = Record<string, string>;
 
-/** Nothing if the model ran on another back end than the one asked for, whose figures would mislead. */
-export async function measure(options: HostOptions, backend: Backend, job: Job): Promise<Measurement | undefined> {
+const PROMPT = 'Write a friendly note of five sentences that invites the neighbours to a garden party on Saturday.';
+const WRITTEN_TOKENS = 48;
+
+export function measureReader(options: HostOptions, job: Job): Promise<Measurement> {
   const { signal, onProgress } = job;
-  const host = await Host.open({ ...options, backend, signal });
-  try {
-    const loadMs = await timeOf(() => host.models.load(job));
-    if (host.info.backend !== backend) return undefined;
+  return withHost({ ...options, model: undefined, sha256: undefined, signal }, async (host) => {
+    const loadMs = await timeOf(() => host.models.load({ ...job, only: ['reader'] }));
     const agent = await host.agent();
     for (const tool of TOOLS) await agent.registerTool(tool);
     const prepareMs = await timeOf(() => agent.prepare(job));
@@ -35,23 +29,44 @@ export async function measure(options: HostOptions, backend: Backend, job: Job):
       if (calls.length === 1 && calls[0].tool === expected.tool && sameJson(calls[0].arguments, expected.arguments))
         right++;
     }
-    if (host.info.backend !== backend) return undefined;
     return {
-      threads: host.info.threads,
-      loadMs,
-      prepareMs,
-      medianMs: medianOf(times),
-      slowestMs: Math.max(...times),
-      right,
+      'Median request': duration(medianOf(times)),
+      'Slowest request': duration(Math.max(...times)),
+      'Right calls': `${right} of ${CASES.length}`,
+      Loading: duration(loadMs),
+      Preparing: duration(prepareMs),
+      Threads: String(host.info.threads),
     };
-  } finally {
-    await host.close();
-  }
+  });
 }
 
-/** Runs `work` on a host of its own, so that nothing stays loaded for the measurements. */
+/** Nothing if the writer ran on another back end than the one asked for, whose figures would mislead. */
+export function measureWriter(options: HostOptions, backend: Backend, job: Job): Promise<Measurement | undefined> {
+  const { signal, onProgress } = job;
+  return withHost({ ...options, backend, signal }, async (host) => {
+    const loadMs = await timeOf(() => host.models.load({ ...job, only: ['writer'] }));
+    if (host.info.backend !== backend) return undefined;
+    const times: number[] = [];
+    function onText(): void {
+      times.push(performance.now());
+      onProgress?.({ stage: 'writing', loaded: times.length, total: WRITTEN_TOKENS });
+    }
+    const start = performance.now();
+    await host.generate({ prompt: PROMPT, maxTokens: WRITTEN_TOKENS, onText, signal });
+    if (host.info.backend !== backend) return undefined;
+    if (times.length < 2) throw new Error('The model wrote too little to be timed.');
+    return {
+      'First token': duration(times[0] - start),
+      'Each later token': duration((times[times.length - 1] - times[0]) / (times.length - 1)),
+      Loading: duration(loadMs),
+      Threads: String(host.info.threads),
+    };
+  });
+}
+
+/** Runs `work` on a host of its own, so that nothing stays loaded for the next measurement. */
 export async function withHost<T>(options: HostOptions, work: (host: Host) => Promise<T>): Promise<T> {
-  const host = await Host.open({ ...options, backend: 'wasm' });
+  const host = await Host.open({ backend: 'wasm', ...options });
   try {
     return await work(host);
   } finally {
@@ -75,4 +90,8 @@ async function timeOf(work: () => Promise<unknown>): Promise<number> {
 function medianOf(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+function duration(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(2)} s`;
 }

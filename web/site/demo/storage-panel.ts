@@ -2,27 +2,38 @@ import { html, nothing, render } from 'lit';
 import { messageOf } from '../../../core/errors.ts';
 import type { SaysoAgent } from '../../elements/agent/agent.ts';
 import { formatBytes } from '../../elements/shared/format.ts';
-import type { HostInfo, ModelStatus } from '../../host/types.ts';
+import type { HostInfo, ModelName, ModelStatus } from '../../host/index.ts';
 
+const MODELS: Record<ModelName, { title: string; use: string }> = {
+  reader: { title: 'Reader', use: 'Understands requests. It comes with this site.' },
+  writer: { title: 'Writer', use: 'Writes text. You are asked before it is downloaded.' },
+  embedder: { title: 'Embedder', use: 'Finds memories by meaning. The assistant asks before it is downloaded.' },
+};
 const KEEPING: Record<HostInfo['storage'], string> = {
   persistent: 'Your browser has agreed to keep it.',
   evictable: 'Your browser may clear it when space runs low.',
   session: 'Storage is full or blocked here, so it lasts only until you leave.',
 };
 
-function describe({ stored, storedBytes, downloadBytes }: ModelStatus, { storage }: HostInfo): string {
-  const [kept, toFetch] = [storedBytes, downloadBytes].map((bytes) => formatBytes(bytes, 'en'));
-  if (stored) return `Stored on this device: ${kept}. ${KEEPING[storage]}`;
-  if (storedBytes > 0) return `Partly stored: ${kept}. Your next request offers the remaining ${toFetch}.`;
-  return `Not stored. Your next request offers the download${downloadBytes ? ` of ${toFetch}` : ''}.`;
+const size = (bytes: number): string => formatBytes(bytes, 'en');
+
+function describe({ stored, storedBytes, downloadBytes }: ModelStatus): string {
+  if (stored) return `Stored, ${size(storedBytes)}.`;
+  const state = storedBytes > 0 ? 'Partly stored' : 'Not stored';
+  return downloadBytes > 0 ? `${state}, ${size(downloadBytes)} to download.` : `${state}.`;
 }
 
-/** Shows which model is stored, and removes it. */
+/** Shows which models are stored, and removes them. */
 export function showStorage(section: HTMLElement, assistant: SaysoAgent): void {
   let info: HostInfo | undefined;
+  let statuses: [ModelName, ModelStatus][] = [];
 
   function draw(sentence: string, removable = false): void {
     const running = info?.backend && `${info.backend === 'wasm' ? 'WebAssembly' : 'WebGPU'}, threads: ${info.threads}`;
+    const rows = statuses.map(
+      ([name, status]) =>
+        html`<p><b>${MODELS[name].title}:</b> ${describe(status)} <span class="muted">${MODELS[name].use}</span></p>`,
+    );
     render(
       html`<div class="card-heading">
           <h2>Storage</h2>
@@ -30,8 +41,8 @@ export function showStorage(section: HTMLElement, assistant: SaysoAgent): void {
         </div>
         <div class="card-heading">
           <div>
-            <p><code>${info?.model ?? 'The model'}</code></p>
             <p role="status" tabindex="-1">${sentence}</p>
+            ${rows}
             <p class="muted">Removing models keeps your lists, timers, notes and memories.</p>
           </div>
           <button ?disabled=${!removable} @click=${() => refresh({ remove: true })}>Remove models</button>
@@ -48,9 +59,14 @@ export function showStorage(section: HTMLElement, assistant: SaysoAgent): void {
         draw('Removing…');
         await host.models.remove();
       }
-      const status = await host.models.status();
+      const names = Object.keys(MODELS) as ModelName[];
+      statuses = await Promise.all(names.map(async (name) => [name, await host.models.status({ only: [name] })]));
       info = host.info;
-      draw(describe(status, info), status.storedBytes > 0);
+      const bytes = statuses.reduce((sum, [, { storedBytes }]) => sum + storedBytes, 0);
+      draw(
+        bytes > 0 ? `Stored on this device: ${size(bytes)}. ${KEEPING[info.storage]}` : 'No model is stored.',
+        bytes > 0,
+      );
     } catch (error) {
       draw(messageOf(error), remove);
     }
