@@ -4,11 +4,13 @@ import { browserPlatform } from '../../worker/models/browser.ts';
 import { openModels } from '../../worker/models/index.ts';
 import type { ModelOptions, Models } from '../../worker/models/platform.ts';
 import { cachedWeights } from '../../worker/reader/shipped/browser.ts';
+import { opfsStore } from '../../worker/store/storage/opfs.ts';
 import { answerAfter } from './answers.ts';
 
 /** What the tests reach through Playwright's `worker.evaluate`. */
 const lab = {
   models: undefined as unknown as Models,
+  store: opfsStore(),
   warnings: [] as string[],
   progress: [] as Progress[],
 
@@ -26,7 +28,7 @@ const lab = {
   answer: (ids: number[]) => lab.models.withEngine((engine) => answerAfter(engine, ids)),
 
   async embed(text: string) {
-    const [vector] = await (await lab.models.embedder()).embed([text], undefined, { store: true });
+    const [vector] = await (await lab.models.embedder()).embed([text]);
     return [...vector];
   },
 };

@@ -52,7 +52,7 @@ export type ModelHooks = {
 
 export type StoredFile = { name: string; bytes: number; modified: number };
 
-/** Files in flat folders. A write replaces a file whole or not at all. */
+/** Files in flat folders. A write that is cut short may leave part of a file, so whoever reads one checks it. */
 export interface Store {
   durability(): Promise<Durability>;
   read(folder: string, name: string): Promise<Bytes | undefined>;
@@ -92,6 +92,6 @@ export interface Platform extends ModelHooks {
   findGpu?(): Promise<Gpu | undefined>;
   /** A model in a folder on this machine, if `path` names one. */
   openFolder?(path: string): Promise<Source | undefined>;
-  patience?: Patience;
+  patience?: Partial<Patience>;
   shardBytes?: number;
 }

@@ -4,16 +4,28 @@ import type { Bytes } from '../files.ts';
 
 const CHUNK_BYTES = 2 ** 20;
 
-type SharedAccess = { read(into: Bytes, options: { at: number }): number; getSize(): number; close(): void };
-type Shareable = { createSyncAccessHandle(options: { mode: 'read-only' }): Promise<SharedAccess> };
+interface Access {
+  read(into: Bytes, options: { at: number }): number;
+  write(from: Bytes, options: { at: number }): number;
+  getSize(): number;
+  truncate(size: number): void;
+  flush(): void;
+  close(): void;
+}
 
-const readChunk = new Uint8Array(CHUNK_BYTES);
+const chunk = new Uint8Array(CHUNK_BYTES);
+
+function openAccess(handle: FileSystemFileHandle, options?: { mode: 'read-only' }): Promise<Access> {
+  return (
+    handle as unknown as { createSyncAccessHandle(given: typeof options): Promise<Access> }
+  ).createSyncAccessHandle(options);
+}
 
 /** Where `mode` is unknown, a handle would lock other tabs out of the file. */
-function sharedAccess(handle: FileSystemFileHandle): Promise<SharedAccess | undefined> | undefined {
+function sharedAccess(handle: FileSystemFileHandle): Promise<Access | undefined> | undefined {
   const prototype = Reflect.get(globalThis, 'FileSystemSyncAccessHandle')?.prototype;
   if (!prototype || !('mode' in prototype)) return undefined;
-  return (handle as unknown as Shareable).createSyncAccessHandle({ mode: 'read-only' }).catch(() => undefined);
+  return openAccess(handle, { mode: 'read-only' }).catch(() => undefined);
 }
 
 export async function readFile(handle: FileSystemFileHandle): Promise<Bytes> {
@@ -23,7 +35,7 @@ export async function readFile(handle: FileSystemFileHandle): Promise<Bytes> {
   try {
     const bytes = new Uint8Array(access.getSize());
     for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
-      bytes.set(readChunk.subarray(0, access.read(readChunk, { at })), at);
+      bytes.set(chunk.subarray(0, access.read(chunk, { at })), at);
     }
     return bytes;
   } finally {
@@ -31,13 +43,19 @@ export async function readFile(handle: FileSystemFileHandle): Promise<Bytes> {
   }
 }
 
+/** Not with `createWritable`, which Safari has only from version 26. */
 export async function writeFile(handle: FileSystemFileHandle, bytes: Bytes): Promise<void> {
-  const stream = await handle.createWritable();
-  const chunk = new Uint8Array(Math.min(bytes.length, CHUNK_BYTES));
-  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
-    const part = bytes.subarray(at, at + CHUNK_BYTES);
-    chunk.set(part);
-    await stream.write(chunk.subarray(0, part.length));
+  const access = await openAccess(handle);
+  try {
+    for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+      const part = bytes.subarray(at, at + CHUNK_BYTES);
+      chunk.set(part);
+      if (access.write(chunk.subarray(0, part.length), { at }) < part.length) throw new Error('a write was cut short');
+    }
+    // Last, so that a download's checkpoint is never empty while it is replaced.
+    access.truncate(bytes.length);
+    access.flush();
+  } finally {
+    access.close();
   }
-  await stream.close();
 }

@@ -1,8 +1,12 @@
 import type { Durability, Store, StoredFile } from '../../models/platform.ts';
+import { sleep } from '../../waiting.ts';
 import type { Bytes } from '../files.ts';
 import { readFile, writeFile } from './opfs-file.ts';
 
 const ROOT = 'sayso-models';
+/** Browsers differ in which of these they throw for a locked file. */
+const LOCKED = ['NoModificationAllowedError', 'InvalidStateError'];
+const LOCK_WAITS_MS = [10, 50, 200, 500, 1000, 2000];
 
 /**
  * The origin's private file system. The Cache API would not do: where the runtime shares the page's origin, the
@@ -42,11 +46,24 @@ export function opfsStore(): Store {
       await navigator.storage.getDirectory();
       return (await navigator.storage.persisted()) ? 'persistent' : 'evictable';
     },
-    read: (folder, name) => read(folder, name).catch(ifAbsent),
-    write,
-    list: async (folder) => (await list(folder).catch(ifAbsent)) ?? [],
-    remove: (folder, name) => remove(folder, name).catch(ifAbsent),
+    read: (folder, name) => whenFree(() => read(folder, name)).catch(ifAbsent),
+    write: (folder, name, bytes) => whenFree(() => write(folder, name, bytes)),
+    list: async (folder) => (await whenFree(() => list(folder)).catch(ifAbsent)) ?? [],
+    remove: (folder, name) => whenFree(() => remove(folder, name)).catch(ifAbsent),
   };
+}
+
+/** Another tab locks a file for as long as one read or write takes. That is no sign of broken storage. */
+async function whenFree<T>(work: () => Promise<T>): Promise<T> {
+  for (const wait of LOCK_WAITS_MS) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof DOMException && LOCKED.includes(error.name))) throw error;
+      await sleep(wait);
+    }
+  }
+  return work();
 }
 
 /** A file is unreadable when another tab replaced it between opening and reading. */
