@@ -3,7 +3,8 @@ import { readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
-import type { Progress } from '../../core/types.ts';
+import type { ModelName, Progress } from '../../core/types.ts';
+import { statedWait } from '../../worker/store/download/stated-wait.ts';
 import { GRANITE, startHub } from '../support/hub.ts';
 import { serve } from '../support/server.ts';
 import { answer, expectWorking, open, storedFiles } from './node.ts';
@@ -178,6 +179,52 @@ describe('a broken connection', () => {
   });
 });
 
+describe('a server that limits requests', () => {
+  const refuse = (headers: Record<string, string>, times = 1) =>
+    hub.inject({ file, kind: 'status', status: 429, headers, times });
+
+  test.each([
+    [{ 'Retry-After': '7' }, 7000],
+    [{ 'Retry-After': 'Fri, 01 Mar 2030 10:00:30 GMT', Date: 'Fri, 01 Mar 2030 10:00:00 GMT' }, 30_000],
+    [{ 'Retry-After': 'Fri, 01 Mar 2002 10:00:30 GMT' }, 0],
+    [{ RateLimit: '"resolvers";r=0;t=55' }, 55_000],
+    [{ RateLimit: '"daily";r=9;t=8000, "burst";r=0;t=4' }, 4000],
+    [{ 'Retry-After': '-5', RateLimit: 'soon' }, undefined],
+  ])('%j states a wait of %s ms', (headers, ms) => {
+    expect(statedWait(new Headers(headers))).toBe(ms);
+  });
+
+  test.each([{ 'Retry-After': '1' }, { RateLimit: '"resolvers";r=0;t=1' }])('is left alone for %j', async (headers) => {
+    refuse(headers);
+    const { models, warnings } = open(tiny, { patience: { retryMs: [], throttledMs: [0] } });
+    await expectWorking(models);
+    const [refused, served] = weightRequests();
+    expect(served.time - refused.time).toBeGreaterThan(990);
+    expect(warnings).toEqual([expect.stringMatching(/waits for 1 s/)]);
+  });
+
+  test('gets waits of our own when it states none, and is given up after the last', async () => {
+    refuse({}, 3);
+    const { models } = open(tiny, { patience: { throttledMs: [0, 300] } });
+    await expect(answer(models)).rejects.toMatchObject(failure('download', /answered 429/));
+    expect(weightRequests()[2].time - weightRequests()[1].time).toBeGreaterThan(290);
+  });
+
+  test('is not waited for past ten minutes, or past an abort', async () => {
+    refuse({ 'Retry-After': '3600' });
+    const { models, warnings } = open(tiny);
+    await expect(answer(models)).rejects.toMatchObject(failure('download', /Try again in 60 minutes/));
+
+    refuse({ 'Retry-After': '300' });
+    const controller = new AbortController();
+    const waiting = answer(models, controller.signal);
+    await vi.waitUntil(() => warnings.length > 0, { timeout: 20_000 });
+    controller.abort('stop');
+    await expect(waiting).rejects.toBe('stop');
+    await expectWorking(models);
+  });
+});
+
 describe('wrong files', () => {
   test('one wrong bit is refused and leaves nothing stored', async () => {
     hub.inject({ file, kind: 'flip', at: 500_000 });
@@ -277,36 +324,44 @@ describe('wrong files', () => {
 });
 
 describe('status and progress', () => {
-  test('the size of the default models is known without a request', async () => {
-    const status = await open({ hub: hub.url }).models.status();
-    expect(status).toEqual({ stored: false, downloadBytes: 735_650_030, storedBytes: 0 });
+  test('the sizes of the default models are known without a request', async () => {
+    const { models } = open({ hub: hub.url });
+    expect(await models.status(['writer'])).toEqual({ stored: false, downloadBytes: 711_965_633, storedBytes: 0 });
+    expect(await models.status(['embedder'])).toEqual({ stored: false, downloadBytes: 23_684_397, storedBytes: 0 });
     expect(hub.requests).toEqual([]);
   });
 
-  test('idle work never downloads', async () => {
-    const { models } = open(tiny);
-    await expect(models.storedOnly.withEngine(async () => {})).rejects.toMatchObject({ code: 'download' });
-    await expect(models.storedOnly.embedder()).rejects.toMatchObject({ code: 'download' });
-    expect(await models.isStored()).toBe(false);
+  test('a page needs the writer only if it sets `model`, and the embedder only once it uses memory', async () => {
+    const { models } = open({ hub: hub.url });
+    await models.load();
+    expect(await models.status()).toMatchObject({ stored: true, downloadBytes: 0 });
+    expect(models.info.backend).toBe('wasm');
     expect(hub.requests).toEqual([]);
-    await expectWorking(models);
-    expect(await models.storedOnly.withEngine(async ({ family }) => family)).toBe('llama');
+    models.expectMemory();
+    expect(await models.status()).toMatchObject({ stored: false, downloadBytes: 23_684_397 });
+    expect(await open({ model: GRANITE }).models.status()).toMatchObject({ downloadBytes: 711_965_633 });
+  });
+
+  test.each([['granite'], 'writer', null])('%j is no list of models', async (only) => {
+    await expect(open({}).models.load(only as never)).rejects.toMatchObject(failure('invalid_argument', /"only"/));
   });
 
   test('load reports the bytes that status promised, and remove frees them', async () => {
     const { models, folder } = open(tiny);
-    const { downloadBytes } = await models.status();
+    const only: ModelName[] = ['writer', 'embedder'];
+    const { downloadBytes } = await models.status(only);
     const reports: Progress[] = [];
-    await models.load({ onProgress: (progress) => reports.push(progress) });
+    await models.load(only, { onProgress: (progress) => reports.push(progress) });
     const loaded = reports.filter(({ stage }) => stage === 'download').map((progress) => progress.loaded);
     expect(loaded).toEqual(loaded.toSorted((a, b) => a - b));
     expect(reports).toContainEqual({ stage: 'download', loaded: downloadBytes, total: downloadBytes });
 
     await expectWorking(models);
-    expect(await models.status()).toMatchObject({ stored: true, downloadBytes: 0 });
-    expect((await models.status()).storedBytes).toBeGreaterThan(23_000_000);
+    expect(await models.status(only)).toMatchObject({ stored: true, downloadBytes: 0 });
+    await models.remove(['writer']);
+    expect(await models.status(only)).toMatchObject({ stored: false, storedBytes: expect.closeTo(23.7e6, -6) });
     await models.remove();
-    expect(await models.status()).toEqual({ stored: false, downloadBytes, storedBytes: 0 });
+    expect(await models.status(only)).toEqual({ stored: false, downloadBytes, storedBytes: 0 });
     expect(storedFiles(folder, /./)).toEqual([]);
     expect(models.info.backend).toBe(null);
     await expectWorking(models);

@@ -31,7 +31,7 @@ function copyOfVersion1(): string {
 
 test('a pack gives the answers of its source, and brings the embedder', async () => {
   const { models } = open(packed);
-  const { downloadBytes } = await models.status();
+  const { downloadBytes } = await models.status(['writer', 'embedder']);
   const sizes = storedFiles(folder, /\.bin$/).map((path) => statSync(path).size);
   expect(downloadBytes).toBe(sizes.reduce((sum, size) => sum + size));
   expect(Math.max(...sizes)).toBeLessThan(25e6);

@@ -71,7 +71,7 @@ export async function readModelFiles(folder: string, names: string[]): Promise<M
 /** Offsets count from the start of the file, whatever range was asked for. */
 export type Fault = { file: string; times?: number } & (
   | { kind: 'cut' | 'stall' | 'flip'; at: number }
-  | { kind: 'status'; status: number }
+  | { kind: 'status'; status: number; headers?: Record<string, string> }
   | { kind: 'slow'; bytesPerSecond: number }
   | { kind: 'html' | 'ignore-range' }
 );
@@ -82,6 +82,7 @@ export type HubRequest = {
   start: number;
   sent: number;
   referrer?: string;
+  time: number;
 };
 
 export interface Hub {
@@ -116,16 +117,17 @@ export async function startHub(folders: Record<string, string> = {}): Promise<Hu
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     response.setHeader('Access-Control-Allow-Origin', '*');
-    response.setHeader('Access-Control-Expose-Headers', 'Content-Range, ETag');
+    response.setHeader('Access-Control-Expose-Headers', 'Content-Range, ETag, RateLimit, Retry-After');
     const { pathname } = new URL(request.url ?? '', 'http://hub');
     const [, model = '', file = ''] = /^\/([^/]+\/[^/]+)\/resolve\/[^/]+\/(.+)$/.exec(pathname) ?? [];
     const method = request.method ?? 'GET';
     const fault = method === 'GET' ? takeFault(file) : undefined;
     const range = fault?.kind === 'ignore-range' ? null : /^bytes=(\d+)-$/.exec(request.headers.range ?? '');
-    const entry = { model, file, method, start: Number(range?.[1] ?? 0), sent: 0, referrer: request.headers.referer };
+    const start = Number(range?.[1] ?? 0);
+    const entry = { model, file, method, start, sent: 0, referrer: request.headers.referer, time: performance.now() };
     requests.push(entry);
 
-    if (fault?.kind === 'status') return response.writeHead(fault.status).end();
+    if (fault?.kind === 'status') return response.writeHead(fault.status, fault.headers).end();
     if (fault?.kind === 'html') {
       return response.writeHead(200, { 'Content-Type': 'text/html' }).end('<!doctype html><title>Sign in</title>');
     }

@@ -163,7 +163,8 @@ export class Depot {
   }
 
   #transfer(source: Source, signal: AbortSignal, meter?: Meter): Transfer {
-    return { source, signal, patience: this.#platform.patience ?? PATIENCE, onBytes: (count) => meter?.add(count) };
+    const { patience, warn } = this.#platform;
+    return { source, signal, patience: { ...PATIENCE, ...patience }, onBytes: (count) => meter?.add(count), warn };
   }
 
   async #lock(shelf: Shelf, signal: AbortSignal): Promise<Release> {

@@ -3,17 +3,32 @@ import { sha256 } from '../../../core/hash.ts';
 import { sleep } from '../../waiting.ts';
 import { type Bytes, concat } from '../files.ts';
 import type { Pin } from '../pins.ts';
-import { Absent, Interrupted, type OpenFile, type Source } from './source.ts';
+import { Absent, Interrupted, type OpenFile, type Source, Throttled } from './source.ts';
 
 export type Patience = {
   /** How long a server may stay silent. */
   stallMs: number;
   /** The waits between tries that bring no new byte. After the last one, the download fails. */
   retryMs: number[];
+  /** The same for a server that wants fewer requests. A wait that it states takes the place of ours. */
+  throttledMs: number[];
 };
-export const PATIENCE: Patience = { stallMs: 20_000, retryMs: [0, 500, 2000] };
+export const PATIENCE: Patience = {
+  stallMs: 20_000,
+  retryMs: [0, 500, 2000],
+  // Together they outlast the five minutes over which Hugging Face counts requests.
+  throttledMs: [2000, 10_000, 30_000, 60_000, 90_000, 120_000],
+};
+/** Nobody would sit through a longer one. */
+const LONGEST_STATED_MS = 600_000;
 
-export type Transfer = { source: Source; signal: AbortSignal; patience: Patience; onBytes(count: number): void };
+export type Transfer = {
+  source: Source;
+  signal: AbortSignal;
+  patience: Patience;
+  onBytes(count: number): void;
+  warn(message: string): void;
+};
 
 /** What was downloaded before belongs to another version of the file. */
 export class Changed extends SaysoError {
@@ -38,7 +53,6 @@ export class FileReader {
   #connection: { file: OpenFile; position: number } | undefined;
   #disconnect = new AbortController();
   #unread: Uint8Array = new Uint8Array(0);
-  #failures = 0;
 
   constructor(transfer: Transfer, file: string, offset = 0, stamp?: string) {
     this.#transfer = transfer;
@@ -75,18 +89,18 @@ export class FileReader {
 
   async #receiveWithRetries(required: boolean): Promise<Uint8Array> {
     const { signal, patience } = this.#transfer;
+    const [retries, throttles] = [patience.retryMs.values(), patience.throttledMs.values()];
     for (;;) {
       signal.throwIfAborted();
       try {
         const chunk = await this.#receive();
         if (required && chunk.length === 0) throw new Interrupted(`it ends early, at byte ${this.offset}`);
-        this.#failures = 0;
         return chunk;
       } catch (cause) {
         this.close();
         signal.throwIfAborted();
         if (cause instanceof SaysoError) throw cause;
-        const wait = patience.retryMs[this.#failures++];
+        const wait = cause instanceof Throttled ? this.#holdOff(cause, throttles.next().value) : retries.next().value;
         if (wait === undefined) {
           const message = `${this.location} could not be downloaded: ${messageOf(cause)}. Try again to resume.`;
           throw new SaysoError('download', message, { cause });
@@ -94,6 +108,20 @@ export class FileReader {
         await sleep(wait, signal);
       }
     }
+  }
+
+  #holdOff({ statedMs }: Throttled, ownMs: number | undefined): number | undefined {
+    if (ownMs === undefined) return undefined;
+    const wait = statedMs ?? ownMs;
+    if (wait > LONGEST_STATED_MS) {
+      const advice = `Try again in ${Math.ceil(wait / 60_000)} minutes.`;
+      throw new SaysoError(
+        'download',
+        `${this.location} could not be downloaded: the server limits requests. ${advice}`,
+      );
+    }
+    this.#transfer.warn(`The server limits requests, so ${this.location} waits for ${Math.ceil(wait / 1000)} s.`);
+    return wait;
   }
 
   async #receive(): Promise<Uint8Array> {

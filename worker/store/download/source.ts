@@ -1,5 +1,6 @@
 import { messageOf, SaysoError } from '../../../core/errors.ts';
 import type { Pin } from '../pins.ts';
+import { statedWait } from './stated-wait.ts';
 
 export type OpenFile = {
   /** Where the chunks begin: the offset asked for, or 0 if the server ignores ranges. */
@@ -34,6 +35,16 @@ export class Absent extends SaysoError {
 
 export class Interrupted extends Error {}
 
+/** The server wants fewer requests. */
+export class Throttled extends Interrupted {
+  readonly statedMs?: number;
+
+  constructor(status: number, statedMs?: number) {
+    super(`the server answered ${status}`);
+    this.statedMs = statedMs;
+  }
+}
+
 export function httpSource(folder: string, labels: Pick<Source, 'identity' | 'name' | 'pins'>): Source {
   const base = new URL(folder);
   if (!base.pathname.endsWith('/')) base.pathname += '/';
@@ -53,7 +64,7 @@ export function httpSource(folder: string, labels: Pick<Source, 'identity' | 'na
     const response = await request(file, { headers, signal }).catch((error) => {
       throw new Interrupted(`${messageOf(error)}; the network may be down, or the server may not allow CORS`);
     });
-    if (!response.ok || !response.body) throw refusal(response.status, locate(file));
+    if (!response.ok || !response.body) throw refusal(response, locate(file));
     const reader = response.body.getReader();
     return {
       start: response.status === 206 ? offset : 0,
@@ -71,8 +82,10 @@ export function httpSource(folder: string, labels: Pick<Source, 'identity' | 'na
   return { ...labels, locate, open, size };
 }
 
-function refusal(status: number, url: string): Error {
-  if (status === 408 || status === 429 || status >= 500) return new Interrupted(`the server answered ${status}`);
+function refusal({ status, headers }: Response, url: string): Error {
+  if (status === 429 || (status === 503 && headers.has('Retry-After')))
+    return new Throttled(status, statedWait(headers));
+  if (status === 408 || status >= 500) return new Interrupted(`the server answered ${status}`);
   if (status === 416) return new SaysoError('integrity', `${url} is cut short on the server. Upload it again.`);
   // Object stores and the hub answer 401 or 403 for what does not exist.
   if ([401, 403, 404, 410].includes(status)) {
