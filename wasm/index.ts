@@ -1,7 +1,10 @@
 // Every argument that is not a count or a float is a byte address. worker/engine/wasm/kernels.ts types these exports.
 export { attend } from './attention';
 export { describeCache, startPage } from './cache';
-export { addAndNormalise, gate, quantise } from './inputs';
+export { dots } from './floats';
+export { attendInGroups } from './group-attention';
+export { addAndNormalise, evenOut, gate, quantise } from './inputs';
+export { addAndLayerNorm } from './layer-norm';
 export { multiply, useWideLanes } from './multiply';
 export { logSoftmax } from './softmax';
 export { serve, stopThreads, useThreads } from './threads';

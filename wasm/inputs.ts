@@ -10,7 +10,8 @@ import {
   scaleOfBlock,
   WEIGHT_ZERO,
 } from './blocks';
-import { exp, inverse, normalise, roundEight } from './simd';
+import { rotateLanes, rotateVectors } from './rotation';
+import { exp, gelu, inverse, normalise, roundEight } from './simd';
 import { ARGUMENTS, inParallel } from './threads';
 
 @unmanaged
@@ -23,6 +24,8 @@ class Rows {
   epsilon: f32;
   update: usize;
   multiplier: f32;
+  centre: usize;
+  activate: bool;
 }
 
 /** Neighbouring rows share cache lines, so a thread takes several. */
@@ -54,6 +57,26 @@ export function addAndNormalise(
 /** SwiGLU. Each row of `source` holds `size` gates, then the `size` values that they gate. */
 export function gate(source: usize, rows: usize, size: usize, inputs: usize): void {
   inParallel(gateRows, describe(source, rows, size, inputs));
+}
+
+/**
+ * Evens rows out as train/pack.py expects: GELU if `activate`, less `centre`, times `gain`, and then each block is
+ * rotated. Otherwise an encoder's few large values would leave the others in their block hardly any bits.
+ */
+export function evenOut(
+  source: usize,
+  rows: usize,
+  size: usize,
+  inputs: usize,
+  centre: usize,
+  gain: usize,
+  activate: bool,
+): void {
+  const job = changetype<Rows>(ARGUMENTS);
+  job.centre = centre;
+  job.weights = gain;
+  job.activate = activate;
+  inParallel(evenOutRows, describe(source, rows, size, inputs));
 }
 
 /** Returns the number of units. */
@@ -101,6 +124,27 @@ function gateRows(first: usize, end: usize, scratch: usize): void {
       const opened = f32x4.div(x, f32x4.add(one, inline.always(exp(f32x4.neg(x)))));
       v128.store(scratch + at, f32x4.mul(opened, v128.load(gates + halfBytes + at)));
     }
+    quantiseRow(scratch, row, job);
+  }
+}
+
+function evenOutRows(first: usize, end: usize, scratch: usize): void {
+  const job = changetype<Rows>(ARGUMENTS);
+  const rowBytes = job.size * 4;
+  const centre = job.centre;
+  const gain = job.weights;
+  for (let row = first * ROWS_A_UNIT; row < min(end * ROWS_A_UNIT, job.rows); row++) {
+    let values = job.source + row * rowBytes;
+    if (job.activate) {
+      for (let at: usize = 0; at < rowBytes; at += 16)
+        v128.store(scratch + at, inline.always(gelu(v128.load(values + at))));
+      values = scratch;
+    }
+    for (let at: usize = 0; at < rowBytes; at += 16) {
+      const x = f32x4.mul(f32x4.sub(v128.load(values + at), v128.load(centre + at)), v128.load(gain + at));
+      v128.store(scratch + at, inline.always(rotateLanes(x)));
+    }
+    for (let block = scratch; block < scratch + rowBytes; block += BLOCK_COLUMNS * 4) rotateVectors(block);
     quantiseRow(scratch, row, job);
   }
 }

@@ -9,7 +9,6 @@ import {
   WEIGHT_BLOCK_BYTES,
   WEIGHT_SCALES,
 } from './blocks';
-import { clear } from './simd';
 import { ARGUMENTS, inParallel } from './threads';
 import { panelAt } from './weights';
 
@@ -24,6 +23,7 @@ class Product {
   blocks: usize;
   inputs: usize;
   rows: usize;
+  bias: usize;
   output: usize;
   kernel: u32;
 }
@@ -35,7 +35,10 @@ export function useWideLanes(wide: bool): void {
   wideLanes = wide;
 }
 
-/** Multiplies quantised inputs by a matrix. Each row of `output` gets a float for each of the matrix's rows. */
+/**
+ * Multiplies quantised inputs by a matrix, and adds `bias` unless that is 0. Each row of `output` gets a float for
+ * each of the matrix's rows.
+ */
 export function multiply(
   weights: usize,
   packedBits: usize,
@@ -44,6 +47,7 @@ export function multiply(
   inputs: usize,
   rows: usize,
   output: usize,
+  bias: usize,
 ): void {
   const job = changetype<Product>(ARGUMENTS);
   job.weights = weights;
@@ -52,6 +56,7 @@ export function multiply(
   job.blocks = blocks;
   job.inputs = inputs;
   job.rows = rows;
+  job.bias = bias;
   job.output = output;
   job.kernel = panelKernel(wideLanes);
   inParallel(multiplyPanels, panels);
@@ -63,7 +68,12 @@ function multiplyPanels(first: usize, end: usize, sums: usize): void {
   const panelBytes = job.blocks * WEIGHT_BLOCK_BYTES;
   const outputRowBytes = job.panels * PANEL_ROWS * 4;
   for (let panel = first; panel < end; panel++) {
-    clear(sums, rows * 32);
+    const low = job.bias ? v128.load(job.bias + panel * 32) : f32x4.splat(0);
+    const high = job.bias ? v128.load(job.bias + panel * 32, 16) : f32x4.splat(0);
+    for (let sum = sums; sum < sums + rows * 32; sum += 32) {
+      v128.store(sum, low);
+      v128.store(sum, high, 16);
+    }
     const weights = panelAt(job.weights, job.packedBits, job.blocks, panel, sums + SPARE_PANEL);
     call_indirect<void>(job.kernel, weights, weights + panelBytes, job.inputs, rows, sums);
     let output = job.output + panel * 32;

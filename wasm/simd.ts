@@ -49,6 +49,17 @@ export function exp(x: v128): v128 {
   return v128.and(i32x4.add(series, i32x4.shl(whole, 23)), f32x4.gt(power, v128.load32_splat(CONSTANTS, 8)));
 }
 
+// A bound on x², then the coefficients of a polynomial in it, highest first, and 1.
+const GELU = memory.data<f32>([49, 0.000703033578, -0.074011292, -1.595015768, 1], 16);
+
+/** GELU, as a logistic curve that is within 0.00003 of the form with erf. */
+export function gelu(x: v128): v128 {
+  const square = f32x4.pmin(f32x4.mul(x, x), v128.load32_splat(GELU));
+  let series = f32x4.add(f32x4.mul(square, v128.load32_splat(GELU, 4)), v128.load32_splat(GELU, 8));
+  series = f32x4.add(f32x4.mul(series, square), v128.load32_splat(GELU, 12));
+  return f32x4.div(x, f32x4.add(v128.load32_splat(GELU, 16), inline.always(exp(f32x4.mul(series, x)))));
+}
+
 export function sumOfSquares(values: usize, count: usize): f32 {
   let sum = f32x4.splat(0);
   for (let at = values; at < values + count * 4; at += 16) {

@@ -92,7 +92,7 @@ describe.each(['relaxed', 'wide', 'plain'])('the %s matrix product', (simd) => {
     for (let rows = 1; rows <= 9; rows++) {
       new Float32Array(memory.buffer, source).set(floatsOf(rows, (i) => at(i) * multipleOf(Math.floor(i / COLUMNS))));
       kernels.quantise(source, rows, COLUMNS, inputs);
-      kernels.multiply(weights, 0, 1, blocks, inputs, rows, output);
+      kernels.multiply(weights, 0, 1, blocks, inputs, rows, output, 0);
       for (const [i, product] of new Float32Array(memory.buffer, output, rows * 8).entries()) {
         expect(product / multipleOf(i >> 3) / exact).toBeCloseTo(1, 1);
       }
@@ -126,7 +126,7 @@ test.each(['relaxed', 'plain'])('in %s SIMD, a table that stays packed acts as t
   function resultsOf(weights, packedBits) {
     const results = new Float32Array(memory.buffer, output, COLUMNS + rows * panels * 8).fill(0);
     kernels.readRow(weights, packedBits, blocks, 19, 1, output, scratch);
-    kernels.multiply(weights, packedBits, panels, blocks, inputs, rows, output + COLUMNS * 4);
+    kernels.multiply(weights, packedBits, panels, blocks, inputs, rows, output + COLUMNS * 4, 0);
     return results.slice();
   }
   const results = resultsOf(stored, 5);

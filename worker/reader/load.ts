@@ -1,7 +1,14 @@
-import { SaysoError } from '../../core/errors.ts';
+import type { Simd } from '../engine/wasm/kernels.ts';
 import type { WasmPlatform } from '../engine/wasm/platform.ts';
+import { startPool } from '../engine/wasm/pool.ts';
 import type { Network } from './network.ts';
+import { contentsOf } from './shipped/contents.ts';
 import type { ReaderWeights, Reading } from './shipped/weights.ts';
+import { fillMemory, mapMemory } from './wasm/memory-map.ts';
+import { WasmNetwork } from './wasm/network.ts';
+
+/** Each thread is a worker with memory of its own, and a message is only a few milliseconds of work to share. */
+const MOST_THREADS = 4;
 
 export type NetworkOptions = Reading & {
   /** `Platform.reader`. Its `status` tells the size, and whether it is stored. */
@@ -9,9 +16,17 @@ export type NetworkOptions = Reading & {
   wasm: WasmPlatform;
   /** At most `wasm.cores`, which is the default. */
   threads?: number;
+  /** By default, the fastest that works here. */
+  simd?: Simd;
 };
 
-export async function loadNetwork(options: NetworkOptions): Promise<Network> {
-  await options.weights.read(options);
-  throw new SaysoError('runtime', "The reader's kernels are not built yet.");
+export async function loadNetwork({ weights, wasm, threads, simd, ...reading }: NetworkOptions): Promise<Network> {
+  const { version, files } = await weights.read(reading);
+  const { entries, vocabulary, settings } = contentsOf(files);
+  const map = mapMemory(entries, Math.max(1, Math.min(threads ?? Infinity, wasm.cores, MOST_THREADS)));
+  const pool = await startPool(wasm, { ...map, simd }, (kernels, memory) => {
+    reading.signal?.throwIfAborted();
+    fillMemory(entries, map, kernels, memory);
+  });
+  return new WasmNetwork(map, pool, { version, vocabulary, settings });
 }

@@ -13,6 +13,7 @@ export type Kernels = {
     inputs: Address,
     rows: number,
     output: Address,
+    bias: Address,
   ): void;
   probeDot(input: number, weight: number, wide: boolean): number;
   wideLanesWork(scratch: Address): number;
@@ -29,6 +30,35 @@ export type Kernels = {
     update: Address,
     multiplier: number,
   ): void;
+  evenOut(
+    source: Address,
+    rows: number,
+    size: number,
+    inputs: Address,
+    centre: Address,
+    gain: Address,
+    activate: boolean,
+  ): void;
+  addAndLayerNorm(
+    stream: Address,
+    update: Address,
+    rows: number,
+    size: number,
+    weights: Address,
+    bias: Address,
+    epsilon: number,
+    output: Address,
+  ): void;
+  attendInGroups(
+    groups: Address,
+    groupCount: number,
+    heads: number,
+    projections: Address,
+    pairWeights: Address,
+    pairFeatures: number,
+    output: Address,
+  ): void;
+  dots(a: Address, aRows: number, b: Address, bRows: number, width: number, output: Address): void;
   describeCache(
     base: Address,
     pages: number,

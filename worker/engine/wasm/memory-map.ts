@@ -9,7 +9,8 @@ import {
   panelsOf,
   type Tensor,
 } from '../weights/layout.ts';
-import { FIRST_FREE_ADDRESS, INPUT_BLOCK_BYTES, WASM_PAGE_BYTES, WEIGHT_BLOCK_BYTES } from './kernels.ts';
+import { INPUT_BLOCK_BYTES, WEIGHT_BLOCK_BYTES } from './kernels.ts';
+import { Regions } from './regions.ts';
 
 export const PAGE_TOKENS = 8;
 /** Tokens in one pass over the weights. More would push the inputs out of the second-level cache. */
@@ -69,21 +70,15 @@ export function mapMemory(
 ): MemoryMap {
   const { hiddenSize, mlpSize, headSize, heads, keyValueHeads } = config;
   const pieces = new Map<string, number>();
-  let end = FIRST_FREE_ADDRESS;
+  const regions = new Regions();
   let largestPiece = 0;
-
-  function reserve(bytes: number): number {
-    const start = Math.ceil(end / 64) * 64;
-    end = start + bytes;
-    return start;
-  }
 
   function place(...tensors: Tensor[]): number {
     if (tensors.length === 0) return 0;
-    const start = reserve(0);
+    const start = regions.reserve(0);
     for (const piece of tensors.flatMap((tensor) => tensor.pieces)) {
-      pieces.set(piece.key, end);
-      end += loadedBytes(piece);
+      pieces.set(piece.key, regions.end);
+      regions.end += loadedBytes(piece);
       largestPiece = Math.max(largestPiece, piece.storedBytes);
     }
     return start;
@@ -131,27 +126,27 @@ export function mapMemory(
   const widestProduct = Math.max(hiddenSize, 2 * mlpSize, (heads + 2 * keyValueHeads) * headSize);
   // Enough for an expanded panel, which is more than a row of floats, or for attention's record of each page.
   const scratchBytes = 4096 + Math.max((widestInput / BLOCK_COLUMNS) * WEIGHT_BLOCK_BYTES, pages * 208);
-  const regions = {
-    cache: { address: reserve(planes * pages * slotBytes), pages, planes, slotBytes },
-    outputs: reserve(pages * PAGE_TOKENS * hiddenSize * 4),
-    rows: reserve(PASS_ROWS * 12),
-    pageTables: reserve(PASS_ROWS * pages * 4),
-    rotations: reserve(PASS_ROWS * headSize * 4),
-    stream: reserve(PASS_ROWS * hiddenSize * 4),
-    inputs: reserve((PASS_ROWS * widestInput * INPUT_BLOCK_BYTES) / BLOCK_COLUMNS),
-    products: reserve(PASS_ROWS * widestProduct * 4),
-    attended: reserve(PASS_ROWS * heads * headSize * 4),
-    logits: reserve(Math.max(largestPiece, HEAD_ROWS * head.panels * PANEL_ROWS * 4)),
-    scratch: Array.from({ length: threads }, () => reserve(scratchBytes)),
+  const buffers = {
+    cache: { address: regions.reserve(planes * pages * slotBytes), pages, planes, slotBytes },
+    outputs: regions.reserve(pages * PAGE_TOKENS * hiddenSize * 4),
+    rows: regions.reserve(PASS_ROWS * 12),
+    pageTables: regions.reserve(PASS_ROWS * pages * 4),
+    rotations: regions.reserve(PASS_ROWS * headSize * 4),
+    stream: regions.reserve(PASS_ROWS * hiddenSize * 4),
+    inputs: regions.reserve((PASS_ROWS * widestInput * INPUT_BLOCK_BYTES) / BLOCK_COLUMNS),
+    products: regions.reserve(PASS_ROWS * widestProduct * 4),
+    attended: regions.reserve(PASS_ROWS * heads * headSize * 4),
+    logits: regions.reserve(Math.max(largestPiece, HEAD_ROWS * head.panels * PANEL_ROWS * 4)),
+    scratch: Array.from({ length: threads }, () => regions.reserve(scratchBytes)),
   };
-  if (end >= 2 ** 32) {
-    const size = (end / 2 ** 30).toFixed(1);
+  if (regions.end >= 2 ** 32) {
+    const size = (regions.end / 2 ** 30).toFixed(1);
     throw new SaysoError(
       'unsupported_model',
       `Sayso cannot run this model. It needs ${size} GiB of memory, and WebAssembly has 4. Choose a smaller one.`,
     );
   }
-  return { pieces, embedding, layers, finalNorm, head, ...regions, wasmPages: Math.ceil(end / WASM_PAGE_BYTES) };
+  return { pieces, embedding, layers, finalNorm, head, ...buffers, wasmPages: regions.wasmPages };
 }
 
 /** A narrow vocabulary table would grow by two thirds, so its panels are expanded each time that they are used. */

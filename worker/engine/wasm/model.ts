@@ -1,10 +1,11 @@
-import { messageOf, SaysoError } from '../../../core/errors.ts';
+import { SaysoError } from '../../../core/errors.ts';
 import type { Branch, LanguageModel, Read, State } from '../../models/types.ts';
 import type { ModelConfig } from '../config.ts';
 import { BLOCK_COLUMNS, checkStoredSize, type Piece, type Precision, panelsOf, tensorsOf } from '../weights/layout.ts';
-import { type Kernels, type Simd, startKernels, WASM_PAGE_BYTES } from './kernels.ts';
+import type { Kernels, Simd } from './kernels.ts';
 import { HEAD_ROWS, type MemoryMap, mapMemory, PASS_ROWS, staysAsStored } from './memory-map.ts';
-import type { Thread, WasmPlatform } from './platform.ts';
+import type { WasmPlatform } from './platform.ts';
+import { poolFailure, startPool } from './pool.ts';
 import { States } from './states.ts';
 import { type Counters, type Reading, type Row, Transformer } from './transformer.ts';
 import { Turns } from './turns.ts';
@@ -13,8 +14,6 @@ export { STATE_FORMAT } from './states.ts';
 
 /** A layer's smallest product is too little work to split further. */
 const MOST_THREADS = 16;
-/** A thread that takes longer to start is done without. */
-const THREAD_START_MS = 10_000;
 
 export type WasmModelOptions = {
   config: ModelConfig;
@@ -40,53 +39,18 @@ export async function loadWasmModel(options: WasmModelOptions): Promise<WasmMode
   const { config, platform, stateBytes, precision } = options;
   const threads = Math.max(1, Math.min(options.threads ?? Infinity, platform.cores, MOST_THREADS));
   const map = mapMemory(config, { threads, stateBytes, precision });
-  const memory = allocate(map.wasmPages, threads > 1);
-  const { simd, module, kernels } = await startKernels(platform, memory, precision === 'full' ? 'plain' : options.simd);
-
-  const starting = map.scratch.slice(1).map((scratch) => platform.spawn({ module, memory, scratch }));
-  const started = Promise.all(starting.map(startsInTime));
-  const stop = (): void => {
-    kernels.stopThreads();
-    for (const thread of starting) thread.then(terminate, () => {});
-  };
-  try {
-    await loadWeights(options, map, kernels, memory);
-  } catch (error) {
-    stop();
-    throw error;
-  }
-  const running = 1 + (await started).filter(Boolean).length;
-  kernels.useThreads(running, map.scratch[0]);
+  const simd = precision === 'full' ? 'plain' : options.simd;
+  const pool = await startPool(platform, { ...map, simd }, (kernels, memory) =>
+    loadWeights(options, map, kernels, memory),
+  );
+  const { kernels, memory, stop } = pool;
 
   const states = new States(kernels, memory, map.cache, config.maxPositions);
   const transformer = new Transformer(config, map, kernels, memory);
-  return new Model({ states, transformer, stop }, { simd, threads: running, vocabularySize: config.vocabularySize });
-}
-
-function allocate(pages: number, shared: boolean): WebAssembly.Memory {
-  try {
-    return new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
-  } catch (cause) {
-    const megabytes = Math.ceil((pages * WASM_PAGE_BYTES) / 1e6);
-    const message = `The device refused the ${megabytes} MB that the model needs. Close other tabs, or choose a smaller model.`;
-    throw new SaysoError('runtime', message, { cause });
-  }
-}
-
-function startsInTime(thread: Promise<Thread>): Promise<boolean> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, THREAD_START_MS, false);
-    thread
-      .then(
-        () => resolve(true),
-        () => resolve(false),
-      )
-      .finally(() => clearTimeout(timer));
-  });
-}
-
-function terminate(thread: Thread): void {
-  thread.terminate();
+  return new Model(
+    { states, transformer, stop },
+    { simd: pool.simd, threads: pool.threads, vocabularySize: config.vocabularySize },
+  );
 }
 
 async function loadWeights(
@@ -195,8 +159,7 @@ class Model implements WasmModel {
         return await work(this.#running());
       } catch (cause) {
         if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
-        const message = `The model stopped, probably because one of its threads was ended (${messageOf(cause)}). Load it again.`;
-        this.#stop(new SaysoError('runtime', message, { cause }));
+        this.#stop(poolFailure(cause));
         throw this.#parts;
       }
     }, signal);

@@ -96,7 +96,7 @@ export class Transformer {
     }
     this.#normalise(places.length, finalNorm, 0);
     const paddedSize = head.panels * PANEL_ROWS;
-    this.#kernels.multiply(head.address, head.packedBits, head.panels, head.blocks, inputs, places.length, logits);
+    this.#kernels.multiply(head.address, head.packedBits, head.panels, head.blocks, inputs, places.length, logits, 0);
     this.#kernels.logSoftmax(logits, places.length, vocabularySize, paddedSize, 1 / logitsDivisor);
     const results = places.map(({ only }, index) => {
       const from = logits / 4 + index * paddedSize;
@@ -138,7 +138,7 @@ export class Transformer {
 
   #multiply({ address, packedBits, panels, blocks }: Matrix, rows: number): void {
     this.#lap('otherMs');
-    this.#kernels.multiply(address, packedBits, panels, blocks, this.#map.inputs, rows, this.#map.products);
+    this.#kernels.multiply(address, packedBits, panels, blocks, this.#map.inputs, rows, this.#map.products, 0);
     this.#lap('matrixMs');
   }
 

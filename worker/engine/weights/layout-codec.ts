@@ -1,6 +1,7 @@
 import { SaysoError } from '../../../core/errors.ts';
-import { FIRST_FREE_ADDRESS, startKernels, WASM_PAGE_BYTES, WEIGHT_BLOCK_BYTES } from '../wasm/kernels.ts';
+import { startKernels, WASM_PAGE_BYTES, WEIGHT_BLOCK_BYTES } from '../wasm/kernels.ts';
 import type { WasmPlatform } from '../wasm/platform.ts';
+import { Regions } from '../wasm/regions.ts';
 import { BLOCK_COLUMNS, checkStoredSize, PANEL_ROWS, type Piece, panelsOf } from './layout.ts';
 
 const DTYPES = ['BF16', 'F16', 'F32'] as const;
@@ -23,14 +24,10 @@ export async function createCodec(platform: WasmPlatform): Promise<Codec> {
 
   /** The addresses of consecutive regions, valid until the next call. */
   function regions<const Sizes extends number[]>(...sizes: Sizes): { [Index in keyof Sizes]: number } {
-    let end = FIRST_FREE_ADDRESS;
-    const addresses = sizes.map((size) => {
-      const start = end;
-      end += Math.ceil(size / 64) * 64;
-      return start;
-    });
-    const missing = end - memory.buffer.byteLength;
-    if (missing > 0) memory.grow(Math.ceil(missing / WASM_PAGE_BYTES));
+    const free = new Regions();
+    const addresses = sizes.map((size) => free.reserve(size));
+    const missing = free.wasmPages - memory.buffer.byteLength / WASM_PAGE_BYTES;
+    if (missing > 0) memory.grow(missing);
     return addresses as { [Index in keyof Sizes]: number };
   }
 
