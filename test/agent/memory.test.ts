@@ -93,6 +93,12 @@ describe('a question', () => {
     },
   );
 
+  test('gets the memory itself when there is no writer', async () => {
+    const { agent, seen } = await remembering([FACT]);
+    expect((await agent.run('What is my sister called?')).text).toBe(`I remember this: “${FACT}”`);
+    expect(seen.prompts).toEqual([]);
+  });
+
   test('gets all the memories when there are several', async () => {
     const { agent } = await remembering([FACT, 'my sister is called Inês'], { says: 'Your sister is called Ines.' });
     expect((await agent.run('What is my sister called?')).text).toMatch(/^I remember this: “.*” and “.*”$/);

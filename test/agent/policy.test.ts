@@ -115,6 +115,18 @@ describe('no text is shown before it passes', () => {
     });
   });
 
+  test('only a page that sets `model` has a judge', async () => {
+    const policy = policyWith(undefined);
+    policy.constraints[0].verifier.type = 'model_judge';
+    const outcomeWith = async (says) =>
+      (await scripted(undefined, { settings: { policy: { policy } }, says })).agent.run('get_forecast city=Oslo');
+    expect((await outcomeWith('{"verdict": "pass"}')).kind).toBe('answer');
+    expect(await outcomeWith(undefined)).toMatchObject({
+      code: 'blocked',
+      gate: { findings: [{ message: expect.stringContaining('No model is available') }] },
+    });
+  });
+
   test('a repair may not invent', async () => {
     const tool = { ...FORECAST, reply: () => 'Swordfish.' };
     const { agent } = await under(noSecrets({ on_fail: 'revise' }), [tool], { says: 'It is 30 degrees in Rome.' });

@@ -1,7 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startRealModel } from '../support/real-model.ts';
 
-const MODEL_MS = 900_000;
 const PAGE = `<!doctype html><title>Memory</title><script type="module">
   import { Host } from '/sayso/sayso.js';
   globalThis.ready = (async () => {
@@ -37,10 +36,10 @@ beforeAll(async () => {
   real = await startRealModel({ '/agent.html': PAGE });
   page = await real.browser.newPage();
   await page.goto(`${real.site}/agent.html`);
-}, MODEL_MS);
+});
 afterAll(() => real.close());
 
-test('a fact and an approved wording outlast a reload, until they are forgotten', { timeout: MODEL_MS }, async () => {
+test('a fact and an approved wording outlast a reload, until they are forgotten', async () => {
   const similar = 'I’m heading off to bed';
   expect((await say(similar)).code).toBe('no_tool');
   await say('I’m off to bed', { tool: 'lock_up', approve: true });
@@ -49,7 +48,7 @@ test('a fact and an approved wording outlast a reload, until they are forgotten'
 
   await page.reload();
   expect(await say('what is my sister called?')).toMatchObject({
-    text: 'Your sister is called Ines.',
+    text: 'I remember this: “my sister is called Ines”',
     memories: [{ text: 'my sister is called Ines' }],
   });
   expect((await say('what is my brother called?')).code).toBe('no_tool');
@@ -59,16 +58,4 @@ test('a fact and an approved wording outlast a reload, until they are forgotten'
   expect((await say(similar)).code).toBe('no_tool');
   await say('Forget what my sister is called', { approve: true });
   expect((await say('what is my sister called?')).code).toBe('no_tool');
-});
-
-test('generate streams JSON that passes its schema', { timeout: MODEL_MS }, async () => {
-  const { text, streamed } = await page.evaluate(async () => {
-    const properties = { name: { type: 'string' }, age: { type: 'integer' } };
-    const schema = { type: 'object', properties, required: ['name', 'age'] };
-    const deltas = [];
-    const prompt = 'Extract the person: Ines Silva is 34 and lives in Porto.';
-    return { text: await host.generate({ prompt, schema, onText: (delta) => deltas.push(delta) }), streamed: deltas };
-  });
-  expect(JSON.parse(text)).toEqual({ name: 'Ines Silva', age: 34 });
-  expect(streamed.join('')).toBe(text);
 });

@@ -12,9 +12,7 @@ beforeAll(async () => {
 });
 afterAll(() => real?.close());
 
-test('the documents page opens a file, previews a change, and approves, saves and undoes it', {
-  timeout: 600_000,
-}, async () => {
+test('the documents page opens a file, previews a change, and approves, saves and undoes it', async () => {
   const page = await real.browser.newPage();
   await page.goto(`${real.site}/documents/`);
   const showsRed = (figure) =>

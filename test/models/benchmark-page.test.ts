@@ -17,18 +17,27 @@ const server = await serve(routes, { headers: strictPolicy(hub.url) });
 const browser = await launch();
 afterAll(() => Promise.all([browser.close(), server.close(), hub.close()]));
 
-test('the page asks before it downloads, recovers from a stop and an error, then measures', async () => {
+test('requests are timed with no download from the hub', async () => {
   const page = await browser.newPage();
-  page.setDefaultTimeout(150_000);
+  await page.goto(`${server.origin}/benchmark/`);
+  await page.getByRole('button', { name: 'Run the benchmark' }).click();
+  await page.getByRole('button', { name: 'Copy the results' }).or(page.getByRole('alert')).waitFor();
+  expect(await page.getByRole('table').innerText()).toMatch(/Median request\s+\d+ ms.*Right calls\s+\d of 8/s);
+  expect(hub.requests.filter(({ method, sent }) => method === 'GET' && sent > 0)).toEqual([]);
+  await page.close();
+});
+
+test('the page asks before it downloads the writer, recovers from a stop and an error, then measures', async () => {
+  const page = await browser.newPage();
   const faults = watchFaults(page);
   await page.goto(`${server.origin}/benchmark/`);
-  const run = page.getByRole('button', { name: /^Download the model \(\d+ MB\) and run$/ });
+  const run = page.getByRole('button', { name: /^Download the writer \(.+B\) and time it$/ });
   await run.waitFor();
   expect(hub.requests.filter(({ method, sent }) => method === 'GET' && sent > 0)).toEqual([]);
 
   hub.inject({ file: 'model.safetensors', kind: 'stall', at: 1000 });
   await run.click();
-  await expect.poll(() => hub.requests.some(({ sent }) => sent === 1000), { timeout: 60_000 }).toBe(true);
+  await expect.poll(() => hub.requests.some(({ sent }) => sent === 1000), { timeout: 20_000 }).toBe(true);
   await page.getByRole('button', { name: 'Stop' }).click();
   await page.getByText('Stopped.').waitFor();
 
@@ -39,6 +48,6 @@ test('the page asks before it downloads, recovers from a stop and an error, then
   await run.click();
   await page.getByRole('button', { name: 'Copy the results' }).or(page.getByRole('alert')).waitFor();
   expect(await page.getByRole('status').innerText()).toBe('Done. This browser offers no graphics card.');
-  expect(await page.getByRole('table').innerText()).toMatch(/Median request\s+\d+\.\d\d s.*Right calls\s+\d of 8/s);
+  expect(await page.getByRole('table').innerText()).toMatch(/Processor.*Each later token\s+\d+ ms/s);
   expect([...faults, ...(await accessibilityFaults(page))]).toEqual([]);
-}, 240_000);
+});

@@ -35,20 +35,15 @@ export function assistantPage(script: string, attributes: Record<string, string>
   };
 }
 
-/** Long enough to download and convert the model on a slow machine. */
-const PATIENCE = { timeout: 600_000 };
 const ran = (page: Page) => page.evaluate(() => globalThis.ran);
 
-/** Types a request, agrees to a download if asked, and waits for the dialog or for the reply, which it returns. */
+/** Types a request, and waits for the dialog or for the reply, which it returns. */
 export async function say(page: Page, message: string) {
   const reply = page.locator('[part=reply]').nth(await page.locator('[part=reply]').count());
   const next = reply.or(page.locator('[part=approve][aria-disabled=false]:visible'));
-  const download = page.getByRole('button', { name: 'Download' });
   await page.locator('[part=input]').fill(message);
   await page.keyboard.press('Enter');
-  await next.or(download).first().waitFor(PATIENCE);
-  if (await download.isVisible()) await download.click();
-  await next.first().waitFor(PATIENCE);
+  await next.first().waitFor({ timeout: 60_000 });
   return (await reply.isVisible()) ? reply.textContent() : undefined;
 }
 

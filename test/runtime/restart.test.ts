@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { READER_PREFIX } from '../../core/runtime-cache.ts';
 import { launch } from '../support/browser.ts';
 import { built } from '../support/build.ts';
 import { serve } from '../support/server.ts';
@@ -99,30 +100,35 @@ test('a death lapses the pending proposal, and keeps memory providers; replacing
   await page.close();
 });
 
-test('a draft never starts a download, though a request does', async () => {
-  const page = await openPage({ hub: `${server.origin}/hub` });
-  const downloads = () => server.requests.filter((path) => path.startsWith('/hub/'));
+test('a draft never fetches the reader, though a request does', async () => {
+  const page = await openPage();
+  await page.evaluate(() => host.models.remove());
+  server.requests.length = 0;
+  const downloads = () => server.requests.filter((path) => path.includes(READER_PREFIX));
   await page.evaluate(() => agent.anticipate('Set a timer for 5 minutes'));
   await page.waitForTimeout(1000);
   await page.evaluate(() => approve(5));
   expect(downloads()).toEqual([]);
-  expect(await page.evaluate(() => failure(agent.run('Set a timer for 5 minutes')))).toMatchObject({
-    code: 'download',
-  });
+  await page.evaluate(() => agent.run('Set a timer for 5 minutes'));
   expect(downloads()).not.toEqual([]);
   await page.close();
 });
 
-test('a page that crashed while loading the model does not load it again by itself', async () => {
+test('a page that crashed while loading the writer does not load it again by itself, and still has its reader', async () => {
   const options = { hub: `${server.origin}/stalled` };
   const page = await openPage(options);
   const load = () =>
     page.evaluate(async (options) => {
       const host = await sayso.Host.open(options);
-      return failure(host.models.load({ signal: AbortSignal.timeout(500) }));
+      return failure(host.models.load({ only: ['writer'], signal: AbortSignal.timeout(1000) }));
     }, options);
-  const startLoading = () =>
-    page.evaluate(async (options) => void (await sayso.Host.open(options)).models.load(), options);
+  async function startLoading() {
+    await page.evaluate(
+      async (options) => void (await sayso.Host.open(options)).models.load({ only: ['writer'] }),
+      options,
+    );
+    await page.waitForFunction(() => sessionStorage.getItem('sayso:loading'));
+  }
 
   await startLoading();
   await page.reload();
@@ -132,6 +138,7 @@ test('a page that crashed while loading the model does not load it again by itse
   await page.evaluate(() => addEventListener('pagehide', (event) => event.stopImmediatePropagation(), true));
   await startLoading();
   await page.reload();
+  expect(await page.evaluate(async () => failure((await sayso.Host.open()).models.load()))).toEqual({});
   expect(await load()).toMatchObject({ code: 'runtime', message: expect.stringContaining('crashed') });
   expect((await load()).message).toMatch(/timed out/);
   await page.close();

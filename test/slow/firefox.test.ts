@@ -33,7 +33,7 @@ const replies = (page: Page) =>
 /** Polls, since no observer sees into a shadow root, and clicks with the real mouse. */
 async function click(page: Page, selector: string) {
   const find = () => page.$(`sayso-agent >>> ${selector}`);
-  await expect.poll(async () => (await find())?.isVisible(), { timeout: 600_000, interval: 500 }).toBe(true);
+  await expect.poll(async () => (await find())?.isVisible(), { timeout: 60_000, interval: 500 }).toBe(true);
   await (await find()).click();
 }
 
@@ -42,7 +42,7 @@ async function say(page: Page, message: string, meanwhile = async () => {}) {
   await click(page, '[part=input]');
   await page.keyboard.type(`${message}\n`);
   await meanwhile();
-  await expect.poll(() => replies(page), { timeout: 600_000, interval: 500 }).toHaveLength(earlier + 1);
+  await expect.poll(() => replies(page), { timeout: 60_000, interval: 500 }).toHaveLength(earlier + 1);
   return (await replies(page))[earlier];
 }
 
@@ -50,7 +50,7 @@ async function setTimer(page: Page) {
   const before = await ran(page);
   await say(page, 'Set a timer for 18 minutes.', async () => {
     const approve = '[part=approve][aria-disabled=false]';
-    await expect.poll(() => page.$(`sayso-agent >>> ${approve}`), { timeout: 600_000, interval: 500 }).toBeTruthy();
+    await expect.poll(() => page.$(`sayso-agent >>> ${approve}`), { timeout: 60_000, interval: 500 }).toBeTruthy();
     expect(await ran(page)).toEqual(before);
     await click(page, approve);
   });
@@ -65,7 +65,7 @@ async function visit() {
 
 test('with no special headers, the three requests run on one thread', async () => {
   const page = await visit();
-  expect(await say(page, 'What is the weather in Oslo?', () => click(page, '#consent .primary'))).toContain('7');
+  expect(await say(page, 'What is the weather in Oslo?')).toContain('7');
   await setTimer(page);
   expect(await say(page, "What's the weather?")).toMatch(/city/i);
   expect(await say(page, 'Bergen')).toContain('7');
@@ -74,7 +74,7 @@ test('with no special headers, the three requests run on one thread', async () =
   await page.close();
 });
 
-test('with COOP and COEP, the stored model runs on threads', async () => {
+test('with COOP and COEP, the stored reader runs on threads', async () => {
   headers['cross-origin-opener-policy'] = 'same-origin';
   headers['cross-origin-embedder-policy'] = 'require-corp';
   hub.reset();
@@ -84,4 +84,18 @@ test('with COOP and COEP, the stored model runs on threads', async () => {
   expect(info.isolated).toBe(true);
   expect(info.threads).toBeGreaterThanOrEqual(Math.min(2, await page.evaluate(() => navigator.hardwareConcurrency)));
   expect(hub.requests).toEqual([]);
+  await page.close();
+});
+
+test('a model from the hub is stored, and a second visit downloads nothing', async () => {
+  async function loadEmbedder() {
+    const page = await visit();
+    await page.evaluate(async () => {
+      await (await document.querySelector('sayso-agent').getHost()).models.load({ only: ['embedder'] });
+    });
+    expect((await hostInfo(page)).storage).not.toBe('session');
+    await page.close();
+    return hub.requests.splice(0).length;
+  }
+  expect([await loadEmbedder(), await loadEmbedder()]).toEqual([3, 0]);
 });

@@ -9,8 +9,7 @@ import { promisify, stripVTControlCharacters } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { assistantPage, setTimer, TOOLS } from '../runtime/main-job.ts';
 import { built, ROOT } from '../support/build.ts';
-import { cachedModel, GRANITE, MINILM } from '../support/hub.ts';
-import { convertedModels, startRealModel } from '../support/real-model.ts';
+import { startRealModel } from '../support/real-model.ts';
 
 const HUB = 'http://hub.localhost';
 const REACT_APP = {
@@ -122,11 +121,10 @@ describe.each([
   });
 
   test('Node sets the timer', async () => {
-    const [model, embedder] = [await cachedModel(GRANITE), await cachedModel(MINILM)];
     const output = await evaluate(`
       import { Host } from 'sayso/node';
       import { tools } from './tools.js';
-      const host = await Host.open(${JSON.stringify({ model, embedder, folder: convertedModels('node') })});
+      const host = await Host.open({ folder: 'models' });
       const agent = await host.agent();
       for (const tool of tools) await agent.registerTool(tool);
       const { proposal } = await agent.run('Set a timer for 18 minutes.');

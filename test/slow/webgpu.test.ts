@@ -5,13 +5,12 @@ import { errorOf, likeliest } from '../models/answers.ts';
 import { watchDevices } from '../models/gpu-loss.ts';
 import { labRoutes, openLab, SOFTWARE_GPU } from '../models/lab.ts';
 import { REFERENCE, readJson, tinyCheckout } from '../models/tiny.ts';
-import { TOOLS } from '../runtime/main-job.ts';
 import { pageRoutes } from '../runtime/support.ts';
 import { startHub } from '../support/hub.ts';
 import { startRealModel } from '../support/real-model.ts';
 
-const routes = { ...pageRoutes(), ...(await labRoutes('/lab/')), '/tools.js': TOOLS };
-const real = await startRealModel(routes, { args: SOFTWARE_GPU });
+const routes = { ...pageRoutes(), ...(await labRoutes('/lab/')) };
+const real = await startRealModel(routes, { args: SOFTWARE_GPU, writer: true });
 afterEach(async () => {
   for (const page of real.browser.pages().slice(1)) await page.close();
 });
@@ -45,28 +44,25 @@ test('Granite gives the top tokens of the reference, after a prompt and in two f
   expect(worst).toBeLessThan(1.5);
 });
 
-test('a request during which the device is lost still ends in the right call', async () => {
+test('writing during which the device is lost still ends in the right text', async () => {
   const page = await real.browser.newPage();
   const warnings: string[] = [];
   page.on('console', (message) => message.type() === 'warning' && warnings.push(message.text()));
   await page.goto(`${real.site}/page.html`);
   await page.evaluate(`(async () => {
     globalThis.host = await sayso.Host.open({ hub: '${real.hubUrl}', backend: 'webgpu' });
-    globalThis.agent = await host.agent();
   })()`);
   const [worker] = page.workers().filter((each) => each.url().includes('/worker-'));
   await worker.evaluate(watchDevices);
-  expect(await page.evaluate('host.models.load().then(() => host.info.backend)')).toBe('webgpu');
+  expect(await page.evaluate('host.models.load({ only: ["writer"] }).then(() => host.info.backend)')).toBe('webgpu');
 
   await worker.evaluate('loseDeviceSoon()');
   real.hub.reset();
   const outcome = await page.evaluate(`(async () => {
-    for (const tool of (await import('/tools.js')).tools) await agent.registerTool(tool);
-    const { proposal } = await agent.run('Set a timer for 18 minutes.');
-    await agent.confirm(proposal, true);
-    return { tool: proposal.tool, ran, backend: host.info.backend };
+    const text = await host.generate({ prompt: 'What is the capital of France?', maxTokens: 12 });
+    return { text, backend: host.info.backend };
   })()`);
-  expect(outcome).toEqual({ tool: 'set_timer', ran: [{ minutes: 18 }], backend: 'wasm' });
+  expect(outcome).toEqual({ text: expect.stringContaining('Paris'), backend: 'wasm' });
   expect(warnings).toContainEqual(expect.stringMatching(/GPU stopped working.*WASM/));
   expect(real.hub.requests).toEqual([]);
 });

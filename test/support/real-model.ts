@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fingerprint } from '../../scripts/build/common.ts';
 import { type LaunchOptions, launch } from './browser.ts';
@@ -24,21 +24,21 @@ export function convertedModels(kind: 'chromium' | 'node'): string {
 }
 
 /**
- * Chromium on the one profile that all real-model tests share, so the model is converted once. Everything but
- * models is cleared from it. Its origins never change, and one server answers for both:
+ * Chromium on a new profile. With `writer`, it is the one profile that such tests share, so that the language model is
+ * converted once, and everything but models is cleared from it. The origins never change, and one server answers for both:
  * `site` holds the runtime, and `otherOrigin` is for a page that frames it from outside.
  * The server has dist/site/ at `/` and dist/ at `/sayso/`, beneath `routes`.
  */
 export async function startRealModel(
   routes: Routes = {},
-  options: { headers?: Record<string, string> } & Pick<LaunchOptions, 'args' | 'hosts'> = {},
+  options: { headers?: Record<string, string>; writer?: boolean } & Pick<LaunchOptions, 'args' | 'hosts'> = {},
 ) {
   const dist = await built();
   const hub = await startHub();
   const hubUrl = 'http://hub.localhost';
   const config = JSON.stringify({ hub: hubUrl });
   const server = await serve({ '/': join(dist, 'site'), '/config.json': config, '/sayso/': dist, ...routes }, options);
-  const profile = convertedModels('chromium');
+  const profile = options.writer ? convertedModels('chromium') : mkdtempSync(join(tmpdir(), 'sayso-profile-'));
   const hosts = {
     'sayso.localhost': server.port,
     'page.sayso.localhost': server.port,
@@ -64,6 +64,7 @@ export async function startRealModel(
     async close() {
       await real.browser.close();
       await Promise.all([server.close(), hub.close()]);
+      if (!options.writer) rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
     },
   };
   return real;

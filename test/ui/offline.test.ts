@@ -1,16 +1,16 @@
-// One visitor's story on the built site, with the real model, by keyboard, under a sub-path and a strict policy.
+// One visitor's story on the built site, with the real reader, by keyboard, under a sub-path and a strict policy.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { built } from '../support/build.ts';
+import { MINILM } from '../support/hub.ts';
 import { startRealModel } from '../support/real-model.ts';
 import { nextRelease } from './next-release.ts';
 import { accessibilityFaults, approveByKeyboard, strictPolicy, tabTo, until, watchFaults } from './support.ts';
 
 const PATH = '/apps/sayso/';
 const HUB = 'http://hub.localhost';
-const MODEL_MS = 240_000;
 
 let real: Awaited<ReturnType<typeof startRealModel>>;
 let site: string;
@@ -23,7 +23,7 @@ beforeAll(async () => {
   next = nextRelease(site);
   const routes = { [PATH]: site, [`${PATH}config.json`]: JSON.stringify({ hub: HUB }) };
   real = await startRealModel(routes, { headers: strictPolicy(HUB) });
-}, MODEL_MS);
+});
 afterAll(async () => {
   await real?.close();
   if (next) rmSync(next, { recursive: true });
@@ -32,7 +32,7 @@ afterEach(() => expect(faults).toEqual([]));
 
 async function visit() {
   page = await real.browser.newPage();
-  page.setDefaultTimeout(MODEL_MS);
+  page.setDefaultTimeout(30_000);
   faults = watchFaults(page);
   await page.goto(real.site + PATH);
   await page.locator('[part=suggestion]').first().waitFor();
@@ -48,19 +48,14 @@ async function reply() {
   return last.innerText();
 }
 
-test('an action runs on Approve, and an update leaves its proposal alone', { timeout: MODEL_MS }, async () => {
+test('an action runs on Approve, and an update leaves its proposal alone', async () => {
   await visit();
   await type('Set a timer for 18 minutes.');
   const dialog = page.getByRole('dialog', { name: 'Set a timer' });
-  // Tests share the stored model, so only the first of them is asked.
-  const download = page.getByRole('button', { name: 'Download', exact: true });
-  await dialog.or(download).waitFor();
-  if (await download.isVisible()) await download.press('Enter');
   await dialog.waitFor();
   expect(await dialog.locator('mark').innerText()).toContain('18');
   expect(await accessibilityFaults(page)).toEqual([]);
 
-  real.hub.reset();
   real.server.routes[PATH] = next;
   const otherTab = await real.browser.newPage();
   await otherTab.goto(real.site + PATH);
@@ -80,11 +75,15 @@ test('an action runs on Approve, and an update leaves its proposal alone', { tim
   await type('Remember that my sister is called Ines');
   expect(await page.getByRole('dialog').locator('mark').innerText()).toBe('my sister is called Ines');
   await approveByKeyboard(page);
+  await page.getByText('needs a download of 24 MB').waitFor();
+  expect(real.hub.requests).toEqual([]);
+  await tabTo(page, 'Download');
+  await page.keyboard.press('Enter');
   expect(await reply()).toBe('I’ll remember that.');
 });
 
-test('with the server stopped, a cold start answers and recalls', { timeout: MODEL_MS }, async () => {
-  expect(real.hub.requests).toEqual([]);
+test('with the server stopped, a cold start answers and recalls', async () => {
+  expect(new Set(real.hub.requests.map(({ model }) => model))).toEqual(new Set([MINILM]));
   await Promise.all([real.server.close(), real.hub.close()]);
   await real.restart();
   await visit();

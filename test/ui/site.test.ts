@@ -2,12 +2,22 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BrowserContext, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { READER_PREFIX } from '../../core/runtime-cache.ts';
 import { launch } from '../support/browser.ts';
 import { built } from '../support/build.ts';
 import { type Hub, startHub } from '../support/hub.ts';
 import { type Server, serve } from '../support/server.ts';
 import { nextRelease } from './next-release.ts';
-import { accessibilityFaults, focusedLabel, say, strictPolicy, tabTo, until, watchFaults } from './support.ts';
+import {
+  accessibilityFaults,
+  approveByKeyboard,
+  focusedLabel,
+  say,
+  strictPolicy,
+  tabTo,
+  until,
+  watchFaults,
+} from './support.ts';
 
 const PATH = '/any/sub%20path/';
 const PAGES = ['documents', 'policy', 'memory', 'benchmark'];
@@ -136,20 +146,59 @@ test('a mistake in config.json is named, and turns the assistant off', async () 
   expect(await page.locator('sayso-agent').isVisible()).toBe(false);
 });
 
-test('asks before downloading, and the storage panel removes models but not memories', async () => {
-  await visit();
-  await suggestion().click();
-  await page.getByText(/needs a download of \d{3} MB/).waitFor();
-  await page.getByRole('button', { name: 'Not now' }).click();
-  await page.locator('#storage').getByText('Not stored').waitFor();
-  expect(hub.requests.filter(({ method }) => method === 'GET')).toEqual([]);
+test('a first visit answers from the first keystroke, with no prompt and no request to another host', async () => {
+  // As shipped: the default hub, and no policy that would stop a request before it is seen.
+  await server.close();
+  server = await serve({ [PATH]: site });
+  const urls: string[] = [];
+  const note = (request) => urls.push(request.url());
+  browser.on('request', note);
+  onTestFinished(() => void browser.off('request', note));
+  const replied = (text) => page.locator('[part=reply]', { hasText: text }).waitFor();
 
-  // This stores the embedder, which is the smaller model.
+  await visit();
+  await suggestion().waitFor();
+  await page.locator('[part=input]').pressSequentially('What');
+  await expect.poll(() => hostCall('info.backend'), { timeout: 20_000 }).toBe('wasm');
+  await page.keyboard.type(' is the weather in Oslo?\n');
+  await replied('Oslo:');
+  // An approval teaches its wording, and the request after it looks at what was taught.
+  await say(page, 'Set a timer for 18 minutes');
+  await approveByKeyboard(page);
+  await replied('Your timer is running');
+  await say(page, 'What is on my shopping list?');
+  await replied('Oat milk');
+
+  expect(await page.getByRole('button', { name: 'Download', exact: true }).count()).toBe(0);
+  expect(urls.some((url) => url.includes(READER_PREFIX))).toBe(true);
+  expect(urls.filter((url) => !url.startsWith(server.origin) || url.includes('ort-wasm'))).toEqual([]);
+});
+
+test('memory offers its embedder once, and goes by words without it', async () => {
+  await visit();
+  await suggestion().waitFor();
+  for (const fact of ['the gate code is 4471', 'my sister is called Ines']) {
+    await say(page, `Remember that ${fact}`);
+    await approveByKeyboard(page);
+    if (fact.includes('gate')) await page.getByRole('button', { name: 'Not now' }).click();
+    await page.locator('.turn', { hasText: fact }).getByText('I’ll remember that.').waitFor();
+  }
+  await say(page, 'What is my sister called?');
+  await page.getByText('I remember this: “my sister is called Ines”').waitFor();
+  expect(hub.requests).toEqual([]);
+});
+
+test('the storage panel lists each model, and removes them but not memories', async () => {
+  await visit();
+  await suggestion().waitFor();
+  await hostCall('models.load({ only: ["reader"] })');
   await hostCall(`memory.remember({ text: 'The gate code is 4471' })`);
-  await page.locator('#storage').scrollIntoViewIfNeeded();
-  await page.getByText(/Partly stored: \d\d MB/).waitFor();
+  const panel = page.locator('#storage');
+  await panel.scrollIntoViewIfNeeded();
+  await panel.getByText('Embedder: Stored, 24 MB').waitFor();
+  expect(await panel.innerText()).toMatch(/Reader: Stored, \d\d MB.*Writer: Not stored, 712 MB/s);
   await page.getByRole('button', { name: 'Remove models' }).press('Enter');
-  await page.locator('#storage').getByText('Not stored').waitFor();
+  await panel.getByText('No model is stored').waitFor();
   expect(await hostCall('models.status()')).toMatchObject({ storedBytes: 0 });
   expect(JSON.stringify(await hostCall('memory.find({})'))).toContain('4471');
 });
@@ -160,7 +209,7 @@ test.each([
 ])('starts offline after an update, when %s', { timeout: 120_000 }, async (_, hearOfUpdate, title) => {
   await visit();
   await suggestion().waitFor();
-  await hostCall('models.status()');
+  await hostCall('models.load()');
   await page.evaluate(() => navigator.serviceWorker.ready);
   await visit();
   const next = nextRelease(site);
@@ -183,6 +232,6 @@ test.each([
     return opened;
   }
   await expect.poll(openedRelease, { timeout: 40_000, interval: 2000 }).toBe(title);
-  await say(page, 'Hello');
-  await page.getByText('Download the assistant?').first().waitFor();
+  await say(page, 'What is the weather in Oslo?');
+  await page.locator('[part=reply]', { hasText: 'Oslo:' }).waitFor();
 });
