@@ -101,7 +101,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   declare backend?: HostOptions['backend'];
   /** How many threads a model may use. */
   declare threads?: number;
-  /** Guidance for the model. */
+  /** Guidance for the writer. */
   declare instructions?: string;
   /** An earlier `agent.history` to continue from. Read when the agent first opens. */
   declare history?: Json;
