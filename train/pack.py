@@ -23,6 +23,7 @@ from quantise import BLOCK, DAMPING, from_panels, rotate, round_matrix, round_ta
 SHIPPED = Path(__file__).parent.parent / "worker/reader/weights"
 FORMAT = 1
 TABLE = "embeddings.words.weight"
+# The kernels read 5 to 7 bits. docs/performance.md gives what each loses.
 TABLE_BITS = 6
 LINEAR_BITS = 7
 # A download that breaks off keeps the files that are whole.

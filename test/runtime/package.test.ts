@@ -96,6 +96,15 @@ test('every entry can be imported on a server, and their errors are one class', 
   expect(evaluate(code)).toEqual({ status: 0, output: expect.stringMatching(/^true false .*'sayso\/node'\.$/) });
 });
 
+test('the Node host reads the reader from the package', () => {
+  const code = `
+    import { Host } from 'sayso/node';
+    const host = await Host.open({ folder: 'models' });
+    await host.models.load();
+    console.log(host.info.backend, (await host.models.status()).stored);`;
+  expect(evaluate(code)).toEqual({ status: 0, output: 'wasm true' });
+});
+
 test('the Node host runs from the package, and an idle one lets the process end', () => {
   const code = `
     import { Host } from 'sayso/node';
@@ -175,7 +184,7 @@ describe('sayso runtime', () => {
 test('with the Vite plugin a host opens with no options, in dev and built, under a sub-path', async () => {
   write({
     'index.html': '<script type="module" src="/main.js"></script>',
-    'main.js': `import { Host } from 'sayso'; globalThis.opening = Host.open().then((host) => host.info);`,
+    'main.js': `import { Host } from 'sayso'; globalThis.opening = Host.open().then((host) => host.models.load().then(() => host.info));`,
   });
   const { default: plugin } = await import(/* @vite-ignore */ pathToFileURL(join(installed, 'dist/node/vite.js')).href);
   const config = { root: project, configFile: false, base: '/shop/', logLevel: 'error', plugins: [plugin()] };
@@ -187,7 +196,7 @@ test('with the Vite plugin a host opens with no options, in dev and built, under
     for (const url of [`${production.origin}/shop/`, dev.resolvedUrls.local[0]]) {
       const page = await browser.newPage();
       await page.goto(url);
-      expect(await page.evaluate(() => opening)).toMatchObject({ isolated: true });
+      expect(await page.evaluate(() => opening)).toMatchObject({ isolated: true, backend: 'wasm' });
     }
   } finally {
     await Promise.all([browser.close(), production.close(), dev.close()]);

@@ -7,6 +7,8 @@ type Listing = { release: string; small: string[]; large: string[] };
 
 /** A tab that is still open, or a page served from its own cache, may ask for the release before this one. */
 const RELEASES_KEPT = 2;
+/** A page waits no longer than this for a release to be stored. On a slow network, that goes on while it works. */
+const PATIENCE_MS = 5000;
 const FOLDER = new URL('.', location.href);
 const FRAME = frameUrl(RELEASE, FOLDER);
 
@@ -19,7 +21,18 @@ async function readListing(response?: Response): Promise<Listing> {
 }
 
 const absolute = (file: string): string => new URL(file, location.href).href;
-const withoutHash = (url: string): string => url.replace(/-[\w-]{8}\.(?=\w+$)|-\w+\/(?=[^/]+$)/, '.');
+
+/** What a large file has in common with its other versions. The reader's weights may come in another number of parts. */
+function kindOf(url: string): string {
+  return url.replace(/-\w+\/([a-z]+)[^/]*$/, '/$1').replace(/-[\w-]{8}\.(?=\w+$)/, '.');
+}
+
+async function keep(cache: Cache, url: string): Promise<void> {
+  if (await cache.match(url, { ignoreVary: true })) return;
+  const response = await fetch(url);
+  if (!isAsset(response)) throw new Error(`${url} is missing.`);
+  await cache.put(url, response);
+}
 
 async function prune(cache: Cache): Promise<void> {
   const urls = (await cache.keys()).map((request) => request.url);
@@ -32,17 +45,11 @@ async function prune(cache: Cache): Promise<void> {
 async function store(): Promise<void> {
   const cache = await caches.open(runtimeCacheName(FOLDER));
   if (await cache.match(FRAME)) return;
-  const stored = (await cache.keys()).map((request) => request.url);
+  const inUse = new Set((await cache.keys()).map((request) => kindOf(request.url)));
   const { small, large } = listingOf(document);
-  const inUse = large.filter((file) => stored.map(withoutHash).includes(withoutHash(absolute(file))));
-  const missing = [...small, ...inUse].map(absolute).filter((url) => !stored.includes(url));
-  await Promise.all(
-    missing.map(async (url) => {
-      const response = await fetch(url);
-      if (!isAsset(response)) throw new Error(`${url} is missing.`);
-      await cache.put(url, response);
-    }),
-  );
+  await Promise.all(small.map((file) => keep(cache, absolute(file))));
+  // One at a time, so that little is fetched twice if the worker comes to need them meanwhile.
+  for (const url of large.map(absolute)) if (inUse.has(kindOf(url))) await keep(cache, url);
   // The frame goes in last: once it is there, the release is whole.
   const frame = await fetch(FRAME);
   if ((await readListing(frame.clone())).release !== RELEASE) throw new Error('The runtime folder has changed.');
@@ -53,5 +60,8 @@ async function store(): Promise<void> {
 /** Keeps this release for starting without a network. */
 export async function storeRelease(): Promise<void> {
   if (!isControlled()) return;
-  await store().catch((error) => console.warn('Sayso could not store its runtime, so it needs the network.', error));
+  await Promise.race([
+    store().catch((error) => console.warn('Sayso could not store its runtime, so it needs the network.', error)),
+    new Promise((resolve) => setTimeout(resolve, PATIENCE_MS)),
+  ]);
 }

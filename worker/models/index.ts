@@ -69,6 +69,7 @@ class ModelKeeper implements Models {
     this.#residents = {
       reader: new Resident({
         load: (signal) => this.#loadReader(signal),
+        fetchesAsItLoads: true,
         dispose: (network) => this.#closeReader(network),
       }),
       writer: new Resident({
@@ -86,8 +87,10 @@ class ModelKeeper implements Models {
     void this.#checkDurability();
   }
 
-  reader(signal?: AbortSignal): Promise<Network> {
-    return this.#get(this.#residents.reader, signal);
+  async reader(signal?: AbortSignal): Promise<Network> {
+    const { reader } = this.#residents;
+    if (reader.value?.failure) await reader.unload(reader.value.failure);
+    return this.#get(reader, signal);
   }
 
   async withEngine<T>(work: (engine: Engine) => Promise<T>, signal?: AbortSignal, consent?: Consent): Promise<T> {

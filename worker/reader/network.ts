@@ -1,3 +1,4 @@
+import type { SaysoError } from '../../core/errors.ts';
 import type { Json } from '../../core/types.ts';
 
 /** Rows that attend to each other. `pairs` holds the features of each pair of them, as [from][to][feature]. */
@@ -15,6 +16,8 @@ export interface Network {
   readonly vocabulary: string[];
   /** As given to `pack` in train/pack.py. */
   readonly settings: Json;
+  /** Set once it has stopped for good. Every call then throws this. */
+  readonly failure?: SaysoError;
   /** Last hidden states. A sequence has its own [CLS] and [SEP], and does not see the others. */
   encode(sequences: number[][]): Float32Array;
   /** rows · `${name}.weight`ᵀ + `${name}.bias`, where inputs are a multiple of 128 wide, and outputs of 32. */

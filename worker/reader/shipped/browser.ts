@@ -1,20 +1,15 @@
 import { messageOf, SaysoError } from '../../../core/errors.ts';
-import { isAsset, READER_PREFIX, runtimeCacheName } from '../../../core/runtime-cache.ts';
-import {
-  damaged,
-  isIntact,
-  type Manifest,
-  type ReaderWeights,
-  type Reading,
-  sizeOf,
-  type WeightFile,
-} from './weights.ts';
-
-type Bytes = Uint8Array<ArrayBuffer>;
+import { READER_PREFIX, runtimeCacheName } from '../../../core/runtime-cache.ts';
+import { PATIENCE, readWhole } from '../../store/download/reader.ts';
+import { Absent, httpSource } from '../../store/download/source.ts';
+import type { Bytes } from '../../store/files.ts';
+import { isIntact, type Manifest, type ReaderWeights, type Reading, sizeOf, type WeightFile } from './weights.ts';
 
 /** Keeps the files in the runtime's cache, where the frame renews them with a release and drops the old ones. */
 export function cachedWeights(runtime: URL, manifest: Manifest, warn: (message: string) => void): ReaderWeights {
-  const urlOf = (file: WeightFile): URL => new URL(`${READER_PREFIX}${manifest.version}/${file.name}`, runtime);
+  const folder = new URL(READER_PREFIX + manifest.version, runtime).href;
+  const source = httpSource(folder, { identity: folder, name: 'reader' });
+  const urlOf = (file: WeightFile): string => source.locate(file.name);
 
   async function openCache(): Promise<Cache | undefined> {
     try {
@@ -41,16 +36,20 @@ export function cachedWeights(runtime: URL, manifest: Manifest, warn: (message: 
     const stored = await Promise.all(manifest.files.map((file) => readStored(cache, file)));
     const total = sizeOf(manifest.files.filter((_, index) => !stored[index]));
     const ending = new AbortController();
-    // Where we can keep a file, the browser need not keep a second copy.
-    const request: RequestInit = { cache: cache ? 'no-store' : 'no-cache', signal: ending.signal };
     let loaded = 0;
     let refusal: unknown;
 
+    function onBytes(count: number): void {
+      loaded += count;
+      onDownload?.(loaded, total);
+    }
+
     async function fetchAndKeep(file: WeightFile): Promise<Bytes> {
-      const bytes = await download(urlOf(file), file, request, (count) => {
-        loaded += count;
-        onDownload?.(loaded, total);
-      });
+      const bytes = await readWhole(
+        { source, signal: ending.signal, patience: PATIENCE, onBytes, warn },
+        file.name,
+        file,
+      );
       await cache?.put(urlOf(file), new Response(bytes)).catch((error) => {
         refusal = error;
       });
@@ -67,7 +66,9 @@ export function cachedWeights(runtime: URL, manifest: Manifest, warn: (message: 
       return { version: manifest.version, files: new Map(manifest.files.map(({ name }, index) => [name, all[index]])) };
     } catch (error) {
       signal?.throwIfAborted();
-      throw error;
+      if (!(error instanceof Absent)) throw error;
+      const message = `The reader's weights are missing from ${folder}/. Check that the whole runtime folder is served.`;
+      throw new SaysoError('download', message, { cause: error });
     } finally {
       ending.abort();
     }
@@ -88,32 +89,4 @@ export function cachedWeights(runtime: URL, manifest: Manifest, warn: (message: 
       await Promise.all(ours.map((request) => cache?.delete(request)));
     },
   };
-}
-
-async function download(
-  url: URL,
-  file: WeightFile,
-  request: RequestInit,
-  heard: (bytes: number) => void,
-): Promise<Bytes> {
-  const bytes = new Uint8Array(file.bytes);
-  let length = 0;
-  try {
-    const response = await fetch(url, request);
-    if (!isAsset(response) || !response.body) {
-      throw new Error(response.ok ? 'the server sent a page instead' : `the server answered ${response.status}`);
-    }
-    const chunks = response.body.getReader();
-    for (let chunk = await chunks.read(); !chunk.done; chunk = await chunks.read()) {
-      length += chunk.value.length;
-      if (length > bytes.length) break;
-      bytes.set(chunk.value, length - chunk.value.length);
-      heard(chunk.value.length);
-    }
-  } catch (cause) {
-    const fix = 'Check the network, and that the whole runtime folder is served.';
-    throw new SaysoError('download', `${url} could not be loaded: ${messageOf(cause)}. ${fix}`, { cause });
-  }
-  if (length !== file.bytes || !(await isIntact(file, bytes))) throw damaged(url);
-  return bytes;
 }

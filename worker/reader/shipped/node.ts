@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, SaysoError } from '../../../core/errors.ts';
-import { damaged, isIntact, type Manifest, type ReaderWeights, sizeOf, type WeightFile } from './weights.ts';
+import { isIntact, type Manifest, type ReaderWeights, sizeOf, type WeightFile } from './weights.ts';
 
 /** Reads in place a folder that train/pack.py wrote. */
 export function diskWeights(folder: string): ReaderWeights {
@@ -37,4 +37,8 @@ export function diskWeights(folder: string): ReaderWeights {
     },
     remove: async () => {},
   };
+}
+
+function damaged(path: string): SaysoError {
+  return new SaysoError('integrity', `${path} is damaged or cut short. Install Sayso again.`);
 }

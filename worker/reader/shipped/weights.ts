@@ -1,7 +1,8 @@
-import { SaysoError } from '../../../core/errors.ts';
 import { sha256 } from '../../../core/hash.ts';
+import { type Bytes, sumOf } from '../../store/files.ts';
+import type { Pin } from '../../store/pins.ts';
 
-export type WeightFile = { name: string; bytes: number; sha256: string };
+export type WeightFile = Pin & { name: string };
 
 /** manifest.json, as train/pack.py writes it in worker/reader/weights/. */
 export type Manifest = { version: string; files: WeightFile[] };
@@ -25,15 +26,10 @@ export interface ReaderWeights {
   remove(): Promise<void>;
 }
 
-export async function isIntact(file: WeightFile, bytes: Uint8Array<ArrayBuffer>): Promise<boolean> {
+export async function isIntact(file: WeightFile, bytes: Bytes): Promise<boolean> {
   return bytes.length === file.bytes && (await sha256(bytes)) === file.sha256;
 }
 
-export function damaged(location: string | URL): SaysoError {
-  const message = `${location} is damaged or cut short: it does not match its hash. Copy the runtime folder again.`;
-  return new SaysoError('integrity', message);
-}
-
 export function sizeOf(files: WeightFile[]): number {
-  return files.reduce((sum, file) => sum + file.bytes, 0);
+  return sumOf(files, (file) => file.bytes);
 }

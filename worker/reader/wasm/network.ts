@@ -1,6 +1,7 @@
 import { SaysoError } from '../../../core/errors.ts';
 import type { Json } from '../../../core/types.ts';
 import { type Pool, poolFailure } from '../../engine/wasm/pool.ts';
+import { sumOf } from '../../store/files.ts';
 import type { Group, Network } from '../network.ts';
 import { Layers } from './layers.ts';
 import { find, type MemoryMap, MOST_ROWS } from './memory-map.ts';
@@ -27,6 +28,10 @@ export class WasmNetwork implements Network {
     this.version = facts.version;
     this.vocabulary = facts.vocabulary;
     this.settings = facts.settings;
+  }
+
+  get failure(): SaysoError | undefined {
+    return this.#parts instanceof SaysoError ? this.#parts : undefined;
   }
 
   encode(sequences: number[][]): Float32Array {
@@ -145,7 +150,7 @@ function* batchesOf<Item extends { length: number }>(
 }
 
 function lengthOf(items: { length: number }[]): number {
-  return items.reduce((sum, { length }) => sum + length, 0);
+  return sumOf(items, ({ length }) => length);
 }
 
 function countOf(rows: Float32Array, width: number): number {
