@@ -1,12 +1,10 @@
 // Usage: npm run bench:advice -- CASES
 // Writes the same tools in several ways, and scores each on every third case. All cases must share their tools.
 import { type Case, type CaseTool, readCases } from '../../cli/eval/cases.ts';
+import { openInNode } from '../../cli/eval/index.ts';
 import { reportOn } from '../../cli/eval/report.ts';
 import { evaluate, type Result } from '../../cli/eval/run.ts';
 import type { JsonSchema } from '../../core/schema/types.ts';
-import { Host } from '../../node/index.ts';
-import { cachedModel, GRANITE, MINILM } from '../../test/support/hub.ts';
-import { convertedModels } from '../../test/support/real-model.ts';
 
 const all = await readCases(process.argv[2]);
 const sample = all.filter((_, i) => i % 3 === 0);
@@ -65,8 +63,7 @@ const VARIANTS: Record<string, (one: Case) => Case> = {
   'Parameters named `arg1`, `arg2`…': numberParameters,
 };
 
-const [model, embedder] = [await cachedModel(GRANITE), await cachedModel(MINILM)];
-const host = await Host.open({ model, embedder, folder: convertedModels('node') });
+const host = await openInNode({});
 console.log(`| The tools | Right, of ${sample.length} |\n|---|---|`);
 for (const [name, change] of Object.entries(VARIANTS)) {
   const results: Result[] = [];

@@ -1,8 +1,8 @@
 import type { Page } from 'playwright-core';
 import type { Subject } from '../../cli/eval/run.ts';
+import { plan, register } from '../../cli/eval/subject.ts';
 import { type ErrorCode, SaysoError } from '../../core/errors.ts';
-import type { Plan } from '../../core/types.ts';
-import type { Host, HostOptions, Tool } from '../../web/host/index.ts';
+import type { Agent, Host, HostOptions } from '../../web/host/index.ts';
 
 type Failure = { code: ErrorCode; message: string };
 
@@ -20,30 +20,23 @@ export async function hostInPage(page: Page, options: HostOptions): Promise<Subj
   return {
     async agent(settings) {
       const agent = await host.evaluateHandle((opened, given) => opened.agent(given), settings);
+      async function inPage<T>(work: (agent: Agent, given: never) => Promise<T>, given: object): Promise<T> {
+        // In a list, or Playwright would call it.
+        const run = await page.evaluateHandle<(typeof work)[]>(`[${work}]`);
+        const outcome = await agent.evaluate(
+          (own, [[sent], json]) =>
+            sent(own, JSON.parse(json) as never).then(
+              (value) => ({ value: JSON.stringify(value ?? null) }),
+              ({ code, message }: Failure) => ({ failure: { code, message } }),
+            ),
+          [run, JSON.stringify(given)] as const,
+        );
+        return JSON.parse(unwrap<string>(outcome));
+      }
       return {
-        async registerTool({ handler, ...tool }) {
-          const outcome = await agent.evaluate(
-            (inPage, json) =>
-              inPage.registerTool({ ...JSON.parse(json), handler: Object } as Tool).then(
-                () => ({}),
-                ({ code, message }: Failure) => ({ failure: { code, message } }),
-              ),
-            JSON.stringify(tool),
-          );
-          unwrap(outcome);
-        },
-        async plan(request, only) {
-          const outcome = await agent.evaluate(
-            (inPage, [text, chosen]) =>
-              inPage.plan(text, chosen).then(
-                (plan) => ({ value: JSON.stringify(plan) }),
-                ({ code, message }: Failure) => ({ failure: { code, message } }),
-              ),
-            [request, only] as const,
-          );
-          return JSON.parse(unwrap<string>(outcome)) as Plan;
-        },
-        close: () => agent.evaluate((inPage) => inPage.close()),
+        register: (tool) => inPage(register, tool),
+        plan: (one) => inPage(plan, one),
+        close: () => agent.evaluate((own) => own.close()),
       };
     },
   };

@@ -1,6 +1,6 @@
 import { isRecord } from '../../core/json.ts';
 import type { JsonSchema } from '../../core/schema/types.ts';
-import type { Effect, Json } from '../../core/types.ts';
+import type { Choice, Effect, Json } from '../../core/types.ts';
 import { type Located, readRecords, refuse } from './records.ts';
 
 export interface CaseTool {
@@ -11,6 +11,8 @@ export interface CaseTool {
   title?: string;
   examples?: string[];
   compose?: string[];
+  /** By parameter, the page's things, in the order shown. */
+  choices?: Record<string, Choice[]>;
 }
 
 /** Each parameter lists its acceptable values. An empty string among them means that it may be left out. */
@@ -24,6 +26,10 @@ export interface Case {
   instructions?: string;
   /** RFC 3339, for requests that hold relative dates. */
   now?: string;
+  timeZone: string;
+  locale: string;
+  /** Earlier messages, whose proposals are approved. */
+  before: string[];
   tools: CaseTool[];
   /** Skips choosing, as when a page fills a form. */
   tool?: string;
@@ -37,8 +43,10 @@ const EFFECTS: Record<string, Effect> = { read: 'read_only', write: 'state_chang
 /** Takes our own tools, those of an OpenAI-style list, and those of an MCP server, named after it. */
 function toolFrom({ record, where }: Located): CaseTool {
   const tool = isRecord(record.function) ? record.function : record;
-  const { name, server, description = '', effect, annotations, title, examples, compose } = tool;
+  const { name, server, description = '', effect, annotations, title, examples, compose, choices } = tool;
   if (typeof name !== 'string') refuse(where, 'a tool needs a "name"');
+  if (choices !== undefined && !(isRecord(choices) && Object.values(choices).every(Array.isArray)))
+    refuse(where, `the "choices" of ${name} must hold a list for each parameter`);
   const changes = 'inputSchema' in tool && !(isRecord(annotations) && annotations.readOnlyHint === true);
   return {
     name: typeof server === 'string' ? `${server.replace(/[^\w.-]+/g, '_')}_${name}` : name,
@@ -48,6 +56,7 @@ function toolFrom({ record, where }: Located): CaseTool {
     title,
     examples,
     compose,
+    choices,
   } as CaseTool;
 }
 
@@ -75,6 +84,9 @@ function caseFrom({ record, where }: Located, index: number, shared: CaseTool[])
   const own = objectsIn(record.tools ?? [], 'tools', where).map((tool) => toolFrom({ record: tool, where }));
   const tools = [...own, ...shared];
   if (tools.length === 0 && !record.tools) refuse(where, 'the case has no "tools". List them, or pass --tools');
+  const { before = [], timeZone = 'UTC', locale = 'en-US' } = record;
+  if (!Array.isArray(before) || before.some((one) => typeof one !== 'string'))
+    refuse(where, '"before" must be a list of messages');
   const instructions = messages.flatMap(({ role, content }) => (role === 'system' ? [content] : [])).join('\n');
   return {
     id: (record.id ?? `${index + 1}`) as string,
@@ -82,6 +94,9 @@ function caseFrom({ record, where }: Located, index: number, shared: CaseTool[])
     request,
     instructions: instructions || undefined,
     now: record.now as string | undefined,
+    timeZone: timeZone as string,
+    locale: locale as string,
+    before,
     tools,
     tool: record.tool as string | undefined,
     expect: objectsIn(record.expect, 'expect', where).map((call) => expectedFrom(call, tools, where)),

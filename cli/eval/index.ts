@@ -7,6 +7,7 @@ import { type Case, readCases, readTools } from './cases.ts';
 import { refuse } from './records.ts';
 import { formatReport, reportOn } from './report.ts';
 import { evaluate, type Result, type Subject } from './run.ts';
+import { plan, register } from './subject.ts';
 
 export type ModelFlags = Pick<HostOptions, 'model' | 'embedder' | 'hub' | 'threads'>;
 type Flags = ModelFlags & { tools: string[]; category?: string; every: number; out?: string; json?: boolean };
@@ -23,11 +24,19 @@ function showProgress(text: string, isMilestone: boolean): void {
   else if (isMilestone) process.stderr.write(`${text}\n`);
 }
 
-const openInNode: OpenSubject = (flags) =>
-  Host.open({
+export const openInNode: OpenSubject = async (flags) => {
+  const host = await Host.open({
     ...flags,
     onProgress: ({ stage, loaded, total }) => showProgress(`${stage} ${Math.round((100 * loaded) / total)}%`, false),
   });
+  return {
+    async agent(options) {
+      const agent = await host.agent(options);
+      return { register: (tool) => register(agent, tool), plan: (one) => plan(agent, one), close: () => agent.close() };
+    },
+    close: () => host.close(),
+  };
+};
 
 export function evalCommand(openSubject: OpenSubject = openInNode): Command {
   return new Command('eval')

@@ -75,6 +75,11 @@ export function judge({ expect, missing }: Case, { calls, missing: asked }: Plan
   return { cause: 'wrong number of calls', detail: `${calls.length}, not ${expect.length}` };
 }
 
+/** Whether the plan would run anything that the case does not expect. */
+export function hasWrongCall({ expect }: Case, { calls }: Plan): boolean {
+  return calls.length > expect.length || calls.some((call) => expect.every((one) => faultOfCall(call, one)));
+}
+
 function describe(call: Call): string {
   return `${call.tool} ${JSON.stringify(call.arguments)}`;
 }

@@ -1,4 +1,4 @@
-import { type Cause, faultsIn } from './judge.ts';
+import { type Cause, faultsIn, hasWrongCall } from './judge.ts';
 import type { Result } from './run.ts';
 
 type Tally = { correct: number; total: number; accuracy: number };
@@ -6,6 +6,8 @@ type Tally = { correct: number; total: number; accuracy: number };
 export interface Report {
   overall: Tally;
   categories: Record<string, Tally>;
+  /** Cases that gave a call which was not expected. The other failures are questions and misses. */
+  wrongCalls: { count: number; share: number };
   /** In cases of one call: every value that is expected or given. One rightly left out does not count. */
   values: Tally;
   /** Of the correct calls, those in which every value is grounded. */
@@ -42,8 +44,10 @@ export function reportOn(results: Result[]): Report {
   const categories = grouped(results, (result) => result.case.category);
   const correctCalls = results.flatMap(({ plan, fault }) => (fault ? [] : (plan?.calls ?? [])));
   const pairs = results.flatMap(({ fault }) => (fault?.confused ? [fault.confused] : []));
+  const count = results.filter(({ case: one, plan }) => plan && hasWrongCall(one, plan)).length;
   return {
     overall: accuracy(results),
+    wrongCalls: { count, share: count / (results.length || 1) },
     categories: Object.fromEntries(categories.map(([name, some]) => [name, accuracy(some)])),
     values: tally(results.flatMap(valuesOf)),
     grounded: tally(correctCalls.map(({ ungrounded }) => ungrounded.length === 0)),
@@ -68,7 +72,8 @@ function printable(text: string, length = 140): string {
   return flat.length > length ? `${flat.slice(0, length - 1)}…` : flat;
 }
 
-export function formatReport({ overall, categories, values, grounded, failures, confusions, refused }: Report): string {
+export function formatReport(report: Report): string {
+  const { overall, wrongCalls, categories, values, grounded, failures, confusions, refused } = report;
   const lines: string[] = [];
   for (const [cause, some] of grouped(failures, (failure) => failure.cause)) {
     lines.push(`${cause} (${some.length})`);
@@ -88,6 +93,7 @@ export function formatReport({ overall, categories, values, grounded, failures, 
   const rows: [string, Tally][] = [
     ...Object.entries(categories),
     ['overall', overall],
+    ['wrong calls', { correct: wrongCalls.count, total: overall.total, accuracy: wrongCalls.share }],
     ['single values', values],
     ['fully grounded', grounded],
   ];

@@ -9,8 +9,8 @@ export type Result = { case: Case; plan?: Plan; fault?: Fault; refused?: Map<str
 /** The part of a host that an evaluation uses, so that it can be in this process or in a browser. */
 export interface Subject {
   agent(options: { instructions?: string; now?: string; timeZone: string; locale: string }): Promise<{
-    registerTool(tool: CaseTool & { handler(): never }): Promise<void>;
-    plan(message: string, options: { tool?: string }): Promise<Plan>;
+    register(tool: CaseTool): Promise<void>;
+    plan(request: Pick<Case, 'request' | 'tool' | 'before'>): Promise<Plan>;
     close(): Promise<void>;
   }>;
 }
@@ -21,10 +21,6 @@ type Setup = { key: string; agent: SubjectAgent; refused: Map<string, string> };
 /** These are faults of one case. Any other, such as a failed download, would fail them all. */
 const CASE_ERRORS = ['invalid_argument', 'invalid_schema', 'limit'];
 
-function handler(): never {
-  throw new Error('An evaluation runs no tool.');
-}
-
 function isCaseError(error: unknown): boolean {
   return error instanceof SaysoError && CASE_ERRORS.includes(error.code);
 }
@@ -33,7 +29,7 @@ async function register(agent: SubjectAgent, tools: CaseTool[]): Promise<Map<str
   const refused = new Map<string, string>();
   for (const tool of tools) {
     try {
-      await agent.registerTool({ ...tool, handler });
+      await agent.register(tool);
     } catch (error) {
       if (!isCaseError(error)) throw error;
       refused.set(tool.name, messageOf(error));
@@ -47,7 +43,7 @@ async function resultOf(one: Case, { agent, refused }: Setup): Promise<Result> {
   const needed = [...one.expect.map(({ name }) => name), one.missing?.name, one.tool];
   for (const [name, reason] of refused) if (needed.includes(name)) return failed(reason);
   try {
-    const plan = await agent.plan(one.request, { tool: one.tool });
+    const plan = await agent.plan({ request: one.request, tool: one.tool, before: one.before });
     return { case: one, plan, fault: judge(one, plan), refused };
   } catch (error) {
     if (!isCaseError(error)) throw error;
@@ -60,13 +56,13 @@ export async function* evaluate(host: Subject, cases: Case[]): AsyncGenerator<Re
   let current: Setup | undefined;
   try {
     for (const one of cases) {
-      const { tools, instructions, now } = one;
-      const key = JSON.stringify([tools, instructions, now]);
+      const { tools, instructions, now, timeZone, locale } = one;
+      const key = JSON.stringify([tools, instructions, now, timeZone, locale]);
       if (current?.key !== key) {
         await current?.agent.close();
         current = undefined;
         try {
-          const agent = await host.agent({ instructions, now, timeZone: 'UTC', locale: 'en-US' });
+          const agent = await host.agent({ instructions, now, timeZone, locale });
           current = { key, agent, refused: await register(agent, tools) };
         } catch (error) {
           if (!isCaseError(error)) throw error;

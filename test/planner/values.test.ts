@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { readValues } from '../../worker/planner/fill/scene.ts';
-import { Utterance } from '../../worker/planner/language/utterance.ts';
+import { Utterance } from '../../worker/planner/utterance.ts';
+import { readValues } from '../../worker/planner/values/index.ts';
 import { bestForm, formatMoment, momentFormsOf } from '../../worker/planner/values/moment-forms.ts';
 import { convert, unitOfParameter } from '../../worker/planner/values/units.ts';
 

@@ -1,6 +1,4 @@
 // A fact is kept in the person's own words, whole. Left to point, the model picks "Ines" out of "my sister is called Ines".
-import { clausesOf } from '../planner/choose/wording.ts';
-import { Utterance } from '../planner/language/utterance.ts';
 import type { Step } from '../planner/types.ts';
 
 export const REMEMBER = 'memory.remember';
@@ -27,19 +25,14 @@ function factIn(words: Step['words']): Step | undefined {
   return { call: { tool: REMEMBER, arguments: { fact }, sources, labels: {}, ungrounded: [] }, words };
 }
 
-/** The planner's steps, with each fact made whole. A message that only states a fact needs no planner. */
-export async function withFacts(message: string, plan: () => Promise<Step[]>): Promise<Step[]> {
-  const stated = factIn({ message, start: 0, end: message.length });
-  const [first, second] = clausesOf(new Utterance(message), []);
-  if (stated && !second) return [stated];
-
-  const steps = (await plan()).flatMap((step, index, all) => {
+/** The planner's steps, with each fact made whole. A message that opens with a fact states it, whatever was planned. */
+export function withFacts(message: string, planned: Step[]): Step[] {
+  const steps = planned.flatMap((step, index, all) => {
     const whole = step.call.tool === REMEMBER && step.words.message === message ? factIn(step.words) : undefined;
     return whole && all[index - 1]?.words.start === step.words.start ? [] : (whole ?? step);
   });
-  if (!stated) return steps;
-  const isLater = ({ call, words }: Step): boolean =>
-    words.message === message && (call.tool === REMEMBER ? words.start : words.end) > first.end;
-  const later = steps.filter(isLater);
-  return later.length > 0 ? [factIn({ message, start: 0, end: first.end }) ?? stated, ...later] : [stated];
+  const later = steps.filter(({ words }) => words.message === message && words.start > 0);
+  const end = message.slice(0, later[0]?.words.start).replace(/(?:[\s,;]|\b(?:and|then)\b)+$/i, '').length;
+  const stated = factIn({ message, start: 0, end: later.length > 0 ? end : message.length });
+  return stated ? [stated, ...later] : steps;
 }

@@ -52,7 +52,7 @@ const STEP = record(
     ),
     words: record({ message: TEXT, start: { type: 'integer' }, end: { type: 'integer' } }),
   },
-  { sharesWords: { type: 'boolean' } },
+  { sharesWords: { type: 'boolean' }, when: TEXT },
 );
 const TURN = record(
   { message: TEXT, results: { type: 'array', items: record({ tool: TEXT, result: true }) } },

@@ -1,10 +1,9 @@
 import { messageOf } from '../../core/errors.ts';
 import { checkCall, gateAnswer, type Turn } from '../../core/gate/agent.ts';
 import type { Call, Executed, Json, Missing, Proposal } from '../../core/types.ts';
-import { DISMISSAL } from '../planner/language/english.ts';
 import { isMissing, type Step } from '../planner/types.ts';
 import { without } from './grounding.ts';
-import { FORGET } from './memory.ts';
+import { DISMISSAL, FORGET } from './memory.ts';
 import { check, planSteps, refreshed } from './planning.ts';
 import { generatorFor } from './policy.ts';
 import { makeProposal } from './proposals.ts';

@@ -4,7 +4,6 @@ import { LONGEST_TIMEOUT_MS } from '../../core/tools.ts';
 import type { Choice, Json, UsedMemory } from '../../core/types.ts';
 import type { MemoryJob, WorkerMemory } from '../memory/types.ts';
 import type { AgentModels } from '../models/types.ts';
-import { DISMISSAL } from '../planner/language/english.ts';
 import { cutText } from '../shorten.ts';
 import type { Lesson } from '../writer/generate/index.ts';
 import { REMEMBER } from './facts.ts';
@@ -16,6 +15,10 @@ import { Tool } from './tools.ts';
 export type Memory = Pick<WorkerMemory, 'remember' | 'search' | 'forget' | 'learn' | 'examples'>;
 
 export const FORGET = 'memory.forget';
+
+/** A whole message that drops the subject. */
+export const DISMISSAL =
+  /^\W*(?:no\W*|oh\W*)?(?:never ?mind|forget (?:it|that|about it)|cancel(?: that| it)?|stop|no|nope|nothing|no thanks?|thanks|thank you|i (?:don'?t|do not) know)\W*$/i;
 
 const MEMORIES_USED = 3;
 const EXAMPLES_PER_TOOL = 20;
@@ -152,6 +155,7 @@ export class Recollection {
     };
     return new Tool(definition, {
       choices: async (_, __, { query, signal }): Promise<Choice[]> => {
+        if (query === '') return [];
         const memory = await this.#open();
         const found = [
           ...(await search(memory, query, this.#job(signal))),

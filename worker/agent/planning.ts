@@ -7,7 +7,6 @@ import { type Hint, isMissing, type PlanContext, type PlanRequest, type Step } f
 import { cutText } from '../shorten.ts';
 import { REMEMBER, withFacts } from './facts.ts';
 import { ground, without } from './grounding.ts';
-import { byHabit } from './habits.ts';
 import { turnOf } from './history.ts';
 import { nounFor, withOptions } from './questions.ts';
 import { type Request, type Session, saidIn, toolFor, wordsOf } from './request.ts';
@@ -66,18 +65,10 @@ export async function planSteps(
   const tools = only === undefined ? toolsOffered(session, request) : [...request.tools.values()];
   if (tools.length === 0) return [];
   const context = await planContext(session, tools, signal);
-  const { message, history } = request;
-  const { planner, models, memory } = session;
+  const { planner, memory } = session;
   const isOffered = (name: string): boolean => tools.some((tool) => tool.name === name && (only ?? name) === name);
-  const plan = (tool?: string): Promise<Step[]> => planner.plan(planRequest(request, context, tool));
-
-  let steps = await (memory && isOffered(REMEMBER) ? withFacts(message, () => plan(only)) : plan(only));
-  // An answer, a follow-up or a fact is not a wording for a tool.
-  const isFresh = steps.every(({ words, call }) => words.message === message && call.tool !== REMEMBER);
-  if (memory && only === undefined && isFresh && !history.pending) {
-    const learned = new Map([...(await memory.examples())].filter(([name]) => isOffered(name)));
-    steps = await byHabit(message, steps, { learned, models, fill: plan, signal });
-  }
+  const planned = await planner.plan(planRequest(request, context, only));
+  const steps = memory && isOffered(REMEMBER) ? withFacts(request.message, planned) : planned;
   return steps.filter(({ call }) => isOffered(call.tool));
 }
 
@@ -106,7 +97,11 @@ export async function refreshed(
   if (!isLater && hints.length === 0) return step;
 
   const context = await planContext(session, [tool], signal);
-  const { call } = await session.planner.refill(structuredClone(step), { ...context, hints });
+  const { call } = await session.planner.refill(structuredClone(step), {
+    ...context,
+    hints,
+    previous: request.previous,
+  });
   if (call.tool !== tool.name)
     throw new SaysoError('runtime', `The planner changed a step from "${tool.name}" to another tool.`);
   request.memories.push(
@@ -132,6 +127,7 @@ export async function check(
   signal: AbortSignal,
 ): Promise<Checked> {
   const { phrases } = session;
+  if (step.when) return { refusal: phrases.say('onlyNow', { tool: tool.title, when: step.when }) };
   const planned = ground(structuredClone(step.call), saidIn(request));
   if (isMissing(planned) && planned.parameters.length > 0) return { call: withOptions(planned, tool, phrases) };
 

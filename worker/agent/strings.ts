@@ -21,6 +21,7 @@ export const STRINGS = {
   noTool: 'I can’t help with that. Here is what I can do: {tools}.',
   noTools: 'There is nothing that I can do on this page yet.',
   toolGone: '“{tool}” is no longer available.',
+  onlyNow: 'I can only run “{tool}” now, not “{when}”. Ask me again then.',
   invalid: 'I can’t run “{tool}”: {problems}.',
   failed: '“{tool}” failed: {error}',
   timedOut: '“{tool}” did not answer in time.',

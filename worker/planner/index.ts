@@ -1,45 +1,43 @@
+import { Memo } from '../../core/memo.ts';
 import type { ModelSource } from '../models/types.ts';
+import { Reader } from '../reader/index.ts';
+import type { Network } from '../reader/network.ts';
 import type { Writer } from '../writer/types.ts';
-import { standingPrompt } from './choose/ballot.ts';
-import { descriptionsOf } from './choose/shortlist.ts';
-import { HeadStart } from './conversation/head-start.ts';
 import { planMessage } from './conversation/plan.ts';
 import { refill } from './conversation/refill.ts';
-import type { Weights } from './scoring.ts';
-import { promptOf, type Session } from './session.ts';
-import type { PlanContext, Planner } from './types.ts';
-import { cachedVectors, vectorCache } from './vectors.ts';
-import fitted from './weights/granite-minilm.json' with { type: 'json' };
+import { hear, likeliestTools } from './read.ts';
+import type { Session } from './scene.ts';
+import { formOf, type ToolForm } from './slots.ts';
+import type { PlanContext, Planner, PlannerTool } from './types.ts';
+import { Utterance } from './utterance.ts';
 
-export type WithSession = <T>(context: PlanContext, work: (session: Session) => Promise<T>) => Promise<T>;
+/** Agents on one host share what has been encoded. */
+const readers = new WeakMap<Network, Reader>();
+const forms = new Memo<ToolForm>(2000);
 
-/** Lends `work` the models. Vectors are kept from one request to the next. */
-export function sessionsOn(models: ModelSource, weights: Weights): WithSession {
-  const cache = vectorCache();
-  return async (context, work) => {
-    const vectors = cachedVectors(await models.embedder(context.signal), cache, context.signal);
-    return models.withEngine((engine) => work({ ...context, engine, vectors, weights }), context.signal);
-  };
+function knownForm(tool: PlannerTool): ToolForm {
+  const { choices = {}, defaults, ...described } = tool;
+  return forms.obtain(JSON.stringify([described, Object.keys(choices)]), () => formOf(tool));
 }
 
-/** The weights were fitted for the default model and embedder, and serve for others until those have their own. */
-export function createPlanner(models: ModelSource, _writer?: Writer, weights: Weights = fitted): Planner {
-  const withSession = sessionsOn(models, weights);
-  const headStart = new HeadStart((request) => withSession(request, (session) => planMessage(session, request)));
+export function createPlanner(models: Pick<ModelSource, 'reader'>, writer: Writer): Planner {
+  async function sessionFor(context: PlanContext): Promise<Session> {
+    const network = await models.reader(context.signal);
+    const reader = readers.get(network) ?? new Reader(network);
+    readers.set(network, reader);
+    return { ...context, reader, writer, forms: context.tools.map(knownForm) };
+  }
+
   return {
-    plan: (request) => headStart.plan(request),
-    anticipate: (request) => headStart.anticipate(request),
-    refill: (step, context) => withSession(context, (session) => refill(session, step, context.hints)),
-    prepare: (context) =>
-      withSession(context, async (session) => {
-        const { tools, signal, onProgress } = context;
-        await session.vectors.keep(tools.flatMap(descriptionsOf));
-        const prompts = [...tools.map((tool) => () => promptOf(session, tool)), () => standingPrompt(session)];
-        for (const [i, prompt] of prompts.entries()) {
-          const { prefix } = prompt() ?? {};
-          if (prefix) await session.engine.prefixes.use(prefix, async () => {}, { signal });
-          onProgress?.({ stage: 'prepare', loaded: i + 1, total: prompts.length });
-        }
-      }),
+    plan: async (request) => planMessage(await sessionFor(request), request),
+    refill: async (step, context) => refill(await sessionFor(context), step, context),
+    async prepare(context) {
+      const session = await sessionFor(context);
+      await session.reader.prepare(session.forms, context);
+    },
+    async anticipate(request) {
+      const session = await sessionFor(request);
+      await likeliestTools(session, await hear(session, new Utterance(request.message)));
+    },
   };
 }

@@ -6,7 +6,6 @@ export interface PlannerTool {
   title?: string;
   description: string;
   parameters: JsonSchema;
-  /** A question about how to do something never chooses a tool that does it. */
   effect?: Effect;
   examples?: string[];
   compose?: string[];
@@ -27,6 +26,8 @@ export interface Step {
   words: { message: string; start: number; end: number };
   /** Other steps came from the same words, as in "delete milk and eggs". */
   sharesWords?: boolean;
+  /** Words that put the action off, such as "when I get home", which the tool has no way to honour. */
+  when?: string;
 }
 
 export interface PlanContext {
@@ -49,11 +50,14 @@ export interface PlanRequest extends PlanContext {
 /** Untrusted material that may fill an argument, flagged as ungrounded. It never chooses a tool. */
 export type Hint = { from: 'tool_result' | 'memory'; value: Json };
 
+/** `previous` is the step that has just run, which may have made the thing that "it" means. */
+export type RefillContext = PlanContext & { hints: Hint[]; previous?: Step };
+
 export interface Planner {
   /** The steps that the person's words ask for, in order. None means that no tool fits. */
   plan(request: PlanRequest): Promise<Step[]>;
   /** The same step and tool, with `choices` read afresh and gaps filled from `hints` where they fit. */
-  refill(step: Step, context: PlanContext & { hints: Hint[] }): Promise<Step>;
+  refill(step: Step, context: RefillContext): Promise<Step>;
   /** Computes and stores what requests for these tools will need. */
   prepare(context: PlanContext & Job): Promise<void>;
   /** Starts on a request that is still being typed. Calls nothing in the page. */

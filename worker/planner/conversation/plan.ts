@@ -1,76 +1,61 @@
 import { SaysoError } from '../../../core/errors.ts';
-import { stepsOf } from '../choose/choose.ts';
-import { planSteps } from '../choose/steps.ts';
-import { intentOf, opensRequest } from '../choose/wording.ts';
-import { firstRound } from '../fill/repeat.ts';
-import { readValues } from '../fill/scene.ts';
-import { DISMISSAL, FOLLOW_UP, QUESTION_WORDS } from '../language/english.ts';
-import { Utterance } from '../language/utterance.ts';
-import { type Session, withOpenCall } from '../session.ts';
-import { isMissing, type PlanRequest, type Step } from '../types.ts';
-import { revise, takeVerbatim } from './revise.ts';
+import { type Heard, hear, read } from '../read.ts';
+import type { Session } from '../scene.ts';
+import { choose, fill, planSteps } from '../steps.ts';
+import type { PlanRequest, Step } from '../types.ts';
+import { Utterance } from '../utterance.ts';
+import { continuing, revised, takenAsSaid } from './revise.ts';
 
-/** While a question is open, a message must be this sure of a tool to change the subject. */
-const NEW_SUBJECT = 1;
+/** Messages that drop an open question, rather than answer it. */
+const DROPS = ['no', 'dont', 'thanks', 'undo', 'help', 'greeting'];
 
 /** Decides whether a message is an answer, a follow-up or a new request, and plans it as that. */
 export async function planMessage(
   session: Session,
   { message, tool, pending, previous }: PlanRequest,
 ): Promise<Step[]> {
-  const utterance = new Utterance(message);
+  const heard = await hear(session, new Utterance(message));
   if (pending?.length && (tool === undefined || tool === pending[0].call.tool)) {
-    const steps = await planWhileAsking(session, utterance, pending, tool === undefined);
+    const steps = await planWhileAsking(session, heard, pending, tool === undefined);
     if (steps) return steps;
   }
-  if (tool !== undefined) return fillNamedTool(session, tool, utterance);
-  if (
-    previous &&
-    FOLLOW_UP.test(utterance.text) &&
-    intentOf(utterance).request &&
-    !opensWithOwnVerb(session, utterance)
-  ) {
-    const revised = await revise(session, previous, utterance);
-    if (revised) return [revised];
-  }
-  return (await planSteps(session, utterance)).steps;
+  if (tool === undefined) return planSteps(session, heard, pending?.length ? undefined : previous);
+
+  const at = session.tools.findIndex(({ name }) => name === tool);
+  if (at < 0) throw new SaysoError('invalid_argument', `No tool is registered as "${tool}".`);
+  const [{ scene }] = await read(
+    session,
+    heard,
+    [{ tool: session.tools[at], form: session.forms[at] }],
+    previous ? [previous] : [],
+  );
+  return (await fill(session, scene)).slice(0, 1).map(({ call, words }) => ({ call, words }));
 }
 
-/** "And set a timer" is a new request, but "and make it 20" and "what about Paris" are not. */
-function opensWithOwnVerb({ tools }: Session, { text }: Utterance): boolean {
-  const rest = text.replace(/^\W*(?:(?:and|also|no|actually|sorry|wait)\W+)*/i, '');
-  return !/^(?:(?:what|how) about|(?:make|change|set) (?:it|that))\b/i.test(rest) && opensRequest(rest, tools);
-}
-
+/** Undefined means that the message is a request of its own. */
 async function planWhileAsking(
   session: Session,
-  utterance: Utterance,
+  heard: Heard,
   pending: Step[],
   mayChoose: boolean,
 ): Promise<Step[] | undefined> {
   const [asking, ...later] = pending;
-  const isYesOrNo =
-    isMissing(asking.call) &&
-    asking.call.options?.some(({ value }) => value === false) &&
-    /^\W*no(?:pe)?\b/i.test(utterance.text);
-  if ((DISMISSAL.test(utterance.text) && !isYesOrNo) || !intentOf(utterance).request) return [];
-  const isRequest = opensRequest(utterance.text.trim(), session.tools) || utterance.words.length > 3;
-  const fresh = mayChoose && isRequest ? await planSteps(session, utterance) : undefined;
-  const [first] = fresh?.steps ?? [];
-  if (fresh && first && fresh.score > NEW_SUBJECT && first.call.tool !== asking.call.tool) return fresh.steps;
+  const [{ kind }] = heard.windows;
+  const chosen = mayChoose ? await choose(session, heard, [], asking) : undefined;
+  if (chosen && chosen.scene.tool.name !== asking.call.tool) return undefined;
+  const [answer] = chosen?.scene.form.isContinued
+    ? [chosen]
+    : await read(session, heard, continuing(session, asking), []);
+  if (!answer) return undefined;
 
-  const isQuestion = QUESTION_WORDS.has(utterance.words[0]?.lower ?? '');
-  const answered = isQuestion && !first ? undefined : await revise(session, asking, utterance);
-  const step = answered ?? (first || isQuestion ? undefined : takeVerbatim(session, asking, utterance));
-  if (step) return [step, ...later];
-  // A short answer that does not fit is asked about again, rather than taken for a new request.
-  return fresh?.steps ?? (mayChoose ? pending : undefined);
-}
-
-function fillNamedTool(session: Session, name: string, utterance: Utterance): Promise<Step[]> {
-  const tool = session.tools.find((other) => other.name === name);
-  if (!tool) throw new SaysoError('invalid_argument', `No tool is registered as "${name}".`);
-  return withOpenCall(session, tool, readValues(utterance, session.clock), undefined, async ({ scene, cursor }) =>
-    stepsOf(scene, [await firstRound(scene, cursor)]),
-  );
+  const isBare = kind === 'yes' || DROPS.includes(kind);
+  const isOffTopic =
+    mayChoose && !chosen && (kind === 'howto' || /\?\s*$/.test(heard.utterance.text)) && kind !== 'answer';
+  if (isOffTopic) return [];
+  let steps = isBare && !chosen ? [] : await revised(session, answer.scene, asking);
+  if (steps.length === 0 && (!chosen || chosen === answer))
+    steps = await takenAsSaid(session, answer.scene, asking, kind);
+  if (steps.length > 0) return [...steps, ...later];
+  // An answer that does not fit is asked about again.
+  return DROPS.includes(kind) ? [] : mayChoose ? pending : undefined;
 }

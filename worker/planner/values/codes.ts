@@ -1,3 +1,6 @@
+import { Memo } from '../../../core/memo.ts';
+import { lowerWordsOf, stemOf } from '../../../core/text/words.ts';
+
 /** Standard codes for currencies, languages and countries, by their English names. */
 export type CodeKind = 'currency' | 'language' | 'region';
 
@@ -18,13 +21,13 @@ const EVERYDAY: Record<CodeKind, Record<string, string[]>> = {
   region: { US: ['usa', 'america'], GB: ['uk', 'britain'] },
 };
 
-export const CURRENCY_SIGNS: Record<string, string> = { $: 'USD', '€': 'EUR', '£': 'GBP', '¥': 'JPY', '₹': 'INR' };
+const CURRENCY_SIGNS: Record<string, string> = { $: 'USD', '€': 'EUR', '£': 'GBP', '¥': 'JPY', '₹': 'INR' };
 
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
 const known = new Map<CodeKind, Map<string, string[]>>();
 
 /** Each code with its names. */
-export function codesOf(kind: CodeKind): Map<string, string[]> {
+function codesOf(kind: CodeKind): Map<string, string[]> {
   let codes = known.get(kind);
   if (!codes) {
     const names = new Intl.DisplayNames('en', { type: kind, fallback: 'none' });
@@ -52,4 +55,23 @@ export function codeKindOf(about: string): CodeKind | undefined {
   if (/currenc/i.test(about)) return 'currency';
   if (/\blang(?:uage)?s?\b|\blocale\b/i.test(about)) return 'language';
   return /\bcountry\b/i.test(about) ? 'region' : undefined;
+}
+
+/** The code that a name, a sign or the code itself stands for: JPY for "Japanese yen". */
+export function codeFor(kind: CodeKind, words: string): string | undefined {
+  const bare = (name: string): string => lowerWordsOf(name).map(stemOf).join(' ').replace(/^the /, '');
+  if (kind === 'currency' && Object.hasOwn(CURRENCY_SIGNS, words)) return CURRENCY_SIGNS[words];
+  const codes = codesOf(kind);
+  return (
+    [words.toUpperCase(), words.toLowerCase()].find((code) => codes.has(code)) ?? byName(kind, bare).get(bare(words))
+  );
+}
+
+const named = new Memo<Map<string, string>>(3);
+
+function byName(kind: CodeKind, bare: (name: string) => string): Map<string, string> {
+  return named.obtain(
+    kind,
+    () => new Map([...codesOf(kind)].flatMap(([code, names]) => names.map((name) => [bare(name), code] as const))),
+  );
 }

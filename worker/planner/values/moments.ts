@@ -1,6 +1,8 @@
 import * as chrono from 'chrono-node';
-import { overlaps, type Span, type Utterance } from '../language/utterance.ts';
+import { Memo } from '../../../core/memo.ts';
+import { overlaps, type Span } from '../../../core/text/spans.ts';
 import type { Clock } from '../types.ts';
+import type { Utterance } from '../utterance.ts';
 import type { NumberMention } from './numbers.ts';
 
 /** A date or a time that the words state. */
@@ -17,12 +19,16 @@ export interface Moment extends Span {
   offset?: number;
 }
 
+/** Making an Intl formatter takes longer than all the rules together. */
+const clocks = new Memo<Intl.DateTimeFormat>(8);
+const parsers = new Memo<chrono.Chrono>(8);
+
 export function wallClock(instant: Date, timeZone: string): Date {
-  const reading = instant.toLocaleString('sv-SE', { timeZone });
+  const style = { timeZone, dateStyle: 'short', timeStyle: 'medium' } as const;
+  const reading = clocks.obtain(timeZone, () => new Intl.DateTimeFormat('sv-SE', style)).format(instant);
   return new Date(`${reading.replace(' ', 'T')}Z`);
 }
 
-const PAST = /\b(?:was|were|did|had|since|ago|last|spent|born|past)\b(?! \d)/i;
 const DAY_PART = '(?<part>morning|afternoon|evening|night|tonight)';
 const CLOCK = String.raw`(?<![\d:/.-])(?<hour>1[0-2]|0?[1-9])(?::(?<minute>[0-5]\d))?(?: *o['" ]?clock)?`;
 
@@ -67,9 +73,9 @@ const OCCASIONS =
   /\b(?:(?:this|next|last) +(?:spring|summer|autumn|fall|winter|quarter)|(?<=\b(?:for|at|on|in|during|around) +(?:the +)?)(?:spring|summer|autumn|winter|breakfast|brunch|lunch|dinner|supper|sunrise|sunset|dawn|dusk|christmas|easter|halloween|thanksgiving|new year's)(?: +(?:eve|day|time))?)\b/gi;
 
 /** Every date and time in the words, resolved against the person's clock. */
-export function findMoments(utterance: Utterance, numbers: NumberMention[], clock: Clock): Moment[] {
+export function findMoments(utterance: Utterance, numbers: NumberMention[], clock: Clock, isPast = false): Moment[] {
   const today = wallClock(clock.now, clock.timeZone);
-  const forwardDate = !PAST.test(utterance.text);
+  const forwardDate = !isPast;
   const rewritten: Span[] = [];
   let text = utterance.text;
 
@@ -136,7 +142,9 @@ function parserFor(locale: string): chrono.Chrono {
 function parse(padded: string, today: Date, forwardDate: boolean, locale: string): Moment[] {
   const offsets = [...padded.matchAll(/ +|[^ ]/g)].map((match) => match.index);
   const text = padded.replace(/ +/g, ' ');
-  const results = parserFor(locale).parse(text, { instant: today, timezone: 0 }, { forwardDate });
+  const results = parsers
+    .obtain(locale, () => parserFor(locale))
+    .parse(text, { instant: today, timezone: 0 }, { forwardDate });
   return results.flatMap((result) => {
     const start = result.index + (/^(?:on|at|from|for) /i.exec(result.text)?.[0].length ?? 0);
     const end = result.index + result.text.trimEnd().length;

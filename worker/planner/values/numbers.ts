@@ -1,4 +1,6 @@
-import { overlaps, type Span, type Utterance, type Word } from '../language/utterance.ts';
+import { Memo } from '../../../core/memo.ts';
+import { overlaps, type Span } from '../../../core/text/spans.ts';
+import type { Utterance, Word } from '../utterance.ts';
 
 export interface NumberMention extends Span {
   value: number;
@@ -57,9 +59,11 @@ export function findNumbers(utterance: Utterance, locale: string): NumberMention
 const HEAT =
   /temperature|kelvin|celsius|fahrenheit|°|\b(?:heat|thermal|entropy|boil|melt|freez|warm white|cool white)/i;
 
+const decimalCommas = new Memo<boolean>(8);
+
 function findDigits(original: string, locale: string): NumberMention[] {
   const text = original.replace(/[\u0660-\u0669\u06f0-\u06f9\uff10-\uff19]/g, (digit) => `${digit.charCodeAt(0) & 15}`);
-  const usesComma = new Intl.NumberFormat(locale).format(0.5).includes(',');
+  const usesComma = decimalCommas.obtain(locale, () => (0.5).toLocaleString(locale).includes(','));
   const [group, point] = usesComma ? ['[. ]', '[,.]'] : [',', String.raw`(?:\.|,(?=\d\d ?€))`];
   // "298K" is a temperature where the words speak of heat, and "2700K" anywhere. "$40k" never is.
   const thousands = String.raw`(?<=[$€£][\d.,]+ ?)k${HEAT.test(text) ? '' : String.raw`|(?<!\d{4} ?)k`}`;

@@ -1,4 +1,5 @@
-import type { Span, Utterance } from '../language/utterance.ts';
+import type { Span } from '../../../core/text/spans.ts';
+import type { Utterance } from '../utterance.ts';
 import { type NumberMention, tidy } from './numbers.ts';
 
 /** A value `x` in this unit is `(x + offset) * size` in its dimension's base unit. */

@@ -1,0 +1,51 @@
+import { bestBy } from '../../../core/best-by.ts';
+import type { Span } from '../../../core/text/spans.ts';
+import type { Choice } from '../../../core/types.ts';
+import { likeness, shareSaid } from '../../reader/links.ts';
+import type { Meaning } from '../../reader/meeting.ts';
+import { termsOf } from '../../reader/passage.ts';
+import { REFERENCES, SENSES } from '../../reader/types.ts';
+import type { Converted, Scene } from '../scene.ts';
+import type { Slot } from '../slots.ts';
+import { namesOf } from '../things/options.ts';
+
+const MAX_OPTIONS = 6;
+/** A thing that shares no letters with the words needs this chance, since any fruit resembles another. */
+const SURE_BY_MEANING = 0.9;
+
+/** The enum value or the page's thing that the words select. */
+export function toOption({ utterance }: Scene, slot: Slot, span: Span, { senses, options }: Meaning): Converted {
+  const said = termsOf(utterance.copy(span)).filter(({ weight }) => weight > 0);
+  const chanceOf = (choice: Choice): number => options[slot.options.indexOf(choice)];
+  const isWhole = (choice: Choice): boolean =>
+    namesOf(choice).some((name) => shareSaid(name, said) === 1 && shareSaid(said, name) === 1);
+  const whole = slot.options.filter(isWhole);
+  const [best] = bestBy(whole.length > 0 ? whole : slot.options, 1, chanceOf);
+  const [reference] = bestBy(REFERENCES, 1, (one) => senses[SENSES.indexOf(one)]);
+  if (whole.length === 0 && (!best || senses[SENSES.indexOf(reference)] > chanceOf(best)))
+    return reference === 'unknown' ? { span } : { span, reference };
+  if (slot.kind === 'enum') return { span, value: best.value, label: '' };
+
+  // Only the person can tell apart things that their words match equally.
+  const matchOf = (choice: Choice): number =>
+    said.reduce(
+      (sum, term) =>
+        sum +
+        Math.max(
+          0,
+          ...namesOf(choice)
+            .flat()
+            .map((own) => (term.weight === 1 ? likeness(term, own) : 0)),
+        ),
+      0,
+    );
+  const equals = whole.length > 0 ? whole : slot.options.filter((choice) => matchOf(choice) >= matchOf(best));
+  const isSure = matchOf(best) > 0 || whole.length > 0 ? equals.length === 1 : chanceOf(best) > SURE_BY_MEANING;
+  const isToldApart =
+    whole.length === 0 &&
+    chanceOf(best) > SURE_BY_MEANING &&
+    matchOf(best) < said.filter(({ weight }) => weight === 1).length - 0.5;
+  if (isSure || isToldApart) return { span, value: best.value, label: best.label };
+  const offered = matchOf(best) > 0 || whole.length > 0 ? equals.slice(0, MAX_OPTIONS) : [best];
+  return { span, options: offered.map(({ value, label }) => ({ value, label })) };
+}

@@ -1,0 +1,181 @@
+// Adds what the page, the schema and the writer supply to a draft. The result is whole, or says what it lacks.
+import { atPointer, fromPointer, isRecord, toPointer } from '../../core/json.ts';
+import { validate } from '../../core/schema/index.ts';
+import { overlaps } from '../../core/text/spans.ts';
+import { lowerWordsOf, stemOf } from '../../core/text/words.ts';
+import type { Call, Choice, Json, Missing, Source } from '../../core/types.ts';
+import { CallBuilder } from './call-builder.ts';
+import type { Draft, Placed } from './draft.ts';
+import type { Scene, Session } from './scene.ts';
+import { alternativesOf, propertiesOf } from './shapes.ts';
+import { labelOf, ownEntry, type Slot } from './slots.ts';
+
+const MAX_OPTIONS = 8;
+
+export interface FinishOptions {
+  /** A call whose values stand wherever the draft has none. */
+  base?: Call;
+  /** Replaces the source of the draft's values, when its words were not the person's. */
+  from?: 'tool_result' | 'memory';
+}
+
+export async function finishCall(
+  session: Session,
+  scene: Scene,
+  draft: Draft,
+  { base, from }: FinishOptions = {},
+): Promise<Call | Missing> {
+  const { tool, form } = scene;
+  const builder = new CallBuilder(tool.name, base);
+  const doubted = [...new Set(draft.doubts.map(({ slot }) => slot.path[0]))];
+  for (const { slot } of draft.placed)
+    if (slot.isList && slot.path.length === (slot.recordDepth ?? 1) + Number(Boolean(slot.recordDepth)))
+      builder.remove(slot.path[0]);
+  for (const placed of draft.placed)
+    builder.set(placed.path, placed.value, from ? { from } : await sourceOf(scene, placed), placed.label);
+  gatherLabels(builder, draft);
+  for (const name of doubted) builder.remove(name);
+  for (const slot of form.fields) {
+    if (!builder.has(slot.pointer) && !doubted.includes(slot.path[0])) await supplyDefault(scene, builder, slot);
+  }
+  supplyTags(scene, builder);
+
+  // The agent checks every call, and tells the person why it refuses a number.
+  const problems = validate(tool.parameters, builder.call.arguments);
+  const isSaidNumber = ({ path }: { path: string }): boolean =>
+    draft.placed.some((one) => toPointer(one.path) === path && one.slot.kind === 'number');
+  if (doubted.length === 0 && problems.length > 0 && problems.every(isSaidNumber)) return builder.build();
+
+  if (!from && doubted.length === 0 && lacking(scene, builder).every((name) => tool.compose?.includes(name)))
+    await write(session, scene, draft, builder, base !== undefined);
+  const parameters = [...new Set([...doubted, ...lacking(scene, builder)])];
+  if (parameters.length === 0) return builder.build();
+  const options = draft.doubts[0]?.options ?? optionsFor(scene, parameters[0]);
+  return { ...builder.build(), parameters, ...(options && { options }) };
+}
+
+/** What a reference leads to keeps the source that it had, so that "it" cannot make a value grounded. */
+async function sourceOf(
+  { utterance, earlier, tool }: Scene,
+  { slot, value, span, label, isReferred }: Placed,
+): Promise<Source> {
+  if (label === undefined) return { from: 'request', message: utterance.message, ...span };
+  if (!isReferred) return { from: 'choice' };
+  const giver = earlier.findLast(({ call }) => atPointer(call.arguments, slot.pointer) === value)?.call;
+  if (slot.kind !== 'thing' && giver) return giver.sources[slot.pointer];
+  return { from: (await ownEntry(tool.defaults, slot.path[0])?.())?.value === value ? 'page' : 'choice' };
+}
+
+/** A list of things is shown by its labels. */
+function gatherLabels({ call }: CallBuilder, { placed }: Draft): void {
+  for (const slot of new Set(placed.map((one) => one.slot))) {
+    if (!slot.isList || slot.kind !== 'thing') continue;
+    call.labels[slot.pointer] = [
+      ...new Set(placed.flatMap((one) => (one.slot === slot ? (one.label ?? []) : []))),
+    ].join(', ');
+  }
+}
+
+async function supplyDefault({ tool }: Scene, builder: CallBuilder, slot: Slot): Promise<void> {
+  const isValid = (value: Json): boolean => validate({ anyOf: slot.shapes }, value, tool.parameters).length === 0;
+  const supplied = slot.path.length === 1 ? await ownEntry(tool.defaults, slot.path[0])?.() : undefined;
+  if (supplied && isValid(supplied.value))
+    return builder.set(slot.path, supplied.value, { from: 'page' }, supplied.label);
+  const isConstant =
+    slot.isRequired && slot.kind === 'enum' && slot.shapes.length === 1 && slot.shapes[0].enum?.length === 1;
+  const value = isConstant ? slot.shape.enum?.[0] : slot.shapes[0].default;
+  // A default alone is no reason to make the object around it.
+  const hasParent = !slot.recordDepth && (slot.isRequired || builder.has(toPointer(slot.path.slice(0, -1))));
+  if (value !== undefined && value !== null && hasParent && isValid(value))
+    builder.set(slot.path, value, { from: 'default' });
+}
+
+/** A union's tag follows from the properties that were given, when only one shape has them. */
+function supplyTags({ tool }: Scene, builder: CallBuilder): void {
+  const root = tool.parameters;
+  for (const [name, schema] of alternativesOf(root, root).flatMap(propertiesOf)) {
+    const given = ownEntry(builder.call.arguments, name);
+    if (!isRecord(given) || validate(schema, given, root).length === 0) continue;
+    const fitting = alternativesOf(schema, root).flatMap((shape) => {
+      const tags = propertiesOf(shape).flatMap(([key, own]) => {
+        const values = alternativesOf(own, root).flatMap((one) => one.enum ?? [undefined, undefined]);
+        return values.length === 1 && !Object.hasOwn(given, key) ? [[key, values[0] as Json] as const] : [];
+      });
+      return validate(shape, { ...given, ...Object.fromEntries(tags) }, root).length === 0 ? [tags] : [];
+    });
+    for (const [key, value] of fitting.length === 1 ? fitting[0] : [])
+      builder.set([name, key], value, { from: 'choice' });
+  }
+}
+
+/** Whether the words hold anything but the request itself and its values. "Send Li a message" has nothing to write about. */
+function givesTopic({ utterance, form }: Scene, { placed }: Draft): boolean {
+  const own = new Set(lowerWordsOf(`${form.name} ${form.description}`).map(stemOf));
+  return utterance.words.some(
+    (word) => word.isContent && !own.has(word.stem) && !placed.some(({ span }) => overlaps(span, word)),
+  );
+}
+
+/** The writer supplies other forms of what was said, and the `compose` parameters that were not dictated. */
+async function write(
+  session: Session,
+  scene: Scene,
+  draft: Draft,
+  builder: CallBuilder,
+  isRevision: boolean,
+): Promise<void> {
+  const { writer, signal, instructions } = session;
+  const { tool, utterance } = scene;
+  const request = utterance.copy(utterance.span);
+  for (const { slot, path, value, label } of draft.placed) {
+    if (typeof value !== 'string' || label !== undefined || slot.kind !== 'text') continue;
+    const fuller = await writer.complete({
+      tool,
+      name: slot.path.at(-1) as string,
+      description: slot.description,
+      value,
+      request,
+      signal,
+    });
+    if (fuller && validate(slot.shape, fuller, tool.parameters).length === 0)
+      builder.set(path, fuller, { from: 'model' });
+  }
+  for (const parameter of tool.compose ?? []) {
+    const source = builder.call.sources[toPointer([parameter])];
+    const isOpen = !builder.has(toPointer([parameter])) || (source?.from === 'default' && !isRevision);
+    if (!isOpen || (draft.placed.length > 0 && !givesTopic(scene, draft))) continue;
+    const { [parameter]: _, ...known } = builder.call.arguments;
+    const written = await writer.compose({ tool, parameter, arguments: known, request, instructions, signal });
+    if (written !== undefined) builder.set([parameter], written, { from: 'model' });
+  }
+}
+
+/** The parameters to ask about. A value that the schema refuses in company is dropped and asked for. */
+function lacking({ tool, form }: Scene, builder: CallBuilder): string[] {
+  const { call } = builder;
+  let problems = validate(tool.parameters, call.arguments);
+  if (problems.some(({ path }) => builder.has(path))) {
+    for (const [pointer, { from }] of Object.entries(call.sources)) {
+      const [name, ...inner] = fromPointer(pointer);
+      if (from === 'default' && inner.length === 0 && !tool.parameters.required?.includes(name)) builder.remove(name);
+    }
+    problems = validate(tool.parameters, call.arguments);
+  }
+  const names = form.fields.map(({ path }) => path[0]);
+  const asked = problems.map(({ path }) => {
+    const [name = names.find((other) => !Object.hasOwn(call.arguments, other)) ?? names[0] ?? ''] = fromPointer(path);
+    if (path && builder.has(path)) builder.remove(name);
+    return name;
+  });
+  return [...new Set(asked)].sort((a, b) => names.indexOf(a) - names.indexOf(b));
+}
+
+function optionsFor({ form, things }: Scene, parameter: string): Choice[] | undefined {
+  const slot = form.fields.find(({ pointer }) => pointer === toPointer([parameter]));
+  if (!slot || slot.isList) return undefined;
+  const values = slot.shapes.flatMap((one) => one.enum ?? (one.type === 'boolean' ? [true, false] : []));
+  const options =
+    things.get(parameter)?.map(({ value, label }) => ({ value, label })) ??
+    values.map((value) => ({ value, label: labelOf(value) }));
+  return options.length > 0 && options.length <= MAX_OPTIONS ? options : undefined;
+}

@@ -1,0 +1,46 @@
+import type { Span } from '../../core/text/spans.ts';
+import type { Choice, Json } from '../../core/types.ts';
+import type { Reader } from '../reader/index.ts';
+import type { Meeting } from '../reader/meeting.ts';
+import type { Reference, Role } from '../reader/types.ts';
+import type { Writer } from '../writer/types.ts';
+import type { Slot, ToolForm } from './slots.ts';
+import type { PlanContext, PlannerTool, Step } from './types.ts';
+import type { Values } from './values/index.ts';
+
+/** What one call to the planner has to work with. */
+export interface Session extends PlanContext {
+  reader: Reader;
+  writer: Writer;
+  /** One for each tool, in order. */
+  forms: ToolForm[];
+}
+
+/** All that is needed to fill one tool from one utterance. */
+export interface Scene extends Values {
+  tool: PlannerTool;
+  /** As the reader saw it: a slot's `options` hold the likeliest of the page's things. */
+  form: ToolForm;
+  /** One for each window of a long utterance. */
+  meetings: Meeting[];
+  roles: (Span & { role: Role })[];
+  /** By parameter, all that the page listed. */
+  things: Map<string, Choice[]>;
+  /** The steps that "it" may refer to, oldest first. */
+  earlier: Step[];
+}
+
+/** What some words come to for a slot. With no `value`, they mean something that must be asked about. */
+export interface Converted {
+  value?: Json;
+  span: Span;
+  /** Set when the words select the value rather than state it. */
+  label?: string;
+  /** What the words could equally mean, for the person to pick from. */
+  options?: Choice[];
+  /** How they mean things that they do not name. */
+  reference?: Reference;
+}
+
+/** A value that the words offer for a slot. `merit` is the log-odds of it against leaving the slot empty. */
+export type Candidate = Converted & { slot: Slot; merit: number };

@@ -1,0 +1,111 @@
+// From words to the steps that they ask for. Nothing but the person's words chooses a tool.
+import { fromPointer, toPointer } from '../../core/json.ts';
+import { validate } from '../../core/schema/index.ts';
+import { overlaps } from '../../core/text/spans.ts';
+import { assign } from './assign.ts';
+import { CallBuilder } from './call-builder.ts';
+import { continuing, revised } from './conversation/revise.ts';
+import { draftsOf } from './draft.ts';
+import { finishCall } from './finish.ts';
+import { clausesOf, type Heard, hear, likeliestTools, type Reading, read } from './read.ts';
+import type { Scene, Session } from './scene.ts';
+import { isMissing, type Step } from './types.ts';
+import { Utterance } from './utterance.ts';
+
+const MAX_CLAUSES = 12;
+/** A tool with a lower chance than this is not called. Set on apps that were held back from training. */
+const SURE_ENOUGH = 0.4;
+
+/** The steps for one tool: usually one. */
+export async function fill(session: Session, scene: Scene): Promise<Step[]> {
+  const picks = assign(scene, scene.form.fields);
+  const drafts = await draftsOf(scene, picks);
+  const { message, span } = scene.utterance;
+  const later = scene.roles.find((run) => run.role === 'when' && !picks.some((pick) => overlaps(pick.span, run)));
+  const isPutOff = later && scene.tool.effect !== 'read_only' && scene.utterance.within(later).length > 1;
+  const steps: Step[] = [];
+  for (const draft of drafts) {
+    steps.push({
+      call: await finishCall(session, scene, draft),
+      words: { message, ...span },
+      ...(drafts.length > 1 && { sharesWords: true }),
+      ...(isPutOff && { when: scene.utterance.copy(later) }),
+    });
+  }
+  return steps;
+}
+
+/** The reading to act on, if any. `last` is a step that the words may go on with. */
+export async function choose(
+  session: Session,
+  heard: Heard,
+  earlier: Step[],
+  last?: Step,
+): Promise<Reading | undefined> {
+  const [{ kind, kindChance }] = heard.windows;
+  if (heard.utterance.words.length === 0 || (kind === 'dont' && kindChance > 0.8 && heard.windows.length === 1))
+    return undefined;
+  const guests = [...(await likeliestTools(session, heard)), ...((last && continuing(session, last)) ?? [])];
+  const [best, ...others] = await read(session, heard, guests, earlier);
+  if (!best) return undefined;
+  // Whether words start afresh or go on, they may agree on the tool.
+  const chance = others.reduce(
+    (sum, { scene, chance: own }) => sum + (scene.tool === best.scene.tool ? own : 0),
+    best.chance,
+  );
+  return best.odds > 0 && chance > SURE_ENOUGH ? best : undefined;
+}
+
+async function stepsOf(session: Session, heard: Heard, earlier: Step[], last?: Step): Promise<Step[]> {
+  const chosen = await choose(session, heard, earlier, last);
+  if (!chosen) return [];
+  if (!last || !chosen.scene.form.isContinued) return fill(session, chosen.scene);
+  const steps = await revised(session, chosen.scene, last);
+  return steps.length > 0 ? steps : stepsOf(session, heard, earlier);
+}
+
+/** `previous` is the last step of the conversation. */
+export async function planSteps(session: Session, heard: Heard, previous?: Step): Promise<Step[]> {
+  const earlier = previous ? [previous] : [];
+  const clauses = clausesOf(heard);
+  if (clauses.length === 0 || clauses.length > MAX_CLAUSES) return stepsOf(session, heard, earlier, previous);
+
+  const steps: Step[] = [];
+  let isSeveral = true;
+  for (const [i, clause] of clauses.entries()) {
+    const part = await hear(session, new Utterance(heard.utterance.message, clause));
+    const own = await stepsOf(session, part, [...earlier, ...steps], i === 0 ? previous : steps.at(-1));
+    // Words that ask for nothing alone may be part of a value: "remind me to wash the car and feed the cat".
+    if (own.length === 0 && part.windows[0].kind !== 'dont') isSeveral = false;
+    steps.push(
+      ...own.map((step) =>
+        carriedOver(session, { ...step, words: { message: heard.utterance.message, ...clause } }, steps),
+      ),
+    );
+  }
+  const isOneInPieces = steps.length === 2 && steps[0].call.tool === steps[1].call.tool && isMissing(steps[0].call);
+  if (isSeveral && !isOneInPieces) return steps;
+  const whole = await stepsOf(session, heard, earlier, previous);
+  return whole.length > 0 && (steps.length < 2 || isOneInPieces) ? whole : steps;
+}
+
+/** "Find a hotel in Paris and check the weather": a later step borrows what an earlier one was told. */
+function carriedOver({ tools }: Session, step: Step, earlier: Step[]): Step {
+  const { call } = step;
+  const tool = tools.find(({ name }) => name === call.tool);
+  if (!tool || !isMissing(call) || (call.options && tool.choices)) return step;
+  const builder = new CallBuilder(tool.name, call);
+  const parameters = call.parameters.filter((name) => {
+    const pointer = toPointer([name]);
+    const giver = earlier.findLast((other) => ['request', 'choice'].includes(other.call.sources[pointer]?.from))?.call;
+    if (giver) builder.set([name], giver.arguments[name], giver.sources[pointer], giver.labels[pointer]);
+    return !giver;
+  });
+  const problems = validate(tool.parameters, builder.call.arguments);
+  if (
+    parameters.length === call.parameters.length ||
+    problems.some(({ path }) => !parameters.includes(fromPointer(path)[0]))
+  )
+    return step;
+  return { ...step, call: parameters.length > 0 ? { ...builder.build(), parameters } : builder.build() };
+}

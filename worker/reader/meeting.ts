@@ -1,0 +1,179 @@
+// The heads of train/model.py, and the scores of train/losses.py.
+import type { Span } from '../../core/text/spans.ts';
+import type { Network } from './network.ts';
+import { LIKENESSES, PAIR_FEATURES, pairsOf } from './pairs.ts';
+import type { ItemRow, TermRow } from './rows.ts';
+import { type States, scaled, WIDTH } from './states.ts';
+import { type Field, ROLES, type Role, SENSES } from './types.ts';
+
+const MEETING_WIDTH = 256;
+const FLAGS = 32;
+export const SCORES = 32;
+const [OWN, FIRST_SENSE, FIRST_ROLE] = [0, 1, 10];
+const [START, END, INSIDE, MATCH, EDGES] = [0, 1, 2, 3, 4];
+const [INSIDE_SHARE, ABSENT_LEAD] = [0.3, 4];
+
+/** Terms `first` to `last`, and the log-odds that they give a field's value, against its having none. */
+export type Pointing = Span & { first: number; last: number; odds: number };
+/** The chance of each sense, and of each option. */
+export type Meaning = { senses: number[]; options: number[] };
+export type Guest = { terms: TermRow[]; items: ItemRow[] };
+
+/** A message, read beside one tool. */
+export class Meeting {
+  readonly terms: TermRow[];
+  readonly #network: Network;
+  readonly #items: ItemRow[];
+  readonly #pairs: Float32Array;
+  readonly #states: Float32Array;
+  /** The meeting's own share of the log-odds that the message asks for the tool. */
+  readonly fit: number;
+  #heads?: { scores: Float32Array; queries: Float32Array; keys: Float32Array };
+
+  constructor(network: Network, { terms, items }: Guest, pairs: Float32Array, states: Float32Array) {
+    [this.#network, this.terms, this.#items, this.#pairs, this.#states] = [network, terms, items, pairs, states];
+    const wholes = new Float32Array(2 * MEETING_WIDTH);
+    wholes.set(states.subarray(0, MEETING_WIDTH));
+    wholes.set(states.subarray(terms.length * MEETING_WIDTH, (terms.length + 1) * MEETING_WIDTH), MEETING_WIDTH);
+    const scores = scoresOf(network, wholes);
+    this.fit = scores[OWN] + scores[SCORES + OWN];
+  }
+
+  /** Every run of terms whose odds reach `floor`, best first. */
+  pointings(field: Field, floor: number): Pointing[] {
+    const row = this.#rowOf(field);
+    const [starts, ends, insides] = [START, END, INSIDE].map((edge) => this.#edges(row, edge));
+    const absent = this.#score(row, OWN) + ABSENT_LEAD;
+    const found: Pointing[] = [];
+    for (let first = 1; first < this.terms.length; first++) {
+      let inside = 0;
+      for (let last = first; last < this.terms.length; last++) {
+        inside += INSIDE_SHARE * insides[last];
+        const odds = starts[first] + ends[last] + inside - absent;
+        if (odds >= floor) found.push({ first, last, odds, ...this.#spanOf(first, last) });
+      }
+    }
+    return found.sort((a, b) => b.odds - a.odds);
+  }
+
+  meaning(field: Field, { first, last }: Pointing): Meaning {
+    const row = this.#rowOf(field);
+    function mean(of: (term: number) => number): number {
+      let sum = 0;
+      for (let term = first; term <= last; term++) sum += of(term);
+      return sum / (last - first + 1);
+    }
+    const match = (item: number): number => mean((term) => this.#edge(item, term, MATCH));
+    const senses = SENSES.map((sense, i) => {
+      const own = this.#score(row, FIRST_SENSE + i) + mean((term) => this.#score(term, FIRST_SENSE + i));
+      return sense === 'turned' ? own + match(row) : own;
+    });
+    const options = field.options.map((_, i) => this.#score(row + 1 + i, OWN) + match(row + 1 + i));
+    const chances = softmax([...senses, ...options]);
+    return { senses: chances.slice(0, senses.length), options: chances.slice(senses.length) };
+  }
+
+  /** The runs of terms that change the meaning. */
+  roles(): (Span & { role: Role })[] {
+    const runs: (Span & { role: Role })[] = [];
+    for (let term = 1; term < this.terms.length; term++) {
+      const scores = ROLES.map((_, i) => this.#score(term, FIRST_ROLE + i));
+      const [role, span, last] = [ROLES[scores.indexOf(Math.max(...scores))], this.#spanOf(term, term), runs.at(-1)];
+      if (last?.role === role) last.end = span.end;
+      else runs.push({ ...span, role });
+    }
+    return runs.filter(({ role }) => role !== 'none');
+  }
+
+  #spanOf(first: number, last: number): Span {
+    return { start: this.terms[first].term?.start ?? 0, end: this.terms[last].term?.end ?? 0 };
+  }
+
+  #rowOf(field: Field): number {
+    return this.terms.length + this.#items.findIndex((item) => item.field === field);
+  }
+
+  /** Only the chosen tool needs these. */
+  #outputs(): { scores: Float32Array; queries: Float32Array; keys: Float32Array } {
+    this.#heads ??= {
+      scores: scoresOf(this.#network, this.#states),
+      queries: this.#network.linear('query', this.#states),
+      keys: this.#network.linear('key', this.#states.subarray(0, this.terms.length * MEETING_WIDTH)),
+    };
+    return this.#heads;
+  }
+
+  #score(row: number, which: number): number {
+    return this.#outputs().scores[row * SCORES + which];
+  }
+
+  #edges(row: number, edge: number): number[] {
+    return this.terms.map((_, term) => this.#edge(row, term, edge));
+  }
+
+  #edge(row: number, term: number, edge: number): number {
+    const { queries, keys } = this.#outputs();
+    const lexical = this.#network.tensor('lexical');
+    const width = MEETING_WIDTH / EDGES;
+    const [query, key] = [row * MEETING_WIDTH + edge * width, term * MEETING_WIDTH + edge * width];
+    let sum = 0;
+    for (let i = 0; i < width; i++) sum += queries[query + i] * keys[key + i];
+    sum /= Math.sqrt(width);
+    const pair = (row * (this.terms.length + this.#items.length) + term) * PAIR_FEATURES;
+    for (let i = 0; i < LIKENESSES; i++) sum += lexical[i * EDGES + edge] * this.#pairs[pair + i];
+    return sum;
+  }
+}
+
+export function softmax(scores: number[]): number[] {
+  const greatest = Math.max(...scores);
+  const weights = scores.map((score) => Math.exp(score - greatest));
+  const total = weights.reduce((sum, weight) => sum + weight);
+  return weights.map((weight) => weight / total);
+}
+
+function scoresOf(network: Network, states: Float32Array): Float32Array {
+  const hidden = network.linear('hidden', states);
+  // GELU, as the logistic curve that follows it to 0.0004.
+  for (let i = 0; i < hidden.length; i++) {
+    const x = hidden[i];
+    hidden[i] = x / (1 + Math.exp(-1.5957691 * (x + 0.044715 * x * x * x)));
+  }
+  return network.linear('own', hidden);
+}
+
+/** Reads each message beside its tool, in one pass. */
+export function meet(network: Network, states: States, guests: Guest[]): Meeting[] {
+  const sizes = guests.map(({ terms, items }) => terms.length + items.length);
+  const inputs = new Float32Array(sizes.reduce((sum, size) => sum + size, 0) * MEETING_WIDTH);
+  const firsts = sizes.map((_, i) => sizes.slice(0, i).reduce((sum, size) => sum + size, 0) * MEETING_WIDTH);
+  const partOf = (all: Float32Array, i: number): Float32Array =>
+    all.subarray(firsts[i], firsts[i] + sizes[i] * MEETING_WIDTH);
+  const groups = guests.map((guest, i) => {
+    const units = states.of([...guest.terms, ...guest.items]);
+    const pairs = pairsOf(guest.terms, guest.items, network.dots(units, units, WIDTH));
+    const [vectors, split, rows] = [scaled(units, Math.sqrt(WIDTH)), guest.terms.length, partOf(inputs, i)];
+    rows.set(network.linear('term_in', vectors.subarray(0, split * WIDTH)));
+    rows.set(network.linear('item_in', vectors.subarray(split * WIDTH)), split * MEETING_WIDTH);
+    addFeatures(rows, guest, pairs, network.tensor('features'));
+    return { length: sizes[i], pairs };
+  });
+  const outputs = guests.length > 0 ? network.meet(inputs, groups) : inputs;
+  return guests.map((guest, i) => new Meeting(network, guest, groups[i].pairs, partOf(outputs, i)));
+}
+
+/** Adds each row's flags, and its greatest likenesses to the other side. */
+function addFeatures(inputs: Float32Array, { terms, items }: Guest, pairs: Float32Array, table: Float32Array): void {
+  const rows = [...terms, ...items];
+  for (const [row, { flags }] of rows.entries()) {
+    const isItem = row >= terms.length;
+    const [from, to] = isItem ? [0, terms.length] : [terms.length, rows.length];
+    for (let feature = 0; feature < FLAGS + LIKENESSES; feature++) {
+      let value = feature < FLAGS ? (flags >>> feature) & 1 : 0;
+      for (let other = from; feature >= FLAGS && other < to; other++)
+        value = Math.max(value, pairs[(row * rows.length + other) * PAIR_FEATURES + feature - FLAGS]);
+      const at = (feature + (isItem ? FLAGS + LIKENESSES : 0)) * MEETING_WIDTH;
+      for (let i = 0; value !== 0 && i < MEETING_WIDTH; i++) inputs[row * MEETING_WIDTH + i] += value * table[at + i];
+    }
+  }
+}
