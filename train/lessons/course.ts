@@ -1,0 +1,151 @@
+import type { ToolForm } from '../../worker/planner/slots.ts';
+import type { App, AppTool } from '../data/types.ts';
+import type { Exercise } from './encode.ts';
+import type { Random } from './random.ts';
+import { plain, type Sentence, sentencesOf } from './sentence.ts';
+import {
+  continuationOf,
+  joined,
+  type Pools,
+  poolOf,
+  reframed,
+  retyped,
+  withOtherValues,
+  wordsAt,
+} from './vary-sentences.ts';
+import { continuedForm, variedForm } from './vary-tools.ts';
+
+/** How often each source gives the lesson. SLURP is left out whole, to measure on. */
+export const SHARES: Record<string, number> = {
+  written: 70,
+  sgd: 8,
+  top: 4.5,
+  snips: 3,
+  thingpedia: 3,
+  seal: 5,
+  clinc: 2.5,
+  metatool: 1.2,
+  banking: 0.5,
+  webarena: 1,
+  apibank: 0.2,
+};
+/** A lesson's tools are encoded once for all its sentences. */
+const [TOOLS, SENTENCES] = [9, 28];
+
+type Unit = App & { sentences: Sentence[]; knowsRoles: boolean };
+
+/** Makes lessons: a few tools of one app, and sentences to read beside them. */
+export class Course {
+  readonly #units: Unit[];
+  readonly #pools: Pools = new Map();
+  readonly #conditions: string[];
+  readonly #smallTalk: Sentence[];
+
+  constructor(apps: App[]) {
+    const units = apps.map((app) => {
+      const sentences = app.requests.flatMap(sentencesOf);
+      return { ...app, sentences, knowsRoles: sentences.some(({ roles }) => roles.length > 0) };
+    });
+    this.#units = units.filter(({ tools }) => tools.length > 0);
+    this.#smallTalk = units.flatMap(({ tools, sentences }) => (tools.length > 0 ? [] : sentences));
+    const all = units.flatMap(({ sentences }) => sentences);
+    this.#conditions = all.flatMap((one) =>
+      one.roles.flatMap((span) => (span.role === 'when' ? wordsAt(one, span) : [])),
+    );
+    this.#conditions = this.#conditions.filter((words) => words.length < 26);
+    for (const { name, tools, sentences } of this.#units) {
+      for (const sentence of sentences) {
+        const tool = tools.find((one) => one.name === sentence.tool);
+        for (const mark of sentence.marks) {
+          const key = tool && poolOf(name, tool, mark);
+          if (!key || !mark.span) continue;
+          if (!this.#pools.has(key)) this.#pools.set(key, []);
+          this.#pools.get(key)?.push({ words: wordsAt(sentence, mark.span), mark });
+        }
+      }
+    }
+  }
+
+  lesson(random: Random): { offered: ToolForm[]; exercises: Exercise[] } {
+    const source = random.weighted([...new Set(this.#units.map((unit) => unit.source))], (name) => SHARES[name]);
+    const unit = random.weighted(this.#units, (one) => (one.source === source ? one.sentences.length : 0));
+    // Tools that are easily confused tend to be declared side by side.
+    const first = random.below(unit.tools.length);
+    const tools = [...unit.tools.slice(first), ...unit.tools.slice(0, first)].slice(0, TOOLS);
+    const sentences = this.#sentences(unit, tools, random);
+    const offered = tools.map((tool) => this.#form(unit, tool, sentences, random));
+    const isWritten = source === 'written';
+
+    const exercises = sentences.map((sentence): Exercise => {
+      const form = offered[tools.findIndex(({ name }) => name === sentence.tool)] as ToolForm | undefined;
+      const knowsKind = !sentence.teaches && (isWritten || form !== undefined);
+      const known = {
+        sentence: retyped(sentence, random),
+        knowsKind,
+        knowsRoles: unit.knowsRoles || sentence.roles.length > 0,
+      };
+      const goesOn = sentence.kind !== 'request' || (sentence.teaches === 'filling' && random.chance(0.5));
+      if (form && goesOn) {
+        const continued = continuedForm(form, sentence, random);
+        return { ...known, gold: continued, continued };
+      }
+      // A few words alone could fairly continue a call to their own tool.
+      const earlier = random.pick(offered.filter((one) => one !== form || sentence.text.split(' ').length > 4));
+      const isBeside = earlier && !sentence.teaches && sentence.cuts.length === 0 && random.chance(0.16);
+      return { ...known, gold: form, continued: isBeside ? continuedForm(earlier, undefined, random) : undefined };
+    });
+    return { offered, exercises };
+  }
+
+  #sentences(unit: Unit, tools: AppTool[], random: Random): Sentence[] {
+    const toolOf = ({ tool }: Sentence): AppTool | undefined => tools.find(({ name }) => name === tool);
+    const share = tools.length / unit.tools.length;
+    const fitting = unit.sentences.filter((sentence) => (sentence.tool ? toolOf(sentence) : random.chance(share)));
+    const sentences = random.sample(fitting, SENTENCES).map((sentence) => {
+      const tool = toolOf(sentence);
+      if (!tool) return sentence;
+      const varied = random.chance(0.35) ? withOtherValues(sentence, unit.name, tool, this.#pools, random) : sentence;
+      return sentence.kind === 'request' && !sentence.teaches
+        ? reframed(varied, tool, this.#conditions, random)
+        : varied;
+    });
+    const requests = sentences.filter(({ tool, kind, teaches }) => tool && kind === 'request' && !teaches);
+    const short = requests.filter(
+      ({ text }) => text.length < 70 && text.split(' ').length > 2 && !/[.?!;] |^(?:and|then|also)/i.test(text),
+    );
+    return [
+      ...sentences,
+      ...random.sample(requests, 2).flatMap((sentence) => continuationOf(sentence, random) ?? []),
+      ...(short.length > 2 ? [joined(random.sample(short, random.pick([2, 2, 2, 3])), random)] : []),
+      ...(unit.source === 'written' ? [...random.sample(this.#smallTalk, 1), this.#stranger(unit, random)] : []),
+    ];
+  }
+
+  /** A request to another app, which shares no word with this one's tools. */
+  #stranger(unit: Unit, random: Random): Sentence {
+    const own = JSON.stringify(unit.tools).toLowerCase();
+    for (;;) {
+      const { text, tool, kind, teaches } = random.pick(random.pick(this.#units).sentences);
+      const words = `${text} ${tool}`.toLowerCase().match(/[a-z]{5,}/g) ?? [];
+      const isStrange = words.length > 1 && !words.some((word) => own.includes(word.slice(0, 5)));
+      if (tool && kind === 'request' && teaches !== 'filling' && isStrange) return plain(text, 'none');
+    }
+  }
+
+  #form(unit: Unit, tool: AppTool, sentences: Sentence[], random: Random): ToolForm {
+    const own = sentences.filter((sentence) => sentence.tool === tool.name);
+    const form = variedForm(tool, own, random);
+    if (random.chance(0.75)) return form;
+    const isExample = ({ tool: name, kind, teaches, text }: Sentence): boolean =>
+      name === tool.name && kind === 'request' && teaches !== 'filling' && text.length < 90;
+    const others = unit.sentences.filter((one) => isExample(one) && !own.some(({ text }) => text === one.text));
+    const examples = random.sample(others, 1 + random.below(2)).map(({ text }) => text);
+    if (random.chance(0.5)) return { ...form, examples };
+    // An example must draw the same wording with other values, even to a tool that says nothing like it.
+    const twins = random
+      .sample(own.filter(isExample), 3)
+      .map((one) => withOtherValues(one, unit.name, tool, this.#pools, random).text);
+    const isMute = twins.length >= own.length - 1 && random.chance(0.4);
+    return { ...form, examples: [...twins, ...examples.slice(1)], ...(isMute && { name: 'run', description: '' }) };
+  }
+}

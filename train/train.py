@@ -1,0 +1,66 @@
+"""Trains the reader, and packs it as the shipped weights. See README.md."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+# These are read as the process starts. They keep compiled kernels and freed memory for the next step.
+TUNING = {
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "30000",
+    "LRU_CACHE_CAPACITY": "30000",
+    "MALLOC_MMAP_THRESHOLD_": "1073741824",
+    "MALLOC_TRIM_THRESHOLD_": "4294967296",
+    "MALLOC_TOP_PAD_": "67108864",
+}
+BASE = "sentence-transformers/all-MiniLM-L12-v2"
+HELD_BACK_LESSONS, CALIBRATION_LESSONS = 50, 12
+
+
+def options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--public", help="the folder of public requests")
+    parser.add_argument("--work", type=Path, default=Path("build/reader"), help="where the checkpoint is kept")
+    parser.add_argument("--steps", type=int, default=6000)
+    parser.add_argument("--falls-from", type=int, help="the step at which the rate starts to fall (default: half way)")
+    parser.add_argument("--encoder-rate", type=float, default=1.5e-4)
+    parser.add_argument("--head-rate", type=float, default=1.5e-3)
+    parser.add_argument("--out", type=Path, help="where the packed weights go (default: in place of the shipped ones)")
+    parser.add_argument("--pack-only", action="store_true", help="pack the checkpoint as it stands")
+    return parser.parse_args()
+
+
+def main() -> None:
+    import torch
+    from batches import lessons
+    from fit import LESSONS_PER_STEP, Schedule, assess, fit, use_one_core
+    from huggingface_hub import hf_hub_download
+    from model import from_bert
+    from pack import SHIPPED, pack, record_inputs
+    from safetensors.torch import load_file
+
+    given = options()
+    use_one_core()
+    torch.manual_seed(0)
+    given.work.mkdir(parents=True, exist_ok=True)
+    vocabulary = Path(hf_hub_download(BASE, "vocab.txt"))
+    reader = from_bert(load_file(hf_hub_download(BASE, "model.safetensors")))
+    schedule = Schedule(given.steps, given.falls_from or given.steps // 2, given.encoder_rate, given.head_rate)
+    public = ["--public", str(Path(given.public).resolve())] if given.public else []
+    checkpoint = given.work / "checkpoint.pt"
+    if given.pack_only:
+        reader.load_state_dict(torch.load(checkpoint)["reader"])
+    else:
+        held_back = list(lessons(vocabulary, 0, HELD_BACK_LESSONS, "--held-back"))
+        last = given.steps * LESSONS_PER_STEP
+        fit(reader, schedule, lambda first: lessons(vocabulary, first, last, *public), held_back, checkpoint)
+
+    with record_inputs(reader) as inputs:
+        assess(reader, lessons(vocabulary, 0, CALIBRATION_LESSONS))
+    pack(reader.state_dict(), vocabulary.read_text().splitlines(), {}, given.out or SHIPPED, inputs)
+
+
+if __name__ == "__main__":
+    if any(name not in os.environ for name in TUNING):
+        os.execve(sys.executable, [sys.executable, *sys.argv], TUNING | os.environ)
+    main()
