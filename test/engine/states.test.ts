@@ -81,36 +81,6 @@ describe('forks', () => {
   });
 });
 
-describe('saving and restoring', () => {
-  test.each([
-    [8, 8],
-    [5, 2],
-    [13, 70],
-  ])('segments of %i and %i tokens continue alike in another build', async (...lengths) => {
-    const [saver, restorer] = [await load({ simd: 'relaxed' }), await load({ simd: 'plain', threads: 2 })];
-    const segments = lengths.map((length) => tokensOf(length, length));
-    let [original, restored] = [saver.empty, restorer.empty];
-    for (const tokens of segments) {
-      original = await extend(saver, original, tokens);
-      restored = await restorer.restore(restored, await saver.save(original));
-    }
-    const next = await readAll(restorer, await extend(restorer, restored, [4, 5]), 2);
-    expect(sameBits(next, await fromScratch(saver, [...segments.flat(), 4, 5], 2))).toBe(true);
-  });
-
-  test('bytes that are cut, of another format or for another parent are refused', async () => {
-    const model = await load();
-    const state = await extend(model, model.empty, tokensOf(10));
-    const saved = await model.save(state);
-    for (const damaged of [saved.subarray(0, -1), saved.subarray(0, 3), new Uint8Array(), saved.with(0, 255)]) {
-      await expect(model.restore(model.empty, damaged)).rejects.toMatchObject(failure('integrity', /damaged/));
-    }
-    await expect(model.restore(state, saved)).rejects.toMatchObject(failure('invalid_argument', /follows 0 tokens/));
-    const restored = await model.restore(model.empty, saved);
-    await expect(readAll(model, restored, 1)).rejects.toMatchObject(failure('invalid_argument', /cannot be read/));
-  });
-});
-
 describe('limits', () => {
   const stateBytes = 200_000;
 

@@ -148,19 +148,17 @@ describe('with a schema', () => {
     }
   });
 
-  test('continueJson stops at the end of the value, even inside a token, and sums what the model chose', async () => {
+  test('continueJson stops at the end of the value, even inside a token', async () => {
     const engine = wishfulEngine('{"body": "the"}, and more');
     const root = { $defs: { text: { type: 'string' } } };
     const lead = [...engine.tokenizer.encodeChat([]), ...engine.tokenizer.encode('{"body":')];
-    const { value, logprob } = await continueJson(engine, {
-      state: engine.model.empty,
+    const value = await continueJson(engine, {
       lead,
       schema: { $ref: '#/$defs/text' },
       root,
       maxTokens: 20,
     });
     expect(value).toBe('the');
-    expect(logprob).toBeCloseTo(-1 / 2 - 1 / 3 - 1 / 3);
     expect(engine.live.size).toBe(0);
   });
 });

@@ -60,7 +60,7 @@ function fakeEngine(score, contextLength = 20_000) {
     },
     release: (state) => live.delete(state),
   };
-  const prefixes = { use: (segments, work) => work({ length: segments.flat().length, tokens: segments.flat() }) };
+  const prefixes = { use: (tokens, work) => work({ length: tokens.length, tokens }) };
   return { family: 'fake', model, tokenizer, prefixes, live, batches };
 }
 

@@ -1,8 +1,8 @@
 import type { Engine } from '../../worker/models/types.ts';
 
-/** The log-probabilities after `ids`, as plain data. The last id is read after a stored prefix of the others. */
+/** The log-probabilities after `ids`, as plain data. The last id is read after a prefix of the others. */
 export function answerAfter({ model, prefixes }: Engine, ids: number[]): Promise<number[]> {
-  return prefixes.use([ids.slice(0, -1)], async (prefix) => {
+  return prefixes.use(ids.slice(0, -1), async (prefix) => {
     const [state] = await model.extend([{ state: prefix, tokens: ids.slice(-1) }]);
     const [logprobs] = await model.logprobs([{ state, position: 0 }]);
     model.release(state);

@@ -28,7 +28,7 @@ function expectReference(answer: number[], top: Top) {
 // Nearly all the time goes to compiling shaders, which each model does anew.
 vi.setConfig({ testTimeout: 240_000 });
 
-test.each(TINY_MODELS)('%s agrees with the reference: whole, in steps, forked and restored', async (name) => {
+test.each(TINY_MODELS)('%s agrees with the reference: whole, in steps and forked', async (name) => {
   const { ids, top } = expectedOf(name);
   await open(name, 'webgpu');
   const { backend, answers, warnings } = await worker.evaluate(
@@ -48,19 +48,15 @@ test.each(TINY_MODELS)('%s agrees with the reference: whole, in steps, forked an
         }
         // Passes of 1, 16 and 45 tokens run different attention shaders.
         const [, short] = await extend(model.empty, 45, 16);
-        const [, single, longer] = await extend(short, 48, 17, 24);
+        const [, single] = await extend(short, 48, 17, 24);
         model.release(short);
         await extend(single, 18, 30);
-
-        const [again] = await model.extend([{ state: model.empty, tokens: ids.slice(0, 16) }]);
-        const start = await model.restore(model.empty, await model.save(again));
-        await extend(await model.restore(start, await model.save(longer)), 48);
         return { backend: model.backend, answers, warnings: lab.warnings };
       }),
     ids,
   );
   expect({ backend, warnings }).toEqual({ backend: 'webgpu', warnings: [] });
-  expect(answers).toHaveLength(45 + 16 + (32 + 1 + 8) + (1 + 13) + 24);
+  expect(answers).toHaveLength(45 + 16 + (32 + 1 + 8) + (1 + 13));
   for (const [position, answer] of answers) expectReference(answer, top[position]);
 });
 

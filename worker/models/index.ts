@@ -6,9 +6,7 @@ import type { Network } from '../reader/network.ts';
 import { Depot } from '../store/download/depot.ts';
 import { type Meter, ProgressBoard } from '../store/download/progress.ts';
 import { sumOf } from '../store/files.ts';
-import { CacheFiles } from '../store/storage/cache-files.ts';
 import { withMemoryFallback } from '../store/storage/fallback.ts';
-import { identityOf } from '../store/storage/manifest.ts';
 import { Shelf } from '../store/storage/shelf.ts';
 import { type LoadedEngine, loadEngine } from '../writer/engine.ts';
 import { createEmbedder, type LoadedEmbedder } from './embedder.ts';
@@ -16,10 +14,7 @@ import { MODEL_NAMES, type Settings, selectionOf, settingsOf } from './options.t
 import type { ModelInfo, ModelOptions, Models, Platform } from './platform.ts';
 import { profile, timedEmbedder } from './profile.ts';
 import { Resident } from './resident.ts';
-import { VECTOR_FORMAT, withStoredVectors } from './stored-vectors.ts';
 import type { Consent, Embedder, Engine } from './types.ts';
-
-const MAX_VECTOR_BYTES = 2 ** 26;
 
 type Residents = { reader: Resident<Network>; writer: Resident<LoadedEngine>; embedder: Resident<LoadedEmbedder> };
 /** Those that come from a hub or a pack. The reader is part of the runtime folder. */
@@ -35,16 +30,14 @@ class ModelKeeper implements Models {
   readonly isWriterChosen: boolean;
 
   readonly #settings: Settings;
-  /** Its store falls back to memory. Caches go to `#plainStore`, since a second copy in memory is of no use. */
+  /** Its store falls back to memory. */
   readonly #platform: Platform;
-  readonly #plainStore: Platform['store'];
   readonly #board = new ProgressBoard();
   readonly #depots: Record<Fetched, Depot>;
   readonly #residents: Residents;
   readonly #needed = new Set<ModelName>(['reader']);
   readonly #running: { [name in 'reader' | 'writer']?: Pick<ModelInfo, 'backend' | 'threads'> } = {};
   #backend: Settings['backend'];
-  #working = 0;
   #removing: Promise<void> = Promise.resolve();
   #closed = false;
 
@@ -60,7 +53,6 @@ class ModelKeeper implements Models {
     this.#settings = settings;
     this.#backend = settings.backend;
     this.#platform = { ...platform, store };
-    this.#plainStore = platform.store;
     this.info = { model: settings.model, backend: null, threads: threadsOf(settings, platform), storage: 'evictable' };
     this.#depots = {
       writer: new Depot('model', settings, this.#platform, this.#board),
@@ -96,17 +88,12 @@ class ModelKeeper implements Models {
   async withEngine<T>(work: (engine: Engine) => Promise<T>, signal?: AbortSignal, consent?: Consent): Promise<T> {
     const { writer } = this.#residents;
     const engine = await this.#get(writer, signal, consent);
-    this.#working++;
     try {
       return await work(engine);
     } catch (error) {
       if (!engine.failure) throw writer.value === engine || this.#closed ? error : removed();
       await this.#retire(engine, engine.failure);
       if (engine.model.backend === 'wasm') throw error;
-    } finally {
-      this.#working--;
-      // After the answer has gone out, and only while no other work waits for the model.
-      setTimeout(() => engine.prefixes.flush(() => this.#working === 0 && writer.value === engine));
     }
     return this.withEngine(work, signal, consent);
   }
@@ -167,7 +154,6 @@ class ModelKeeper implements Models {
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#residents.writer.value?.prefixes.flush();
     await this.#unload(MODEL_NAMES, closed());
   }
 
@@ -237,11 +223,10 @@ class ModelKeeper implements Models {
   async #loadEngine(signal: AbortSignal): Promise<LoadedEngine> {
     const { contents } = await this.#depots.writer.published();
     const shelf = await this.#depots.writer.shelf();
-    const prefixFiles = await this.#cacheBeside(shelf);
     const meter = this.#board.start('load');
     try {
       const choice = { backend: this.#backend, threads: this.#settings.threads, platform: this.#platform };
-      const engine = await this.#guarded(() => loadEngine({ ...choice, shelf, contents, prefixFiles, meter, signal }));
+      const engine = await this.#guarded(() => loadEngine({ ...choice, shelf, contents, meter, signal }));
       this.#tellRunning('writer', { backend: engine.model.backend, threads: engine.model.threads });
       return engine;
     } finally {
@@ -252,8 +237,6 @@ class ModelKeeper implements Models {
   async #closeEngine(engine: LoadedEngine): Promise<void> {
     profile.model = undefined;
     this.#tellRunning('writer', undefined);
-    // A prefix that is being written would otherwise outlive `remove`.
-    await engine.prefixes.flush(() => false);
     await engine.model.close();
   }
 
@@ -261,14 +244,7 @@ class ModelKeeper implements Models {
     const { contents } = await this.#depots.embedder.published();
     const shelf = await this.#depots.embedder.shelf();
     const [files, wasm] = await Promise.all([shelf.readFiles(contents), this.#platform.readOnnxWasm()]);
-    const embedder = timedEmbedder(await createEmbedder(contents.name, files, wasm));
-    const cache = await this.#cacheBeside(shelf, MAX_VECTOR_BYTES);
-    return cache ? withStoredVectors(embedder, cache, await identityOf(contents, VECTOR_FORMAT)) : embedder;
-  }
-
-  async #cacheBeside(shelf: Shelf, maxBytes?: number): Promise<CacheFiles | undefined> {
-    await this.#checkDurability();
-    return this.info.storage === 'session' ? undefined : new CacheFiles(this.#plainStore, cacheFolder(shelf), maxBytes);
+    return timedEmbedder(await createEmbedder(contents.name, files, wasm));
   }
 
   async #unload(names: ModelName[], reason: Error): Promise<void> {
@@ -277,7 +253,8 @@ class ModelKeeper implements Models {
 
   async #shelves(name: Fetched): Promise<Shelf[]> {
     const shelf = await this.#depots[name].shelf();
-    return [shelf, new Shelf(this.#platform.store, cacheFolder(shelf))];
+    // Release 0.1 left up to 1 GiB of computed states in the second.
+    return [shelf, new Shelf(this.#platform.store, `${shelf.folder}-cache`)];
   }
 
   async #checkDurability(): Promise<void> {
@@ -298,10 +275,6 @@ class ModelKeeper implements Models {
 
 function threadsOf({ threads }: Settings, { wasm }: Platform): number {
   return Math.min(threads ?? wasm.cores, wasm.cores);
-}
-
-function cacheFolder(model: Shelf): string {
-  return `${model.folder}-cache`;
 }
 
 function removed(): SaysoError {

@@ -50,7 +50,7 @@ export type ModelHooks = {
   persist?(): Promise<void>;
 };
 
-export type StoredFile = { name: string; bytes: number; modified: number };
+export type StoredFile = { name: string; bytes: number };
 
 /** Files in flat folders. A write that is cut short may leave part of a file, so whoever reads one checks it. */
 export interface Store {

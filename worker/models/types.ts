@@ -23,10 +23,6 @@ export interface LanguageModel {
   extend(branches: Branch[], signal?: AbortSignal): Promise<State[]>;
   /** What follows each read, over the whole vocabulary. Computed only when asked. */
   logprobs(reads: Read[]): Promise<Float32Array[]>;
-  /** The last extension alone, so that prefixes with a common start are stored once. */
-  save(state: State): Promise<Uint8Array>;
-  /** Puts a saved extension back on an equal parent. The result can be extended, but not read. */
-  restore(parent: State, saved: Uint8Array): Promise<State>;
   /** Gives a state up. Those extended from it stay usable until they are released too. */
   release(state: State): void;
   close(): Promise<void>;
@@ -51,24 +47,14 @@ export interface Tokenizer {
 
 export interface Embedder {
   readonly model: string;
-  /**
-   * One unit vector for each text, which does not depend on the other texts. With `store`, texts and vectors are
-   * kept across reloads, so it is for the page's own words and never the person's.
-   */
-  embed(texts: string[], signal?: AbortSignal, options?: { store?: boolean }): Promise<Float32Array[]>;
+  /** One unit vector for each text, which does not depend on the other texts. */
+  embed(texts: string[], signal?: AbortSignal): Promise<Float32Array[]>;
 }
 
-/** Prompt beginnings that are computed once, then kept in memory and in storage. */
+/** Prompt beginnings that are computed once, then kept in memory. */
 export interface Prefixes {
-  /**
-   * Lends `work` the state after all the segments. Each segment is kept under those before it, so prefixes
-   * share their common start. With `store: false`, new segments are kept in memory only.
-   */
-  use<T>(
-    segments: number[][],
-    work: (state: State) => Promise<T>,
-    options?: { signal?: AbortSignal; store?: boolean },
-  ): Promise<T>;
+  /** Lends `work` the state after `tokens`. */
+  use<T>(tokens: number[], work: (state: State) => Promise<T>, signal?: AbortSignal): Promise<T>;
 }
 
 /** A loaded language model with everything that goes with it. */

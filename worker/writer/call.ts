@@ -27,8 +27,7 @@ export async function writeArgument(
 ): Promise<Json> {
   const { tool, parameter, maxTokens, signal } = call;
   const schema = call.schema ?? composedSchema(tool, parameter);
-  const start = { state: engine.model.empty, lead: leadUpTo(engine, call) };
-  return (await continueJson(engine, { ...start, schema, root: tool.parameters, maxTokens, signal })).value;
+  return continueJson(engine, { lead: leadUpTo(engine, call), schema, root: tool.parameters, maxTokens, signal });
 }
 
 function leadUpTo({ tokenizer, family }: Engine, call: ComposeRequest): number[] {

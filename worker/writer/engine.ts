@@ -1,7 +1,5 @@
 import { SaysoError } from '../../core/errors.ts';
 import { type BackendChoice, loadBackend } from '../engine/backend.ts';
-import { STATE_FORMAT } from '../engine/wasm/model.ts';
-import { GPU_STATE_FORMAT } from '../engine/webgpu/adapter.ts';
 import { type Piece, tensorsOf } from '../engine/weights/layout.ts';
 import type { ModelParts } from '../models/platform.ts';
 import { profile, timedTokenizer } from '../models/profile.ts';
@@ -9,22 +7,19 @@ import type { Engine, LanguageModel } from '../models/types.ts';
 import { configOf } from '../store/download/checkout.ts';
 import type { Meter } from '../store/download/progress.ts';
 import { sumOf } from '../store/files.ts';
-import type { CacheFiles } from '../store/storage/cache-files.ts';
-import { type Contents, identityOf } from '../store/storage/manifest.ts';
+import type { Contents } from '../store/storage/manifest.ts';
 import { pieceReader } from '../store/storage/pieces.ts';
 import { NotStored } from '../store/storage/shelf.ts';
 import { PrefixCache } from './prefixes.ts';
 import { createTokenizer } from './tokenizer.ts';
 
 export interface LoadedEngine extends Engine {
-  readonly prefixes: PrefixCache;
   /** Set once the back end has broken down: a lost GPU, a dead thread. It will not work again. */
   failure?: Error;
 }
 
 export type EngineRequest = Pick<BackendChoice, 'backend' | 'threads' | 'platform' | 'shelf'> & {
   contents: Contents;
-  prefixFiles?: CacheFiles;
   meter: Meter;
   signal: AbortSignal;
 };
@@ -66,9 +61,7 @@ export async function loadEngine(request: EngineRequest): Promise<LoadedEngine> 
       throw error;
     }
   });
-  const format = backend.backend === 'wasm' ? STATE_FORMAT : GPU_STATE_FORMAT;
-  const identity = await identityOf(contents, backend.backend, format);
-  const prefixes = new PrefixCache(watched, { identity, files: request.prefixFiles });
+  const prefixes = new PrefixCache(watched);
   const model = around(watched, (call) => prefixes.withRoom(call));
   const engine: LoadedEngine = { family: config.family, model, tokenizer, prefixes };
   return engine;
@@ -88,8 +81,6 @@ function around(model: LanguageModel, run: <T>(call: () => Promise<T>) => Promis
     empty: model.empty,
     extend: (branches, signal) => run(() => model.extend(branches, signal)),
     logprobs: (reads) => run(() => model.logprobs(reads)),
-    save: (state) => run(() => model.save(state)),
-    restore: (parent, saved) => run(() => model.restore(parent, saved)),
     release: (state) => model.release(state),
     close: () => model.close(),
   };

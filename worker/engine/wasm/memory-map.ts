@@ -45,7 +45,7 @@ export type MemoryMap = {
   finalNorm: number;
   head: Matrix;
   /** Keys and values: for each layer and key-value head, a slot for each page. */
-  cache: { address: number; pages: number; planes: number; slotBytes: number };
+  cache: { address: number; pages: number; slotBytes: number };
   /** For each page, its tokens' last hidden vectors, which reads start from. */
   outputs: number;
   /** The batch in hand, as `Row` objects of wasm/cache.ts, and what they point to. */
@@ -127,7 +127,7 @@ export function mapMemory(
   // Enough for an expanded panel, which is more than a row of floats, or for attention's record of each page.
   const scratchBytes = 4096 + Math.max((widestInput / BLOCK_COLUMNS) * WEIGHT_BLOCK_BYTES, pages * 208);
   const buffers = {
-    cache: { address: regions.reserve(planes * pages * slotBytes), pages, planes, slotBytes },
+    cache: { address: regions.reserve(planes * pages * slotBytes), pages, slotBytes },
     outputs: regions.reserve(pages * PAGE_TOKENS * hiddenSize * 4),
     rows: regions.reserve(PASS_ROWS * 12),
     pageTables: regions.reserve(PASS_ROWS * pages * 4),

@@ -10,8 +10,6 @@ import { States } from './states.ts';
 import { type Counters, type Reading, type Row, Transformer } from './transformer.ts';
 import { Turns } from './turns.ts';
 
-export { STATE_FORMAT } from './states.ts';
-
 /** A layer's smallest product is too little work to split further. */
 const MOST_THREADS = 16;
 
@@ -45,7 +43,7 @@ export async function loadWasmModel(options: WasmModelOptions): Promise<WasmMode
   );
   const { kernels, memory, stop } = pool;
 
-  const states = new States(kernels, memory, map.cache, config.maxPositions);
+  const states = new States(kernels, map.cache, config.maxPositions);
   const transformer = new Transformer(config, map, kernels, memory);
   return new Model(
     { states, transformer, stop },
@@ -136,14 +134,6 @@ class Model implements WasmModel {
     });
   }
 
-  save(state: State): Promise<Uint8Array> {
-    return this.#inTurn(({ states }) => states.save(state));
-  }
-
-  restore(parent: State, saved: Uint8Array): Promise<State> {
-    return this.#inTurn(({ states }) => states.restore(parent, saved));
-  }
-
   release(state: State): void {
     // In turn, as an earlier call may still need the state. It fails only once there is nothing left to release.
     this.#inTurn(({ states }) => states.release(state)).catch(() => {});
@@ -190,10 +180,7 @@ class Model implements WasmModel {
   }
 
   #locate({ state, position, only }: Read, states: States): Reading {
-    const { pages, start, length, readable } = states.find(state);
-    if (!readable) {
-      throw new SaysoError('invalid_argument', 'An empty or restored state cannot be read. Extend it first.');
-    }
+    const { pages, start, length } = states.find(state);
     if (!Number.isInteger(position) || position < 0 || position >= length - start) {
       const message = `Position ${position} is outside an extension of ${length - start} tokens.`;
       throw new SaysoError('invalid_argument', message);

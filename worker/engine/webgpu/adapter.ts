@@ -2,13 +2,10 @@ import type { Gpu, ModelParts } from '../../models/platform.ts';
 import type { LanguageModel } from '../../models/types.ts';
 import type { WasmPlatform } from '../wasm/platform.ts';
 
-/** Changes whenever the bytes of a saved state do. */
-export const GPU_STATE_FORMAT = 1;
-
 /** The rest of this folder, and onnxruntime-web's WebGPU build, are fetched only when `load` is called. */
 export async function findGpu(wasm: WasmPlatform): Promise<Gpu | undefined> {
   // The build of onnxruntime-web that does without JSPI is too large for common static hosts.
-  if (!('Suspending' in WebAssembly) || typeof Float16Array === 'undefined') return undefined;
+  if (!('Suspending' in WebAssembly)) return undefined;
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' }).catch(() => null);
   if (!adapter) return undefined;
   const { vendor, architecture, device, description, isFallbackAdapter } = adapter.info;

@@ -26,7 +26,7 @@ const LIMITS = [
   'maxComputeWorkgroupSizeY',
 ] as const;
 
-/** `hidden` has a row for each token, and is absent from a restored state. */
+/** `hidden` has a row for each token, from when it is computed until it is released. */
 class GpuState implements State {
   readonly length: number;
   readonly parent: GpuState | undefined;
@@ -140,27 +140,6 @@ class GpuModel implements LanguageModel {
       const all = logSoftmax(logits.subarray(i * this.vocabularySize, (i + 1) * this.vocabularySize));
       return only ? Float32Array.from(only, (token) => all[token]) : all;
     });
-  }
-
-  /** The tokens as 32-bit integers, then their keys and values as 16-bit floats. */
-  async save(state: State): Promise<Uint8Array> {
-    const own = this.#own(state);
-    const count = own.tokens.length;
-    const tail = await this.#serve(async () => this.#network.readTail(await this.#cacheOf(own), count));
-    const saved = new Uint8Array(4 * count + 2 * tail.length);
-    new Int32Array(saved.buffer, 0, count).set(own.tokens);
-    new Float16Array(saved.buffer, 4 * count).set(tail);
-    return saved;
-  }
-
-  async restore(parent: State, saved: Uint8Array): Promise<State> {
-    const count = saved.length / (4 + 2 * this.#network.floatsPerToken);
-    if (!Number.isInteger(count)) throw new SaysoError('invalid_argument', 'This saved state is of another model.');
-    const { buffer } = new Uint8Array(saved);
-    const state = this.#child(parent, [...new Int32Array(buffer, 0, count)]);
-    const tail = new Float32Array(new Float16Array(buffer, 4 * count));
-    await this.#serve(async () => this.#keep(state, this.#network.appendTail(await this.#cacheOf(state.parent), tail)));
-    return state;
   }
 
   release(state: State): void {

@@ -10,7 +10,6 @@ export type Cache = { length: number; tensors: Tensor[] };
 /** The model's arithmetic on a device. One call at a time. */
 export class Network {
   readonly emptyCache: Cache;
-  readonly #device: GPUDevice;
   readonly #config: ModelConfig;
   readonly #vocabulary: InferenceSession;
   readonly #layers: InferenceSession;
@@ -21,11 +20,10 @@ export class Network {
     const presents = Array.from({ length: 2 * parts.config.layers }, (_, slot) => `present.${slot}`);
     const vocabulary = await createSession(device, vocabularyGraph(parts), ['embeddings']);
     env.wasm.wasmBinary = undefined;
-    return new Network(device, parts.config, vocabulary, await createSession(device, layersGraph(parts), presents));
+    return new Network(parts.config, vocabulary, await createSession(device, layersGraph(parts), presents));
   }
 
-  private constructor(device: GPUDevice, config: ModelConfig, vocabulary: InferenceSession, layers: InferenceSession) {
-    this.#device = device;
+  private constructor(config: ModelConfig, vocabulary: InferenceSession, layers: InferenceSession) {
     this.#config = config;
     this.#vocabulary = vocabulary;
     this.#layers = layers;
@@ -52,59 +50,6 @@ export class Network {
     const { logits, embeddings } = await this.#runVocabulary([], hidden);
     embeddings.dispose();
     return logits.data as Float32Array;
-  }
-
-  /** The last `count` tokens of a cache, head after head. */
-  async readTail(cache: Cache, count: number): Promise<Float32Array> {
-    const { keyValueHeads: heads } = this.#config;
-    const tokenBytes = 4 * this.#config.headSize;
-    const size = count * this.floatsPerToken * 4;
-    const staging = this.#device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-    const encoder = this.#device.createCommandEncoder();
-    for (const [slot, { gpuBuffer }] of cache.tensors.entries()) {
-      for (let head = 0; head < heads; head++) {
-        const from = ((head + 1) * cache.length - count) * tokenBytes;
-        const to = (slot * heads + head) * count * tokenBytes;
-        encoder.copyBufferToBuffer(gpuBuffer, from, staging, to, count * tokenBytes);
-      }
-    }
-    this.#device.queue.submit([encoder.finish()]);
-    await staging.mapAsync(GPUMapMode.READ);
-    const tail = new Float32Array(staging.getMappedRange().slice(0));
-    staging.destroy();
-    return tail;
-  }
-
-  /** A new cache: `past`, then what `readTail` gave. */
-  appendTail(past: Cache, tail: Float32Array<ArrayBuffer>): Cache {
-    const { keyValueHeads: heads, headSize } = this.#config;
-    const tokenBytes = 4 * headSize;
-    const count = tail.length / this.floatsPerToken;
-    const length = past.length + count;
-    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
-    const encoder = this.#device.createCommandEncoder();
-    const tensors = past.tensors.map((before, slot) => {
-      const buffer = this.#device.createBuffer({ size: heads * length * tokenBytes, usage });
-      for (let head = 0; head < heads; head++) {
-        const start = head * length * tokenBytes;
-        const pastBytes = past.length * tokenBytes;
-        if (pastBytes > 0) encoder.copyBufferToBuffer(before.gpuBuffer, head * pastBytes, buffer, start, pastBytes);
-        this.#device.queue.writeBuffer(
-          buffer,
-          start + pastBytes,
-          tail,
-          (slot * heads + head) * count * headSize,
-          count * headSize,
-        );
-      }
-      return Tensor.fromGpuBuffer(buffer, {
-        dataType: 'float32',
-        dims: this.#cacheShape(length),
-        dispose: () => buffer.destroy(),
-      });
-    });
-    this.#device.queue.submit([encoder.finish()]);
-    return { length, tensors };
   }
 
   get floatsPerToken(): number {

@@ -25,7 +25,7 @@ export function diskStore(root: string): Store {
     const files: StoredFile[] = [];
     for (const name of (await readdir(join(root, folder)).catch(ifAbsent)) ?? []) {
       const found = await stat(join(root, folder, name)).catch(ifAbsent);
-      if (found) files.push({ name, bytes: found.size, modified: found.mtimeMs });
+      if (found) files.push({ name, bytes: found.size });
     }
     return files;
   }

@@ -30,7 +30,7 @@ export function withMemoryFallback(store: Store, onFallback: (warning: string) =
     const onDisk = (await store.list(folder).catch(fallBack)) ?? [];
     return [
       ...onDisk.filter(({ name }) => !held.has(name)),
-      ...Array.from(held, ([name, bytes]) => ({ name, bytes: bytes.length, modified: Date.now() })),
+      ...Array.from(held, ([name, bytes]) => ({ name, bytes: bytes.length })),
     ];
   }
 

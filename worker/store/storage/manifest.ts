@@ -1,5 +1,4 @@
 import { SaysoError } from '../../../core/errors.ts';
-import { sha256 } from '../../../core/hash.ts';
 import { isRecord } from '../../../core/json.ts';
 import type { Precision } from '../../engine/weights/layout.ts';
 import { parseObject } from '../files.ts';
@@ -27,11 +26,6 @@ export function shardName({ sha256 }: Shard): string {
 export function shardsOf({ files, weights }: Contents): Shard[] {
   const shards = [...Object.values(files).flat(), ...(weights?.shards ?? [])];
   return [...new Map(shards.map((shard) => [shard.sha256, shard])).values()];
-}
-
-/** A hash of every byte of a model, and of `formats`. What is computed from the model is kept under it. */
-export function identityOf(contents: Contents, ...formats: (string | number)[]): Promise<string> {
-  return sha256([...formats, ...shardsOf(contents).map((shard) => shard.sha256)].join());
 }
 
 export function parsePackManifest(bytes: Uint8Array, location: string): PackManifest {

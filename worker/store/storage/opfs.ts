@@ -31,9 +31,7 @@ export function opfsStore(): Store {
     for await (const handle of (await open(folder)).values()) {
       if (handle.kind === 'file') files.push(handle.getFile().catch(ifAbsent));
     }
-    return (await Promise.all(files)).flatMap((file) =>
-      file ? { name: file.name, bytes: file.size, modified: file.lastModified } : [],
-    );
+    return (await Promise.all(files)).flatMap((file) => (file ? { name: file.name, bytes: file.size } : []));
   }
 
   async function remove(folder: string, name?: string): Promise<void> {

@@ -47,10 +47,8 @@ export async function generate(engine: Engine, request: GenerateRequest): Promis
   const isShown = tokenizer.encode(shown).length <= SHOWN_SCHEMA_TOKENS;
   const instruction = `Answer in JSON, on one line.${isShown ? ` Follow this JSON schema:\n<schema>\n${shown}\n</schema>` : ''}`;
   const grammar = new Grammar(schema as Schema);
-  return inChat(
-    engine,
-    { instruction, prompt, signal },
-    async (cursor) => (await writeJson(cursor, tokenizer, grammar, { maxTokens, onText })).text,
+  return inChat(engine, { instruction, prompt, signal }, (cursor) =>
+    writeJson(cursor, tokenizer, grammar, { maxTokens, onText }),
   );
 }
 
@@ -69,22 +67,21 @@ export async function generateWith(models: Pick<ModelSource, 'withEngine'>, requ
   }, request.signal);
 }
 
-/** Appends `lead` to `state` and writes one JSON value. `root` is the schema that references point into. */
+/** Writes one JSON value after `lead`. `root` is the schema that references point into. */
 export async function continueJson(
   { model, tokenizer }: Engine,
-  request: { state: State; lead: number[]; schema: Schema; root?: Schema; maxTokens: number } & Abortable,
-): Promise<{ value: Json; logprob: number }> {
-  const { state, lead, schema, root, maxTokens, signal } = request;
-  const cursor = new Cursor(model, state, lead, signal);
+  request: { lead: number[]; schema: Schema; root?: Schema; maxTokens: number } & Abortable,
+): Promise<Json> {
+  const { lead, schema, root, maxTokens, signal } = request;
+  const cursor = new Cursor(model, model.empty, lead, signal);
   try {
-    const { text, logprob } = await writeJson(cursor, tokenizer, new Grammar(schema, root), { maxTokens });
-    return { value: JSON.parse(text), logprob };
+    return JSON.parse(await writeJson(cursor, tokenizer, new Grammar(schema, root), { maxTokens }));
   } finally {
     cursor.release();
   }
 }
 
-/** What comes before every prompt of one kind. Its state is stored, so worked examples cost nothing after the first use. */
+/** What comes before every prompt of one kind. Its state is kept, so worked examples cost nothing after the first use. */
 export type Lesson = { instruction: string; examples: [prompt: string, answer: string][] };
 
 /** One line, or nothing if it takes more than `maxTokens`. Writing stops as soon as `isLost` holds for the text. */
@@ -95,7 +92,7 @@ export function writeLine(
 ): Promise<string | undefined> {
   const { prompt, maxTokens, isLost, signal } = request;
   const cut = (text: string): number | undefined => (isLost(text) ? 0 : /(?<=\S)\s*\n/.exec(text)?.index);
-  return inChat(engine, { instruction, examples, prompt, store: true, signal }, async (cursor) => {
+  return inChat(engine, { instruction, examples, prompt, signal }, async (cursor) => {
     const { text, finished } = await writeText(cursor, engine.tokenizer, { maxTokens, cut });
     return (finished && text.trim()) || undefined;
   });
@@ -103,15 +100,15 @@ export function writeLine(
 
 /** Computes a lesson's state ahead of its first use. */
 export function learnLesson(engine: Engine, lesson: Lesson, signal?: AbortSignal): Promise<void> {
-  return inChat(engine, { ...lesson, prompt: 'Ready?', store: true, signal }, async () => {});
+  return inChat(engine, { ...lesson, prompt: 'Ready?', signal }, async () => {});
 }
 
 function inChat<T>(
   { model, tokenizer, prefixes }: Engine,
-  request: Partial<Lesson> & { prompt: string; store?: boolean } & Abortable,
+  request: Partial<Lesson> & { prompt: string } & Abortable,
   write: (cursor: Cursor) => Promise<T>,
 ): Promise<T> {
-  const { instruction, examples = [], prompt, store = false, signal } = request;
+  const { instruction, examples = [], prompt, signal } = request;
   const opening: ChatMessage[] = instruction === undefined ? [] : [{ role: 'system', content: instruction }];
   for (const [asked, answer] of examples)
     opening.push({ role: 'user', content: asked }, { role: 'assistant', content: answer });
@@ -128,5 +125,5 @@ function inChat<T>(
       cursor.release();
     }
   }
-  return shared > 0 ? prefixes.use([tokens.slice(0, shared)], work, { signal, store }) : work(model.empty);
+  return prefixes.use(tokens.slice(0, shared), work, signal);
 }

@@ -12,7 +12,7 @@ type Draft = { text: string; unfinished: number[]; ending: Ending };
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 /**
- * Writes one JSON value greedily. `maxTokens` counts the tokens that the model chooses, and `logprob` sums them.
+ * Writes one JSON value greedily. `maxTokens` counts the tokens that the model chooses.
  * Text that the schema forces, and the closing of a value that runs out of tokens, come on top.
  */
 export async function writeJson(
@@ -20,11 +20,10 @@ export async function writeJson(
   tokenizer: Tokenizer,
   grammar: Grammar,
   { maxTokens, onText }: { maxTokens: number; onText?(delta: string): void },
-): Promise<{ text: string; logprob: number }> {
+): Promise<string> {
   const ending = grammar.endingOf('');
   if (!ending) throw new SaysoError('invalid_schema', 'No value was found that passes this schema. Simplify it.');
   let draft: Draft = { text: '', unfinished: [], ending };
-  let logprob = 0;
   let sent = 0;
 
   function send(text: string): string {
@@ -44,14 +43,12 @@ export async function writeJson(
     if (draft.ending.end !== undefined || cursor.isFull) break;
     send(draft.text);
 
-    const logprobs = await cursor.logprobs();
-    const choice = choose(draft, logprobs, tokenizer, grammar);
+    const choice = choose(draft, await cursor.logprobs(), tokenizer, grammar);
     if (!choice) break;
-    logprob += logprobs[choice.token];
     draft = choice.draft;
     cursor.append([choice.token]);
   }
-  return { text: send(draft.text.slice(0, draft.ending.end) + draft.ending.tail), logprob };
+  return send(draft.text.slice(0, draft.ending.end) + draft.ending.tail);
 }
 
 function choose(
