@@ -21,6 +21,7 @@ export interface ToolDescription {
   choices?: string[];
   /** The parameters that have a `defaults` function. */
   defaults?: string[];
+  imported?: boolean;
   hasPreview?: boolean;
   hasReply?: boolean;
   /** The parameters came from a Standard Schema, whose own validator stays in the page. */
@@ -52,7 +53,9 @@ export interface AgentSettings {
   strings?: Record<string, string>;
 }
 
-export type Preview = { summary: string; confirmLabel?: string } | { refuse: string };
+/** `revision` names the state that the call would act on, where the summary cannot tell two states apart. */
+export type Shown = { summary: string; confirmLabel?: string; revision?: string };
+export type Preview = Shown | { refuse: string };
 
 /** The page's functions. `tool` is a registration's id. The agent puts a deadline on each call, and catches throws. */
 export interface AgentCallbacks {

@@ -42,6 +42,10 @@ export function checkTool(tool: ToolDescription): void {
   }
 }
 
+export function nameTaken(name: string): SaysoError {
+  return new SaysoError('invalid_argument', `A tool named "${name}" is registered already. Import with a prefix.`);
+}
+
 function checkParameters(parameters: JsonSchema, subject: string): void {
   function refuse(path: string, reason: string): never {
     throw new SaysoError('invalid_schema', `${subject} cannot be enforced at ${path}: ${reason}.`);

@@ -49,6 +49,12 @@ export interface Proposal extends Call {
   title: string;
   summary?: string;
   confirmLabel?: string;
+  /** From the preview: the state that the call would act on. */
+  revision?: string;
+  /** Why the person is being asked again. */
+  notice?: string;
+  /** The tool's JSON Schema, which edited arguments must pass. */
+  schema?: object;
   destination?: string;
   scope?: string;
   /** RFC 3339. */

@@ -21,10 +21,11 @@ const SHAPES: { keywords: string[]; fits(value: unknown): boolean; expected: str
     fits: (value) => [value].flat().length > 0 && [value].flat().every((type) => TYPES.includes(type)),
     expected: `one or more of ${TYPES.join(', ')}`,
   },
+  { keywords: ['minimum', 'maximum'], fits: Number.isFinite, expected: 'a number' },
   {
-    keywords: ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'],
-    fits: Number.isFinite,
-    expected: 'a number',
+    keywords: ['exclusiveMinimum', 'exclusiveMaximum'],
+    fits: (value) => Number.isFinite(value) || typeof value === 'boolean',
+    expected: 'a number, or true or false as in draft 4',
   },
   { keywords: ['multipleOf'], fits: (value) => Number.isFinite(value) && Number(value) > 0, expected: 'above 0' },
   {

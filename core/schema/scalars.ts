@@ -32,9 +32,12 @@ function isMultiple(value: number, step: number): boolean {
 }
 
 export function* numberFaults(schema: JsonSchema, value: number): Generator<string> {
-  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = schema;
-  if (minimum !== undefined && value < minimum) yield `must be at least ${minimum}`;
-  if (maximum !== undefined && value > maximum) yield `must be at most ${maximum}`;
+  const { minimum, maximum, multipleOf } = schema;
+  // In draft 4 these are flags on `minimum` and `maximum`.
+  const exclusiveMinimum = schema.exclusiveMinimum === true ? minimum : schema.exclusiveMinimum;
+  const exclusiveMaximum = schema.exclusiveMaximum === true ? maximum : schema.exclusiveMaximum;
+  if (minimum !== undefined && minimum !== exclusiveMinimum && value < minimum) yield `must be at least ${minimum}`;
+  if (maximum !== undefined && maximum !== exclusiveMaximum && value > maximum) yield `must be at most ${maximum}`;
   if (typeof exclusiveMinimum === 'number' && value <= exclusiveMinimum) yield `must be more than ${exclusiveMinimum}`;
   if (typeof exclusiveMaximum === 'number' && value >= exclusiveMaximum) yield `must be less than ${exclusiveMaximum}`;
   if (typeof multipleOf === 'number' && !isMultiple(value, multipleOf)) yield `must be a multiple of ${multipleOf}`;

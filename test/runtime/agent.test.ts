@@ -72,7 +72,7 @@ describe('registration', () => {
   test('a tool with no effect is warned about', async () => {
     const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
     await agent.registerTool(timer({ effect: undefined }));
-    expect(warn).toHaveBeenCalledWith(expect.stringContaining('read_only'));
+    expect(warn).toHaveBeenCalledWith(expect.stringContaining('state_changing'));
     warn.mockRestore();
   });
 });

@@ -5,6 +5,8 @@ import type { Action, ActionType, Observation } from './protocol.ts';
 export interface Prepared {
   action: Action;
   summary: string;
+  /** Names the state that it was prepared for. An approval holds for that state only. */
+  revision?: string;
 }
 
 /** One thing that a person can ask of an application. `connect` makes a tool of it. */

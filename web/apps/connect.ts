@@ -84,14 +84,20 @@ function toTool(adapter: Connectable, operation: Operation, { onChange }: Connec
     defaults,
     async preview(args) {
       try {
-        return { summary: (await operation.prepare(args)).summary };
+        const { summary, revision } = await operation.prepare(args);
+        return { summary, revision };
       } catch (error) {
         return { refuse: messageOf(error) };
       }
     },
     async handler(args, context) {
-      const { action, summary } = await operation.prepare(args);
+      const { action, summary, revision } = await operation.prepare(args);
       context?.signal?.throwIfAborted();
+      // The application can still change between the last preview and this call.
+      const shown = context?.proposal;
+      if (shown && (shown.summary !== summary || shown.revision !== revision)) {
+        throw new Error(`${name} changed after the approval, so nothing was done.`);
+      }
       const after = await adapter.execute(action);
       onChange?.(after);
       return { done: summary, state: clip(after.data_summary, SHOWN_CHARACTERS * 3) };

@@ -5,6 +5,7 @@ import { checkRequest, LIMITS } from '../../core/limits.ts';
 import type { Abortable, Args, Executed, Job, Json, Outcome, Plan, Proposal } from '../../core/types.ts';
 import { splitOptions } from './agent-options.ts';
 import type { Connection } from './connection.ts';
+import { refusalListenerOf } from './edits.ts';
 import { Lapses } from './lapses.ts';
 import { plain } from './plain.ts';
 import { Attachment, type Runtime } from './runtime.ts';
@@ -97,7 +98,15 @@ export class PageAgent implements Agent {
   async amend(proposal: Proposal, args: Args, { signal }: Abortable = {}): Promise<Outcome> {
     this.lapses.throwIfLapsed(proposal);
     const input = { agent: this.#id, ...plain({ proposal, args }, 'The amendment') };
-    return this.#proceed(signal, () => this.#worker.call('agent.amend', input, { signal }));
+    try {
+      return await this.#proceed(signal, () => this.#worker.call('agent.amend', input, { signal }));
+    } catch (error) {
+      const onRefusal = error instanceof SaysoError && error.code === 'invalid_argument' && refusalListenerOf(args);
+      const waiting = onRefusal && this.lapses.waiting(proposal);
+      if (!waiting) throw error;
+      onRefusal(messageOf(error));
+      return waiting;
+    }
   }
 
   async choose(value: Json, { signal }: Abortable = {}): Promise<Outcome> {

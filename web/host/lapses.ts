@@ -7,7 +7,7 @@ const REMEMBERED = 100;
 
 /** Gives each proposal its `lapsed` signal, and remembers lapses that a new or closed worker would not know of. */
 export class Lapses {
-  #pending?: { id: string; controller: AbortController };
+  #pending?: { id: string; controller: AbortController; outcome: Outcome };
   readonly #lapsed = new Map<string, string>();
 
   watch(outcome: AgentOutcome): Outcome {
@@ -16,9 +16,15 @@ export class Lapses {
     const { id } = outcome.proposal;
     const controller = new AbortController();
     const early = this.#lapsed.get(id);
-    this.#pending = { id, controller };
+    const watched = { ...outcome, lapsed: controller.signal };
+    this.#pending = { id, controller, outcome: watched };
     if (early) this.lapse(id, early);
-    return { ...outcome, lapsed: controller.signal };
+    return watched;
+  }
+
+  /** The outcome that holds this proposal, while it waits for a decision. */
+  waiting(proposal: Proposal): Outcome | undefined {
+    return this.#pending?.id === proposal.id ? this.#pending.outcome : undefined;
   }
 
   lapse(id: string, message: string): void {

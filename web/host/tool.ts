@@ -4,6 +4,7 @@ import { isRecord } from '../../core/json.ts';
 import type { Problem } from '../../core/schema/types.ts';
 import type { Args, Choice, Json, Proposal } from '../../core/types.ts';
 import { plain } from './plain.ts';
+import { contentOf, resultAsJson, throwIfFailed } from './result.ts';
 import { parse, standardOf, toJsonSchema } from './schema.ts';
 import type { Tool } from './types.ts';
 
@@ -23,15 +24,16 @@ function describe(id: number, tool: Tool): ToolDescription {
   checkFunctions(tool);
   const { name, title, description, effect, destination, scope, examples, compose, timeoutMs } = tool;
   if (effect === undefined) {
-    console.warn(`Sayso: tool "${name}" has no effect, so it counts as read_only and may run without asking.`);
+    console.warn(`Sayso: tool "${name}" has no effect, so it counts as state_changing and always asks first.`);
   }
   return {
     ...plain({ name, title, description, destination, scope, examples, compose, timeoutMs }, `Tool "${name}"`),
     id,
-    effect: effect === undefined ? 'read_only' : effect,
+    effect: effect === undefined ? 'state_changing' : effect,
     parameters: toJsonSchema(tool.parameters, `The parameters of "${name}"`),
     choices: tool.choices && Object.keys(tool.choices),
     defaults: tool.defaults && Object.keys(tool.defaults),
+    imported: tool.imported === true,
     hasPreview: Boolean(tool.preview),
     hasReply: Boolean(tool.reply),
     hasValidator: Boolean(standardOf(tool.parameters)),
@@ -58,9 +60,10 @@ export class PageTool {
     const parsed = await this.#parse(args);
     context.signal.throwIfAborted();
     const result = await this.#tool.handler(parsed, context);
+    throwIfFailed(result);
     // A handler that outlived its deadline must not speak for a later call.
     if (!context.signal.aborted) this.#lastResult = result;
-    return plain(result as Json, 'The handler ran, but its result') ?? null;
+    return resultAsJson(this.description.effect === 'state_changing' ? result : await contentOf(result));
   }
 
   async preview(args: Args): Promise<Preview> {

@@ -1,4 +1,5 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
+import type { Preview } from '../../core/agent-protocol.ts';
 import type { PolicyOption } from '../../core/gate/agent.ts';
 import type { ModelSelection, ModelStatus } from '../../core/protocol.ts';
 import type {
@@ -78,7 +79,7 @@ export interface Tool<A = Args, R = unknown> {
   description: string;
   /** JSON Schema, or a Standard Schema that converts to it and types `A`. */
   parameters: object;
-  /** Anything but `read_only` needs the person's approval. */
+  /** Anything but `read_only` needs the person's approval. Default `state_changing`. */
   effect?: Effect;
   /** Runs in the page, only with arguments that pass the schema. */
   handler(args: A, context: { signal: AbortSignal; proposal?: Proposal }): Awaitable<R>;
@@ -94,12 +95,14 @@ export interface Tool<A = Args, R = unknown> {
   defaults?: Record<string, () => Awaitable<Choice | undefined>>;
   /** Parameters that the model may write itself. */
   compose?: string[];
-  /** What will happen, or why it cannot. Runs before the proposal. */
-  preview?(args: A): Awaitable<{ summary: string; confirmLabel?: string } | { refuse: string }>;
+  /** What will happen, or why it cannot. Runs before the proposal, and again on approval. */
+  preview?(args: A): Awaitable<Preview>;
   /** The sentence to show for a result. */
   reply?(result: R, args: A): string;
   /** Default 30,000. */
   timeoutMs?: number;
+  /** Someone else's tool. It never replaces another, and no decision about it holds for another. */
+  imported?: boolean;
 }
 
 /** A tool whose arguments take their type from its Zod, Valibot or other Standard Schema. */
@@ -116,7 +119,7 @@ export interface Agent {
   run(message: string, options?: RequestOptions): Promise<Outcome>;
   /** Starts a call that comes from outside, such as another agent's. Its values are ungrounded. Needs no model. */
   propose(tool: string, args: Args, options?: Abortable): Promise<Outcome>;
-  /** Only `true` approves. */
+  /** Only `true` approves. If the tool's preview has changed, nothing runs, and the outcome is a new proposal. */
   confirm(proposal: Proposal, approve: boolean, options?: Abortable): Promise<Outcome>;
   amend(proposal: Proposal, args: Args, options?: Abortable): Promise<Outcome>;
   /** Answers the pending question with one of its options. */

@@ -8,7 +8,7 @@ import type {
 import { SaysoError } from '../../core/errors.ts';
 import { sameJson } from '../../core/json.ts';
 import { checkLimit, checkRequest, LIMITS } from '../../core/limits.ts';
-import { checkTool } from '../../core/tools.ts';
+import { checkTool, nameTaken } from '../../core/tools.ts';
 import type { Abortable, Args, Job, Json, Plan, Proposal } from '../../core/types.ts';
 import { isMissing } from '../planner/types.ts';
 import { Anticipation } from './anticipation.ts';
@@ -63,6 +63,7 @@ export class Agent implements AgentApi {
         `"${description.name}" is built in while memory is on. Use another name.`,
       );
     }
+    if (description.imported && tools.has(description.name)) throw nameTaken(description.name);
     if (!tools.has(description.name)) checkLimit('The agent', tools.size - builtIn.length + 1, LIMITS.tools, 'tools');
     tools.set(description.name, new Tool(structuredClone(description), this.#page));
     this.#lapseIfToolChanged('its tool was replaced');

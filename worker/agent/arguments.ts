@@ -1,6 +1,6 @@
 // Arguments that arrive whole, from an edit or from outside, rather than from the planner.
 import { SaysoError } from '../../core/errors.ts';
-import { isRecord, sameJson, toPointer } from '../../core/json.ts';
+import { atPointer, fromPointer, isRecord, sameJson, toPointer } from '../../core/json.ts';
 import { describeProblems, validate } from '../../core/schema/index.ts';
 import type { Args, Call } from '../../core/types.ts';
 import type { Tool } from './tools.ts';
@@ -23,6 +23,31 @@ export async function checkArguments(tool: Tool, args: Args, signal: AbortSignal
   if (problems.length > 0) {
     throw new SaysoError('invalid_argument', `These values are not valid: ${describeProblems(problems)}.`);
   }
+}
+
+/**
+ * The call with its chosen things labelled as the page lists them now. A value such as a position may have come to
+ * name another thing, which the person's words did not choose. `hasMoved` says that the thing shown has another value.
+ */
+export async function relabelled(
+  shown: Call,
+  tool: Tool,
+  signal: AbortSignal,
+): Promise<{ call: Call; hasMoved: boolean }> {
+  const call = structuredClone(shown);
+  let hasMoved = false;
+  for (const [pointer, label] of Object.entries(shown.labels)) {
+    const [name] = fromPointer(pointer);
+    if (!tool.definition.choices?.includes(name)) continue;
+    const choices = await tool.choices(name, '', signal).catch(() => []);
+    const now = choices.filter(({ value }) => sameJson(value, atPointer(call.arguments, pointer)));
+    if (now.length === 0 || now.some((choice) => choice.label === label)) continue;
+    // A label alone may change, as a countdown's does.
+    hasMoved ||= choices.some((choice) => choice.label === label);
+    call.labels[pointer] = now[0].label;
+    call.sources[pointer] = { from: 'page' };
+  }
+  return { call, hasMoved };
 }
 
 /** Finds labels for edited values, so that the dialog can show "Milk" rather than 7. */

@@ -1,12 +1,14 @@
+import type { Preview, Shown } from '../../core/agent-protocol.ts';
 import { messageOf } from '../../core/errors.ts';
 import { checkCall, gateAnswer, type Turn } from '../../core/gate/agent.ts';
 import type { Call, Executed, Json, Missing, Proposal } from '../../core/types.ts';
 import { isMissing, type Step } from '../planner/types.ts';
+import { relabelled } from './arguments.ts';
 import { without } from './grounding.ts';
 import { DISMISSAL, FORGET } from './memory.ts';
 import { check, planSteps, refreshed } from './planning.ts';
 import { generatorFor } from './policy.ts';
-import { makeProposal } from './proposals.ts';
+import { makeProposal, stillShows } from './proposals.ts';
 import { questionFor } from './questions.ts';
 import { replyTo } from './replies.ts';
 import { type Pause, type Request, type Session, toolFor, wordsOf } from './request.ts';
@@ -20,6 +22,10 @@ type StopCode = Extract<Pause, { kind: 'stopped' }>['code'];
 
 function stop(code: StopCode, reason: string): Pause {
   return { kind: 'stopped', code, reason };
+}
+
+function isRefusal(preview: Preview | undefined): preview is { refuse: string } {
+  return preview !== undefined && 'refuse' in preview && preview.refuse !== undefined;
 }
 
 /** Takes one request forward until it ends, or needs the person. */
@@ -47,7 +53,7 @@ export class Loop {
   }
 
   approve(proposal: Proposal): Promise<Pause> {
-    return this.#settle(async () => (await this.#execute(without(proposal, []), proposal)) ?? this.#advance());
+    return this.#settle(async () => (await this.#executeAsShown(proposal)) ?? this.#advance());
   }
 
   deny({ title }: Proposal): Promise<Pause> {
@@ -118,8 +124,27 @@ export class Loop {
 
   async #propose(call: Call, tool: Tool): Promise<Pause> {
     const preview = await tool.preview(call.arguments, this.#signal);
-    if (preview && 'refuse' in preview && preview.refuse !== undefined) return stop('blocked', preview.refuse);
-    const proposal = await makeProposal(tool, call, preview && 'summary' in preview ? preview : undefined);
+    return isRefusal(preview) ? stop('blocked', preview.refuse) : this.#offer(call, tool, preview);
+  }
+
+  /** The page may have changed while the person decided, and an approval covers only what was shown. */
+  async #executeAsShown(proposal: Proposal): Promise<Pause | undefined> {
+    const [session, request, signal] = [this.#session, this.#request, this.#signal];
+    const [step] = request.steps;
+    const tool = toolFor(session, request, step);
+    if (!tool) return this.#toolGone();
+    const approved = without(proposal, []);
+    const { call, hasMoved } = await relabelled(approved, tool, signal);
+    const preview = await tool.preview(call.arguments, signal);
+    if (toolFor(session, request, step) !== tool) return this.#executeAsShown(proposal);
+    if (isRefusal(preview)) return stop('blocked', preview.refuse);
+    if (!hasMoved && stillShows(proposal, preview)) return this.#execute(approved, proposal);
+    request.steps[0] = { ...step, call };
+    return this.#offer(call, tool, preview, session.phrases.say('changed'));
+  }
+
+  async #offer(call: Call, tool: Tool, preview?: Shown, notice?: string): Promise<Pause> {
+    const proposal = await makeProposal(tool, call, preview, notice);
     const [step] = this.#request.steps;
     if (!toolFor(this.#session, this.#request, step)) return this.#toolGone();
     this.#request.previous = step;

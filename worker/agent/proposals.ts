@@ -1,3 +1,4 @@
+import type { Shown } from '../../core/agent-protocol.ts';
 import { SaysoError } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import { canonicalJson, isRecord, sameJson } from '../../core/json.ts';
@@ -5,14 +6,10 @@ import { PROPOSAL_LIFETIME_MS } from '../../core/limits.ts';
 import type { Call, Proposal } from '../../core/types.ts';
 import type { Tool } from './tools.ts';
 
-const OPTIONAL_FIELDS = ['summary', 'confirmLabel', 'destination', 'scope'];
+const OPTIONAL_FIELDS = ['summary', 'confirmLabel', 'revision', 'notice', 'destination', 'scope'];
 const LAPSES_KEPT = 1_000;
 
-export async function makeProposal(
-  tool: Tool,
-  call: Call,
-  preview?: { summary: string; confirmLabel?: string },
-): Promise<Proposal> {
+export async function makeProposal(tool: Tool, call: Call, preview?: Shown, notice?: string): Promise<Proposal> {
   const { effect, destination, scope } = tool.definition;
   const id = crypto.randomUUID();
   const signed = {
@@ -30,10 +27,17 @@ export async function makeProposal(
     digest: await sha256(canonicalJson(signed)),
     title: tool.title,
     confirmLabel: preview?.confirmLabel,
+    revision: preview?.revision,
+    notice,
+    schema: tool.definition.parameters,
     expiresAt: new Date(Date.now() + PROPOSAL_LIFETIME_MS).toISOString(),
   };
   // Drops undefined fields, so that the proposal is the same after a trip through JSON.
   return JSON.parse(JSON.stringify(proposal));
+}
+
+export function stillShows(proposal: Proposal, preview: Shown | undefined): boolean {
+  return (['summary', 'confirmLabel', 'revision'] as const).every((field) => proposal[field] === preview?.[field]);
 }
 
 /** Holds the one pending proposal. Nothing here waits, so two decisions can never both find it. */

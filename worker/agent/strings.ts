@@ -17,6 +17,7 @@ export const STRINGS = {
   refinement: '{parameter}: {problem}.',
 
   denied: 'Cancelled. I did not run “{tool}”.',
+  changed: 'This changed while you were deciding, so it has not run. Check it again.',
   dropped: 'All right, I’ll leave it.',
   noTool: 'I can’t help with that. Here is what I can do: {tools}.',
   noTools: 'There is nothing that I can do on this page yet.',

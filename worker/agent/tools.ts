@@ -20,7 +20,7 @@ const CHOICE: JsonSchema = {
 };
 const PREVIEW: JsonSchema = {
   type: 'object',
-  properties: { summary: TEXT, confirmLabel: TEXT, refuse: TEXT },
+  properties: { summary: TEXT, confirmLabel: TEXT, revision: TEXT, refuse: TEXT },
   anyOf: [{ required: ['summary'] }, { required: ['refuse'] }],
 };
 
@@ -57,6 +57,7 @@ export class Tool {
 
   /** Whether a decision about this tool also holds for `other`. */
   hasTermsOf(other: Tool | undefined): other is Tool {
+    if (this.definition.imported || other?.definition.imported) return other === this;
     const terms = ['name', 'parameters', 'effect', 'destination', 'scope'] as const;
     return other !== undefined && terms.every((term) => sameJson(this.definition[term], other.definition[term]));
   }

@@ -8,7 +8,13 @@ import type { Format } from './format.ts';
 import { DOCUMENT_LIMITS } from './limits.ts';
 
 /** `content` is shared by versions that differ only in what is in view. */
-type Version<State> = { state: State; content: symbol };
+type Version<State> = { state: State; content: symbol; revision: string };
+
+let versions = 0;
+
+function versionOf<State>(state: State, content: symbol = Symbol()): Version<State> {
+  return { state, content, revision: String(++versions) };
+}
 
 const editShape = z.object({ operations: z.array(members).check(z.minLength(1)) });
 
@@ -25,7 +31,7 @@ export class OpenDocument<State> implements DocumentAdapter {
   constructor(format: Format<State>, state: State, filename: string) {
     this.filename = filename;
     this.#format = format;
-    this.#opened = { state, content: Symbol() };
+    this.#opened = versionOf(state);
     this.#current = this.#opened;
     this.#saved = this.#opened.content;
     const { id, name, description, limitations, actionTypes, target } = format;
@@ -48,7 +54,7 @@ export class OpenDocument<State> implements DocumentAdapter {
     if (state !== 'default' && state !== 'blank') {
       refuse(`There is no initial state "${state}". A document has "default" (as it was opened) and "blank".`);
     }
-    this.#current = state === 'blank' ? { state: this.#format.blank(), content: Symbol() } : this.#opened;
+    this.#current = state === 'blank' ? versionOf(this.#format.blank()) : this.#opened;
     this.#earlier = [];
   }
 
@@ -113,7 +119,7 @@ export class OpenDocument<State> implements DocumentAdapter {
     const state = format.copy(this.#current.state);
     if (action_type === 'navigate') {
       format.navigate?.(state, target);
-      return { state, content: this.#current.content };
+      return versionOf(state, this.#current.content);
     }
     if (target !== format.target && target !== this.filename) {
       refuse(`The action's target is "${target}", but this document is "${format.target}" or "${this.filename}".`);
@@ -121,7 +127,7 @@ export class OpenDocument<State> implements DocumentAdapter {
     for (const operation of conform(editShape, params, "The action's params").operations)
       format.apply(state, operation);
     format.finish?.(state);
-    return { state, content: Symbol() };
+    return versionOf(state);
   }
 
   /** Tries the action on a copy, so that nobody is asked to approve an edit that would fail. */
@@ -129,9 +135,11 @@ export class OpenDocument<State> implements DocumentAdapter {
     return {
       ...operation,
       prepare: async (args) => {
+        // Places and the sheet in view decide what the arguments mean, and a summary cannot tell twins apart.
+        const { revision } = this.#current;
         const prepared = await operation.prepare(args);
         this.#after(prepared.action);
-        return prepared;
+        return { ...prepared, revision };
       },
     };
   }

@@ -1,5 +1,6 @@
 import { SaysoError } from '../../../core/errors.ts';
 import { canonicalJson, isRecord } from '../../../core/json.ts';
+import { nameTaken } from '../../../core/tools.ts';
 import type { Abortable, Json } from '../../../core/types.ts';
 import { Host } from '../../host/index.ts';
 import type { Agent, AgentOptions, HostOptions, Tool } from '../../host/types.ts';
@@ -62,6 +63,7 @@ export class Connection {
     if (signal?.aborted) return;
     const registration = { tool, signal };
     const replaced = this.#registrations.get(tool.name);
+    if (replaced && tool.imported) throw nameTaken(tool.name);
     this.#registrations.set(tool.name, registration);
     signal?.addEventListener('abort', () => this.#drop(registration), { once: true });
     this.#listeners.onToolsChange();

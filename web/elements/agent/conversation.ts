@@ -168,7 +168,8 @@ export class Conversation {
       if (!decision.arguments) return this.#confirm(agent, proposal, decision.approve, signal);
 
       try {
-        outcome = await agent.amend(proposal, decision.arguments, { signal });
+        // A copy, so that a refusal comes here: the next dialog may be another element.
+        outcome = await agent.amend(proposal, { ...decision.arguments }, { signal });
       } catch (error) {
         if (!(error instanceof SaysoError) || error.code !== 'invalid_argument') throw error;
         asking = { edited: true, notice: error.message, draft: decision.arguments };
@@ -183,16 +184,20 @@ export class Conversation {
     return outcome;
   }
 
-  #confirm(agent: Agent, proposal: Proposal, approve: boolean, signal: AbortSignal): Promise<Outcome> {
+  async #confirm(agent: Agent, proposal: Proposal, approve: boolean, signal: AbortSignal): Promise<Outcome> {
+    const before = this.#approved;
     this.#approved ||= approve;
-    return agent.confirm(proposal, approve, { signal });
+    const outcome = await agent.confirm(proposal, approve, { signal });
+    // It is being asked again, so it did not run.
+    if (outcome.kind === 'action_proposal' && outcome.proposal.notice) this.#approved = before;
+    return outcome;
   }
 }
 
 /** An approval carries over to the amended proposal only if none of this changed: a new price needs a new look. */
 function shownOf(proposal: Proposal): unknown[] {
-  const { tool, effect, summary, confirmLabel, destination, scope } = proposal;
-  return [tool, proposal.arguments, effect, summary, confirmLabel, destination, scope];
+  const { tool, effect, summary, confirmLabel, revision, destination, scope } = proposal;
+  return [tool, proposal.arguments, effect, summary, confirmLabel, revision, destination, scope];
 }
 
 /** Measures from the first report, as a resumed download does not start at zero. Times are in milliseconds. */

@@ -5,6 +5,7 @@ import { atPointer, sameJson } from '../../../core/json.ts';
 import type { JsonSchema } from '../../../core/schema/types.ts';
 import type { Abortable, Args, Awaitable, Choice, Effect, Json, Proposal, Source } from '../../../core/types.ts';
 import { abortable } from '../../host/abortable.ts';
+import { typedByPerson } from '../../host/edits.ts';
 import { define, SaysoElement } from '../shared/element.ts';
 import { icon } from '../shared/icons.ts';
 import { hasUnseen, reveal } from '../shared/reveal.ts';
@@ -15,7 +16,7 @@ import { type ConfirmString, confirmStrings } from './strings.ts';
 import { confirmStyles } from './styles.ts';
 
 export interface AskOptions extends Abortable {
-  /** The tool's JSON Schema, for the fields' titles and limits. */
+  /** For the fields' titles and limits. By default the proposal's `schema`. */
   parameters?: object;
   /** The tool's `choices`, so that the person can pick another of the page's things. */
   choices?: Record<string, (context: { query: string; signal: AbortSignal }) => Awaitable<Choice[]>>;
@@ -25,7 +26,7 @@ export interface AskOptions extends Abortable {
   draft?: Args;
 }
 
-/** `arguments` is present when the person edited a value. */
+/** `approve` is about the proposal as it was made. After an edit it is false, and `arguments` are for `amend`. */
 export type Decision = { approve: boolean; arguments?: Args };
 
 interface Asking {
@@ -83,6 +84,8 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
 
   #asking?: Asking;
   #queue: Promise<unknown> = Promise.resolve();
+  /** An edit that `amend` refused, to take up again when its proposal comes back. */
+  #refused?: { id: string } & Pick<AskOptions, 'notice' | 'draft'>;
   #armed = false;
   #armTimer?: ReturnType<typeof setTimeout>;
 
@@ -104,12 +107,15 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
     setTimeout(() => this.isConnected || this.#deny());
   }
 
-  async #show(proposal: Proposal, options: AskOptions): Promise<Decision> {
+  async #show(proposal: Proposal, given: AskOptions): Promise<Decision> {
+    const refused = this.#refused?.id === proposal.id ? this.#refused : undefined;
+    const options = { notice: proposal.notice, ...refused, ...given };
+    this.#refused = undefined;
     options.signal?.throwIfAborted();
     if (!this.isConnected) {
       throw new SaysoError('invalid_argument', '<sayso-confirm> is not in the page. Append it before calling ask().');
     }
-    const fields = fieldsOf(proposal, options.parameters as JsonSchema | undefined);
+    const fields = fieldsOf(proposal, (options.parameters ?? proposal.schema) as JsonSchema | undefined);
     const closing = new AbortController();
     const closed = closing.signal;
     try {
@@ -160,7 +166,11 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
   #approve(event: Event): void {
     if (!this.#asking || !event.isTrusted || !this.#armed || !this.#find('form')?.reportValidity()) return;
     const { proposal, edits, decide } = this.#asking;
-    decide(edits.size > 0 ? { approve: true, arguments: applyEdits(proposal.arguments, edits) } : { approve: true });
+    const draft = applyEdits(proposal.arguments, edits);
+    const onRefusal = (notice: string): void => {
+      this.#refused = { id: proposal.id, notice, draft };
+    };
+    decide(edits.size > 0 ? { approve: false, arguments: typedByPerson(draft, onRefusal) } : { approve: true });
   }
 
   /** `close` comes a task late, by when the dialog may be open again with the next proposal. */

@@ -38,10 +38,9 @@ async function decide(agent: Agent, dialog: Dialog, tool: Tool, args: Args, sign
     const { proposal, lapsed } = outcome;
     const withdrawn = signal ? AbortSignal.any([lapsed, signal]) : lapsed;
     const answer = await dialog.ask(proposal, { signal: withdrawn, parameters: toJsonSchema(tool.parameters) });
-    outcome =
-      answer.approve && answer.arguments
-        ? await agent.amend(proposal, answer.arguments, { signal })
-        : await agent.confirm(proposal, answer.approve, { signal });
+    outcome = answer.arguments
+      ? await agent.amend(proposal, answer.arguments, { signal })
+      : await agent.confirm(proposal, answer.approve, { signal });
   }
   return resultOf(outcome);
 }
@@ -67,7 +66,7 @@ export async function offerWebMcpTools(host: Host, options: WebMcpOfferOptions):
   let queue: Promise<unknown> = Promise.resolve();
 
   async function publish(tool: Tool): Promise<void> {
-    const { name, title, description, effect = 'read_only' } = tool;
+    const { name, title, description, effect = 'state_changing' } = tool;
     await agent.registerTool(tool);
     offered.add(name);
     offer.signal.addEventListener('abort', () => offered.delete(name));
