@@ -4,7 +4,7 @@ import json
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 import torch
@@ -47,6 +47,8 @@ class Lesson(TypedDict):
     tools: list[Tool]
     offered: int
     messages: list[Message]
+    # What the numbers were made from, as the TypeScript reader takes it.
+    inputs: dict[str, Any]
 
 
 # A message, a tool and the links between them.

@@ -14,7 +14,8 @@ TUNING = {
     "MALLOC_TOP_PAD_": "67108864",
 }
 BASE = "sentence-transformers/all-MiniLM-L12-v2"
-HELD_BACK_LESSONS, CALIBRATION_LESSONS = 50, 12
+HELD_BACK_LESSONS, CALIBRATION_LESSONS, AGREEMENT_LESSONS = 50, 12, 12
+DECISIONS = Path(__file__).parent.parent / "test/fixtures/reader/decisions.jsonl"
 
 
 def options() -> argparse.Namespace:
@@ -33,6 +34,7 @@ def options() -> argparse.Namespace:
 def main() -> None:
     import torch
     from batches import lessons
+    from decisions import write_decisions
     from fit import LESSONS_PER_STEP, Schedule, assess, fit, use_one_core
     from huggingface_hub import hf_hub_download
     from model import from_bert
@@ -55,6 +57,8 @@ def main() -> None:
         last = given.steps * LESSONS_PER_STEP
         fit(reader, schedule, lambda first: lessons(vocabulary, first, last, *public), held_back, checkpoint)
 
+    fixture = given.out / "decisions.jsonl" if given.out else DECISIONS
+    write_decisions(reader, lessons(vocabulary, 0, AGREEMENT_LESSONS, "--held-back"), fixture)
     with record_inputs(reader) as inputs:
         assess(reader, lessons(vocabulary, 0, CALIBRATION_LESSONS))
     pack(reader.state_dict(), vocabulary.read_text().splitlines(), {}, given.out or SHIPPED, inputs)

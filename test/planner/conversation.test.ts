@@ -1,12 +1,10 @@
-// The real model, through the public API, on tools and requests that the planner was not fitted on.
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+// The shipped reader, through the public API.
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Host } from '../../node/index.ts';
-import { cachedModel, GRANITE, MINILM } from '../support/hub.ts';
+import { cachedModel, GRANITE } from '../support/hub.ts';
 import { convertedModels } from '../support/real-model.ts';
 
-const [model, embedder] = [await cachedModel(GRANITE), await cachedModel(MINILM)];
-const host = await Host.open({ model, embedder, folder: convertedModels('node') });
-beforeAll(() => host.models.load());
+const host = await Host.open();
 afterAll(() => host.close());
 
 const text = (description?) => ({ type: 'string', description });
@@ -107,6 +105,9 @@ describe('a conversation', () => {
 
   test.each([
     "Don't delete my notes",
+    'Under no circumstances delete my notes',
+    'never set a timer',
+    'I deleted my notes yesterday',
     'how do I delete a note?',
     'I did not ask you to delete the milk note',
     'Who wrote Hamlet?',
@@ -115,6 +116,72 @@ describe('a conversation', () => {
     'Thanks!',
   ])('"%s" proposes nothing', async (request) => {
     expect(await (await agentWith(forecast, timer, alarm, deleteNote)).plan(request)).toEqual({ calls: [] });
+  });
+});
+
+describe('words that change the meaning', () => {
+  const fan = tool('turn_off_fan', 'Turn the fan off.', {});
+  const level = { degrees: { type: 'number' } };
+  const thermostat = tool('set_thermostat', 'Set the thermostat to a temperature.', level);
+  const adjust = tool('adjust_thermostat', 'Raise or lower the temperature by an amount.', { change: { type: 'number' } });
+
+  test.each(['Turn off the fan in 20 minutes', 'turn off the fan when I get home', 'Switch the fan off if it rains'])(
+    '"%s" is not done now',
+    async (request) => {
+      const outcome = await (await agentWith(fan, forecast)).run(request);
+      expect(outcome).toMatchObject({ kind: 'stopped', code: 'blocked', calls: [] });
+      expect(outcome.reason).toMatch(/only run .* now/);
+    },
+  );
+
+  test('a later time goes to the tool that schedules', async () => {
+    const schedule = tool('schedule_fan_off', 'Turn the fan off after a delay.', { minutes: { type: 'integer' } });
+    expect(await callsOf(await agentWith(fan, schedule), 'Turn off the fan in 20 minutes')).toEqual([['schedule_fan_off', { minutes: 20 }]]);
+  });
+
+  test('a change goes to the tool that adjusts, or else is asked about', async () => {
+    const both = await agentWith(thermostat, adjust);
+    expect(await callsOf(both, 'turn the thermostat up by 2 degrees')).toEqual([['adjust_thermostat', { change: 2 }]]);
+    expect(await callsOf(both, 'turn the thermostat down by 3 degrees')).toEqual([['adjust_thermostat', { change: -3 }]]);
+    expect(await callsOf(both, 'set the thermostat to 21')).toEqual([['set_thermostat', { degrees: 21 }]]);
+    const plan = await (await agentWith(thermostat, fan)).plan('turn the thermostat up by 2 degrees');
+    expect(plan).toMatchObject({ calls: [], missing: { parameters: ['degrees'] } });
+  });
+
+  test('an exception is left out', async () => {
+    const ids = { ids: { type: 'array', items: { type: 'integer' } } };
+    const agent = await agentWith(tool('archive_notes', 'Archive notes.', ids, { choices: { ids: () => notes } }));
+    expect(await callsOf(agent, 'Archive all of them except the dentist one')).toEqual([['archive_notes', { ids: [1, 3, 4] }]]);
+  });
+});
+
+describe('choosing', () => {
+  test('an example draws the same wording with other values', async () => {
+    const filter = tool('filter_tasks', 'Filter the list.', { assignee: text() }, { effect: 'read_only' });
+    const others = [timer, forecast, tool('assign_task', 'Give a task to someone.', { task: text(), person: text() })];
+    const agent = await agentWith({ ...filter, examples: ['What is Maya working on?'] }, ...others);
+    expect(await callsOf(agent, "what's Priya working on?")).toEqual([['filter_tasks', { assignee: 'Priya' }]]);
+  });
+
+  test('a slip of the finger changes nothing', async () => {
+    expect(await callsOf(await agentWith(forecast, timer, alarm), 'set a timre for 18 mintues')).toEqual([['set_timer', { minutes: 18 }]]);
+  });
+
+  test('one of 1,000 tools', async () => {
+    const nouns = 'invoice ticket contact report folder branch payment recipe vehicle lesson'.split(' ');
+    const verbs = 'archive export rename share print lock merge audit copy tag'.split(' ');
+    const many = Array.from({ length: 999 }, (_, i) => {
+      const [verb, noun] = [verbs[i % 10], nouns[Math.floor(i / 10) % 10]];
+      return tool(`${verb}_${noun}_${i}`, '', { id: text() });
+    });
+    const agent = await agentWith(...many, timer);
+    expect(await callsOf(agent, 'Start a timer for 12 minutes')).toEqual([['set_timer', { minutes: 12 }]]);
+  });
+
+  test('a value is found at the end of a request of thousands of characters', async () => {
+    const story = 'We walked along the river and talked about the old days. '.repeat(60);
+    const agent = await agentWith(forecast, timer);
+    expect(await callsOf(agent, `${story}Anyway, set a timer for 7 minutes.`)).toEqual([['set_timer', { minutes: 7 }]]);
   });
 });
 
@@ -157,9 +224,10 @@ describe('what the page supplies', () => {
   });
 
   test('composed text is marked as the model’s', async () => {
-    const agent = await agentWith(
-      tool('send_message', 'Send a message.', { to: text(), body: text() }, { compose: ['body'] }),
-    );
+    const writing = await Host.open({ model: await cachedModel(GRANITE), folder: convertedModels('node') });
+    onTestFinished(() => writing.close());
+    const agent = await writing.agent();
+    await agent.registerTool(tool('send_message', 'Send a message.', { to: text(), body: text() }, { compose: ['body'] }));
     const [call] = (await agent.plan('Send Ines a message thanking her for the flowers')).calls;
     expect(call.arguments.to).toBe('Ines');
     expect(call.arguments.body).toMatch(/thank.*flowers/is);

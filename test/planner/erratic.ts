@@ -1,45 +1,23 @@
-import { createHash } from 'node:crypto';
-import { loadTokenizer } from '../support/models.ts';
+const SIZES = { alone: [384, 32], term_in: [384, 256], item_in: [384, 256], own: [256, 32] };
 
-function randomFrom(key) {
-  let state = createHash('sha1').update(key).digest().readUInt32LE() || 1;
-  return () => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return state / 2 ** 32;
-  };
-}
-
-/** Models with no sense at all, and eager: any token may be likely. What holds with these holds by construction. */
-export async function erraticModels() {
-  const tokenizer = await loadTokenizer();
-  const size = 100_352;
-  const random = randomFrom('noise');
-  const noise = Float32Array.from({ length: 2 * size }, () => -4 * random() ** 3);
-  const live = new Set();
-  const model = {
-    vocabularySize: size,
-    contextLength: 8192,
-    async extend(branches) {
-      const states = branches.map(({ state, tokens }) => ({ length: state.length + tokens.length, tokens }));
-      for (const state of states) live.add(state);
-      return states;
-    },
-    async logprobs(reads) {
-      return reads.map(({ state, position, only }) => {
-        const from = Math.floor(randomFrom(`${state.length} ${state.tokens} ${position}`)() * size);
-        return only ? Float32Array.from(only, (token) => noise[from + token]) : noise.subarray(from, from + size);
-      });
-    },
-    release: (state) => live.delete(state),
-  };
-  const prefixes = { use: (segments, work) => work({ length: segments.flat().length }) };
-  const embed = async (texts) =>
-    texts.map((text) => {
-      const next = randomFrom(text);
-      const vector = Float32Array.from({ length: 8 }, () => next() - 0.2);
-      const length = Math.hypot(...vector);
-      return vector.map((value) => value / length);
+/** A network with no sense at all, and eager: any words may be a value. What holds with it holds by construction. */
+export function erraticNetwork() {
+  let state = 1;
+  const noise = (length, size = 1) =>
+    Float32Array.from({ length }, () => {
+      state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+      return size * (state / 2 ** 31 - 1);
     });
-  const engine = { family: 'granite', model, tokenizer, prefixes };
-  return { live, withEngine: (work) => work(engine), embedder: async () => ({ embed }) };
+  const tensors = { nearness: [2, 0, 1, 1, 1], features: new Float32Array(74 * 256), lexical: noise(20) };
+  return {
+    vocabulary: ['[UNK]', '[CLS]', '[SEP]'],
+    encode: (sequences) => noise(sequences.flat().length * 384),
+    linear(name, rows) {
+      const [from, to] = SIZES[name] ?? [256, 256];
+      return noise((rows.length / from) * to, name === 'alone' ? 4.2 : 3);
+    },
+    meet: (rows) => rows,
+    dots: (a, b, width) => noise((a.length / width) * (b.length / width)),
+    tensor: (name) => tensors[name],
+  };
 }

@@ -14,7 +14,7 @@ import {
   termRowsOf,
   wordsOf,
 } from '../../worker/reader/rows.ts';
-import { MESSAGE_KINDS, type MessageKind, ROLES, type Role, SENSES, type Sense } from '../../worker/reader/types.ts';
+import { type Form, type Mention, MESSAGE_KINDS, type MessageKind, ROLES, type Role, SENSES, type Sense } from '../../worker/reader/types.ts';
 import type { Vocabulary } from '../../worker/reader/vocabulary.ts';
 import type { Mark } from '../data/types.ts';
 import type { Sentence } from './sentence.ts';
@@ -34,8 +34,9 @@ type Rows = { vectors: number[]; flags: number[]; groups: number[] };
 /** A field's row, and for each value its first and last term row (0 if unknown) and its sense or option. */
 type Target = { row: number; values: [first: number, last: number, meaning: number][] };
 
-/** See `Lesson` in train/lessons.py. */
+/** See `Lesson` in train/batches.py. */
 export interface Lesson {
+  inputs: { forms: Form[]; offered: number; messages: { text: string; mentions: Mention[] }[] };
   passages: number[][];
   vectors: [passage: number, from: number, to: number][];
   tools: (Rows & { parts: number[] })[];
@@ -53,7 +54,9 @@ export interface Lesson {
 }
 
 export function encodeLesson(offered: ToolForm[], exercises: Exercise[], vocabulary: Vocabulary): Lesson {
-  const lesson: Lesson = { passages: [], vectors: [], tools: [], offered: offered.length, messages: [] };
+  const forms = [...offered, ...exercises.flatMap(({ continued }) => continued ?? [])];
+  const inputs = { forms: forms.map(bare), offered: offered.length, messages: [] };
+  const lesson: Lesson = { inputs, passages: [], vectors: [], tools: [], offered: offered.length, messages: [] };
   const known = new Map<string, Passage>();
   const passageIds = new Map<Passage, number>();
   const vectorIds = new Map<object, number>();
@@ -77,16 +80,17 @@ export function encodeLesson(offered: ToolForm[], exercises: Exercise[], vocabul
     groups: rows.map(({ group }) => group),
   });
 
-  const forms = [...offered, ...exercises.flatMap(({ continued }) => continued ?? [])];
   const items = forms.map((form) => itemRowsOf(form, read));
   lesson.tools = items.map((rows) => ({ ...numbered(rows), parts: rows.map(nearnessPartOf) }));
   const pageWords = new Set(items.flatMap(wordsOf));
 
   for (const { sentence, gold, continued, knowsKind, knowsRoles } of exercises) {
     const values = readValues(new Utterance(sentence.text), CLOCK);
+    const mentions = mentionsIn(values);
+    lesson.inputs.messages.push({ text: values.utterance.text, mentions });
     const rows = termRowsOf(
       passageOf(values.utterance.text, vocabulary, MAX_MESSAGE_PIECES, pageWords),
-      mentionsIn(values),
+      mentions,
     );
     const rowsIn = (span: Span): number[] => rows.flatMap(({ term }, i) => (term && overlaps(term, span) ? i : []));
     const [goldAt, continuedAt] = [gold, continued].map((form) => (form ? forms.indexOf(form) : -1));
@@ -110,6 +114,11 @@ export function encodeLesson(offered: ToolForm[], exercises: Exercise[], vocabul
     });
   }
   return lesson;
+}
+
+/** Without what only the planner needs. */
+function bare(form: ToolForm): Form {
+  return { ...form, fields: form.fields.map(({ path, pointer, shapes, shape, forms, unit, ...field }) => field) };
 }
 
 function targetsOf({ marks, text }: Sentence, items: ItemRow[], rowsIn: (span: Span) => number[]): Target[] {
