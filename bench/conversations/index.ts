@@ -1,9 +1,7 @@
-// Holds each conversation with the real model, and prints every turn: npx tsx bench/conversations/index.ts [NAME…]
+// Holds each conversation with the reader, and prints every turn: npx tsx bench/conversations/index.ts [NAME…]
 
 import type { Call, Outcome } from '../../core/types.ts';
 import { Host } from '../../node/index.ts';
-import { cachedModel, GRANITE, MINILM } from '../../test/support/hub.ts';
-import { convertedModels } from '../../test/support/real-model.ts';
 import { CONVERSATIONS } from './cases.ts';
 import { pageTools } from './tools.ts';
 
@@ -26,8 +24,7 @@ function matches(actual: string, expected: string): boolean {
 }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CONVERSATIONS);
-const [model, embedder] = [await cachedModel(GRANITE), await cachedModel(MINILM)];
-const host = await Host.open({ model, embedder, folder: convertedModels('node') });
+const host = await Host.open();
 const verdicts: boolean[] = [];
 for (const name of names) {
   const agent = await host.agent({ now: '2030-03-04T10:00:00Z', timeZone: 'UTC', locale: 'en-GB' });

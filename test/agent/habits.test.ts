@@ -1,7 +1,8 @@
-import { beforeAll, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
+import { createPlanner } from '../../worker/planner/index.ts';
 import { newMemory } from '../memory/support.ts';
-import { loadEmbedder } from '../support/models.ts';
-import { FORECAST, object, scripted, step, TIMER } from './support.ts';
+import { openRealModels } from '../support/models.ts';
+import { FORECAST, object, scripted, TIMER } from './support.ts';
 
 const LOCK = { name: 'lock_up', effect: 'state_changing', parameters: object({}) };
 const ADD = { name: 'add_item', effect: 'state_changing', parameters: object({ item: { type: 'string' } }) };
@@ -13,29 +14,20 @@ const TAUGHT = [
   ['removed_tool', 'Movie time'],
 ];
 
-let embedder: Awaited<ReturnType<typeof loadEmbedder>>;
-beforeAll(async () => {
-  embedder = await loadEmbedder();
-});
+const models = await openRealModels();
+const planner = createPlanner(models, { compose: async () => undefined, complete: async () => undefined });
+afterAll(() => models.close());
 
-/** The planner chooses only `guess`, and fills any tool that it is given. */
-async function toolFor(message, guess) {
-  function plan({ tool = guess }) {
-    const args = {
-      set_timer: { minutes: 4 },
-      add_item: { item: message.split(' ').at(-1) },
-      get_forecast: { city: 'Oslo' },
-    };
-    return tool ? [step(message, tool, args[tool] ?? {})] : [];
-  }
+async function toolFor(message) {
   const memory = newMemory();
   for (const [tool, text] of TAUGHT) await memory.learn({ tool, text });
-  const { agent } = await scripted([LOCK, ADD, TIMER, FORECAST], {
-    plan,
-    memory,
-    embedder,
-    settings: { memory: true },
-  });
+  const tools = [
+    { ...LOCK, description: 'Lock all the doors and arm the alarm.' },
+    { ...ADD, description: 'Add an item to the shopping list.' },
+    { ...TIMER, description: 'Start a countdown timer.' },
+    { ...FORECAST, description: 'Get the weather forecast for a city.' },
+  ];
+  const { agent } = await scripted(tools, { plan: planner.plan, memory, settings: { memory: true } });
   return (await agent.plan(message)).calls[0]?.tool;
 }
 
@@ -52,11 +44,6 @@ test.each([
   ['Don’t put milk on my list', undefined],
   ['How do I put milk on my list?', undefined],
   ['Movie time', undefined],
-])('when no tool was chosen, "%s" reaches %s', async (message, tool) => {
+])('after some wordings are taught, "%s" reaches %s', async (message, tool) => {
   expect(await toolFor(message)).toBe(tool);
-});
-
-test('only nearly the same wording overrules the planner', async () => {
-  expect(await toolFor('Eggs on for 4', 'add_item')).toBe('set_timer');
-  expect(await toolFor('We’re out of rice', 'get_forecast')).toBe('get_forecast');
 });

@@ -44,7 +44,7 @@ export function literalPlan({ message }) {
 
 /** An agent with a scripted planner, a writer if it `says` something, and a record of all that reached the page and the planner. */
 export async function scripted(tools = [TIMER, FORECAST], script = {}) {
-  const { plan = literalPlan, refill = (planned) => planned, says, settings = {}, hooks, memory, embedder } = script;
+  const { plan = literalPlan, refill = (planned) => planned, says, settings = {}, hooks, memory } = script;
   const registered = [];
   const seen = { runs: [], lapses: [], plans: [], refills: [], prompts: [], history: undefined };
   const page = {
@@ -80,7 +80,6 @@ export async function scripted(tools = [TIMER, FORECAST], script = {}) {
     isWriterChosen: says !== undefined,
     isReaderStored: async () => true,
     load: async () => {},
-    embedder: async () => embedder,
     async withEngine(work) {
       let asked = false;
       const wish = (prompt) => {

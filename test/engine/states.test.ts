@@ -66,14 +66,6 @@ describe('forks', () => {
     for (const [i, text] of texts.entries()) expect(sameBits(together[i], await fromScratch(model, text))).toBe(true);
   });
 
-  test('a read may ask for only some tokens', async () => {
-    const model = await load();
-    const read = { state: await extend(model, model.empty, tokensOf(5)), position: 3 };
-    const [all, some] = await model.logprobs([read, { ...read, only: [9, 0, 9] }]);
-    expect([...some]).toEqual([all[9], all[0], all[9]]);
-    await expect(model.logprobs([{ ...read, only: [-1] }])).rejects.toMatchObject({ code: 'invalid_argument' });
-  });
-
   test('no branches and no reads are no work', async () => {
     const model = await load();
     expect(await model.extend([])).toEqual([]);

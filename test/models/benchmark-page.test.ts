@@ -27,9 +27,10 @@ test('requests are timed with no download from the hub', async () => {
   await page.close();
 });
 
-test('the page asks before it downloads the writer, recovers from a stop and an error, then measures', async () => {
+test('the page asks before it downloads the writer, recovers from a stop and an error, then keeps it and measures', async () => {
   const page = await browser.newPage();
   const faults = watchFaults(page);
+  await page.addInitScript('navigator.storage.persist = async () => void (top.askedToPersist = true)');
   await page.goto(`${server.origin}/benchmark/`);
   const run = page.getByRole('button', { name: /^Download the writer \(.+B\) and time it$/ });
   await run.waitFor();
@@ -44,10 +45,12 @@ test('the page asks before it downloads the writer, recovers from a stop and an 
   hub.inject({ file: 'model.safetensors', kind: 'html' });
   await run.click();
   await page.getByRole('alert').getByText('is an HTML page').waitFor();
+  expect(await page.evaluate('globalThis.askedToPersist')).toBeUndefined();
 
   await run.click();
   await page.getByRole('button', { name: 'Copy the results' }).or(page.getByRole('alert')).waitFor();
   expect(await page.getByRole('status').innerText()).toBe('Done. This browser offers no graphics card.');
   expect(await page.getByRole('table').innerText()).toMatch(/Processor.*Each later token\s+\d+ ms/s);
+  expect(await page.evaluate('globalThis.askedToPersist')).toBe(true);
   expect([...faults, ...(await accessibilityFaults(page))]).toEqual([]);
 });

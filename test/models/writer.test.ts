@@ -43,6 +43,13 @@ const run = (message: string) =>
   page.evaluate(async (message) => ({ ...(await agent.run(message)), lapsed: undefined }), message);
 const UNDICTATED = 'Write Ines a friendly birthday email';
 
+test('approveDownload must be a function', async () => {
+  await open({}, false);
+  expect(await page.evaluate('failure(host.agent({ approveDownload: true }))')).toMatchObject({
+    code: 'invalid_argument',
+  });
+});
+
 test('dictated words need no writer, and declining it makes a question', async () => {
   await open({ model: 'test/absent' }, false);
   expect((await run('Email Ines "See you at six"')).proposal?.arguments.body).toBe('See you at six');

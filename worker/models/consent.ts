@@ -31,7 +31,6 @@ export function modelsForAgent(models: Models, ask?: AskPage): AgentModels {
         .catch(ifDeclined);
     },
     memoryConsent: (signal) => consentTo('memory', signal),
-    embedderAtHand: (signal) => models.embedder(signal, neverAsking).catch(ifDeclined),
   };
 }
 

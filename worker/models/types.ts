@@ -8,8 +8,8 @@ export interface State {
 }
 
 export type Branch = { state: State; tokens: number[] };
-/** `position` indexes the tokens of the extension that made `state`. With `only`, the answer holds just those tokens. */
-export type Read = { state: State; position: number; only?: number[] };
+/** `position` indexes the tokens of the extension that made `state`. */
+export type Read = { state: State; position: number };
 
 /** Calls are served one at a time, in order, so several callers may share a model. */
 export interface LanguageModel {
@@ -94,6 +94,4 @@ export interface AgentModels {
   prepareWriter(work: (engine: Engine) => Promise<void>, job: Job): Promise<void>;
   /** For memory to ask before it downloads its embedder. */
   memoryConsent(signal: AbortSignal): Consent | undefined;
-  /** Nothing unless it can be had without asking anyone. */
-  embedderAtHand(signal: AbortSignal): Promise<Embedder | undefined>;
 }

@@ -1,13 +1,13 @@
 // Adds what the page, the schema and the writer supply to a draft. The result is whole, or says what it lacks.
 import { atPointer, fromPointer, isRecord, toPointer } from '../../core/json.ts';
 import { validate } from '../../core/schema/index.ts';
+import { alternativesOf, propertiesOf } from '../../core/schema/shapes.ts';
 import { overlaps } from '../../core/text/spans.ts';
 import { lowerWordsOf, stemOf } from '../../core/text/words.ts';
 import type { Call, Choice, Json, Missing, Source } from '../../core/types.ts';
 import { CallBuilder } from './call-builder.ts';
 import type { Draft, Placed } from './draft.ts';
 import type { Scene, Session } from './scene.ts';
-import { alternativesOf, propertiesOf } from './shapes.ts';
 import { labelOf, ownEntry, type Slot } from './slots.ts';
 
 const MAX_OPTIONS = 8;

@@ -1,9 +1,9 @@
 import { sameJson, toPointer } from '../../core/json.ts';
+import { alternativesOf, itemsOf, propertiesOf, type Shape } from '../../core/schema/shapes.ts';
 import type { JsonSchema } from '../../core/schema/types.ts';
 import { shorten, spellOut } from '../../core/text/words.ts';
 import type { Choice, Json } from '../../core/types.ts';
 import type { Field, FieldKind, Form } from '../reader/types.ts';
-import { alternativesOf, itemsOf, propertiesOf, type Shape } from './shapes.ts';
 import type { PlannerTool } from './types.ts';
 import { isAboutTime, type MomentForm, momentFormsOf } from './values/moment-forms.ts';
 import { type Unit, unitOfParameter } from './values/units.ts';

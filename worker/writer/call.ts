@@ -1,9 +1,9 @@
 // Has the model write one argument, in the middle of a call that we have begun for it.
 import { SaysoError } from '../../core/errors.ts';
+import { alternativesOf, propertiesOf } from '../../core/schema/shapes.ts';
 import type { JsonSchema } from '../../core/schema/types.ts';
 import type { Json } from '../../core/types.ts';
 import type { ChatMessage, ChatTool, Engine } from '../models/types.ts';
-import { alternativesOf, propertiesOf } from '../planner/shapes.ts';
 import { cutText } from '../shorten.ts';
 import { continueJson } from './generate/index.ts';
 import type { ComposeRequest, WriterTool } from './types.ts';

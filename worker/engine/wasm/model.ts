@@ -7,7 +7,7 @@ import { HEAD_ROWS, type MemoryMap, mapMemory, PASS_ROWS, staysAsStored } from '
 import type { WasmPlatform } from './platform.ts';
 import { poolFailure, startPool } from './pool.ts';
 import { States } from './states.ts';
-import { type Counters, type Reading, type Row, Transformer } from './transformer.ts';
+import { type Counters, type Place, type Row, Transformer } from './transformer.ts';
 import { Turns } from './turns.ts';
 
 /** A layer's smallest product is too little work to split further. */
@@ -179,14 +179,13 @@ class Model implements WasmModel {
     }
   }
 
-  #locate({ state, position, only }: Read, states: States): Reading {
+  #locate({ state, position }: Read, states: States): Place {
     const { pages, start, length } = states.find(state);
     if (!Number.isInteger(position) || position < 0 || position >= length - start) {
       const message = `Position ${position} is outside an extension of ${length - start} tokens.`;
       throw new SaysoError('invalid_argument', message);
     }
-    if (only) this.#checkTokens(only);
-    return { pages, position: start + position, only };
+    return { pages, position: start + position };
   }
 }
 

@@ -4,9 +4,8 @@ import type { Kernels } from './kernels.ts';
 import { type Matrix, type MemoryMap, PAGE_TOKENS } from './memory-map.ts';
 
 /** A position within a state's pages. */
-type Place = { pages: number[]; position: number };
+export type Place = { pages: number[]; position: number };
 export type Row = Place & { token: number };
-export type Reading = Place & { only?: number[] };
 
 /** Running totals since the model loaded. `matrixMs` leaves out the head. */
 export type Counters = {
@@ -86,7 +85,7 @@ export class Transformer {
   }
 
   /** The log-probabilities of what follows each place. */
-  read(places: Reading[]): Float32Array[] {
+  read(places: Place[]): Float32Array[] {
     const { hiddenSize, vocabularySize, logitsDivisor } = this.#config;
     const { stream, finalNorm, head, inputs, logits } = this.#map;
     this.#lapStart = performance.now();
@@ -98,9 +97,8 @@ export class Transformer {
     const paddedSize = head.panels * PANEL_ROWS;
     this.#kernels.multiply(head.address, head.packedBits, head.panels, head.blocks, inputs, places.length, logits, 0);
     this.#kernels.logSoftmax(logits, places.length, vocabularySize, paddedSize, 1 / logitsDivisor);
-    const results = places.map(({ only }, index) => {
+    const results = places.map((_, index) => {
       const from = logits / 4 + index * paddedSize;
-      if (only) return Float32Array.from(only, (token) => this.#floats[from + token]);
       return this.#floats.slice(from, from + vocabularySize);
     });
     this.#lap('headMs');

@@ -136,10 +136,7 @@ class GpuModel implements LanguageModel {
       rows.set(hidden.subarray(position * hiddenSize, (position + 1) * hiddenSize), i * hiddenSize);
     }
     const logits = await this.#serve(() => this.#network.logits(rows));
-    return reads.map(({ only }, i) => {
-      const all = logSoftmax(logits.subarray(i * this.vocabularySize, (i + 1) * this.vocabularySize));
-      return only ? Float32Array.from(only, (token) => all[token]) : all;
-    });
+    return reads.map((_, i) => logSoftmax(logits.subarray(i * this.vocabularySize, (i + 1) * this.vocabularySize)));
   }
 
   release(state: State): void {

@@ -1,5 +1,5 @@
 import { compilePattern } from '../../../core/schema/pattern.ts';
-import type { Shape } from '../shapes.ts';
+import type { Shape } from '../../../core/schema/shapes.ts';
 import { type Moment, wallClock } from './moments.ts';
 
 /** A template such as `YYYY-MM-DD`. `hh` and `A` are the 12-hour clock, and `Z` is the offset from UTC. */

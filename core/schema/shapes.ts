@@ -1,5 +1,5 @@
-import { resolveRef } from '../../core/schema/index.ts';
-import type { JsonSchema, SchemaType } from '../../core/schema/types.ts';
+import { resolveRef } from './refs.ts';
+import type { JsonSchema, SchemaType } from './types.ts';
 
 /** A schema with its references and combinators resolved: one type, or none when any will do. */
 export type Shape = Omit<JsonSchema, 'type'> & Pick<JsonSchema, KnownKeyword> & { type?: SchemaType };
