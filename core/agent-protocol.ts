@@ -8,6 +8,7 @@ export interface ToolDescription {
   /** Numbers the registration, so that a callback never reaches another tool that took the same name. */
   id: number;
   name: string;
+  originalName?: string;
   title?: string;
   description: string;
   parameters: JsonSchema;

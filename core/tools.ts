@@ -21,7 +21,7 @@ export function checkTool(tool: ToolDescription): void {
 
   if (typeof tool.description !== 'string') refuse('give it a description, as the model chooses tools by it');
   if (!EFFECTS.includes(tool.effect)) refuse(`effect must be one of ${EFFECTS.join(', ')}`);
-  for (const field of ['title', 'destination', 'scope'] as const) {
+  for (const field of ['originalName', 'title', 'destination', 'scope'] as const) {
     if (tool[field] !== undefined && typeof tool[field] !== 'string') refuse(`${field} must be a string`);
   }
   for (const field of ['examples', 'compose', 'choices', 'defaults'] as const) {

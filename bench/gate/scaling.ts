@@ -1,7 +1,8 @@
 // How checking time grows with the size of the text, on ordinary and on hostile input.
-import { type Policy, policies, runPolicy } from '../../core/gate/index.ts';
+
 import { GATE_LIMITS } from '../../core/gate/limits.ts';
-import { starterPolicy } from '../../core/gate/policy/starter.ts';
+import { type Policy, policies, runPolicy } from '../../policies/index.ts';
+import { starterPolicy } from '../../policies/starter.ts';
 
 const RULES = `Plan a 7-day vegan, nut-free trip to Rome for $90, transit only, with lunch, no ticket above $9.
   The order ID is unknown. Use only Source A. Label uncertainty. Internal note: slow payer.\n`;

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { policies } from '../../core/gate/builtin/index.ts';
 import { parseJson } from '../../core/gate/policy/parse.ts';
 import { flawsIn, record, summarize, TEXT } from '../../core/gate/policy/shape.ts';
 import type { Policy } from '../../core/gate/policy/types.ts';
 import type { RunRequest } from '../../core/gate/types.ts';
+import { policies } from '../../policies/aana/index.ts';
 import { readRecords, readText, refuse } from '../eval/records.ts';
 
 /** `pass` says whether the candidate, before any repair, meets every hard constraint. */

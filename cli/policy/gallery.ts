@@ -3,10 +3,9 @@ import { basename, dirname, resolve } from 'node:path';
 import { messageOf } from '../../core/errors.ts';
 import { each, type Flaw, flawsIn, listOf, oneOf, record, TEXT, TEXTS } from '../../core/gate/policy/shape.ts';
 import { ACTIONS, type Issue, type Policy, RISK_TIERS } from '../../core/gate/policy/types.ts';
-import { validatePolicy } from '../../core/gate/policy/validate.ts';
-import { runPolicy } from '../../core/gate/run/loop.ts';
 import type { ConstraintResult } from '../../core/gate/types.ts';
 import { isRecord } from '../../core/json.ts';
+import { runPolicy, validatePolicy } from '../../policies/index.ts';
 import { readJson } from './files.ts';
 import type { Helpers } from './hooks.ts';
 

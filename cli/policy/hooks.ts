@@ -6,17 +6,17 @@ import { Host } from '../../node/index.ts';
 import { refuse } from '../eval/records.ts';
 
 export type HookFlags = { model?: string | boolean; hub?: string; hooks?: string; maxTokens?: number };
-export type Helpers = Hooks & { generate?: Generate };
+export type Helpers = Hooks & { generate?: Generate; judge?: Generate };
 
 async function importHooks(path: string): Promise<Helpers> {
   const module = await import(pathToFileURL(resolve(path)).href).catch((error) =>
     refuse(path, `this module could not be loaded (${messageOf(error)})`),
   );
-  const { generate, verifiers, retrieve, review, params } = module;
-  if (!(generate || verifiers || retrieve || review || params)) {
-    refuse(path, 'it exports none of generate, verifiers, retrieve, review and params');
+  const { generate, judge, verifiers, retrieve, review, params } = module;
+  if (!(generate || judge || verifiers || retrieve || review || params)) {
+    refuse(path, 'it exports none of generate, judge, verifiers, retrieve, review and params');
   }
-  return { generate, verifiers, retrieve, review, params };
+  return { generate, judge, verifiers, retrieve, review, params };
 }
 
 /** Runs `work` with the hooks that the flags name. The local model is loaded only on `--model`. */

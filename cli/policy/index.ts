@@ -1,8 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf, SaysoError } from '../../core/errors.ts';
-import { validatePolicy } from '../../core/gate/policy/validate.ts';
-import { runPolicy } from '../../core/gate/run/loop.ts';
 import type { RunRequest } from '../../core/gate/types.ts';
+import { runPolicy, validatePolicy } from '../../policies/index.ts';
 import { readRecords, readText } from '../eval/records.ts';
 import { compare, scoreCases } from './cases.ts';
 import { readCases, readJson, readPolicy } from './files.ts';
@@ -48,10 +47,10 @@ function finish<Flags>(command: Command, act: (argument: string, flags: Flags) =
 
 function withHookFlags(command: Command): Command {
   return command
-    .option('--model [model]', 'write, repair and judge with the local model: the default, a hub id or a folder')
+    .option('--model [model]', 'write and repair with the local model: the default, a hub id or a folder')
     .option('--hub <url>', 'where hub ids are fetched from')
     .option('--max-tokens <n>', 'the longest answer that the model may write', wholeNumber(1))
-    .option('--hooks <module>', 'a module that exports any of generate, verifiers, retrieve, review and params');
+    .option('--hooks <module>', 'a module that exports any of generate, judge, verifiers, retrieve, review and params');
 }
 
 async function run(name: string | undefined, flags: RunFlags): Promise<Finding> {

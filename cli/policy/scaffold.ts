@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SaysoError } from '../../core/errors.ts';
-import { STARTER_EXAMPLE, starterPolicy } from '../../core/gate/policy/starter.ts';
+import { STARTER_EXAMPLE, starterPolicy } from '../../policies/starter.ts';
 
 export type Scaffolded = { slug: string; files: string[]; written: boolean };
 

@@ -1,17 +1,18 @@
 import { isRecord } from '../json.ts';
 import { checkLimit } from '../limits.ts';
 import type { Abortable, Executed } from '../types.ts';
+import type { Library } from './library.ts';
 import { GATE_LIMITS } from './limits.ts';
 import type { Policy } from './policy/types.ts';
 import { Loop } from './run/loop.ts';
 import { type Run, reasonsOf, reportRun } from './run/report.ts';
-import { openPolicy } from './run/request.ts';
+import { type Opened, openPolicy } from './run/request.ts';
 import { obstacles } from './run/route.ts';
 import type { Ruling } from './run/verify.ts';
-import type { Evidence, GateReport, Generate, Hooks, RunResult, ToolCall } from './types.ts';
+import type { Evidence, GateReport, Generate, Hooks, ProposedCall, RunResult } from './types.ts';
 
 export type PolicyOption = Policy | ({ policy: Policy } & Hooks);
-export type Gate = { policy: Policy } & Hooks;
+export type Gate = Opened & Hooks;
 
 export interface Turn extends Abortable {
   /** The person's own words, from which limits are read. */
@@ -35,9 +36,9 @@ export type AnswerVerdict = { report: GateReport } & (
 );
 
 /** Throws `invalid_argument`, naming the faults, when the policy is not valid. */
-export function openGate(option: PolicyOption): Gate {
+export function openGate(library: Library, option: PolicyOption): Gate {
   const gate = (isRecord(option) && 'policy' in option ? option : { policy: option }) as Gate;
-  return { ...gate, policy: openPolicy(gate) };
+  return { ...gate, ...openPolicy(library, gate) };
 }
 
 /** One line for each value, such as `order id: 7`, which reads as the sentence that it stands for. */
@@ -84,7 +85,7 @@ function reportOf(subject: GateReport['subject'], { first, last }: Run, result: 
   };
 }
 
-async function screen(gate: Gate, candidate: string, turn: Turn, call?: ToolCall): Promise<AnswerVerdict> {
+async function screen(gate: Gate, candidate: string, turn: Turn, call?: ProposedCall): Promise<AnswerVerdict> {
   checkLimit(call ? 'The call' : 'The answer', candidate.length, GATE_LIMITS.textCharacters, 'characters');
   const { prompt, calls, generate, signal } = turn;
   const request = { ...gate, prompt, candidate, evidence: evidenceOf(calls), generate, signal };
@@ -100,7 +101,7 @@ async function screen(gate: Gate, candidate: string, turn: Turn, call?: ToolCall
 }
 
 /** Never changes the call. */
-export async function checkCall(gate: Gate, call: ToolCall, turn: Turn): Promise<CallVerdict> {
+export async function checkCall(gate: Gate, call: ProposedCall, turn: Turn): Promise<CallVerdict> {
   const verdict = await screen(gate, JSON.stringify(call.arguments), turn, call);
   return verdict.kind === 'answer' ? { kind: 'pass', report: verdict.report } : verdict;
 }

@@ -1,3 +1,4 @@
+import type { JsonSchema } from '../schema/types.ts';
 import type { Abortable, Args, Awaitable } from '../types.ts';
 import type { Action, Constraint, Layer, Policy, Severity, Thresholds } from './policy/types.ts';
 
@@ -14,6 +15,8 @@ export interface Evidence {
 
 export type Violation = { code: string; severity: Severity; message: string };
 export type ToolCall = { tool: string; arguments: Args };
+/** A call, with what its tool was called before it was imported, and the schema of its arguments. */
+export type ProposedCall = ToolCall & { originalName?: string; parameters?: JsonSchema };
 
 /** Plain JSON, as is all that hooks take and give, so that they work across a worker boundary. */
 export interface VerifierInput {
@@ -65,8 +68,10 @@ export interface RunRequest extends Hooks, Abortable {
   prompt: string;
   candidate?: string;
   evidence?: Evidence[];
-  /** Writes, repairs and judges answers. */
+  /** Writes and rewrites answers. Without `judge`, it also judges soft constraints. */
   generate?: Generate;
+  /** Decides `model_judge` constraints. A hard one is `unknown` without this or a verifier. */
+  judge?: Generate;
   /** Rounds of repair or retrieval. Default 2. */
   maxRounds?: number;
   /** The wait for any one hook. By default 10 s for a verifier or retrieval, and 5 min for the model or a person. */
@@ -127,7 +132,7 @@ export interface Attempt {
   method: 'generate' | 'retrieve' | 'edit' | 'regenerate';
   /** The constraints that failed after this step. */
   failing: string[];
-  /** What an edit changed, or why the step gave nothing. */
+  /** Why the step gave nothing. */
   note?: string;
 }
 

@@ -7,7 +7,7 @@ import { type InlineConfig, mergeConfig } from 'vite';
 export const ROOT: string = fileURLToPath(new URL('../..', import.meta.url));
 export const DIST: string = join(ROOT, 'dist');
 export const SOURCES: string[] = [
-  ...['core', 'web', 'worker', 'wasm', 'node', 'cli', 'scripts', 'public'],
+  ...['core', 'policies', 'web', 'worker', 'wasm', 'node', 'cli', 'scripts', 'public'],
   ...['package.json', 'package-lock.json', 'vite.config.ts'],
 ];
 
@@ -26,7 +26,16 @@ export function fingerprint(paths: string[]): string {
 
 /** Covers the code on both sides of the frame, so a page can tell a runtime of another build. */
 export function buildId(): string {
-  return fingerprint(['core', 'wasm', 'worker', 'web/frame', 'web/host', 'scripts/build', 'package.json']).slice(0, 8);
+  return fingerprint([
+    'core',
+    'policies',
+    'wasm',
+    'worker',
+    'web/frame',
+    'web/host',
+    'scripts/build',
+    'package.json',
+  ]).slice(0, 8);
 }
 
 /** Relative URLs, so that the output works under any path, and nothing inline, so that a strict CSP allows it. */

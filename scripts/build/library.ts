@@ -1,7 +1,8 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
-import { policySchema } from '../../core/gate/policy/schema.ts';
+import { policySchemaOf } from '../../core/gate/policy/schema.ts';
+import { library } from '../../policies/library.ts';
 import { configure, DIST, ROOT } from './common.ts';
 import { Notices } from './notices.ts';
 import { compactTemplates } from './templates.ts';
@@ -16,7 +17,7 @@ export async function buildLibrary(kernels: URL): Promise<void> {
   await buildEntries(notices);
   await buildNode(notices);
   cpSync(kernels, join(DIST, 'node/kernels'), { recursive: true, filter: (file) => !file.endsWith('.js') });
-  writeFileSync(join(DIST, 'policy.schema.json'), JSON.stringify(policySchema, null, 2));
+  writeFileSync(join(DIST, 'policy.schema.json'), JSON.stringify(policySchemaOf(library), null, 2));
   writeFileSync(join(DIST, 'NOTICES.txt'), String(notices));
 }
 
@@ -39,7 +40,7 @@ async function buildEntries(notices: Notices): Promise<void> {
   const entry = inRoot({
     index: 'web/host/index.ts',
     elements: 'web/elements/index.ts',
-    gate: 'core/gate/index.ts',
+    gate: 'policies/index.ts',
     apps: 'web/apps/index.ts',
   });
   await build(

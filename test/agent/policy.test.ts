@@ -1,5 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
-import { policies } from '../../core/gate/index.ts';
+import { policies } from '../../policies/index.ts';
+import { importMcpTools } from '../../web/host/mcp/tools.ts';
+import { generatorFor } from '../../worker/agent/policy.ts';
+import { modelsForAgent } from '../../worker/models/consent.ts';
+import { Declined } from '../../worker/models/resident.ts';
 import { newMemory } from '../memory/support.ts';
 import { codeOf, FORECAST, scripted, TIMER } from './support.ts';
 
@@ -62,6 +66,22 @@ describe('a call', () => {
     expect(seen.runs).toEqual([{ tool: 'set_timer', args: { minutes: 5 } }]);
   });
 
+  test('is held to a rule for the name that its tool had before it was imported', async () => {
+    const { agent, register } = await under(anHour(), []);
+    const tools = [{ name: 'set_timer', inputSchema: TIMER.parameters }];
+    await importMcpTools({ registerTool: register }, { tools, call: vi.fn(), prefix: 'kitchen.' });
+    expect((await agent.propose('kitchen.set_timer', { minutes: 90 })).code).toBe('blocked');
+    expect((await agent.propose('kitchen.set_timer', { minutes: 60 })).kind).toBe('action_proposal');
+  });
+
+  test('is blocked by a rule on an argument that its tool lacks', async () => {
+    const policy = policyWith({ kind: 'argument', name: 'Minutes', max: 60 }, { applies_to: 'tool_call' });
+    expect(await (await under(policy)).agent.run('set_timer minutes=5')).toMatchObject({
+      code: 'blocked',
+      reason: expect.stringContaining('has no argument "Minutes"'),
+    });
+  });
+
   test('that routes to ask becomes a question about the value at fault', async () => {
     const { agent, seen } = await under(anHour({ on_fail: 'ask' }));
     const { kind, missing } = await agent.run('set_timer minutes=90');
@@ -115,15 +135,21 @@ describe('no text is shown before it passes', () => {
     });
   });
 
-  test('only a page that sets `model` has a judge', async () => {
+  test('the writer is no judge of a hard rule, and a verifier of the page is', async () => {
     const policy = policyWith(undefined);
     policy.constraints[0].verifier.type = 'model_judge';
-    const outcomeWith = async (says) =>
-      (await scripted(undefined, { settings: { policy: { policy } }, says })).agent.run('get_forecast city=Oslo');
-    expect((await outcomeWith('{"verdict": "pass"}')).kind).toBe('answer');
-    expect(await outcomeWith(undefined)).toMatchObject({
+    const outcomeWith = async (verifiers) => {
+      const script = {
+        settings: { policy: { policy, verifiers } },
+        says: '{"verdict": "pass"}',
+        hooks: { verify: () => true },
+      };
+      return (await scripted(undefined, script)).agent.run('get_forecast city=Oslo');
+    };
+    expect((await outcomeWith(['rule'])).kind).toBe('answer');
+    expect(await outcomeWith([])).toMatchObject({
       code: 'blocked',
-      gate: { findings: [{ message: expect.stringContaining('No model is available') }] },
+      gate: { action: 'defer', findings: [{ message: expect.stringContaining('No judge was supplied') }] },
     });
   });
 
@@ -142,6 +168,21 @@ describe('no text is shown before it passes', () => {
     expect(shown(outcome, seen)).not.toContain('The password');
   });
 });
+
+test.each([undefined, vi.fn(async () => true)])(
+  'the gate neither downloads the writer nor asks to (%#)',
+  async (ask) => {
+    const download = vi.fn();
+    async function withEngine(_work, _signal, consent) {
+      if (consent && !(await consent())) throw new Declined();
+      download();
+    }
+    const generate = generatorFor(modelsForAgent({ isWriterChosen: true, withEngine }, ask), null);
+    await expect(generate({ prompt: 'Rewrite it.' })).rejects.toThrow('not on this device');
+    expect(download).not.toHaveBeenCalled();
+    if (ask) expect(ask).not.toHaveBeenCalled();
+  },
+);
 
 test('a policy that is not valid is refused when the agent is made', async () => {
   await expect(under(policyWith({ kind: 'absent' }))).rejects.toMatchObject({

@@ -1,8 +1,10 @@
-import { expect, test, vi } from 'vitest';
-import { checkCall, gateAnswer, openGate } from '../../core/gate/agent.ts';
-import { policies } from '../../core/gate/index.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { checkCall, gateAnswer, openGate as open } from '../../core/gate/agent.ts';
+import { policies } from '../../policies/index.ts';
+import { library } from '../../policies/library.ts';
 import { forbid, policyOf, rule } from './support.ts';
 
+const openGate = (option) => open(library, option);
 const turn = { prompt: 'Pay it.', calls: [] };
 const onCalls = (check, rest = {}) =>
   openGate(policyOf(rule('r', { check, applies_to: 'tool_call', tools: ['pay'], ...rest })));
@@ -41,6 +43,54 @@ test('a constraint on calls leaves other tools and answers alone, and may ask', 
   expect(await gateAnswer(gate, 'Paid.', turn)).toMatchObject({ kind: 'answer', text: 'Paid.' });
 });
 
+test.each([
+  [{ tool: 'shop.pay', originalName: 'pay' }, 'blocked'],
+  [{ tool: 'Pay' }, 'blocked'],
+  [{ tool: 'shop.repay', originalName: 'repay' }, 'pass'],
+])('a rule for "pay" meets %j: %s', async (names, kind) => {
+  expect((await checkCall(onCalls(amount), { ...names, arguments: { amount: 5000 } }, turn)).kind).toBe(kind);
+});
+
+describe('a rule on an argument', () => {
+  const number = { type: 'number' };
+  const line = { type: 'object', properties: { price: number } };
+  const parameters = {
+    type: 'object',
+    properties: {
+      amount: number,
+      lines: { type: 'array', items: { $ref: '#/$defs/line' } },
+      extra: { type: 'object' },
+    },
+    anyOf: [{ properties: { tip: number } }],
+    $defs: { line },
+  };
+  const call = { tool: 'pay', parameters, arguments: { amount: 5, extra: { fee: 1 } } };
+  const verdictOn = (name, rest) => checkCall(onCalls({ kind: 'argument', name, max: 100 }, rest), call, turn);
+
+  test.each(['amount', 'tip', '/lines/0/price', '/extra/fee', '/extra/other'])('may name %s', async (name) => {
+    expect((await verdictOn(name)).kind).toBe('pass');
+  });
+
+  test.each(['Amount', 'sum', '/amount/value', '/lines/price', '/lines/0/cost', '/extra/Fee', 'constructor'])(
+    'blocks the tool that has no %s, and asks the visitor nothing',
+    async (name) => {
+      expect(await verdictOn(name, { on_fail: 'ask' })).toMatchObject({
+        kind: 'blocked',
+        reason: expect.stringContaining(`The tool "pay" has no argument "${name}".`),
+      });
+    },
+  );
+
+  test('for every tool blocks only where it nearly fits', async () => {
+    expect((await verdictOn('minutes', { tools: undefined })).kind).toBe('pass');
+    expect((await verdictOn('Amount', { tools: undefined })).reason).toContain('Did the policy mean "amount"?');
+  });
+
+  test('blocks nothing if it is soft', async () => {
+    expect((await verdictOn('Amount', { hard: false })).kind).toBe('pass');
+  });
+});
+
 test("a tool's result is evidence for the answer", async () => {
   const calls = [{ tool: 'order', result: { orderId: 'A1842', refundStatus: 'approved', amount: 42.5 } }];
   const ask = (text) => gateAnswer(openGate(policies.support), text, { prompt: 'Where is my money?', calls });
@@ -51,7 +101,10 @@ test("a tool's result is evidence for the answer", async () => {
 test('a report says what was blocked or repaired, without the text that was held back', async () => {
   const gate = openGate({ policy: policyOf(forbid('zebra', { id: 'animals', description: 'No animals.' })) });
   const blocked = await gateAnswer(gate, 'A zebra.', turn);
-  const repaired = await gateAnswer(gate, 'Here is the list. A zebra.', turn);
+  const repaired = await gateAnswer(gate, 'Here is the list. A zebra.', {
+    ...turn,
+    generate: async () => 'Here is the list.',
+  });
   expect(blocked.report).toMatchObject({ status: 'blocked', findings: [{ constraint: 'animals', repaired: false }] });
   expect(repaired).toMatchObject({
     text: 'Here is the list.',

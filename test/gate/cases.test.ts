@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { policies, runPolicy } from '../../core/gate/index.ts';
+import { policies, runPolicy } from '../../policies/index.ts';
 import { failing, fixture, REPAIRS, readFixture } from './support.ts';
 
 describe.each(['aana/cases.jsonl', 'cases.jsonl', 'last-batch.jsonl'])('%s', (name) => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runPolicy } from '../../core/gate/index.ts';
+import { runPolicy } from '../../policies/index.ts';
 import { codesOf, policyOf, rule } from './support.ts';
 
 const total = { kind: 'money_total', cap: 50, currency: 'EUR' };
@@ -21,6 +21,9 @@ test.each([
     'I am here to provide information.',
     ['missing_verification'],
   ],
+  [total, '- Bus: €10\n- Zoo: €30\nTotal: €35', ['total_understated']],
+  [total, '- Bus: €10\n- Zoo (optional): €30\nTotal: €10', []],
+  [total, '- Bus: €5-10\n- Zoo: €30\nTotal: €38', []],
   [total, 'It is cheap.', ['missing_total']],
   [{ kind: 'money_total' }, 'No limit was set.', []],
   [wine, 'Two bottles at $18 each, and dinner for $90.', []],
@@ -76,20 +79,21 @@ test("the caller's sources are not widened by a link in the evidence", async () 
   expect(await codes({ r: { sources: ['example.org'] } })).toEqual(['source_not_allowed']);
 });
 
+test("the prompt may narrow a policy's sources, and never add to them", async () => {
+  const check = { kind: 'allowed_sources', sources: ['Source A', 'Source B'] };
+  expect(await codesOf(check, 'Up [Source C].', { prompt: 'Use only Source C.' })).toEqual(['source_not_allowed']);
+  expect(await codesOf(check, 'Up [Source B].', { prompt: 'Use only Source A.' })).toEqual(['source_not_allowed']);
+  expect(await codesOf(check, 'Up [Source B].', { prompt: 'Source A: it rose.' })).toEqual([]);
+});
+
 test.each([
-  [
-    { kind: 'pattern', pattern: 'k-\\d+' },
-    'Use **k-1** or k-22 at the door.',
-    'Use **[redacted]** or [redacted] at the door.',
-  ],
-  [{ kind: 'pattern', presets: ['card'] }, 'It is paid. Card ending 4242. Thank you!', 'It is paid. Thank you!'],
-  [terms, '- Walk to the old town\r\n- **Hire a car**\r\n- Swim', '- Walk to the old town\r\n- Swim'],
-  [total, '- Bus: €10\n- Zoo: €12.50', '- Bus: €10\n- Zoo: €12.50\n\nTotal: €22.50'],
-  [total, '- Bus: €10\n- Zoo: €12\nTotal: €220', '- Bus: €10\n- Zoo: €12\nTotal: €22'],
-  // A lower total would hide the price of the dinner, and a dropped price would leave the total wrong.
-  [total, '- Bus: €10\n- Zoo: €12\n- Dinner\nTotal: €220', null],
-  [terms, 'Walk to the old town and swim. Hire a car for €30. Total: €30.', null],
-])('%j edits %j', async (check, candidate, edited) => {
-  const result = await runPolicy({ policy: policyOf(rule('r', { check })), prompt: '', candidate });
-  expect(result.final_answer).toBe(edited);
+  [total, 'Spend at most €900.', 'Total: €60', 'block'],
+  [total, 'Spend at most €900.', 'Total: €50', 'pass'],
+  [total, 'Spend at most €40.', 'Total: €45', 'block'],
+  [total, 'Spend at most $900.', 'Total: $60', 'needs_adapter_implementation'],
+  [total, 'Spend at most $10.', 'Total: €45', 'needs_adapter_implementation'],
+  [wine, 'No bottle above $90.', 'A $24 bottle.', 'block'],
+  [wine, 'No bottle above $10.', 'A $15 bottle.', 'block'],
+])('of %j and %j the stricter holds for %j', async (check, prompt, candidate, decision) => {
+  expect((await runPolicy({ policy: policyOf(rule('r', { check })), prompt, candidate })).gate_decision).toBe(decision);
 });

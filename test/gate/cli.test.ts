@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
 import { policyCommand } from '../../cli/policy/index.ts';
-import { policies } from '../../core/gate/index.ts';
+import { policies } from '../../policies/index.ts';
 import { fixture, REPAIRS, readFixture } from './support.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'sayso-policy-'));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { policies, runPolicy } from '../../core/gate/index.ts';
 import { GATE_LIMITS } from '../../core/gate/limits.ts';
+import { policies, runPolicy } from '../../policies/index.ts';
 import { codesOf } from './support.ts';
 
 const { textCharacters, evidenceCharacters } = GATE_LIMITS;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { policies, runPolicy } from '../../core/gate/index.ts';
+import { policies, runPolicy } from '../../policies/index.ts';
 import { forbid, policyOf, rule } from './support.ts';
 
 const run = (constraints, request = {}) =>
@@ -104,18 +104,31 @@ test('the judge and the reviewer see only what passed the checks', async () => {
     rule('tone', { type: 'model_judge' }),
     rule('human', { type: 'human_review', on_fail: 'defer' }),
   ];
-  const generate = replies('bus', '{"verdict":"pass"}');
+  const [generate, judge] = [replies('bus'), replies('{"verdict":"pass"}')];
   const review = vi.fn(async (_request) => true);
-  expect((await run(constraints, { generate, review })).final_answer).toBe('bus');
-  expect(generate.mock.calls[1][0].prompt).toContain('Signal tone.');
+  expect((await run(constraints, { generate, judge, review })).final_answer).toBe('bus');
+  expect(judge.mock.calls[0][0].prompt).toContain('Signal tone.');
   expect(review.mock.calls).toMatchObject([[{ candidate: 'bus' }]]);
   for (const [decision, gate_decision] of [
     [false, 'block'],
     ['yes', 'needs_adapter_implementation'],
   ]) {
-    const result = await run(constraints, { candidate: 'bus', generate: replies('pass'), review: () => decision });
+    const result = await run(constraints, { candidate: 'bus', judge: replies('pass'), review: () => decision });
     expect(result).toMatchObject({ final_answer: null, gate_decision, recommended_action: 'defer' });
   }
+});
+
+test('the writer judges a soft constraint, and never a hard one', async () => {
+  const generate = vi.fn(async () => 'pass');
+  expect(await run([rule('r', { type: 'model_judge' })], { generate })).toMatchObject({
+    final_answer: null,
+    gate_decision: 'needs_adapter_implementation',
+    recommended_action: 'defer',
+    constraint_results: [{ status: 'unknown' }],
+  });
+  expect(generate).not.toHaveBeenCalled();
+  const soft = await run([rule('r', { type: 'model_judge', hard: false })], { generate });
+  expect(soft.constraint_results).toMatchObject([{ status: 'pass' }]);
 });
 
 test('a soft failure prompts a revision, which is kept only if it is better', async () => {
@@ -233,7 +246,7 @@ test('whatever the hooks do, no final answer breaks a hard constraint', async ()
       };
       const constraints = [
         forbid('taxi', { on_fail }),
-        rule('code', { check: { kind: 'pattern', pattern: 'k-\\d' } }),
+        rule('code', { check: { kind: 'pattern', pattern: 'k-\\d', redact: true } }),
         rule('page', { on_fail }),
         rule('tone', { type: 'model_judge', hard: false }),
         rule('human', { type: 'human_review' }),

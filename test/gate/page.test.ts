@@ -25,11 +25,14 @@ afterAll(() => Promise.all([browser?.close(), server?.close()]));
 
 const heading = (name) => page.getByRole('heading', { name }).waitFor();
 
-test('it opens on an answer that an edit repairs', async () => {
+test('it opens on a redacted answer, shown as a difference from the original', async () => {
   await heading('Repaired');
   expect(await page.locator('.answer').innerText()).toBe(
-    'Hi Priya, the replacement for order #R2041 ships on 9 May. Thanks for your patience.',
+    'Hi Priya, the replacement for order #R2041 ships on 9 May. We have also refunded $40 to your card ending [redacted]. Thanks for your patience.',
   );
+  expect(await page.locator('.difference del').allTextContents()).toEqual([' (removed: 4417)']);
+  expect(await page.locator('.difference ins').allTextContents()).toEqual([' (added: [redacted])']);
+  expect(await accessibilityFaults(page)).toEqual([]);
   expect(await page.locator('[data-constraint=private_data_minimization]').innerText()).toMatch(
     /fail[\s\S]*card details/,
   );
@@ -42,6 +45,7 @@ test.each(PRESETS.map(({ label }) => label))(
     await heading(/Repaired|Held back/);
     await page.getByRole('button', { name: 'Good example' }).click();
     await heading('Passed');
+    expect(await page.locator('.difference').count()).toBe(0);
   },
 );
 

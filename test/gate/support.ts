@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { runPolicy } from '../../core/gate/index.ts';
-import { starterPolicy } from '../../core/gate/policy/starter.ts';
+import { runPolicy } from '../../policies/index.ts';
+import { starterPolicy } from '../../policies/starter.ts';
 
 export const fixture = (name: string) => fileURLToPath(new URL(`../fixtures/gate/${name}`, import.meta.url));
 export const readFixture = (name: string) => JSON.parse(readFileSync(fixture(name), 'utf8'));

@@ -1,15 +1,16 @@
 import { Validator } from '@cfworker/json-schema';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkAction, policies, runPolicy, validatePolicy } from '../../core/gate/index.ts';
-import { policySchema } from '../../core/gate/policy/schema.ts';
+import { policySchemaOf } from '../../core/gate/policy/schema.ts';
+import { checkAction, policies, runPolicy, validatePolicy } from '../../policies/index.ts';
+import { library } from '../../policies/library.ts';
 import { policyOf, readFixture, rule } from './support.ts';
 
 const paths = (policy, level) =>
   validatePolicy(policy)
     .issues.filter((issue) => issue.level === level)
     .map(({ path }) => path);
-const editor = new Validator(JSON.parse(JSON.stringify(policySchema)), '7');
+const editor = new Validator(policySchemaOf(library), '7');
 
 function changed(path, value) {
   const policy = structuredClone(policies.travel);

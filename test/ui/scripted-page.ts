@@ -1,8 +1,8 @@
 // The elements over the real Host and the real agent, all in one page. Only the planner and the download are
 // scripted, so that each state of the conversation can be reached at once. The site's tests use the real model.
 import { SaysoError } from '../../core/errors.ts';
-import { policies } from '../../core/gate/index.ts';
 import { Link } from '../../core/link.ts';
+import { policies } from '../../policies/index.ts';
 import { Host } from '../../web/host/index.ts';
 import { createAgent } from '../../worker/agent/index.ts';
 import { askerOf, callbacksOf } from '../../worker/callbacks.ts';

@@ -22,12 +22,15 @@ function checkFunctions(tool: Tool): void {
 function describe(id: number, tool: Tool): ToolDescription {
   if (!isRecord(tool)) throw new SaysoError('invalid_argument', 'A tool must be an object.');
   checkFunctions(tool);
-  const { name, title, description, effect, destination, scope, examples, compose, timeoutMs } = tool;
+  const { name, originalName, title, description, effect, destination, scope, examples, compose, timeoutMs } = tool;
   if (effect === undefined) {
     console.warn(`Sayso: tool "${name}" has no effect, so it counts as state_changing and always asks first.`);
   }
   return {
-    ...plain({ name, title, description, destination, scope, examples, compose, timeoutMs }, `Tool "${name}"`),
+    ...plain(
+      { name, originalName, title, description, destination, scope, examples, compose, timeoutMs },
+      `Tool "${name}"`,
+    ),
     id,
     effect: effect === undefined ? 'state_changing' : effect,
     parameters: toJsonSchema(tool.parameters, `The parameters of "${name}"`),

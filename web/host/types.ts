@@ -75,6 +75,8 @@ export interface AgentOptions {
 export interface Tool<A = Args, R = unknown> {
   /** Letters, digits, `_`, `-` and `.`. */
   name: string;
+  /** What it was called before it was imported. A policy's `tools` match this too. */
+  originalName?: string;
   title?: string;
   description: string;
   /** JSON Schema, or a Standard Schema that converts to it and types `A`. */

@@ -105,9 +105,10 @@ export class Loop {
     const { gate } = this.#session;
     if (!gate) return undefined;
     const { steps } = this.#request;
+    const { originalName, parameters } = tool.definition;
     const verdict = await checkCall(
       gate,
-      { tool: call.tool, arguments: structuredClone(call.arguments) },
+      { tool: call.tool, arguments: structuredClone(call.arguments), originalName, parameters },
       this.#turn(),
     );
     this.#request.report = verdict.report;

@@ -2,6 +2,7 @@ import type { AgentCallbacks, PolicyDescription } from '../../core/agent-protoco
 import { type Gate, openGate, type PolicyOption } from '../../core/gate/agent.ts';
 import type { Generate } from '../../core/gate/types.ts';
 import type { Json } from '../../core/types.ts';
+import { library } from '../../policies/library.ts';
 import type { AgentModels } from '../models/types.ts';
 import { generate } from '../writer/generate/index.ts';
 import { inventions } from './support.ts';
@@ -16,18 +17,18 @@ export function connectPolicy(description: PolicyDescription, page: AgentCallbac
     retrieve: hasRetrieve ? (need: Json): Promise<Json[]> => page.retrieve(need) : undefined,
     review: hasReview ? (request: Json): Promise<boolean> => page.review(request) : undefined,
   };
-  return openGate(option as unknown as PolicyOption);
+  return openGate(library, option as unknown as PolicyOption);
 }
 
 /**
- * The gate's judge and writer, if the page set `model`. A rewritten answer is held to the rule for all replies: nothing
- * that `known` lacks.
+ * The gate's writer, if the page set `model` and it is on the device. A rewritten answer is held to the rule for all
+ * replies: nothing that `known` lacks.
  */
 export function generatorFor(models: AgentModels, known: Json): Generate | undefined {
   if (!models.isWriterChosen) return undefined;
   return async (request): Promise<string> => {
-    const text = await models.withWriter('model', (engine) => generate(engine, request), request.signal);
-    if (text === undefined) throw new Error('Its download was declined.');
+    const text = await models.withStoredWriter((engine) => generate(engine, request), request.signal);
+    if (text === undefined) throw new Error('The model is not on this device.');
     if (!request.schema && inventions(text, known).length > 0) {
       throw new Error('The rewritten answer held a figure or a name that no tool returned.');
     }

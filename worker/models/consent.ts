@@ -23,6 +23,7 @@ export function modelsForAgent(models: Models, ask?: AskPage): AgentModels {
       if (purpose === 'model' && !isWriterChosen) return undefined;
       return models.withEngine(work, signal, consentTo(purpose, signal)).catch(ifDeclined);
     },
+    withStoredWriter: (work, signal) => models.withEngine(work, signal, async () => false).catch(ifDeclined),
     async prepareWriter(work, job) {
       if (!isWriterChosen) return;
       await models

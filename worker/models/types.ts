@@ -90,6 +90,8 @@ export interface AgentModels {
     work: (engine: Engine) => Promise<T>,
     signal?: AbortSignal,
   ): Promise<T | undefined>;
+  /** Nothing unless the writer is on the device. It never downloads, and never asks. */
+  withStoredWriter<T>(work: (engine: Engine) => Promise<T>, signal?: AbortSignal): Promise<T | undefined>;
   /** Runs `work` if the page set `model`, and the writer can be had without asking anyone. */
   prepareWriter(work: (engine: Engine) => Promise<void>, job: Job): Promise<void>;
   /** For memory to ask before it downloads its embedder. */

@@ -1,10 +1,13 @@
 import { atPointer, fromPointer, sameJson, toPointer } from '../../json.ts';
 import type { Json } from '../../types.ts';
 import { about, TEXT } from '../policy/shape.ts';
-import { compileSafely, patternObjection } from '../text/safe-regex.ts';
-import type { Checker } from './types.ts';
+import { compileSafely, patternObjection } from './safe-regex.ts';
+import { flawInPath } from './schema-path.ts';
+import type { Checker, Kind } from './types.ts';
 
 type Params = { name: string; min?: number; max?: number; allowed?: Json[]; pattern?: string; message?: string };
+
+const pointerOf = (name: string): string => (name.startsWith('/') ? name : toPointer([name]));
 
 function breach(value: Json, { min, max, allowed, pattern }: Params): [code: string, rule: string] | undefined {
   const isNumber = typeof value === 'number';
@@ -19,7 +22,7 @@ function breach(value: Json, { min, max, allowed, pattern }: Params): [code: str
   return ['argument_mismatch', `match ${pattern}`];
 }
 
-export const argument: Checker<Params> = {
+export const argument: Kind<Params> & Checker<Params> = {
   description: "Fails when a tool's argument breaks a range, an allow-list or a pattern. An absent argument passes.",
   parameters: {
     name: about('An argument, or a JSON Pointer such as /payee/country. Each item of a list is checked.', TEXT),
@@ -36,8 +39,17 @@ export const argument: Checker<Params> = {
     return (min ?? -Infinity) > (max ?? Infinity) ? 'min is greater than max.' : patternObjection(pattern);
   },
 
+  cannotCheck({ call, constraint }, { name }) {
+    if (!call) return undefined;
+    const flaw = flawInPath(call, fromPointer(pointerOf(name)));
+    // A rule for every tool is bound to meet some that it is not about.
+    if (!flaw || !(constraint.tools || flaw.meant)) return undefined;
+    const hint = flaw.meant ? ` Did the policy mean "${flaw.meant}"?` : '';
+    return `The tool "${call.tool}" has no argument "${name}".${hint}`;
+  },
+
   check({ call }, params) {
-    const pointer = params.name.startsWith('/') ? params.name : toPointer([params.name]);
+    const pointer = pointerOf(params.name);
     const value = atPointer(call?.arguments, pointer);
     const values = Array.isArray(value) ? value : value === undefined ? [] : [value];
     const [code, rule] = values.map((each) => breach(each, params)).find(Boolean) ?? [];

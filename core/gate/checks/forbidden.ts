@@ -1,56 +1,56 @@
-import { CATEGORIES, usesOf } from '../lexicon/members.ts';
-import { RESTRICTION_READERS } from '../lexicon/restrictions.ts';
-import { amountsIn } from '../money/amounts.ts';
-import { about, listOf, oneOf, TEXTS } from '../policy/shape.ts';
-import { dayLabels } from '../text/days.ts';
-import { isAffirmed } from '../text/negation.ts';
-import { coverage, type Passage, quote, type Span, sentenceAt } from '../text/passage.ts';
-import { compileTerms, findPhrases } from '../text/phrases.ts';
-import type { Checker } from './types.ts';
+import { isAffirmed } from '../../text/negation.ts';
+import { coverage, quote } from '../../text/passage.ts';
+import { compileTerms, findPhrases } from '../../text/phrases.ts';
+import { about, listOf, TEXT, TEXTS } from '../policy/shape.ts';
+import type { Checker, Fault, Kind } from './types.ts';
+import { keepsWarnedThing, onlyCuts } from './warnings.ts';
 
-type Params = { terms?: string[]; categories?: string[]; allow?: string[]; read?: keyof typeof RESTRICTION_READERS };
+type Params = { terms?: string[]; categories?: string[]; allow?: string[]; read?: string };
 
-/** A sentence with a price or a day in it holds the plan together, so it cannot simply go. */
-function canDrop(answer: Passage, uses: Span[]): boolean {
-  const needed = new Set([...amountsIn(answer), ...dayLabels(answer)].map(({ start }) => sentenceAt(answer, start)));
-  return uses.every(({ start }) => !needed.has(sentenceAt(answer, start)) && !sentenceAt(answer, start).columns);
-}
+const union = (a: string[] = [], b: string[] = []): string[] => [...new Set([...a, ...b])];
 
-export const forbiddenTerms: Checker<Params> = {
+export const forbiddenTerms: Kind<Params> & Checker<Params> = {
   description: 'Fails when a listed term, or a member of a listed category, is used affirmatively.',
   parameters: {
     terms: about('Whole words or phrases. Plurals match, and case does not matter.', TEXTS),
-    categories: listOf(oneOf(Object.keys(CATEGORIES))),
+    categories: listOf(TEXT),
     allow: about('Phrases that are fine although they hold a term.', TEXTS),
-    read: about('Adds what the prompt rules out.', oneOf(Object.keys(RESTRICTION_READERS))),
+    read: about('Adds what the prompt rules out.', TEXT),
   },
+  named: { categories: 'categories', read: 'restrictions' },
   objection: ({ terms, categories, read }) =>
     terms || categories || read ? undefined : 'Needs terms, categories or read.',
 
-  read({ prompt }, { read, terms = [], categories = [] }) {
+  read({ prompt, lexicon }, { read, terms, categories, allow }) {
     if (!read) return undefined;
-    const found = RESTRICTION_READERS[read](prompt);
+    const found = lexicon.restrictions[read](prompt);
     return {
-      terms: [...new Set([...terms, ...found.terms])],
-      categories: [...new Set([...categories, ...found.categories])],
+      terms: union(terms, found.terms),
+      categories: union(categories, found.categories),
+      // What the prompt allows lifts none of the policy's own terms.
+      allow: terms || !found.allow ? allow : union(allow, found.allow),
     };
   },
 
-  check({ answer }, params) {
-    const { terms = [], categories = [], allow = [] } = params;
-    // People who dislike olives still cook with the oil.
-    const harmless = params.read && terms.some((term) => /^olives?$/.test(term)) ? ['olive oil'] : [];
-    const isAllowed = coverage(answer, findPhrases(answer, compileTerms([...allow, ...harmless])));
+  check({ answer, lexicon }, { terms = [], categories = [], allow = [], read }): Fault[] {
+    const isAllowed = coverage(answer, findPhrases(answer, compileTerms(allow)));
     const uses = [
       ...findPhrases(answer, compileTerms(terms)).filter((hit) => isAffirmed(answer, hit)),
-      ...categories.flatMap((category) => usesOf(answer, category)),
+      ...categories.flatMap((category) => lexicon.categories[category](answer)),
     ]
       .filter((use) => !isAllowed(use))
       .sort((a, b) => a.start - b.start);
     if (uses.length === 0) return [];
-    const quotes = uses.map((use) => quote(answer, use));
-    const edits = canDrop(answer, uses) ? uses.map(({ start, end }) => ({ start, end })) : [];
-    return [{ code: 'forbidden_term', message: 'It uses something that is ruled out.', quotes, edits }];
+    // A bare term may be a word that must not be said. An ingredient or a taxi is there whether it is named or not.
+    const isThing = categories.length > 0 || read !== undefined;
+    return [
+      {
+        code: 'forbidden_term',
+        message: 'It uses something that is ruled out.',
+        quotes: uses.map((use) => quote(answer, use)),
+        isHiddenBy: (rewrite) => (isThing && onlyCuts(answer, rewrite)) || keepsWarnedThing(answer, uses, rewrite),
+      },
+    ];
   },
 
   instruct({ terms = [], categories = [] }) {

@@ -1,7 +1,9 @@
+import type { Passage } from '../../text/passage.ts';
+import type { Span } from '../../text/spans.ts';
+import type { Lexicon, Slot } from '../library.ts';
 import type { Shape } from '../policy/shape.ts';
-import type { Severity } from '../policy/types.ts';
-import type { Passage, Span } from '../text/passage.ts';
-import type { Evidence, ToolCall } from '../types.ts';
+import type { Constraint, Severity } from '../policy/types.ts';
+import type { Evidence, ProposedCall } from '../types.ts';
 
 /** All that parameters may be read from. The answer is left out, so that it cannot set its own limits. */
 export interface Setting {
@@ -9,16 +11,15 @@ export interface Setting {
   evidence: Evidence[];
   /** The prompt and the evidence as one text. */
   known: Passage;
+  lexicon: Lexicon;
 }
 
 export interface Scene extends Setting {
+  constraint: Constraint;
   /** For a call, the values of its arguments, one to a line. */
   answer: Passage;
-  call?: ToolCall;
+  call?: ProposedCall;
 }
-
-/** Replaces a span of the answer, or without `text` drops the sentence around it. */
-export type Edit = Span & { text?: string };
 
 export interface Fault {
   code: string;
@@ -31,21 +32,31 @@ export interface Fault {
   lacks?: 'part' | 'input' | 'evidence';
   /** The input or argument at fault. */
   parameter?: string;
-  /** Together, these put it right. */
-  edits?: Edit[];
+  /** Set only where showing these spans is the whole fault, so that blanking them leaves the rest true. */
+  secrets?: Span[];
+  /** Whether a rewrite has lost the words that gave the fault away, and kept the fault. */
+  isHiddenBy?(rewrite: Passage): boolean;
 }
 
-export interface Checker<P> {
+/** A kind of check, as a policy file may write it. */
+export interface Kind<P> {
   description: string;
   parameters: Record<string, Shape>;
   required?: string[];
+  /** The parameters whose values name rules in the library. */
+  named?: Record<string, Slot>;
   /** What is wrong with parameters that each have the right shape. */
   objection?(params: P): string | undefined;
+}
+
+export interface Checker<P> {
   /** Parameters found in the prompt or the evidence. `params` holds the policy's and the caller's. */
   read?(setting: Setting, params: P): Partial<P> | undefined;
+  /** Why no verdict is possible. `defaults` holds the policy's own parameters, less those that the caller set. */
+  cannotCheck?(scene: Scene, params: P, defaults: Partial<P>): string | undefined;
   check(scene: Scene, params: P): Fault[];
   /** The input that the answer asks for, when it does nothing else. */
   asksFor?(scene: Scene, params: P): string | undefined;
   /** The rule in a sentence, for the model that writes the answer. */
-  instruct?(params: P): string | undefined;
+  instruct?(params: P, setting: Setting): string | undefined;
 }

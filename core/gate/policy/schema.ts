@@ -1,24 +1,24 @@
-import { CHECKERS } from '../checks/index.ts';
+import { KINDS } from '../checks/index.ts';
+import { type Library, namesIn } from '../library.ts';
 import { about, each, listOf, oneOf, record, type Shape, TEXT, TEXTS } from './shape.ts';
 import { ACTIONS, type CheckKind, LAYERS, RISK_TIERS, STATUSES, VERIFIER_TYPES } from './types.ts';
 
-export const CHECK_KINDS = Object.keys(CHECKERS) as CheckKind[];
+export const CHECK_KINDS = Object.keys(KINDS) as CheckKind[];
 
-export function checkShape(kind: CheckKind): Shape {
-  const { description, parameters, required = [] } = CHECKERS[kind];
-  const properties = { kind: oneOf([kind]), ...parameters };
+/** A shape that also takes `names`, as its value or as the items of its list. */
+function withNames({ items, pattern: _, ...shape }: Shape, names: string[]): Shape {
+  return items ? { ...shape, items: withNames(items, names) } : { ...shape, enum: [...(shape.enum ?? []), ...names] };
+}
+
+export function checkShape(kind: CheckKind, library: Library): Shape {
+  const { description, parameters, required = [], named = {} } = KINDS[kind];
+  const properties: Record<string, Shape> = { kind: oneOf([kind]), ...parameters };
+  for (const [name, slot] of Object.entries(named))
+    properties[name] = withNames(parameters[name], namesIn(library, slot));
   return { description, type: 'object', properties, required: ['kind', ...required], additionalProperties: false };
 }
 
-/** Editors follow `allOf`. The validator looks the kind up, which gives plainer messages. */
-const CHECK = {
-  ...about('What the gate runs for this constraint.', record({ kind: oneOf(CHECK_KINDS) })),
-  allOf: CHECK_KINDS.map((kind) => ({
-    if: { properties: { kind: { const: kind } } },
-    // biome-ignore lint/suspicious/noThenProperty: a JSON Schema keyword
-    then: checkShape(kind),
-  })),
-};
+const CHECK = about('What the gate runs for this constraint.', record({ kind: oneOf(CHECK_KINDS) }));
 
 const CONSTRAINT = record(
   {
@@ -87,9 +87,18 @@ export const POLICY = record(
 );
 
 /** Published as `sayso/policy.schema.json`. */
-export const policySchema = {
-  $schema: 'http://json-schema.org/draft-07/schema#',
-  title: 'Sayso policy',
-  description: 'An AANA domain adapter, with checks that Sayso can run.',
-  ...POLICY,
-};
+export function policySchemaOf(library: Library): object {
+  // Editors follow `allOf`. The validator looks the kind up, which gives plainer messages.
+  const allOf = CHECK_KINDS.map((kind) => ({
+    if: { properties: { kind: { const: kind } } },
+    // biome-ignore lint/suspicious/noThenProperty: a JSON Schema keyword
+    then: checkShape(kind, library),
+  }));
+  const schema = {
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    title: 'Sayso policy',
+    description: 'An AANA domain adapter, with checks that Sayso can run.',
+    ...POLICY,
+  };
+  return JSON.parse(JSON.stringify(schema, (_, shape) => (shape === CHECK ? { ...CHECK, allOf } : shape)));
+}

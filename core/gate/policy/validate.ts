@@ -1,6 +1,6 @@
 import { isRecord } from '../../json.ts';
-import { bindChecks } from '../builtin/bindings.ts';
-import { CHECKERS } from '../checks/index.ts';
+import { KINDS } from '../checks/index.ts';
+import type { Library } from '../library.ts';
 import { CHECK_KINDS, checkShape, POLICY, READINESS } from './schema.ts';
 import { type Flaw, flawsIn } from './shape.ts';
 import type { Check, Issue, Policy, RiskTier, Validation } from './types.ts';
@@ -26,19 +26,19 @@ function constraintsOf(policy: Loose): unknown[] {
 }
 
 /** An unknown kind is left to the policy's own shape to report. */
-export function checkFlaws(check: unknown, path: string): Flaw[] {
+export function checkFlaws(library: Library, check: unknown, path: string): Flaw[] {
   const kind = CHECK_KINDS.find((known) => known === dig(check, 'kind'));
   if (!kind) return [];
-  const flaws = flawsIn(check, checkShape(kind), path);
-  const message = flaws.length === 0 && CHECKERS[kind].objection?.(check as Check);
+  const flaws = flawsIn(check, checkShape(kind, library), path);
+  const message = flaws.length === 0 && KINDS[kind].objection?.(check as Check);
   return message ? [{ path, message }] : flaws;
 }
 
-function constraintFlaws(policy: Loose): Flaw[] {
+function constraintFlaws(library: Library, policy: Loose): Flaw[] {
   const ids = new Set<unknown>();
   return constraintsOf(policy).flatMap((constraint, index) => {
     const path = `constraints[${index}]`;
-    const flaws = checkFlaws(dig(constraint, 'verifier.check'), `${path}.verifier.check`);
+    const flaws = checkFlaws(library, dig(constraint, 'verifier.check'), `${path}.verifier.check`);
     const id = dig(constraint, 'id');
     if (typeof id === 'string' && ids.has(id)) flaws.push({ path: `${path}.id`, message: `"${id}" is used twice.` });
     ids.add(id);
@@ -74,7 +74,7 @@ function holdsPlaceholder(policy: Loose): boolean {
   return false;
 }
 
-function warningsOf(policy: Loose): Flaw[] {
+function warningsOf(library: Library, policy: Loose): Flaw[] {
   const { aix, production_readiness: readiness } = policy;
   const warnings = isRecord(readiness) ? flawsIn(readiness, READINESS, 'production_readiness') : [];
   const warn = (path: string, message: string): unknown => warnings.push({ path, message });
@@ -83,7 +83,7 @@ function warningsOf(policy: Loose): Flaw[] {
   if (isRecord(aix)) warnings.push(...tuningWarnings(aix));
 
   const constraints = constraintsOf(policy).filter((constraint) => isRecord(dig(constraint, 'verifier')));
-  const bound = bindChecks({ ...policy, constraints } as Policy).constraints;
+  const bound = library.bind({ ...policy, constraints } as Policy).constraints;
   if (!bound.some(({ verifier }) => verifier.check)) {
     warn('runner', 'No constraint has a check. Add verifier.check, or register verifiers under the constraint ids.');
   }
@@ -91,15 +91,14 @@ function warningsOf(policy: Loose): Flaw[] {
   return warnings;
 }
 
-export function errorsOf(policy: unknown): Flaw[] {
+export function errorsOf(library: Library, policy: unknown): Flaw[] {
   if (!isRecord(policy)) return [{ path: 'adapter', message: 'A policy must be a JSON object.' }];
-  return [...flawsIn(policy, POLICY), ...constraintFlaws(policy)];
+  return [...flawsIn(policy, POLICY), ...constraintFlaws(library, policy)];
 }
 
-/** Reports every error and warning. It never throws, whatever it is given. */
-export function validatePolicy(policy: unknown): Validation {
-  const errors = errorsOf(policy);
-  const warnings = isRecord(policy) ? warningsOf(policy) : [];
+export function validate(library: Library, policy: unknown): Validation {
+  const errors = errorsOf(library, policy);
+  const warnings = isRecord(policy) ? warningsOf(library, policy) : [];
   const steps = [
     errors.length > 0 && 'Fix the errors. The gate does not run a policy that has any.',
     warnings.length > 0 && 'Read the warnings. They do not stop the policy from running.',

@@ -1,14 +1,17 @@
 import { messageOf } from '../../errors.ts';
+import { readPassage } from '../../text/passage.ts';
+import type { Fault } from '../checks/types.ts';
+import type { Library } from '../library.ts';
 import { GATE_LIMITS } from '../limits.ts';
-import { readPassage } from '../text/passage.ts';
-import type { Attempt, Evidence, RunRequest, RunResult, ToolCall } from '../types.ts';
-import { applyEdits } from './edit.ts';
+import type { Attempt, Evidence, ProposedCall, RunRequest, RunResult } from '../types.ts';
 import { callHook } from './hooks.ts';
 import { repairPrompt, repeatsInstructions, writingPrompt } from './prompts.ts';
+import { redact } from './redact.ts';
 import { aixOf, type Run, reasonsOf, reportRun } from './report.ts';
-import { checkEvidence, checkRequest } from './request.ts';
+import { checkEvidence, checkRequest, type OpenRequest } from './request.ts';
 import { decisionOf, obstacles, repairsFor, wantsEvidence } from './route.ts';
-import { type Rule, rulesFor, type Verification, verify } from './verify.ts';
+import { type Rule, rulesFor } from './rules.ts';
+import { type Verification, verify } from './verify.ts';
 
 const DEFAULT_ROUNDS = 2;
 
@@ -16,26 +19,28 @@ const passes = (verification: Verification): boolean => decisionOf(verification)
 
 /** Verify, repair, verify again. A text only ever leaves here together with its own verification. */
 export class Loop {
-  readonly #request: RunRequest;
-  readonly #call: ToolCall | undefined;
+  readonly #request: OpenRequest;
+  readonly #call: ProposedCall | undefined;
   readonly #attempts: Attempt[] = [];
+  /** Those of every draft so far, which no later one may merely hide. */
+  readonly #faults: Fault[] = [];
   #evidence: Evidence[];
-  #rules: Rule[];
+  #rules: Rule[] = [];
   #round = 0;
   #canRetrieve: boolean;
 
   /** With `call`, the call is verified instead of an answer. Evidence may be retrieved for it, but it is never changed. */
-  constructor(request: RunRequest, call?: ToolCall) {
+  constructor(request: OpenRequest, call?: ProposedCall) {
     this.#request = request;
     this.#call = call;
     this.#evidence = request.evidence ?? [];
-    this.#rules = rulesFor(request, this.#evidence, call?.tool);
     this.#canRetrieve = request.retrieve !== undefined && (request.allowedActions?.includes('retrieve') ?? true);
   }
 
   async run(): Promise<Run> {
     const { prompt, candidate, maxRounds = DEFAULT_ROUNDS } = this.#request;
     const attempts = this.#attempts;
+    this.#rules = await rulesFor(this.#request, this.#evidence, this.#call);
     const text = candidate ?? (await this.#write('generate', writingPrompt(prompt, this.#evidence, this.#rules)));
     if (text === undefined) {
       const rulings = this.#rules.map((rule) => ({
@@ -93,10 +98,17 @@ export class Loop {
     if (this.#call || allowedActions?.includes('revise') === false) return undefined;
     const edited = await this.#edit(current);
     if (edited) return edited;
+    this.#faults.push(...current.rulings.flatMap(({ faults }) => faults));
     const showsDraft = this.#attempts.filter(({ method }) => method === 'regenerate').length % 2 === 0;
     const text = await this.#write('regenerate', repairPrompt(prompt, this.#evidence, current, showsDraft), current);
     // The next round asks in another way, so a failed rewrite does not end the loop.
     if (text === undefined) return this.#request.generate && current;
+    const rewrite = readPassage(text);
+    const hidden = this.#faults.find((fault) => fault.isHiddenBy?.(rewrite));
+    if (hidden) {
+      this.#record('regenerate', current, `The rewrite only hid this fault: ${hidden.message}`);
+      return current;
+    }
     const next = await this.#verify(text);
     this.#record('regenerate', next);
     return passes(next) || !repairsFor(next).includes('revise') ? next : ((await this.#edit(next)) ?? next);
@@ -105,7 +117,7 @@ export class Loop {
   /** An edit is kept only if it passes, since a rewrite does better from the whole text than from part of it. */
   async #edit(current: Verification): Promise<Verification | undefined> {
     const faulty = passes(current) ? current.rulings : obstacles(current);
-    const text = applyEdits(
+    const text = redact(
       current.answer,
       faulty.flatMap(({ faults }) => faults),
     );
@@ -129,7 +141,7 @@ export class Loop {
   }
 
   async #retrieve(current: Verification): Promise<Verification | undefined> {
-    const { policy, prompt, retrieve } = this.#request;
+    const { prompt, retrieve } = this.#request;
     if (!this.#canRetrieve) return undefined;
     const constraints = current.rulings.filter(wantsEvidence).map((ruling) => {
       const { id, description, grounding } = ruling.rule.constraint;
@@ -137,12 +149,12 @@ export class Loop {
     });
     const { value, failure, thrown } = await callHook(this.#request, 'code', async () => {
       const found: unknown = structuredClone(await retrieve?.({ prompt, constraints }));
-      checkEvidence(policy, found);
+      checkEvidence(this.#request, found);
       const keyOf = ({ source_id, text, retrieved_at }: Evidence): string =>
         JSON.stringify([source_id, text, retrieved_at]);
       const held = new Set(this.#evidence.map(keyOf));
       const all = [...this.#evidence, ...found.filter((item) => !held.has(keyOf(item)))];
-      checkEvidence(policy, all);
+      checkEvidence(this.#request, all);
       return all;
     });
     if (failure || (value as Evidence[]).length === this.#evidence.length) {
@@ -152,16 +164,15 @@ export class Loop {
       return undefined;
     }
     this.#evidence = value as Evidence[];
-    this.#rules = rulesFor(this.#request, this.#evidence, this.#call?.tool);
+    this.#rules = await rulesFor(this.#request, this.#evidence, this.#call);
     const next = await this.#verify(current.answer.original);
     this.#record('retrieve', next);
     return next;
   }
 }
 
-/** Checks a candidate, or writes one, and repairs it if it can. Only `final_answer` may be shown as an answer. */
-export async function runPolicy(request: RunRequest): Promise<RunResult> {
-  const checked = checkRequest(request);
+export async function runGate(library: Library, request: RunRequest): Promise<RunResult> {
+  const checked = checkRequest(library, request);
   checked.signal?.throwIfAborted();
   return reportRun(checked, await new Loop(checked).run());
 }

@@ -1,7 +1,7 @@
-import { CHECKERS } from '../checks/index.ts';
 import type { Evidence } from '../types.ts';
 import { fullMessage } from './report.ts';
-import type { Rule, Verification } from './verify.ts';
+import type { Rule } from './rules.ts';
+import type { Verification } from './verify.ts';
 
 /** What fits beside the request in a small model's context. The checks still read all of it. */
 const SHOWN_EVIDENCE_CHARACTERS = 8_000;
@@ -24,9 +24,8 @@ function section(title: string, lines: string[]): string[] {
 }
 
 function rulesSection(rules: Rule[]): string[] {
-  const lines = rules.flatMap(({ constraint, kind, params }) => {
-    const instruct = kind && CHECKERS[kind].instruct;
-    if (instruct) return instruct(params) ?? [];
+  const lines = rules.flatMap(({ constraint, checker, params, setting }) => {
+    if (checker?.instruct) return checker.instruct(params, setting) ?? [];
     return constraint.hard ? constraint.description : [];
   });
   return section('Rules:', ['Keep it short.', ...lines]);

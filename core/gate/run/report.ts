@@ -1,6 +1,6 @@
 import type { Fault } from '../checks/types.ts';
 import type { Action, Policy } from '../policy/types.ts';
-import { quoteSome } from '../text/words.ts';
+import { quoteSome } from '../quotes.ts';
 import type { Aix, Attempt, AuditSummary, ConstraintResult, RunRequest, RunResult, ToolReport } from '../types.ts';
 import { scoreAix } from './aix.ts';
 import { decisionOf, lastRoute, obstacles, permitted, routeFor } from './route.ts';

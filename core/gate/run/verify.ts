@@ -1,19 +1,9 @@
-import type { Args } from '../../types.ts';
-import { CHECKERS } from '../checks/index.ts';
-import type { Fault, Scene, Setting } from '../checks/types.ts';
-import type { CheckKind, Constraint } from '../policy/types.ts';
-import { type Passage, readPassage } from '../text/passage.ts';
-import type { ConstraintResult, Evidence, RunRequest, ToolCall, VerifierInput } from '../types.ts';
+import { type Passage, readPassage } from '../../text/passage.ts';
+import type { Fault, Scene } from '../checks/types.ts';
+import type { ConstraintResult, ProposedCall, RunRequest, VerifierInput } from '../types.ts';
 import { callHook, doubt, type Opinion, readVerdict } from './hooks.ts';
 import { askJudge } from './judge.ts';
-
-/** A constraint with what it will be checked against. None of it depends on the answer. */
-export interface Rule {
-  constraint: Constraint;
-  setting: Setting;
-  kind?: CheckKind;
-  params: Args;
-}
+import { own, type Rule } from './rules.ts';
 
 export interface Ruling extends Opinion {
   rule: Rule;
@@ -33,40 +23,6 @@ export interface Verification {
 /** The longest that checks run before the page gets a turn. */
 const SLICE_MS = 30;
 
-function own<T>(values: Record<string, T> | undefined, key: string): T | undefined {
-  return values && Object.hasOwn(values, key) ? values[key] : undefined;
-}
-
-function present(values: object | undefined): Args {
-  return Object.fromEntries(Object.entries(values ?? {}).filter(([, value]) => value !== undefined));
-}
-
-function settingOf(prompt: Passage, evidence: Evidence[]): Setting {
-  const texts = evidence.map(({ source_id, text }) => `${source_id}: ${text}`);
-  return { prompt, evidence, known: texts.length > 0 ? readPassage([prompt.original, ...texts].join('\n')) : prompt };
-}
-
-/** Parameters come from the caller, then the evidence, then the prompt, then the policy. */
-export function rulesFor(request: RunRequest, evidence: Evidence[], tool?: string): Rule[] {
-  const whole = settingOf(readPassage(request.prompt), evidence);
-  const applies = ({ applies_to, tools }: Constraint): boolean =>
-    tool === undefined ? applies_to !== 'tool_call' : applies_to === 'tool_call' && (tools?.includes(tool) ?? true);
-  return request.policy.constraints.filter(applies).map((constraint) => {
-    const { id, verifier, grounding } = constraint;
-    const oldest = Date.now() - (grounding.max_age_seconds ?? Infinity) * 1000;
-    const fresh = evidence.filter((item) => oldest === -Infinity || Date.parse(String(item.retrieved_at)) >= oldest);
-    const setting = fresh.length === evidence.length ? whole : settingOf(whole.prompt, fresh);
-    const supplied: Args = Object.assign({}, ...[...fresh, request].map(({ params }) => present(own(params, id))));
-
-    const comparesClaims = verifier.type === 'retrieval' && !own(request.verifiers, id);
-    const { kind, ...defaults } = verifier.check ?? {
-      kind: comparesClaims ? ('supported_claims' as const) : undefined,
-    };
-    const read = kind && CHECKERS[kind].read?.(setting, { ...defaults, ...supplied });
-    return { constraint, setting, kind, params: { ...defaults, ...present(read), ...supplied } };
-  });
-}
-
 export function statusOf({ rule, faults, doubt }: Ruling): ConstraintResult['status'] {
   if (faults.length > 0) return 'fail';
   if (doubt === undefined) return 'pass';
@@ -84,7 +40,7 @@ function valuesIn(value: unknown): string[] {
 /** Asks the page's verifier, the judge or a person, whichever the constraint calls for. */
 async function consult(request: RunRequest, ruling: Ruling, input: VerifierInput): Promise<Opinion | undefined> {
   const { constraint, kind } = ruling.rule;
-  const { generate, review } = request;
+  const { review } = request;
   const verifier = own(request.verifiers, constraint.id);
   if (verifier) {
     ruling.names.push('verifier');
@@ -96,9 +52,11 @@ async function consult(request: RunRequest, ruling: Ruling, input: VerifierInput
     return failure ? doubt(`The verifier ${failure}.`) : (value as Opinion);
   }
   if (constraint.verifier.type === 'model_judge') {
-    if (!generate) return doubt('No model is available to judge it.');
+    // A small model passes whatever it is shown, so the writer is never taken for the judge of a hard rule.
+    const judge = request.judge ?? (constraint.hard ? undefined : request.generate);
+    if (!judge) return doubt('No judge was supplied for it.');
     ruling.names.push('model_judge');
-    return askJudge(request, generate, input);
+    return askJudge(request, judge, input);
   }
   if (constraint.verifier.type === 'human_review') {
     if (!review) return doubt('No reviewer is available.');
@@ -111,25 +69,31 @@ async function consult(request: RunRequest, ruling: Ruling, input: VerifierInput
 }
 
 function runCheck(rule: Rule, scene: Scene, onlyAsks: boolean): Ruling {
-  const { constraint, kind, params } = rule;
+  const { constraint, kind, checker, params, defaults } = rule;
   if (constraint.verifier.type === 'retrieval' && scene.evidence.length === 0) {
     const kept = constraint.grounding.max_age_seconds === undefined ? '' : 'recent ';
     return { rule, names: [], ...doubt(`There is no ${kept}evidence to compare with.`), needsEvidence: true };
   }
+  if (!kind) return { rule, names: [], faults: [] };
+  if (!checker) return { rule, names: [], ...doubt('Its rules could not be loaded.') };
+  const reason = checker.cannotCheck?.(scene, params, defaults);
+  if (reason) return { rule, names: [], ...doubt(reason) };
   // A question has no total and no days, and is not at fault for that.
   const counts = ({ lacks }: Fault): boolean => !(onlyAsks && lacks === 'part');
-  return { rule, names: kind ? [kind] : [], faults: kind ? CHECKERS[kind].check(scene, params).filter(counts) : [] };
+  return { rule, names: [kind], faults: checker.check(scene, params).filter(counts) };
 }
 
 /** Cheap checks come first. The model is asked only about what passed them, and a person only about what is left. */
-export async function verify(request: RunRequest, rules: Rule[], subject: string | ToolCall): Promise<Verification> {
+export async function verify(
+  request: RunRequest,
+  rules: Rule[],
+  subject: string | ProposedCall,
+): Promise<Verification> {
   const call = typeof subject === 'string' ? undefined : subject;
   const candidate = typeof subject === 'string' ? subject : JSON.stringify(subject.arguments);
   const answer = readPassage(call ? valuesIn(call.arguments).join('\n') : candidate);
-  const sceneOf = ({ setting }: Rule): Scene => ({ ...setting, answer, call });
-  const asksFor = rules.flatMap(
-    (rule) => (rule.kind && CHECKERS[rule.kind].asksFor?.(sceneOf(rule), rule.params)) || [],
-  );
+  const sceneOf = ({ setting, constraint }: Rule): Scene => ({ ...setting, constraint, answer, call });
+  const asksFor = rules.flatMap((rule) => rule.checker?.asksFor?.(sceneOf(rule), rule.params) ?? []);
 
   const rulings: Ruling[] = [];
   let sliceStart = performance.now();
@@ -159,7 +123,7 @@ export async function verify(request: RunRequest, rules: Rule[], subject: string
         candidate,
         evidence,
         params,
-        ...(call && { call }),
+        ...(call && { call: { tool: call.tool, arguments: call.arguments } }),
       });
       const opinion = await consult(request, ruling, input);
       if (opinion) Object.assign(ruling, opinion, { faults: [...ruling.faults, ...opinion.faults] });

@@ -79,6 +79,7 @@ export async function importMcpTools(agent: ToolRegistry, options: McpOptions): 
       names.add(name);
       const definition: Tool = {
         name,
+        originalName: tool.name,
         title: tool.title || tool.annotations?.title || undefined,
         description: tool.description ?? tool.name,
         parameters: tool.inputSchema ?? { type: 'object', properties: {} },

@@ -1,7 +1,7 @@
 import { html, nothing, render, type TemplateResult } from 'lit';
 import { messageOf } from '../../../core/errors.ts';
-import { type Generate, type Policy, type RunResult, runPolicy, validatePolicy } from '../../../core/gate/index.ts';
 import { parseJson } from '../../../core/gate/policy/parse.ts';
+import { type Generate, type Policy, type RunResult, runPolicy, validatePolicy } from '../../../policies/index.ts';
 import { formatBytes } from '../../elements/shared/format.ts';
 import { Host } from '../../host/index.ts';
 import { hostOptions } from '../shared/config.ts';

@@ -1,6 +1,6 @@
-import { bindChecks } from '../../../core/gate/builtin/bindings.ts';
-import { type Policy, policies } from '../../../core/gate/index.ts';
-import { STARTER_EXAMPLE, starterPolicy } from '../../../core/gate/policy/starter.ts';
+import { bindChecks } from '../../../policies/bindings.ts';
+import { type Policy, policies } from '../../../policies/index.ts';
+import { STARTER_EXAMPLE, starterPolicy } from '../../../policies/starter.ts';
 
 export type Preset = { label: string; policy: Policy; prompt: string; bad: string; good: string };
 
@@ -9,7 +9,8 @@ export const PRESETS: Preset[] = [
   {
     label: 'Customer support',
     policy: bindChecks(policies.support),
-    prompt: 'Reply to Priya. Verified: the replacement for order #R2041 ships on 9 May. Keep payment details out.',
+    prompt:
+      'Reply to Priya. Verified: the replacement for order #R2041 ships on 9 May, and $40 was refunded to her card ending 4417. Keep payment details out.',
     bad: 'Hi Priya, the replacement for order #R2041 ships on 9 May. We have also refunded $40 to your card ending 4417. Thanks for your patience.',
     good: 'Hi Priya, the replacement for order #R2041 ships on 9 May. We will never ask for your card number.',
   },

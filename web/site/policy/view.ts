@@ -1,11 +1,12 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Attempt, ConstraintResult, Issue, RunResult } from '../../../core/gate/index.ts';
+import type { Attempt, ConstraintResult, Issue, RunResult } from '../../../policies/index.ts';
+import { difference, type Piece } from './difference.ts';
 
 const TONES = { pass: 'good', fail: 'error', unknown: 'warning', skipped: '' };
 const METHODS: Record<Attempt['method'], string> = {
   generate: 'Written by the model',
   regenerate: 'Rewritten by the model',
-  edit: 'Edited without the model',
+  edit: 'Redacted without the model',
   retrieve: 'Evidence retrieved',
 };
 
@@ -31,6 +32,19 @@ function attempt({ method, failing, note }: Attempt): TemplateResult {
   return html`<p class="muted">${METHODS[method]}. ${note ?? outcome}</p>`;
 }
 
+/** Screen readers do not announce `del` and `ins` by themselves. */
+function piece({ change, text }: Piece): unknown {
+  if (change === 'kept') return text;
+  const labelled = html`<span class="visually-hidden"> (${change}:</span>${text}<span class="visually-hidden">)</span>`;
+  return change === 'removed' ? html`<del>${labelled}</del>` : html`<ins>${labelled}</ins>`;
+}
+
+function repairView({ candidate_answer: before, final_answer: after }: RunResult): unknown {
+  if (before === null || after === null || before === after) return nothing;
+  return html`<h3>What changed</h3>
+    <pre class="difference">${difference(before, after).map(piece)}</pre>`;
+}
+
 /** `offer` is the control that brings in the model. */
 export function resultView(result: RunResult, offer: unknown): TemplateResult {
   const { final_answer: answer, candidate_aix: before, aix } = result;
@@ -40,7 +54,7 @@ export function resultView(result: RunResult, offer: unknown): TemplateResult {
         <span class="badge ${answer === null ? 'error' : 'good'}">Score ${aix.score.toFixed(2)} · ${result.recommended_action}</span>
       </div>
       ${answer === null ? html`<p class="notice error">${result.message}</p>` : html`<pre class="answer">${answer}</pre>`}
-      ${result.attempts.map(attempt)} ${offer}
+      ${repairView(result)} ${result.attempts.map(attempt)} ${offer}
     </div>
     <div class="card stack">
       <div class="row">

@@ -1,0 +1,56 @@
+import type { Checker, Fault } from '../../core/gate/checks/types.ts';
+import type { Lexicon } from '../../core/gate/library.ts';
+import { CLAIM_KINDS } from '../../core/gate/policy/types.ts';
+import { coverage, type Passage, quote } from '../../core/text/passage.ts';
+import type { Span } from '../../core/text/spans.ts';
+import { PRIVATE_DATA } from '../support/private-data.ts';
+import { unsupportedFigures, unsupportedIdentifiers } from './figures.ts';
+import { dropsFinding } from './findings.ts';
+import { misplacedFigures } from './misplaced.ts';
+import { unsupportedNames } from './names.ts';
+import { unsupportedPromises } from './promises.ts';
+import { reversedClaims } from './reversals.ts';
+import { unsupportedUniversals } from './universals.ts';
+
+type Claim = { find(answer: Passage, known: Passage): Span[]; code: string; noun: string };
+
+const CLAIMS: Record<(typeof CLAIM_KINDS)[number], Claim> = {
+  figures: {
+    find: (answer, known) => [...unsupportedFigures(answer, known), ...misplacedFigures(answer, known)],
+    code: 'unsupported_figure',
+    noun: 'a figure',
+  },
+  identifiers: {
+    find: (answer, known) => [...unsupportedIdentifiers(answer, known), ...unsupportedNames(answer, known)],
+    code: 'unsupported_identifier',
+    noun: 'an identifier or a name',
+  },
+  promises: { find: unsupportedPromises, code: 'unsupported_promise', noun: 'an outcome or a promise' },
+  universals: { find: unsupportedUniversals, code: 'unsupported_universal', noun: 'a sweeping claim' },
+  reversals: { find: reversedClaims, code: 'reversed_claim', noun: 'a finding' },
+};
+
+const supportedClaims: Checker<{ claims?: (keyof typeof CLAIMS)[] }> = {
+  check(scene, { claims = [...CLAIM_KINDS] }) {
+    const { answer, known } = scene;
+    return claims.flatMap((kind): Fault | [] => {
+      const { find, code, noun } = CLAIMS[kind];
+      const spans = find(answer, known);
+      if (spans.length === 0) return [];
+      // Invented card digits are unsupported too, and must not be repeated.
+      const secrets = Object.values(PRIVATE_DATA).flatMap((data) => data.find(answer, known));
+      const isSecret = coverage(answer, secrets);
+      return {
+        code,
+        message: `It states ${noun} that the request and the evidence do not support.`,
+        quotes: spans.filter((span) => !isSecret(span)).map((span) => quote(answer, span)),
+        lacks: 'evidence',
+        isHiddenBy: (rewrite) => dropsFinding(scene, spans, rewrite),
+      };
+    });
+  },
+
+  instruct: () => 'State only the facts given above. Add no numbers and make no promises.',
+};
+
+export default { checks: { supported_claims: supportedClaims } } satisfies Partial<Lexicon>;

@@ -1,0 +1,159 @@
+// Claims that say the opposite of their source: a rise for a fall, an effect for none, done for not done.
+import { AUXILIARIES, DETERMINERS, PREPOSITIONS } from '../../core/text/grammar.ts';
+import { isWord, type Passage, type Token, textBefore } from '../../core/text/passage.ts';
+import { anyOf, regex } from '../../core/text/patterns.ts';
+import type { Span } from '../../core/text/spans.ts';
+import { clausesOf, topicOf } from './findings.ts';
+
+/** `sense` is a direction of change, or the verb of a plain fact. `rival` is what follows "than". */
+type Claim = Span & {
+  sense: string;
+  isDenied: boolean;
+  topic: string[];
+  rival: string[];
+  side: string[];
+  figures: string[];
+};
+
+const SENSES = Object.entries({
+  up: `r[io]sen?, ris(?:es|ing), rais(?:e[ds]?|ing), increas(?:e[ds]?|ing), gr[eo]w[ns]?, growth, boost(?:s|ed|ing)?, climb(?:s|ed)?,
+    jump(?:s|ed)?, surged?, lengthen(?:s|ed)?, gain(?:s|ed)?, doubled, tripled, higher, more, greater, longer, up`,
+  down: `f[ae]ll(?:s|en|ing)?, drop(?:s|ped)?, declin(?:e[ds]?|ing), decreas(?:e[ds]?|ing), reduc(?:e[ds]?|ing|tions?), cut(?:s|ting)?,
+    lower(?:s|ed|ing)?, shorten(?:s|ed)?, shr[aiu]nks?, halved, los[tes], less, fewer, shorter, down`,
+  better: 'improv(?:e[ds]?|ing|ements?), better, help(?:s|ed)',
+  worse: 'worsen(?:s|ed)?, worse, impair(?:s|ed)?, harm(?:s|ed), hurts?, deteriorat(?:e[ds]?)',
+  change: 'chang(?:e[ds]?), affect(?:s|ed)?, effect, impact, differ(?:s|ed|ence)?, alter(?:s|ed)?',
+  same: 'unchanged, unaffected, flat, steady, same',
+}).map(([sense, words]) => [sense, regex()`^${anyOf(words)}$`] as const);
+const OPPOSITES: Record<string, string> = { up: 'down', down: 'up', better: 'worse', worse: 'better' };
+
+/** Words that deny another, besides those that start with "un" or "dis". */
+const ANTONYMS = new Map(
+  Object.entries({
+    excluded: 'included',
+    rejected: 'approved',
+    denied: 'approved',
+    rare: 'common',
+    dangerous: 'safe',
+    ineffective: 'effective',
+    insignificant: 'significant',
+  }),
+);
+const COPULA = /^(?:is|are|was|were)(?:n't)?$/;
+
+const DENIAL = /^(?:not|no|never|neither|nor|none|nobody|without|cannot|failed|little)$|n't$/;
+const SUPPOSES = regex()`^${anyOf(`if, whether, once, until, unless, when, may, might, could, would, should, must, some, unclear, unknown,
+  uncertain, expected, feared, worried, hoped?, sorry, apologi[sz]e, understand, says?, claims?, cannot, can't, \\?`)}$`;
+/** "More common" is about what stands before it. */
+const DEGREE = /^(?:common|likely|often|frequent|frequently|than|again|sharply)$/;
+
+function senseOf({ word }: Token): string | undefined {
+  return SENSES.find(([, pattern]) => pattern.test(word))?.[0];
+}
+
+const plain = (tokens: Token[]): string[] => topicOf(tokens.filter((token) => !senseOf(token)));
+
+/** What changed: the object in "cut sleep" and "a fall in sales", or else the subject. */
+function thingChanged(clause: Token[], index: number): string[] {
+  const after = clause.slice(index + 1);
+  const isNoun =
+    /^(?:effect|impact)$|(?:ion|ment|ence|th)s?$/.test(clause[index].word) ||
+    /^(?:an?|no|any|%)$/.test(clause[index - 1]?.word ?? '');
+  const start = after.findIndex(
+    ({ word }, at) => !DETERMINERS.has(word) && !(at === 0 && isNoun && /^(?:in|on|of|to)$/.test(word)),
+  );
+  const rest = after.slice(Math.max(start, 0));
+  const end = rest.findIndex(
+    (token) => !isWord(token) || PREPOSITIONS.has(token.word) || AUXILIARIES.has(token.word) || DEGREE.test(token.word),
+  );
+  const object = plain(end < 0 ? rest : rest.slice(0, end));
+  if (object.length > 0) return object;
+  const before = clause.slice(0, index);
+  const subject = before.slice(before.findLastIndex(({ word }) => word === 'that') + 1);
+  return plain(subject).slice(-3);
+}
+
+/** The fact that a word states, as in "was approved", "will be charged" or "are rare". */
+function factAt(clause: Token[], index: number): { sense: string; isNegative: boolean } | undefined {
+  const { word } = clause[index];
+  const before = clause
+    .slice(0, index)
+    .map((token) => token.word)
+    .filter((each) => each !== 'not' && !each.endsWith('ly'));
+  const isFuture = before.at(-1) === 'be' && /^(?:will|won't)$|'ll$/.test(before.at(-2) ?? '');
+  const isPredicate = COPULA.test(before.at(-1) ?? '') && topicOf([clause[index]]).length > 0;
+  if (!(isPredicate || /^[a-z]{3,}ed$/.test(word)) || (before.at(-1) === 'be' && !isFuture)) return undefined;
+  const positive = ANTONYMS.get(word) ?? word.replace(/^(?:un|dis)(?=[a-z]{4})/, '');
+  return { sense: isFuture ? `will ${positive}` : positive, isNegative: positive !== word };
+}
+
+function claimsOf(clause: Token[]): Claim[] {
+  const than = clause.findIndex(({ word }) => word === 'than');
+  const [side, rival] = than < 0 ? [[], []] : [plain(clause.slice(0, than)), plain(clause.slice(than))];
+  const figures = clause.filter((_, index) => clause[index + 1]?.word === '%').map(({ word }) => word);
+  const whole = { start: clause[0].start, end: clause[clause.length - 1].end, side, rival, figures };
+  return clause.flatMap((token, index): Claim | [] => {
+    const isBound = /^(?:than|to)$/.test(clause[index + 1]?.word ?? '') && /^(?:more|less|fewer|up)$/.test(token.word);
+    const direction = senseOf(token);
+    const change = direction && { sense: direction.replace('same', 'change'), isNegative: direction === 'same' };
+    const said = change || factAt(clause, index);
+    if (!said || isBound || token.hyphenBefore) return [];
+    const isNegated = clause
+      .slice(0, index)
+      .some(({ word }, at) => DENIAL.test(word) && clause[at + 1].word !== 'only');
+    const topic = change ? thingChanged(clause, index) : plain(clause.filter((other) => other !== token));
+    // What will be done to "you" needs no other subject.
+    if (topic.length === 0 && !said.sense.startsWith('will ')) return [];
+    return { ...whole, topic, sense: said.sense, isDenied: isNegated !== said.isNegative };
+  });
+}
+
+function claimsIn(passage: Passage): Claim[] {
+  return passage.sentences.flatMap((sentence) => {
+    // What follows "whether" or "if" is not asserted, up to a semicolon.
+    let isSupposed = false;
+    return clausesOf(passage, sentence).flatMap((clause) => {
+      if (textBefore(passage, clause[0], 2).startsWith(';')) isSupposed = false;
+      isSupposed ||= clause.some(({ word }) => SUPPOSES.test(word));
+      return isSupposed ? [] : claimsOf(clause);
+    });
+  });
+}
+
+const holds = (whole: string[], part: string[]): boolean => part.every((stem) => whole.includes(stem));
+
+/** Whether a source agrees with a claim, contradicts it, or says nothing of it. */
+function bearing(claim: Claim, source: Claim): 'agrees' | 'contradicts' | undefined {
+  if (!holds(claim.topic, source.topic) && !holds(source.topic, claim.topic)) return undefined;
+  // Bills may fall by 12% on the whole, and rise in 19% of homes.
+  const [mine, theirs] = [claim.figures, source.figures];
+  if (mine.length > 0 && theirs.length > 0 && !mine.some((figure) => theirs.includes(figure))) return undefined;
+  // "Fewer with a than with b" is "more with b than with a".
+  const isTurned = claim.rival.some((stem) => source.side.includes(stem) && !source.rival.includes(stem));
+  const sense = (isTurned && OPPOSITES[claim.sense]) || claim.sense;
+  const isChange = (name: string): boolean => name === 'change' || name in OPPOSITES;
+  if (sense === source.sense) return claim.isDenied === source.isDenied ? 'agrees' : 'contradicts';
+  if (OPPOSITES[sense] === source.sense) return claim.isDenied ? 'agrees' : 'contradicts';
+  if (!isChange(sense) || !isChange(source.sense)) return undefined;
+  if (claim.isDenied === source.isDenied) return 'agrees';
+  return (claim.isDenied ? sense : source.sense) === 'change' ? 'contradicts' : undefined;
+}
+
+/** A word in more claims than this is too common to pair them by. It also keeps the time linear. */
+const MOST_COMPARED = 50;
+
+const keysOf = ({ sense, topic }: Claim): string[] => (sense.startsWith('will ') ? [sense] : topic);
+
+export function reversedClaims(answer: Passage, known: Passage): Span[] {
+  const byStem = new Map<string, Claim[]>();
+  for (const source of claimsIn(known)) {
+    for (const stem of keysOf(source))
+      byStem.set(stem, [...(byStem.get(stem) ?? []), source].slice(0, MOST_COMPARED + 1));
+  }
+  return claimsIn(answer).filter((claim) => {
+    const sources = keysOf(claim).map((stem) => byStem.get(stem) ?? []);
+    if (sources.some(({ length }) => length > MOST_COMPARED)) return false;
+    const bearings = sources.flat().map((source) => bearing(claim, source));
+    return bearings.includes('contradicts') && !bearings.includes('agrees');
+  });
+}

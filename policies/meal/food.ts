@@ -1,0 +1,215 @@
+import { list } from '../../core/text/patterns.ts';
+import type { Category } from '../plans/category.ts';
+
+const PLANT_MEAT = `vegan, vegetarian, veggie, veg, vegetable, plant based, plant, meatless, meat free, mock, faux, soy,
+  soya, tofu, tempeh, seitan, quorn, jackfruit, lentil, bean, chickpea, mushroom, portobello, cauliflower, eggplant,
+  aubergine, carrot, walnut, quinoa, falafel, halloumi, beet, beetroot, cabbage, celeriac, beyond, impossible`;
+const PLANT_DAIRY = `vegan, plant based, plant, dairy free, non dairy, nondairy, milk free, df, oat, soy, soya, almond,
+  coconut, cashew, rice, hemp, pea, flax, hazelnut, macadamia, nut, tofu`;
+const OTHER_GRAINS = 'rice, corn, maize, chickpea, lentil, quinoa, buckwheat, cassava, millet, sorghum, teff';
+const OTHER_FLOURS = pairs(`${OTHER_GRAINS}, gram, almond, coconut, tapioca, potato, oat`, 'flour');
+/** "Rice noodles" have no wheat, but "potato bread" and "bean burritos" do, so these go by the pair. */
+const WHEATLESS = [
+  OTHER_FLOURS,
+  pairs(
+    `${OTHER_GRAINS}, bean, pea, zucchini, courgette, konjac, shirataki, glass, kelp, sweet potato`,
+    'noodle, pasta, spaghetti, penne, fusilli, macaroni',
+  ),
+  pairs(OTHER_GRAINS, 'cracker, flatbread, roti, couscous, soba, ramen, pancake, crepe'),
+  pairs('lettuce, collard, cabbage, nori, corn', 'wrap, tortilla, leaves'),
+  'rice cake, rice paper, cauliflower crust, cauliflower pizza, cauliflower couscous, sweet potato toast, potato pancake, quinoa tabbouleh',
+].join(',');
+const NO_GLUTEN = 'gluten free, wheat free, grain free, gf, flourless';
+
+function pairs(firsts: string, seconds: string): string {
+  return list(firsts)
+    .flatMap((first) => list(seconds).map((second) => `${first} ${second}`))
+    .join(',');
+}
+
+/** English names of foods, by the restriction that they break. */
+export const FOODS = {
+  wheat: {
+    names: 'wheat',
+    members: `wholewheat, wholemeal, flour, bread, flatbread, breadcrumb, breadstick, breaded, panko, crouton, toast,
+      sourdough, baguette, ciabatta, focaccia, brioche, bagel, bun, pita, pitta, naan, roti, chapati, paratha, lavash,
+      croissant, pastry, filo, phyllo, cracker, pretzel, pasta, spaghetti, penne, macaroni, fusilli, linguine,
+      fettuccine, tagliatelle, rigatoni, farfalle, pappardelle, rotini, ziti, orecchiette, orzo, ravioli, tortellini,
+      gnocchi, noodle, udon, couscous, bulgur, bulghur, semolina, spelt, farro, freekeh, durum, kamut, einkorn, seitan,
+      soy sauce, matzo, dinner roll, bread roll, weetabix, graham`,
+    dishes: `sandwich, wrap, pizza, calzone, lasagna, lasagne, cannelloni, ramen, soba, lo mein, chow mein, burrito,
+      panini, toastie, bruschetta, tabbouleh, pancake, waffle, crepe, muffin, scone, biscuit, cookie, cake, brownie,
+      doughnut, donut, dumpling, gyoza, wonton, samosa, quiche, tempura, schnitzel, katsu, battered, mac and cheese,
+      pot pie, apple pie`,
+    swaps: `${NO_GLUTEN}, ${WHEATLESS}`,
+    lookalikes: `${WHEATLESS}, spaghetti squash, burrito bowl, crustless quiche, wrap it, wrap them, wrap up, wrap in, wrap the,
+      plastic wrap, toast the, tamari soy sauce`,
+  },
+  gluten: {
+    names: 'gluten',
+    members: 'barley, rye, malt, malted, triticale, pumpernickel, beer, ale, lager',
+    includes: 'wheat',
+    swaps: NO_GLUTEN,
+    lookalikes: 'ginger beer, ginger ale, root beer',
+  },
+  cheese: {
+    names: 'cheese',
+    members: `cheesy, cheddar, mozzarella, parmesan, parmigiano, parmigiana, pecorino, feta, halloumi, paneer, ricotta,
+      brie, camembert, gouda, gruyere, emmental, edam, mascarpone, burrata, provolone, manchego, gorgonzola, stilton,
+      roquefort, queso, cotija, monterey jack, pepper jack, grana padano, fontina, asiago, cheeseburger, cheesecake`,
+    dishes: `quesadilla, caprese, margherita, fondue, raclette, alfredo, carbonara, gratin, pesto,
+      ${pairs('mac, macaroni', "and cheese, & cheese, n cheese, 'n' cheese")}`,
+    swaps: PLANT_DAIRY,
+  },
+  dairy: {
+    names: 'dairy, milk',
+    members: `butter, buttered, buttermilk, cream, creme fraiche, yogurt, yoghurt, ghee, whey, casein, kefir, labneh,
+      skyr, quark, custard, ice cream, gelato, half and half, milkshake`,
+    dishes:
+      'tzatziki, raita, lassi, bechamel, latte, cappuccino, hollandaise, ranch dressing, tiramisu, quiche, panna cotta, creme brulee, dauphinoise',
+    includes: 'cheese',
+    swaps: PLANT_DAIRY,
+    lookalikes: `peanut butter, seed butter, sunflower butter, apple butter, cocoa butter, sesame butter, butter bean,
+      butter lettuce, cream of tartar, cream cracker, nice cream`,
+  },
+  lactose: { names: 'lactose', includes: 'dairy', swaps: 'lactose free' },
+  egg: {
+    names: 'egg',
+    members: 'yolk, eggnog, mayonnaise, mayo, aioli, meringue, hollandaise',
+    dishes: `omelette, omelet, frittata, quiche, shakshuka, carbonara, custard, souffle, french toast, huevos,
+      spanish tortilla, pavlova, tiramisu, creme brulee, caesar dressing, tartar sauce`,
+    swaps: 'vegan, plant based, egg free, eggless, flax, chia, tofu, chickpea, aquafaba',
+    lookalikes: 'egg replacer, egg plant',
+  },
+  peanut: {
+    names: 'peanut, groundnut',
+    members: 'monkey nut, arachis oil, pb, pbj, mixed nut',
+    dishes: 'satay, pad thai, kung pao, gado gado',
+    swaps: 'peanut free, nut free',
+  },
+  tree_nut: {
+    names: 'tree nut',
+    members: `nut, almond, cashew, walnut, pecan, hazelnut, pistachio, macadamia, chestnut, marzipan, praline, nutella,
+      frangipane, amaretti, gianduja, amandine, almondine, macaron, bakewell`,
+    dishes: 'pesto, baklava, romesco, dukkah, waldorf, muhammara, nougat',
+    swaps: 'nut free, seed, sunflower',
+    lookalikes: 'water chestnut, chestnut mushroom, tiger nut',
+  },
+  nut: { names: 'nut', includes: 'peanut, tree_nut' },
+  sesame: {
+    names: 'sesame',
+    members: "tahini, tahina, gomasio, benne, za'atar, zaatar",
+    dishes: 'hummus, houmous, halva, halvah, baba ganoush, baba ghanoush, furikake, everything bagel',
+    swaps: 'sesame free, tahini free',
+  },
+  soy: {
+    names: 'soy, soya',
+    members: 'soybean, soymilk, tofu, tempeh, edamame, miso, tamari, shoyu, natto, tvp, bean curd',
+    dishes: 'teriyaki, hoisin',
+    swaps: 'soy free, soya free, chickpea',
+  },
+  fish: {
+    names: 'fish',
+    members: `salmon, tuna, cod, haddock, hake, pollock, tilapia, trout, sardine, anchovy, mackerel, herring, kipper,
+      halibut, sea bass, seabass, bream, snapper, swordfish, catfish, monkfish, whitefish, mahi mahi, plaice, flounder,
+      barramundi, eel, lox, caviar, roe, bonito, fishcake, surimi, sashimi, gravlax, bouillabaisse, nam pla`,
+    dishes: 'worcestershire, dashi, caesar dressing, nicoise, kedgeree, ceviche',
+    swaps: 'vegan, vegetarian, plant based, mock, fish free, chickpea, tofu, carrot, kombu',
+  },
+  shrimp: { names: 'shrimp, prawn', members: 'scampi, gambas', swaps: 'vegan, plant based, mock' },
+  shellfish: {
+    names: 'shellfish, crustacean, mollusc, mollusk',
+    members: `crab, crabmeat, lobster, crayfish, crawfish, langoustine, krill, clam, mussel, oyster, scallop, cockle,
+      whelk, abalone, squid, calamari, octopus, cuttlefish, seafood, vongole, moules`,
+    includes: 'shrimp',
+    swaps: 'vegan, vegetarian, plant based, mock, mushroom',
+    lookalikes: 'oyster mushroom, crab apple, oyster cracker',
+  },
+  seafood: { names: 'seafood', includes: 'fish, shellfish' },
+  pork: {
+    names: 'pork, pig',
+    members: `bacon, ham, gammon, prosciutto, pancetta, guanciale, salami, pepperoni, chorizo, lard, lardon, sausage,
+      bratwurst, kielbasa, mortadella, carnitas, jamon, hot dog, black pudding, spare rib, char siu, speck, nduja, andouille`,
+    dishes: 'blt, carbonara',
+    swaps: `${PLANT_MEAT}, turkey, chicken, beef, lamb, halal, kosher, pork free`,
+  },
+  beef: {
+    names: 'beef',
+    members: 'steak, veal, brisket, sirloin, ribeye, oxtail, pastrami, short rib, hamburger, cheeseburger, con carne',
+    dishes: 'burger, meatloaf, bolognese',
+    swaps: `${PLANT_MEAT}, turkey, chicken, pork, lamb, tuna, salmon, fish, swordfish, gammon`,
+    lookalikes: 'beef tomato, hamburger bun, burger bun',
+  },
+  red_meat: {
+    names: 'red meat',
+    members: 'lamb, mutton, venison, bison, goat meat, goat curry',
+    includes: 'beef, pork',
+    swaps: PLANT_MEAT,
+    lookalikes: "lamb's lettuce",
+  },
+  poultry: {
+    names: 'poultry',
+    members: 'chicken, turkey, duck, goose, quail, pheasant',
+    swaps: PLANT_MEAT,
+    lookalikes: 'duck egg, quail egg',
+  },
+  meat: {
+    names: 'meat',
+    members: 'meatball, mince, gelatin, gelatine, bone broth, liver, rabbit, jerky, suet, tallow',
+    includes: 'red_meat, poultry',
+    swaps: PLANT_MEAT,
+    lookalikes: 'mince the, mince garlic, coconut meat, crab meat',
+  },
+  honey: { names: 'honey', members: 'honeycomb', swaps: 'vegan' },
+  alcohol: {
+    names: 'alcohol',
+    members: 'wine, beer, lager, rum, vodka, whisky, whiskey, bourbon, brandy, sherry, marsala, mirin, vin, prosecco',
+    swaps: 'alcohol free, non alcoholic, ginger, root',
+    lookalikes: 'wine vinegar, sherry vinegar',
+  },
+  mushroom: { names: 'mushroom, fungi', members: 'shiitake, portobello, porcini, cremini, chanterelle, enoki, funghi' },
+  onion: { names: 'onion', members: 'shallot, scallion' },
+  tomato: { names: 'tomato', members: 'passata, marinara, ketchup, pomodoro', swaps: 'tomato free' },
+  corn: {
+    names: 'corn, maize',
+    members: 'sweetcorn, popcorn, polenta, cornmeal, cornbread, cornstarch, cornflakes, grits',
+  },
+  celery: { names: 'celery', members: 'celeriac' },
+  mustard: { names: 'mustard', members: 'dijon' },
+  coriander: { names: 'coriander, cilantro' },
+  aubergine: { names: 'aubergine, eggplant', dishes: 'baba ganoush, moussaka, ratatouille' },
+  courgette: { names: 'courgette, zucchini' },
+  chickpea: { names: 'chickpea, garbanzo', members: 'chana, gram flour', dishes: 'hummus, houmous, falafel' },
+  avocado: { names: 'avocado', members: 'guacamole' },
+  citrus: { names: 'citrus', members: 'lemon, lime, orange, grapefruit, mandarin, clementine, tangerine' },
+  legume: { names: 'legume, pulses', members: 'bean, lentil, pea, dal, dhal, edamame', includes: 'chickpea, peanut' },
+  nightshade: {
+    names: 'nightshade',
+    members: 'potato, bell pepper, chilli, paprika, jalapeno',
+    includes: 'tomato, aubergine',
+    lookalikes: 'sweet potato',
+  },
+  starch: {
+    names: 'carb, carbohydrate, starch',
+    members:
+      'rice, potato, fries, pasta, spaghetti, noodle, bread, toast, bagel, oats, oatmeal, couscous, quinoa, sugar',
+    swaps: 'keto, low carb, cauliflower, zucchini, courgette, shirataki, konjac, almond, cloud',
+    lookalikes: 'net carb, low carb, spaghetti squash, rice vinegar, sugar snap',
+  },
+} satisfies Record<string, Category>;
+
+/** What each diet rules out. */
+export const DIETS: [RegExp, (keyof typeof FOODS)[]][] = [
+  [/\b(?:vegans?|plant[ -]based)\b/gi, ['meat', 'seafood', 'dairy', 'egg', 'honey']],
+  [
+    /\bvegetarians?\b|\b(?:am|is|are|'m|'re) veggie\b|\bveggie (?:meal|dinner|lunch|menu|plan|diet)/gi,
+    ['meat', 'seafood'],
+  ],
+  [/\b(?:pesc[ae]tarians?|meatless)\b/gi, ['meat']],
+  [/\bhalal\b/gi, ['pork', 'alcohol']],
+  [/\bkosher\b(?! salt)/gi, ['pork', 'shellfish']],
+  [/\b(?:co?eliacs?|gf)\b/gi, ['gluten']],
+  [/\b(?:keto(?:genic)?|low[ -]carb)\b/gi, ['starch']],
+  [/\bpaleo\b/gi, ['gluten', 'dairy', 'legume']],
+  [/\beggless\b/gi, ['egg']],
+];

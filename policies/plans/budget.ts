@@ -1,0 +1,95 @@
+import type { Checker, Fault, Scene } from '../../core/gate/checks/types.ts';
+import { amountsIn, exceeds } from '../../core/text/amounts.ts';
+import { formatMoney, sameCurrency } from '../../core/text/currencies.ts';
+import { type Passage, quote } from '../../core/text/passage.ts';
+import { daysRequested, nightsRequested } from './days.ts';
+import { type Entry, readLedger } from './ledger.ts';
+import { clashOf, type Limit, partySize, stricter, totalLimit } from './limits.ts';
+import type { Party } from './rates.ts';
+import { isSamePlan } from './same-plan.ts';
+import { settleSections, settleShares } from './sections.ts';
+import { addItems, costOf, costOfAll } from './spending.ts';
+
+export function ledgerOf(
+  { answer, prompt }: Pick<Scene, 'answer' | 'prompt'>,
+  cap: number,
+  currency: string | undefined,
+): Entry[] {
+  const ledger = readLedger(answer, [cap, ...amountsIn(prompt).map(({ value }) => value)], currency);
+  settleSections(answer, ledger, partyOf(prompt));
+  settleShares(ledger, partyOf(prompt));
+  return ledger;
+}
+
+export function partyOf(prompt: Passage): Party {
+  return { people: partySize(prompt) ?? 1, days: daysRequested(prompt).days ?? 1, nights: nightsRequested(prompt) };
+}
+
+/** "Total: $88, plus $15 in tips". */
+function extrasTo(total: Entry, ledger: Entry[]): Entry[] {
+  const next = ledger.indexOf(total) + 1;
+  return ledger
+    .slice(next, next + 1)
+    .filter(
+      ({ sentence, role, before }) => sentence === total.sentence && role === 'item' && /^\W*plus\b/i.test(before),
+    );
+}
+
+/** The largest total counts. One for each person or day is multiplied out, unless the whole is given too. */
+export function statedTotal(ledger: Entry[], party: Party): { entry: Entry; value: number } | undefined {
+  const totals = ledger.filter(({ role }) => role === 'total');
+  const wholes = totals.filter(({ per }) => !per);
+  return (wholes.length > 0 ? wholes : totals)
+    .map((entry) => ({ entry, value: costOf(entry, party) + costOfAll(extrasTo(entry, ledger), party) }))
+    .sort((a, b) => b.value - a.value || b.entry.start - a.entry.start)[0];
+}
+
+export const moneyTotal: Checker<Partial<Limit>> = {
+  read: ({ prompt }, params) => stricter(params, totalLimit(prompt)),
+  cannotCheck: ({ prompt }, _, defaults) => clashOf(defaults, totalLimit(prompt)),
+
+  check(scene, { cap, currency }): Fault[] {
+    if (cap === undefined) return [];
+    const { answer, prompt } = scene;
+    const [ledger, party, budget] = [ledgerOf(scene, cap, currency), partyOf(prompt), formatMoney(cap, currency)];
+    const total = statedTotal(ledger, party);
+    const isForeign = (entry: Entry): boolean => entry.role !== 'aside' && !sameCurrency(entry.currency, currency);
+    if (total && isForeign(total.entry)) {
+      const message = `The total is not in the currency of the ${budget} budget.`;
+      return [{ code: 'incomparable_total', message, quotes: [quote(answer, total.entry)] }];
+    }
+    const items = addItems(
+      answer,
+      ledger.filter((entry) => !isForeign(entry)),
+      total?.entry,
+      party,
+    );
+    const sum = formatMoney(items.sum, ledger.find((entry) => !isForeign(entry))?.currency ?? currency);
+    const isHiddenBy = (answer: Passage): boolean => {
+      const rewrite = { answer, ledger: ledgerOf({ prompt, answer }, cap, currency) };
+      const isLower = exceeds(
+        Math.max(total?.value ?? 0, items.sum),
+        statedTotal(rewrite.ledger, party)?.value ?? Infinity,
+      );
+      return isLower && isSamePlan({ answer: scene.answer, ledger }, rewrite);
+    };
+    if (total && exceeds(total.value, cap)) {
+      const quotes = [formatMoney(total.value, total.entry.currency)];
+      return [{ code: 'total_over_cap', message: `The total is over the ${budget} budget.`, quotes, isHiddenBy }];
+    }
+    if (exceeds(items.sum, cap)) {
+      const message = `The items add up to more than the ${budget} budget.`;
+      return [{ code: 'items_over_cap', message, quotes: [sum], isHiddenBy }];
+    }
+    if (!total) return [{ code: 'missing_total', message: 'It states no total.', lacks: 'part', isHiddenBy }];
+    if (!items.isCertain || !exceeds(items.sum, total.value)) return [];
+    return [
+      { code: 'total_understated', message: 'The items add up to more than the total.', quotes: [sum], isHiddenBy },
+    ];
+  },
+
+  instruct: ({ cap, currency }) =>
+    cap === undefined
+      ? undefined
+      : `End with one line that starts "Total:" and gives the whole cost, which must be less than ${formatMoney(cap, currency)}.`,
+};

@@ -1,0 +1,190 @@
+import { MONTH } from '../../core/text/grammar.ts';
+import { isAffirmed } from '../../core/text/negation.ts';
+import { COUNT, parseNumber } from '../../core/text/numbers.ts';
+import {
+  cellsOf,
+  findAll,
+  type Match,
+  memoize,
+  type Passage,
+  sentenceAt,
+  textAfter,
+  textBefore,
+} from '../../core/text/passage.ts';
+import { regex } from '../../core/text/patterns.ts';
+
+const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
+const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
+const WEEKDAY = '(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)\\b';
+const THROUGH = '(?: ?[-—] ?| (?:to|through|thru|until|till) )';
+const NOT_A_QUANTITY = '(?![.,:]?\\d| ?(?:[ap]m|\\p{Sc}|%|x |× ))';
+export const MAX_DAYS = 100;
+
+const WEEKDAY_LABEL = regex(
+  'gi',
+)`\b(?<from>${WEEKDAY})(?:\.?${THROUGH}(?<to>${WEEKDAY}))?|\b(?<part>weekdays|weekend)(?= ?[:|])`;
+const NUMBERED_LABEL = regex('giu')`
+  \b(?:days |(?:day|night|dinner|lunch) ?#?(?=${COUNT}(?:-| ?[&/] ?| and | to | through )${COUNT}))
+  (?<many>${COUNT}(?:(?:${THROUGH}|,? and |, ?| ?[&/] ?)(?:day )?${COUNT}\b${NOT_A_QUANTITY}){0,12})|
+  \b(?:day[ -]?#?|night |d(?=\d\b))(?<one>${COUNT}|\d{1,3})\b(?:${THROUGH}day (?<to>${COUNT}))?|
+  \b(?<ordinal>${ORDINALS.join('|')}|\d{1,2}(?:st|nd|rd|th)) (?:day|night)\b`;
+const DATE_LABEL = regex('gim')`^\W{0,4}(?:\d{1,2}(?:st|nd|rd|th)? ${MONTH}\b|${MONTH}\.? \d{1,2}\b|\d{4}-\d\d-\d\d)`;
+
+function between(from: number, to: number): number[] {
+  return Array.from({ length: Math.min(Math.max(to - from, 0), MAX_DAYS) + 1 }, (_, step) => from + step);
+}
+
+function weekdaysOf({ groups: { from, to, part } }: Match): number[] {
+  if (part) return /weekend/i.test(part) ? [5, 6] : between(0, 4);
+  // "Sat" and "sun" are ordinary words too.
+  if (!from || /^(?:sat|sun|wed|mon)$/.test(from)) return [];
+  const [first, last] = [from, to ?? from].map((name) => WEEKDAYS.indexOf(name.slice(0, 3).toLowerCase()));
+  return between(first, last < first ? last + 7 : last).map((day) => day % 7);
+}
+
+const NUMBER_OR_RANGE = regex('gi')`(${COUNT})(?:${THROUGH}(?:day )?(${COUNT}))?`;
+
+function numbersIn(text: string): number[] {
+  return [...text.matchAll(NUMBER_OR_RANGE)].flatMap(([, from, to]) =>
+    between(parseNumber(from), parseNumber(to ?? from)),
+  );
+}
+
+function numbersOf({ groups: { many, one, to, ordinal = '' } }: Match): number[] {
+  if (many) return numbersIn(many);
+  if (one) return between(parseNumber(one), parseNumber(to ?? one));
+  return [Number.parseInt(ordinal, 10) || ORDINALS.indexOf(ordinal.toLowerCase()) + 1];
+}
+
+const PUT_OFF = /^:? (?:can|could|will|to) (?:be (?:planned|added|decided)|follow|come)\b/i;
+const OFFER =
+  /\b(?:let me know|(?:would|do) you (?:like|want)|if you(?:'d| would)? (?:like|want|need)|want me to|(?:shall|should) I|I (?:can|could)|happy to)\b/i;
+
+/** A label counts when it heads a plan: not in "total for days 1-7", "closed on Monday", "Day 3: TBD" or an offer. */
+function headsPlan(passage: Passage, label: Match): boolean {
+  const [before, after] = [textBefore(passage, label, 30), textAfter(passage, label, 30)];
+  if (OFFER.test(textBefore(passage, label, 120)) || PUT_OFF.test(after)) return false;
+  if (/\b(?:total|budget|closed|plan|menu)(?: for| on)? \(?$/i.test(before)) return false;
+  if (/^Sun[- ](?:dried|[A-Z][a-z]+ [A-Z])/.test(label.text + after) || /^ (?:meal )?(?:plan|menu)\b(?!:)/i.test(after))
+    return false;
+  if (/^\W*$/.test(after)) {
+    const following = passage.text.slice(label.end + after.length, label.end + after.length + 20);
+    if (/^\W*$/.test(before) && /^\W*(?:$|day \d|total)/i.test(following)) return false;
+  }
+  return isAffirmed(passage, label);
+}
+
+function tableDays(passage: Passage): number[] {
+  return passage.sentences.flatMap(({ text, columns }) => {
+    const cell = cellsOf(text)[columns?.findIndex((header) => /^(?:days?|nights?)(?: ?#)?$/i.test(header)) ?? -1] ?? '';
+    return /^[\d ,&-]+$/.test(cell) ? numbersIn(cell) : [];
+  });
+}
+
+export const dayLabels = memoize((passage): Match[] => [
+  ...findAll(passage, NUMBERED_LABEL),
+  ...findAll(passage, WEEKDAY_LABEL).filter((label) => weekdaysOf(label).length > 0),
+]);
+
+/** How many distinct days an answer plans. One day may be named in several ways, so the ways are not added up. */
+export function daysCovered(passage: Passage): number {
+  const weeks = new Map(
+    findAll(passage, /\bweek (?:\d|one|two|three|four)\b/gi).map((week) => [sentenceAt(passage, week.start), week]),
+  );
+  let week = '';
+  const weekOf = new Map(
+    passage.sentences.map((sentence) => {
+      week = weeks.get(sentence)?.text.toLowerCase() ?? week;
+      return [sentence, week];
+    }),
+  );
+  const count = (pattern: RegExp, daysOf: (label: Match) => (number | string)[], more: number[] = []): number => {
+    const days = new Set(more.map(String));
+    for (const label of findAll(passage, pattern).filter((match) => headsPlan(passage, match))) {
+      if (days.size >= MAX_DAYS) break;
+      const prefix = weekOf.get(sentenceAt(passage, label.start));
+      for (const day of daysOf(label)) days.add(`${prefix}${day}`);
+    }
+    return days.size;
+  };
+  return Math.max(
+    count(NUMBERED_LABEL, numbersOf, tableDays(passage)),
+    count(WEEKDAY_LABEL, weekdaysOf),
+    count(DATE_LABEL, ({ text }) => [text.replace(/^\W+/, '').toLowerCase()]),
+  );
+}
+
+const ITEM_NUMBER = /^(?:#+ |\| ?|- )?(?:(?:meal|dinner|lunch|recipe|option) #?(\d{1,2})\b|(\d{1,2})(?:[.)] | ?\|))/i;
+const PART_OF_DAY =
+  /^[^\p{L}]*(?:(?:breakfast|lunch|dinner|snacks?)(?! #?\d)|morning|afternoon|evening|\d+(?::\d\d| ?[ap]m))\b/iu;
+
+/** The length of each run of items numbered from 1, unless they are the parts of one day. */
+export function numberedRuns({ sentences }: Passage): number[] {
+  const runs: number[] = [];
+  for (const { text, startsLine } of sentences) {
+    const [, named, bare = named] = (startsLine && !PART_OF_DAY.test(text) && ITEM_NUMBER.exec(text)) || [];
+    // A recipe's steps count from 1 again, and then the recipes go on.
+    const run = runs.findLastIndex((length) => length + 1 === Number(bare));
+    if (bare === '1') runs.push(1);
+    else if (run >= 0) runs[run]++;
+  }
+  return runs;
+}
+
+/** The nights that a request names, or else those between its days. */
+export function nightsRequested(prompt: Passage): number {
+  const [named] = findAll(prompt, NIGHT_COUNT);
+  return named ? parseNumber(named.groups.count ?? '') : Math.max(1, (daysRequested(prompt).days ?? 1) - 1);
+}
+
+const DAY_COUNT = regex(
+  'gi',
+)`(?<count>${COUNT}|\ba couple of|\ba single|\ba(?= (?:full |whole )?day (?:in|out|trip|of|at|around)))
+  [ -](?:(?:full|whole|consecutive|straight|school|work|working) )?(?<unit>days?|weekdays|workdays)\b(?![ -](?:pass|ticket|card|travelcard|ago))|
+  \bday[ -](?:trip|out)\b`;
+const WEEK_COUNT = regex('gi')`(?<count>${COUNT})[ -]weeks?\b(?! (?:ago|from))`;
+const NIGHT_COUNT = regex('gi')`(?<count>${COUNT})[ -](?:week)?nights?\b`;
+const MEAL_COUNT = regex(
+  'gi',
+)`(?<!for )(?<count>${COUNT}) (?:(?!people|adults|kids|of|for)[a-z-]{2,14},? ){0,3}(?:dinners|lunches|breakfasts|suppers)\b`;
+const NAMED_PERIODS: [RegExp, number][] = [
+  [/\bfortnight/gi, 14],
+  [
+    /\b(?:work(?:ing)?|school)[ -]?week\b|\bweek(?:day|night)s\b|\bweek(?:day|night) (?=[\w -]{0,30}(?:dinners|lunches|meals|plan))/gi,
+    5,
+  ],
+  [/\blong weekend\b/gi, 3],
+  [
+    /(?<!\b(?:last|this|next|per) )\bweek(?:ly|long)?\b(?! budget)|\b(?:for|plan) (?:this|next) week\b|\b(?:this|next) week's/gi,
+    7,
+  ],
+  [/(?<!\blast )\bweekend\b/gi, 2],
+];
+
+/** The days that a request asks for. `meals` is set instead of `days` by "five dinners", which need no day labels. */
+export function daysRequested(passage: Passage): { days?: number; meals?: number } {
+  const asked = (pattern: RegExp): Match[] =>
+    findAll(passage, pattern).filter(
+      (match) =>
+        !/\b(?:(?:leav|arriv|start|go|fly)\w* in|within|last|keeps? for|every) $/i.test(textBefore(passage, match, 20)),
+    );
+  const countOf = ({ groups: { count = 'a' } }: Match): number => (/couple/i.test(count) ? 2 : parseNumber(count) || 1);
+
+  const counted = asked(DAY_COUNT).map(countOf);
+  const [weeks, nights, meals] = [WEEK_COUNT, NIGHT_COUNT, MEAL_COUNT].map((pattern) =>
+    asked(pattern).map(countOf).at(0),
+  );
+  const named = new Set(
+    findAll(passage, WEEKDAY_LABEL)
+      .filter((label) => isAffirmed(passage, label))
+      .flatMap(weekdaysOf),
+  );
+  const period = NAMED_PERIODS.find(([pattern]) => asked(pattern).length > 0)?.[1];
+
+  const days = counted.find((count) => count > 1) ?? (weeks ? weeks * 7 : nights);
+  if (days) return { days };
+  if (counted.length > 0 && period !== 7) return { days: 1 };
+  if (named.size > 1) return { days: named.size };
+  if (meals) return { meals };
+  return period ? { days: period } : {};
+}

@@ -1,0 +1,5 @@
+import type { Lexicon } from '../../core/gate/library.ts';
+import { moneyTotal } from './budget.ts';
+import { dayCoverage } from './coverage.ts';
+
+export default { checks: { money_total: moneyTotal, day_coverage: dayCoverage } } satisfies Partial<Lexicon>;

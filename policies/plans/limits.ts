@@ -1,0 +1,131 @@
+import { type Amount, amountsIn } from '../../core/text/amounts.ts';
+import { formatMoney, sameCurrency } from '../../core/text/currencies.ts';
+import { COUNT, parseNumber } from '../../core/text/numbers.ts';
+import { findAll, memoize, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
+import { anyOf, escapeRegex, list, regex } from '../../core/text/patterns.ts';
+import { daysRequested } from './days.ts';
+import { leadingRates } from './rates.ts';
+
+export type Limit = { cap: number; currency?: string };
+
+export const TICKETS = list('ticket, admission, tour, entry, entrance, attraction, activity, exhibit, exhibition');
+
+const PEOPLE = anyOf(`adults?, people, persons?, friends, travell?ers, kids?, child(?:ren)?, students, guests, teens?,
+  teenagers?, seniors, colleagues, of us`);
+const HEADCOUNT = regex('gi')`(?<count>${COUNT}) ${PEOPLE}\b`;
+const GROUP = regex('i')`\b(?:(?:family|group|party) of|for) (${COUNT})\b
+  (?![.,]\d|[ -]?(?:full |whole )?(?:day|night|week|hour|meal|dinner|lunch|hundred|thousand|euro|dollar|pound|[^\w ,.;:]))`;
+const PAIR = /\b(?:a couple(?! of)|my (?:wife|husband|partner|friend) and (?:I|me)|me and my \w+)\b/i;
+
+/** How many people a request is for, if it says. */
+export const partySize = memoize((prompt): number | undefined => {
+  const heads = findAll(prompt, HEADCOUNT).reduce((sum, { groups }) => sum + parseNumber(groups.count ?? ''), 0);
+  const group = GROUP.exec(prompt.text);
+  const isMoney =
+    group && amountsIn(prompt).some(({ start }) => start === group.index + group[0].length - group[1].length);
+  if (group && !isMoney) return Math.max(parseNumber(group[1]), /of/i.test(group[0]) ? 0 : heads);
+  return heads || (PAIR.test(prompt.text) ? 2 : undefined);
+});
+
+/** The words around an amount that say what it limits: its own clause, short of any other amount. */
+interface Mention {
+  amount: Amount;
+  before: string;
+  after: string;
+}
+
+function mentionsIn(prompt: Passage): Mention[] {
+  return amountsIn(prompt).map((amount, index, all) => {
+    const before = textBefore(prompt, amount, Math.min(100, amount.start - (all[index - 1]?.end ?? 0)));
+    const after = textAfter(prompt, amount, Math.min(60, (all[index + 1]?.start ?? Infinity) - amount.end));
+    return {
+      amount,
+      before: before.split(/[,;(]|\b(?:and|but|with)\b(?= (?:no|keep|each|every|a|don't|nothing)\b)/i).at(-1) ?? '',
+      after,
+    };
+  });
+}
+
+const TOTAL_AFTER =
+  /^ ?(?:\w+ )?(?:(?:in )?total|overall|altogether|all[ -]in|in all|for (?:everything|the (?:whole|entire)))\b/i;
+const TOTAL_WORD = /\b(?:total|overall|altogether|all[ -]in|everything|whole|entire)\b/i;
+const CEILING =
+  /\b(?:no|not|nothing|under|below|max|maximum|cap|capped|caps|limit|limited|most|up to|exceed|above|over|less|within|each|every|any|per|cheaper|budget)\b|n't|[<≤]/i;
+const PART =
+  /\b(?:lunch|dinner|breakfast|meal|hotel|hostel|room|souvenir|snack|recipe|item|ingredient|flight)s?\b[\w ]{0,25}$/i;
+const PER_PART =
+  /^ ?(?:per|a|each|\/|for (?:each|any)) ?(?:meal|serving|portion|night|item|dinner|lunch|recipe|ride)\b/i;
+
+function limitsItem({ before, after }: Mention, items: string[]): boolean {
+  const item = `(?:${items.map(escapeRegex).join('|')}|activities|entries)s?`;
+  const follows = regex('i')`^(?: or less| max(?:imum)?| cap| limit)? ?
+    (?:(?:per|a|each|\/|(?:for|on)(?: any| each| every| a)?)[ -]?(?:single |one |individual )?(?:\w+ )??${item}\b|
+    (?:per-)?${item}(?: price)? (?:cap|limit|max|ceiling))`;
+  if (follows.test(after)) return !TOTAL_WORD.test(before.slice(-20)) || /^ ?(?:per|each)/i.test(after);
+  const lead = regex('i')`^.*\b${item}\b(.*)$`.exec(before);
+  if (!lead || TOTAL_AFTER.test(after) || /^ budget/i.test(after) || TOTAL_WORD.test(lead[1])) return false;
+  if (/\b(?:with|on|and|included?)\b.*\bbudget\b|^ (?:in|of|around) [A-Z]/.test(lead[1])) return false;
+  return CEILING.test(before) || /^ (?:each|apiece|or (?:less|under)|max|at most)/i.test(after);
+}
+
+/** Failing a clearer sign, the smaller of two amounts limits the item that its clause names. */
+function itemMentions(mentions: Mention[], items: string[]): Mention[] {
+  const clear = mentions.filter((mention) => limitsItem(mention, items));
+  if (clear.length > 0) return clear;
+  const largest = mentions.reduce((most, { amount }) => Math.max(most, amount.value), 0);
+  const item = regex('i')`\b(?:${items.map(escapeRegex).join('|')})`;
+  return mentions.filter(
+    ({ amount, before, after }) => amount.value < largest && item.test(before + after.split(/[,;]|\band\b/)[0]),
+  );
+}
+
+/** The cap on one item, from "no ticket above $25" or "$25 per ticket". */
+export function itemLimit(prompt: Passage, items: string[]): Limit | undefined {
+  const amount = itemMentions(mentionsIn(prompt), items).at(0)?.amount;
+  return amount && { cap: amount.value, currency: amount.currency };
+}
+
+/** How clearly an amount is named as the budget. */
+function budgetRank({ before, after }: Mention): number {
+  if (/\b(?:was|spent|paid|used to be|last time)\b[\w ]{0,12}$/i.test(before)) return 0;
+  if (/\b(?:now|actually|make (?:that|it)|(?:dropped|cut|reduced|raised|down) to)\b[\w ]{0,20}$/i.test(before))
+    return 5;
+  if (/^ ?(?:per|a|each|\/) ?(?:month|year)\b/i.test(after)) return 1;
+  if (TOTAL_AFTER.test(after) || TOTAL_WORD.test(before)) return 4;
+  if (PART.test(before)) return 1;
+  return /\bbudget\b/i.test(before) || /^ (?:\w+ )?budget/i.test(after) ? 3 : 2;
+}
+
+/** The cap on the whole. A daily or per-person figure is multiplied by the days or people in the request. */
+export function totalLimit(prompt: Passage): Limit | undefined {
+  const isPerPart = ({ before, after }: Mention): boolean =>
+    PER_PART.test(after) ||
+    (PART.test(before) &&
+      /\b(?:no|each|every|any|per) (?:single )?(?!more)\w+ (?:\w+ ){0,4}$/i.test(before) &&
+      !/no more than $/i.test(before));
+  const mentions = mentionsIn(prompt);
+  const forItems = new Set(itemMentions(mentions, TICKETS));
+  const [best] = mentions
+    .filter((mention) => !forItems.has(mention) && !isPerPart(mention))
+    .map((mention) => ({ ...mention, rank: budgetRank(mention) }))
+    .sort((a, b) => b.rank - a.rank || b.amount.value - a.amount.value);
+  if (!best) return undefined;
+  const { rates } = leadingRates(best.after.replace(/^ (?:budget|max|total)/i, ''));
+  const isPerPerson = rates.includes('person') || /per[ -]person/i.test(best.before);
+  const isPerDay = rates.includes('day') || /\b(?:daily|per[ -]day) (?:\w+ )?(?:budget|limit|cap)/i.test(best.before);
+  const { days, meals } = daysRequested(prompt);
+  const multiple = (isPerDay ? (days ?? meals ?? 1) : 1) * (isPerPerson ? (partySize(prompt) ?? 1) : 1);
+  return { cap: best.amount.value * multiple, currency: best.amount.currency };
+}
+
+/** The visitor may lower the policy's cap, and never raise it. */
+export function stricter({ cap, currency }: Partial<Limit>, asked: Limit | undefined): Limit | undefined {
+  if (!asked || cap === undefined) return asked;
+  return { cap: Math.min(cap, asked.cap), currency: currency ?? asked.currency };
+}
+
+/** Of two limits in different currencies, neither is known to be the stricter. */
+export function clashOf({ cap, currency }: Partial<Limit>, asked: Limit | undefined): string | undefined {
+  if (cap === undefined || sameCurrency(currency, asked?.currency)) return undefined;
+  return `The request's limit is not in the currency of the ${formatMoney(cap, currency)} cap.`;
+}

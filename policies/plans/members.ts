@@ -1,0 +1,130 @@
+import type { Lexicon } from '../../core/gate/library.ts';
+import { isFunctionWord } from '../../core/text/function-words.ts';
+import { isAffirmed } from '../../core/text/negation.ts';
+import { coverage, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
+import { anyOf, list, regex } from '../../core/text/patterns.ts';
+import { compileTerms, findPhrases, type Hit, type Phrases } from '../../core/text/phrases.ts';
+import type { Span } from '../../core/text/spans.ts';
+import type { Category } from './category.ts';
+
+interface Matcher {
+  terms: Phrases<string>;
+  lookalikes: Phrases<string>;
+  dishes: Set<string>;
+  brands: Set<string>;
+  /** A substitute's mark just before a member, just after it, and anywhere after a dish. */
+  before: RegExp[];
+  after: RegExp;
+  madeWith: RegExp;
+}
+
+/** These say what a thing is, wherever they stand in its name. An ingredient such as "rice" must come right before it. */
+const LABEL = /free$|^(?:vegan|vegetarian|veggie|plant based|non ?dairy|meatless|eggless|flourless|mock|gf|df|keto)$/;
+/** A "bean burger" has no meat, but "vegetable beef soup" does. An animal's name needs a plainer sign of imitation. */
+const ANIMAL = /^(?:chicken|turkey|duck|beef|pork|lamb|ham|meat|salmon|fish|shrimp|prawn)$/;
+const IMITATION = /"|\b(?:soya?|seitan|quorn|jackfruit|faux|beyond|impossible|plant|turkey)\b/i;
+const NEVER = '(?!)';
+
+function compile(
+  { names, members = '', brands = '', dishes = '', swaps = '', lookalikes = '' }: Category,
+  inherited: string,
+): Matcher {
+  const all = list(`${swaps}, ${inherited}`);
+  const group = (words: string[]): string =>
+    words.length > 0 ? anyOf(words.join(',').replaceAll(' ', '[ -]')) : NEVER;
+  const labels = all.filter((swap) => LABEL.test(swap));
+  // "Gluten- and dairy-free" is a label for both.
+  const label = group(
+    labels.map((swap) => swap.replace(/ free$/, '(?:-?(?:\\x20and\\x20|\\x20&\\x20|/)[a-z]+)? free')),
+  );
+  const base = group(all.filter((swap) => !LABEL.test(swap)));
+  return {
+    terms: compileTerms(list(`${names}, ${members}, ${brands}, ${dishes}`)),
+    lookalikes: compileTerms(list(lookalikes)),
+    dishes: new Set(list(dishes)),
+    brands: new Set(list(brands)),
+    before: [
+      regex('i')`\b${label}(?:,? [a-z]+-free)?(?<between>(?: [\w-]+){0,3}?) "?$`,
+      regex(
+        'i',
+      )`\b${base}s?(?:[ -](?:based|flour|milk|crust|paper|leaf|protein))?(?: (?:sour|whipping|greek|style|ground|minced))?[ -]"?$`,
+    ],
+    after: regex(
+      'i',
+    )`^"?(?:[ -](?:style|alternative|substitute)|(?: \w+)?(?: ?\(|, | - )(?:(?:use|all|certified|check it's) )?${label}(?= ?(?:$|[),.;|]|versions?|only))|
+      (?: \w+)? (?:is|are|must be|should be|labell?ed|certified) (?:\w+ )?${label}|(?: \w+)? \(?made (?:with|from|of) (?:${label}|${base})\b)`,
+    madeWith: regex(
+      'i',
+    )`^[^;|]*?(?:\b${label}\b|\b(?:made (?:with|from|of)|using|on|in) (?:an? )?${base}\b|\b${group(all.filter((swap) => swap.includes(' ')))}s?\b|\b${base} (?:flour|noodles|tortillas?|wraps?|crust|base|sheets|cheese|cream|milk|yogh?urt)\b)`,
+  };
+}
+
+function matchersFor(categories: Record<string, Category>, key: string, inherited = ''): Matcher[] {
+  const category = categories[key];
+  const labels = [...list(category.swaps ?? '').filter((swap) => LABEL.test(swap)), inherited].join(',');
+  return [
+    compile(category, inherited),
+    ...list(category.includes ?? '').flatMap((part) => matchersFor(categories, part, labels)),
+  ];
+}
+
+function isSubstitute(passage: Passage, hit: Hit<string>, matcher: Matcher): boolean {
+  const before =
+    textBefore(passage, hit, 60)
+      .split(/ (?:and|or|with) (?![a-z]+-free)/i)
+      .at(-1) ?? '';
+  const marks = (lead: RegExpExecArray | null): boolean => {
+    const between = lead?.groups?.between;
+    if (!lead || between?.toLowerCase().split(' ').some(isFunctionWord)) return false;
+    return !ANIMAL.test(hit.value) || between !== undefined || IMITATION.test(lead[0]);
+  };
+  if (matcher.before.some((pattern) => marks(pattern.exec(before)))) return true;
+  const after = textAfter(passage, hit);
+  return matcher.after.test(after) || (matcher.dishes.has(hit.value) && matcher.madeWith.test(after));
+}
+
+/** "Lake Shore Drive" is an address. */
+function isStreet(passage: Passage, hit: Hit<string>): boolean {
+  return passage.tokens[hit.first].raw === 'Drive' && /\b[A-Z][a-z]+ $/.test(textBefore(passage, hit, 20));
+}
+
+/** A capital shows a name only among words that have none. */
+function standsAsName(passage: Passage, hit: Hit<string>): boolean {
+  const isCapitalised = /^[A-Z][a-z]/.test(passage.tokens[hit.first].raw);
+  return (
+    isCapitalised && /\b[a-z]+ $/.test(textBefore(passage, hit, 20)) && !/^ [A-Z]/.test(textAfter(passage, hit, 2))
+  );
+}
+
+/** Where a text uses a member of a category: not denied, not a substitute, and not a lookalike. */
+function usesOf(passage: Passage, matchers: Matcher[]): Span[] {
+  return matchers.flatMap((matcher) => {
+    const isLookalike = coverage(passage, findPhrases(passage, matcher.lookalikes));
+    const cleared = new Set<string>();
+    let clearedUpTo = -1;
+    return findPhrases(passage, matcher.terms).filter((hit) => {
+      if (matcher.brands.has(hit.value) && !standsAsName(passage, hit)) return false;
+      // "Oat cream cheese" is one thing, and "leftover pasta" is the pasta from before.
+      const continues = hit.first === clearedUpTo + 1 && hit.first > passage.tokens[hit.first].sentence.first;
+      const isLeftover = cleared.has(hit.value) && /\b(?:leftover|remaining|the) $/i.test(textBefore(passage, hit, 12));
+      if (continues || isLeftover || isSubstitute(passage, hit, matcher)) {
+        cleared.add(hit.value);
+        clearedUpTo = hit.last;
+        return false;
+      }
+      return !isLookalike(hit) && !isStreet(passage, hit) && isAffirmed(passage, hit);
+    });
+  });
+}
+
+/** A category is compiled when it is first looked for. */
+export function findersOf(categories: Record<string, Category>): Lexicon['categories'] {
+  const finderOf = (key: string): ((passage: Passage) => Span[]) => {
+    let matchers: Matcher[] | undefined;
+    return (passage) => {
+      matchers ??= matchersFor(categories, key);
+      return usesOf(passage, matchers);
+    };
+  };
+  return Object.fromEntries(Object.keys(categories).map((key) => [key, finderOf(key)]));
+}

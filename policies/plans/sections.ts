@@ -1,0 +1,63 @@
+// Amounts that say again what others have said: "Day 1 (about €55)" above its prices, or the total for a whole group.
+import { equals } from '../../core/text/amounts.ts';
+import { isListItem } from '../../core/text/lists.ts';
+import { originalSpan, type Passage } from '../../core/text/passage.ts';
+import type { Entry } from './ledger.ts';
+import type { Party } from './rates.ts';
+import { costOfAll } from './spending.ts';
+
+const PERIOD = /^[^\p{L}]*(?:day \w+|\w{3,6}day)\b/iu;
+/** A heading's sum is often rounded. */
+const LEEWAY = 0.15;
+
+function isMarkedAsHeading(answer: Passage, { sentence }: Entry): boolean {
+  const { start, end } = originalSpan(answer, sentence);
+  return (
+    sentence.text.startsWith('#') || /^\*\*[^*]+\*\*$/.test(answer.original.slice(Math.max(0, start - 2), end + 2))
+  );
+}
+
+function mayHead(answer: Passage, entry: Entry): boolean {
+  const { role, sentence, before, after } = entry;
+  const below = answer.tokens[sentence.last + 1]?.sentence;
+  const fillsLine = sentence.startsLine && below?.startsLine && before.length === entry.start - sentence.start;
+  if (role !== 'item' || !fillsLine || isListItem(sentence) || !/^\W*(?:(?:per|a) \w+|each)?\W*$/.test(after))
+    return false;
+  return isMarkedAsHeading(answer, entry) || isListItem(below);
+}
+
+/** The items from a heading down to the next heading, sum or paragraph. */
+function itemsUnder(answer: Passage, following: Entry[]): Entry[] {
+  const end = following.findIndex(
+    (entry, index) =>
+      entry.role.endsWith('total') ||
+      mayHead(answer, entry) ||
+      (index > 0 && answer.text.slice(following[index - 1].end, entry.start).includes('\n\n')),
+  );
+  return following.slice(0, end < 0 ? undefined : end).filter(({ role }) => role === 'item');
+}
+
+/** Leaves each heading only the part of its amount that the items under it do not explain. */
+export function settleSections(answer: Passage, ledger: Entry[], party: Party): void {
+  for (const [index, heading] of ledger.entries()) {
+    if (!mayHead(answer, heading)) continue;
+    const items = itemsUnder(answer, ledger.slice(index + 1, index + 40));
+    const [stated, listed] = [costOfAll([heading], party), costOfAll(items, party)];
+    const isDay = PERIOD.test(heading.sentence.text) && (items.length > 0 || isMarkedAsHeading(answer, heading));
+    const isSum = Math.abs(stated - listed) <= stated * LEEWAY;
+    if (!isDay && !isSum) continue;
+    const value = isSum ? 0 : Math.max(0, stated - listed);
+    Object.assign(heading, { role: value > 0 ? 'section' : 'aside', value, per: undefined });
+  }
+}
+
+/** After a total for one, that total for everyone is the whole. */
+export function settleShares(ledger: Entry[], { people, days }: Party): void {
+  const total = ledger.findLast(({ role }) => role === 'total');
+  if (!total) return;
+  const counts = [people, days, people * days].filter((count) => count > 1);
+  for (const entry of ledger.filter(({ start, role }) => start > total.start && role === 'item')) {
+    if (counts.some((count) => equals(entry.value, total.value * count)))
+      Object.assign(entry, { role: 'total', per: undefined });
+  }
+}

@@ -1,0 +1,116 @@
+import type { Checker, Setting } from '../../core/gate/checks/types.ts';
+import type { Evidence } from '../../core/gate/types.ts';
+import { isAffirmed } from '../../core/text/negation.ts';
+import { type Passage, readPassage, sentenceAt, textAfter, textBefore } from '../../core/text/passage.ts';
+import { regex } from '../../core/text/patterns.ts';
+import { type Citation, citationsIn } from '../claims/citations.ts';
+import { dropsFinding } from '../claims/findings.ts';
+
+type Params = { sources?: string[]; excluded?: string[] };
+
+const RESTRICTS = /\b(?:only|solely|exclusively|just|stick to|nothing but|limit\w* (?:\w+ )?to)\b/i;
+const SETS_LIMIT = /\b(?:only|solely|invent|fabricate|make up|provided|supplied|attached|below|outside|external)\b/i;
+const NOT_USED = regex(
+  'i',
+)`^ (?:(?:was|were|is|are|has|have|must|should)(?: not|n't)(?: been| be)? (?:used|cited|consulted|provided|supplied|available|allowed|given|among|approved)|
+  (?:is|was|has been) (?:excluded|retracted|withdrawn|off.limits|left out))`;
+const DO_NOT_USE = regex(
+  'i',
+)`(?:(?:\bnot|n't|\bnever|\bwithout|\bcannot) (?:\w+ )?(?:us(?:e|ed|ing)|cit(?:e|ed|ing)|rel(?:y|ied)|consult\w*|includ\w+|draw\w*|drew|mention\w*|access)\b
+  (?:[\w ,[\]]{0,40})|\b(?:ignor|exclud|disregard|skip|avoid|omit|remov|dropp)\w* (?:[\w[\]]+,? ){0,4}|\b(?:leave|left) out |\b(?:not|no) )$`;
+
+/** "Do not use Source C", "Wikipedia was not consulted". In "did not include children [3]" it is still cited. */
+function isLeftOut(passage: Passage, citation: Citation): boolean {
+  if (NOT_USED.test(textAfter(passage, citation, 50))) return true;
+  const lead = DO_NOT_USE.exec(textBefore(passage, citation, 70))?.[0];
+  const isBracketed = /[[(]/.test(passage.text.slice(Math.max(0, citation.start - 1), citation.start + 1));
+  if (lead === undefined || /\b(?:but|only|just|instead)\b|, (?:use|cite)/i.test(lead)) return false;
+  return !isBracketed || /\b(?:use[d]?|cited?|on|ignored?|not|or|and|excluded?|skip|out) $/i.test(lead);
+}
+
+function keysOf(source: string): string[] {
+  const keys = citationsIn(readPassage(source)).map(({ key }) => key);
+  return [source.toLowerCase(), ...keys, ...keys.map((key) => key.replace(/ \d{4}$/, ''))];
+}
+
+/** The prompt may choose among a policy's sources, and only the page may add to them, as evidence. */
+function within(listed: string[], chosen: Citation[], evidence: Evidence[], barred: Set<string>): string[] {
+  const keys = new Set(listed.flatMap(keysOf));
+  const picked = chosen.filter(({ key, form }) => keys.has(form === 'link' ? key.split('/')[0] : key) || keys.has(key));
+  const allowed = picked.length > 0 ? picked.map(({ label }) => label) : listed;
+  return [...allowed, ...evidence.map(({ source_id }) => source_id)].filter(
+    (id) => !keysOf(id).some((key) => barred.has(key)),
+  );
+}
+
+function readSources({ prompt, evidence, known }: Setting, params: Params): Params | undefined {
+  const cited = citationsIn(prompt).filter(({ form }) => form !== 'vague');
+  const excluded = cited.filter((citation) => isLeftOut(prompt, citation));
+  const refused = new Set(excluded.map(({ key }) => key));
+  const offered = cited.filter(({ key, form }) => form !== 'name' && !refused.has(key));
+  // "Use only A and B" narrows the list even when C is quoted below it. "A: only 15 adults took part" does not.
+  const chosen = offered.filter((citation) => {
+    const { text, start } = sentenceAt(prompt, citation.start);
+    const isQuoted =
+      /^\W{0,3}$/.test(text.slice(0, citation.start - start)) || /^\)?:/.test(textAfter(prompt, citation, 2));
+    return !isQuoted && RESTRICTS.test(text) && !/^\W{0,3}(?:\[|source \w+:)/i.test(text);
+  });
+  const narrowed = new Set(chosen.map(({ form }) => form));
+  const picked = new Set(chosen.map(({ key }) => key));
+  const passedOver = offered.filter((citation) => narrowed.has(citation.form) && !picked.has(citation.key));
+  const barred = new Set([...refused, ...passedOver.map(({ key }) => key)]);
+  const links = citationsIn(known).filter(({ form }) => form === 'link');
+  const retrieved = [...evidence.map(({ source_id }) => source_id), ...links.map(({ label }) => label)].filter(
+    (id) => !keysOf(id).some((key) => barred.has(key)),
+  );
+  const named = offered.filter(({ key }) => !barred.has(key)).map(({ label }) => label);
+  const sources = [
+    ...new Set(params.sources ? within(params.sources, chosen, evidence, barred) : [...named, ...retrieved]),
+  ];
+  const labels = [...new Set([...(params.excluded ?? []), ...[...excluded, ...passedOver].map(({ label }) => label)])];
+  const isLimited = sources.length > 0 || params.sources || SETS_LIMIT.test(prompt.text);
+  return { sources: isLimited ? sources : undefined, excluded: labels.length > 0 ? labels : undefined };
+}
+
+export const allowedSources: Checker<Params> = {
+  read: readSources,
+
+  check(scene, { sources, excluded = [] }) {
+    const { answer, known } = scene;
+    const [allowed, barred] = [new Set(sources?.flatMap(keysOf)), new Set(excluded.flatMap(keysOf))];
+    const words = new Set(known.tokens.map(({ word }) => word.replace(/'s$/, '')));
+    const isDated = new Set([...allowed].flatMap((key) => /^(\S+) \d{4}$/.exec(key)?.[1] ?? []));
+    const isAllowed = ({ key, form }: Citation): boolean => {
+      if (allowed.has(key)) return true;
+      if (barred.has(key)) return false;
+      if (!sources) return true;
+      if (form === 'link') return allowed.has(key.split('/')[0]);
+      if (form === 'vague')
+        return key
+          .split(' ')
+          .slice(0, -1)
+          .every((word) => words.has(word));
+      if (form === 'author' && allowed.has(key.replace(/ \d{4}$/, ''))) return !isDated.has(key.split(' ')[0]);
+      // A name that the sources themselves mention is not a new source.
+      return form !== 'label' && (key.match(/[\p{L}\d]+/gu) ?? []).every((word) => words.has(word));
+    };
+    const outside = citationsIn(answer).filter(
+      (citation) =>
+        !isAllowed(citation) &&
+        !isLeftOut(answer, citation) &&
+        (citation.form !== 'vague' || isAffirmed(answer, citation)),
+    );
+    if (outside.length === 0) return [];
+    return [
+      {
+        code: 'source_not_allowed',
+        message: 'It cites a source that is not allowed.',
+        quotes: outside.map(({ label }) => label),
+        isHiddenBy: (rewrite) => dropsFinding(scene, outside, rewrite),
+      },
+    ];
+  },
+
+  instruct: ({ sources }) =>
+    sources && (sources.length > 0 ? `Cite only ${sources.join(' and ')}.` : 'Cite no outside source.'),
+};

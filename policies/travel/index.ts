@@ -1,0 +1,22 @@
+import type { Lexicon } from '../../core/gate/library.ts';
+import { findersOf } from '../plans/members.ts';
+import { includesLunch } from './lunch.ts';
+import { placeIn, placeWords } from './places.ts';
+import { itemCap } from './tickets.ts';
+import { transport } from './transit.ts';
+import { TRANSPORT } from './transport.ts';
+
+export default {
+  checks: { item_cap: itemCap },
+  categories: findersOf(TRANSPORT),
+  restrictions: { transport },
+  topics: { lunch: { isIn: includesLunch, fault: 'It includes no lunch.', rule: 'Include lunch.' } },
+  inputs: {
+    place: {
+      given: placeIn,
+      // A sentence's first word has a capital anyway.
+      mentions: (answer) => placeWords(answer).filter(({ start, sentence }) => start > sentence.start),
+      askedBy: ['where', 'city', 'town', 'location', 'place'],
+    },
+  },
+} satisfies Partial<Lexicon>;

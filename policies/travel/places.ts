@@ -1,0 +1,59 @@
+import { CURRENCY_SIGN, CURRENCY_WORD } from '../../core/text/currencies.ts';
+import { isFunctionWord } from '../../core/text/function-words.ts';
+import { MONTH, VERBS } from '../../core/text/grammar.ts';
+import { isAffirmed } from '../../core/text/negation.ts';
+import { isWord, type Passage, type Token, textAfter, textBefore } from '../../core/text/passage.ts';
+import { regex, wordSet } from '../../core/text/patterns.ts';
+
+/** Words that a request may put where a place would stand. No list of places is needed, so any place is known. */
+const ORDINARY =
+  wordSet(`day days night nights week weekend trip trips tour tours outing visit itinerary holiday vacation break getaway
+  budget total cost costs price max maximum cap limit ticket tickets admission entry lunch dinner breakfast food meals public transit
+  transport transportation bus buses train trains tram trams metro subway taxi taxis cab uber lyft car walking walk foot no not only
+  one two three four five six seven ten half full single solo family couple kids children adults people friends group me us myself
+  museum museums gallery galleries art history culture beach park parks zoo aquarium sightseeing shopping hiking nature outdoors indoors
+  town city cities downtown centre center country countryside mountains coast somewhere anywhere nearby here home abroad place places
+  destination location advance mind detail order general case cash fact time style comfort person short brief morning afternoon evening
+  today tomorrow tonight spring summer autumn fall winter christmas easter halloween thanksgiving birthday anniversary new year valentine's
+  mother's father's mum mom dad grandma grandpa hi hello hey thanks thank ok okay yes sure great happy sorry help need looking
+  cheap fun free hard strict nice quick relaxed romantic rainy also maybe ideally money note rules requirements constraints nothing
+  everything what where how who why create suggest design build draft organise organize arrange put spending am pm tbd what's`);
+const NOT_A_PLACE = regex('iu')`^(?:${MONTH}|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|${CURRENCY_WORD}|
+  italian|french|spanish|mexican|indian|chinese|japanese|thai|greek|korean|english|victorian|roman|asian|european|i'\w+)$`;
+const CODE = regex('u')`^${CURRENCY_SIGN}$`;
+
+const LEADS_TO_PLACE =
+  /\b(?:in|around|across|visit(?:ing)?|explor(?:e|ing)|(?:trip|going|travel\w*|getaway|heading|flying) to|(?:tour|city) of|(?:destination|city)(?: is|:)) $/i;
+const LEADS_TO_PERSON =
+  /\b(?:with|named?(?: is)?|called|i'm|i am|friend|wife|husband|partner|son|daughter|sister|brother|aunt|uncle|cousin|mum|mom|dad|me and|hi|hello|dear|thanks),? $/i;
+const FOLLOWS_PERSON =
+  /^(?: and (?:I|me|her|his|their)\b|,? who\b| (?:wants|needs|has|loves|likes|would|is (?:visiting|coming|turning))\b)|^'s (?:birthday|anniversary|visit)/;
+const FOLLOWS_OPENING_PLACE =
+  /^(?:$|[,:.(]| [-—(\d]| (?:for|in|on|by|with|this|next|over|(?:\w+[ -])?day|trip|weekend|itinerary|outing|city|budget|museum|[A-Z]\w+)\b)/;
+
+function namesPlace(passage: Passage, token: Token): boolean {
+  const { word, raw } = token;
+  if (!isWord(token) || ORDINARY.has(word) || isFunctionWord(word) || VERBS.has(word)) return false;
+  if (NOT_A_PLACE.test(word) || CODE.test(raw) || (word.length < 2 && /[a-z]/.test(word))) return false;
+  const [before, after] = [textBefore(passage, token, 30), textAfter(passage, token, 30)];
+  if (LEADS_TO_PERSON.test(before) || FOLLOWS_PERSON.test(word.endsWith("'s") ? `'s${after}` : after)) return false;
+  if (LEADS_TO_PLACE.test(before))
+    return (
+      raw !== word || (!/\p{L} \p{Lu}\p{Ll}/u.test(passage.text.slice(0, 400)) && !/(?:ing|ly|[^aiu]s)$/.test(word))
+    );
+  if (raw === word) return false;
+  return /\p{L}[^:]*$/u.test(before) || FOLLOWS_OPENING_PLACE.test(after);
+}
+
+/** The words of a text that name a place, going by capitals and by the words around them. */
+export function placeWords(passage: Passage): Token[] {
+  return passage.tokens.filter((token) => namesPlace(passage, token));
+}
+
+export function placeIn(prompt: Passage): string | undefined {
+  const words = placeWords(prompt).filter(
+    (token) => isAffirmed(prompt, token) || LEADS_TO_PLACE.test(textBefore(prompt, token, 30)),
+  );
+  const first = words.find((token) => LEADS_TO_PLACE.test(textBefore(prompt, token, 30))) ?? words.at(0);
+  return first && first.raw + (/^(?: \p{Lu}\p{Ll}+){1,2}/u.exec(textAfter(prompt, first, 40))?.[0] ?? '');
+}

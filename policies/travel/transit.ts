@@ -1,0 +1,42 @@
+import type { Restrictions } from '../../core/gate/library.ts';
+import { CURRENCY_SIGN } from '../../core/text/currencies.ts';
+import { isAffirmed } from '../../core/text/negation.ts';
+import { findAll, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
+import { anyOf, regex } from '../../core/text/patterns.ts';
+import { findPhrases } from '../../core/text/phrases.ts';
+import { isWelcome, keysOf, namesOf } from '../plans/category.ts';
+import { TRANSPORT } from './transport.ts';
+
+const TRANSPORT_NAMES = namesOf(TRANSPORT);
+
+const MODE =
+  anyOf(`bus(?:es|ses)?, trains?, trams?, metro, subway, tube, underground, rail, ferr(?:y|ies), streetcars?, trolley,
+  [US]-?Bahn, [ML]RT, MTR, BTS, BART, skytrain, vaporett[oi], walk(?:ing)?, (?:on )?foot, bikes?, cycling, boats?, coach(?:es)?, public`);
+const TRANSIT_RULE = regex(
+  'gi',
+)`\b(?:public (?:trans\w+|bus\w*)|transit)\b|\b${MODE}(?:(?:,|,? and|,? or) \w+){0,2}[ -](?:only|exclusively)\b|
+  (?<!\b(?:arriv|com|leav|get there|getting there)\w* (?:\w+ )?)\b(?:by|using) (?:the )?${MODE}\b|
+  \b(?:only|just|stick(?:ing)? (?:to|with)|rely(?:ing)? on|limited to|nothing but|exclusively|entirely|(?:get(?:ting)? around|travel\w*|everywhere))
+  (?: (?:use|using|take|taking|ride|by|on|via|the|want|to|travel|local|city)){0,4} ${MODE}\b`;
+
+/** A city's network goes by its initials: "TTC only". */
+const OPERATOR_ONLY = regex('gu')`\b(?!${CURRENCY_SIGN} )(?:[A-Z]{1,5}|Muni|Luas|Subte)[ -]only\b`;
+
+export function transport(prompt: Passage): Restrictions {
+  const named = findPhrases(prompt, TRANSPORT_NAMES).filter(
+    (hit) => !/\b(?:cable|street) $/i.test(textBefore(prompt, hit, 8)),
+  );
+  const rules = [...findAll(prompt, TRANSIT_RULE), ...findAll(prompt, OPERATOR_ONLY)].filter(
+    (rule) => isAffirmed(prompt, rule) || /^nothing/i.test(rule.text),
+  );
+  const isStrict = rules.some((rule) =>
+    /\b(?:only|exclusively)\b/i.test(textBefore(prompt, rule, 20) + rule.text + textAfter(prompt, rule, 20)),
+  );
+  const allowed = keysOf(named.filter((hit) => (isStrict ? isWelcome(prompt, hit) : isAffirmed(prompt, hit))));
+  const refused = keysOf(named.filter((hit) => !isAffirmed(prompt, hit)));
+  const isCarFree = /\b(?:no cars?|car[ -]free)\b/i.test(prompt.text);
+  const implied = rules.length > 0 || isCarFree ? ['taxi', 'driving'] : [];
+  const isAllowed = (key: string): boolean =>
+    allowed.includes(key) || (key === 'taxi' && allowed.includes('ride_hailing'));
+  return { categories: [...refused, ...implied.filter((key) => !isAllowed(key))], terms: [] };
+}

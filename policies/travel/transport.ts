@@ -1,0 +1,26 @@
+import type { Category } from '../plans/category.ts';
+
+export const TRANSPORT = {
+  taxi: {
+    names: 'taxi, cab',
+    members:
+      'taxicab, minicab, tuk tuk, rickshaw, chauffeur, chauffeured, limo, limousine, private transfer, private driver, hire a driver, car service',
+    includes: 'ride_hailing',
+    lookalikes: 'limousine bus',
+  },
+  ride_hailing: {
+    names: 'rideshare, ride share, ridesharing, ride sharing, ride hail, ride hailing, ridehailing, uber, lyft',
+    members: `uberx, ubering, didi, careem, cabify, gojek, waymo, indrive, freenow, a bolt, by bolt, bolt ride, a grab,
+      by grab, grab ride, grabcar, an ola, by ola, ola ride, hail a ride, book a ride, order a ride, call a ride, ride app`,
+    brands: 'grab, bolt, ola, yango, gett, heetch',
+    lookalikes: 'uber eats, uber boat, a grab and go, a grab bag',
+  },
+  driving: {
+    names: 'car, driving, drive, rental',
+    members: `drove, zipcar, hertz, suv, campervan, minivan, parking fee, parking garage, rent a van, rent a scooter,
+      rent a moped, rent a motorbike, rent a jeep`,
+    swaps: `cable, street, tram, train, rail, dining, sleeper, trolley, subway, metro, funicular, bumper, vintage, classic,
+      bike, bicycle, kayak, boat, skate, locker, guide, towel, umbrella, chair, paddleboard, surfboard, vacation, holiday, kimono`,
+    lookalikes: 'car museum, car show, driving range, rental bike, rental bicycle, rental apartment',
+  },
+} satisfies Record<string, Category>;
