@@ -1,4 +1,6 @@
 import { Memo } from '../../../core/memo.ts';
+import { withCommaGroups } from '../../../core/text/amounts.ts';
+import { BELOW_TWENTY, TENS } from '../../../core/text/numbers.ts';
 import { overlaps, type Span } from '../../../core/text/spans.ts';
 import type { Utterance, Word } from '../utterance.ts';
 
@@ -10,9 +12,6 @@ export interface NumberMention extends Span {
 }
 
 const words = (list: string): string[] => list.trim().split(/\s+/);
-const BELOW_TWENTY = words(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-  fifteen sixteen seventeen eighteen nineteen`);
-const TENS = words('twenty thirty forty fifty sixty seventy eighty ninety');
 const IRREGULAR_ORDINALS = new Map(
   Object.entries({
     first: 'one',
@@ -62,8 +61,12 @@ const HEAT =
 const decimalCommas = new Memo<boolean>(8);
 
 function findDigits(original: string, locale: string): NumberMention[] {
-  const text = original.replace(/[\u0660-\u0669\u06f0-\u06f9\uff10-\uff19]/g, (digit) => `${digit.charCodeAt(0) & 15}`);
+  const plain = original.replace(
+    /[\u0660-\u0669\u06f0-\u06f9\uff10-\uff19]/g,
+    (digit) => `${digit.charCodeAt(0) & 15}`,
+  );
   const usesComma = decimalCommas.obtain(locale, () => (0.5).toLocaleString(locale).includes(','));
+  const text = usesComma ? plain : withCommaGroups(plain);
   const [group, point] = usesComma ? ['[. ]', '[,.]'] : [',', String.raw`(?:\.|,(?=\d\d ?€))`];
   // "298K" is a temperature where the words speak of heat, and "2700K" anywhere. "$40k" never is.
   const thousands = String.raw`(?<=[$€£][\d.,]+ ?)k${HEAT.test(text) ? '' : String.raw`|(?<!\d{4} ?)k`}`;
