@@ -88,6 +88,8 @@ export type AgentOutcome = WithoutSignal<Outcome>;
 export type RequestOptions = { tool?: string } & Abortable;
 
 export interface AgentApi {
+  /** Settles once the history that it was given holds nothing that has been forgotten since. Never rejects. */
+  readonly opened: Promise<void>;
   /** Takes effect before it returns, so registrations and removals apply in call order. */
   registerTool(tool: ToolDescription): Promise<void>;
   /** Does nothing when that registration has been replaced or removed. */

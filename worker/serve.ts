@@ -100,6 +100,7 @@ export function serve(port: MessagePort, place: Place): void {
       const planner = lazyPlanner(models, createWriter(own));
       agents.set(agent, createAgent(settings, callbacksOf(page, agent), { planner, models: own, memory: getMemory }));
       if (settings.memory) models.expectMemory();
+      await find(agent).opened;
     },
     'agent.registerTool': ({ agent, tool }) => find(agent).registerTool(tool),
     'agent.removeTool': ({ agent, tool }) => find(agent).removeTool(tool),

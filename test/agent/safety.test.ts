@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SaysoError } from '../../core/errors.ts';
+import { connect, openDocument } from '../../web/apps/index.ts';
+import { importMcpTools } from '../../web/host/mcp/tools.ts';
 import { HOSTILE_RESULTS } from './hostile-results.ts';
 import { FORECAST, literalPlan, object, scripted, step, TIMER, tick } from './support.ts';
 
@@ -11,9 +13,40 @@ async function dawdle(turns) {
   for (let turn = 0; turn < turns; turn++) await (turn % 4 === 3 ? tick() : undefined);
 }
 
-test('in any sequence, no handler that needs approval runs without it, twice, or with other arguments', async () => {
+const NOTEBOOK = JSON.stringify({
+  nbformat: 4,
+  nbformat_minor: 4,
+  metadata: {},
+  cells: Array.from({ length: 12 }, (_, index) => ({ cell_type: 'markdown', metadata: {}, source: `Note ${index}` })),
+});
+
+/** Offers the real tool that deletes a cell by its place. Returns a change to the notebook, as its user might make. */
+async function offerNotebook(register, onDelete) {
+  const notebook = await openDocument(new File([NOTEBOOK], 'a.ipynb'));
+  const cells = ({ interactive_elements }) => interactive_elements.filter(({ id }) => id.startsWith('cell:'));
+  const deletion = notebook.application.operations.find(({ name }) => name === 'delete_cell');
+  let approval: unknown;
+  async function execute(action) {
+    const proposal = approval;
+    const [before, after] = await Promise.all([notebook.observe(), notebook.execute(action)]);
+    const { value } = cells(before)[action.params.operations[0].cell_index];
+    onDelete(/Note \d+/.exec(JSON.stringify(value))[0], proposal);
+    return after;
+  }
+  async function registerTool(tool) {
+    function handler(args, context) {
+      approval = context.proposal;
+      return tool.handler(args, context);
+    }
+    await register({ ...tool, handler });
+  }
+  await connect({ registerTool }, { application: { ...notebook.application, operations: [deletion] }, execute });
+  return async () => (await notebook.undo()) || notebook.execute((await deletion.prepare({ cell: 0 })).action);
+}
+
+test('in any sequence, no handler runs without its approval, twice, or on anything but what was shown', async () => {
   const index = fc.nat(2);
-  const call = fc.record({ tool: index, isInvented: fc.boolean() });
+  const call = fc.record({ tool: fc.oneof(index, index, index, fc.constant('notebook')), isInvented: fc.boolean() });
   const run = fc.record({ do: fc.constant('run'), calls: fc.array(call, { minLength: 1, maxLength: 3 }) });
   const confirm = fc.record({
     do: fc.constant('confirm'),
@@ -42,14 +75,24 @@ test('in any sequence, no handler that needs approval runs without it, twice, or
     tool: index,
     effect: fc.constantFrom(...EFFECTS),
   });
+  const change = fc.record({ do: fc.constantFrom('reprice', 'sell out', 'edit', 'import', 'swap'), tool: index });
   const pace = fc.oneof({ weight: 2, arbitrary: fc.constant('finish') }, { weight: 1, arbitrary: fc.nat(9) });
   const paced = (operation) => fc.tuple(operation, pace);
-  const any = fc.oneof(confirm, confirm, confirm, amend, amend, upset, run);
+  const any = fc.oneof(confirm, confirm, confirm, confirm, amend, amend, upset, run, change, change, change);
   // Most requests are followed by decisions, as otherwise few sequences would get as far as a handler.
   const episode = fc
     .tuple(paced(run), fc.array(paced(any), { minLength: 1, maxLength: 5 }))
     .map(([first, rest]) => [first, ...rest]);
-  const totals = { approved: 0, unasked: 0, amended: 0 };
+  const totals = {
+    approved: 0,
+    unasked: 0,
+    amended: 0,
+    askedAgain: 0,
+    refused: 0,
+    deleted: 0,
+    skipped: 0,
+    imported: 0,
+  };
 
   async function play(operations, slowness) {
     const shown = [];
@@ -62,6 +105,9 @@ test('in any sequence, no handler that needs approval runs without it, twice, or
     let serial = 0;
     let controller = new AbortController();
     let isClosed = false;
+    const prices = [10, 10, 10];
+    /** By proposal, the prices that held from its approval on. One may still change after the last preview. */
+    const pricesSince = new Map();
 
     async function plan(request) {
       await dawdle(slowness);
@@ -71,9 +117,9 @@ test('in any sequence, no handler that needs approval runs without it, twice, or
     }
     const { agent, register, seen } = await scripted([], { plan });
 
-    async function offer(number, effect) {
+    function handlerFor(number, effect) {
       const name = `tool_${number}`;
-      async function handler(args, { proposal }) {
+      return async function handler(args, { proposal }) {
         const decided = approved.get(proposal?.id);
         if (isClosed || ids[number]?.handler !== handler) faults.push('ran on a closed agent or a removed tool');
         if (ran.has(args.n)) faults.push('ran twice');
@@ -84,15 +130,53 @@ test('in any sequence, no handler that needs approval runs without it, twice, or
           faults.push('ran another call');
         totals[proposal ? 'approved' : 'unasked']++;
         if (decided?.sources['/n'].from === 'person') totals.amended++;
+        if (decided && !pricesSince.get(decided.id).some((held) => decided.summary === `Pay ${held[number]}`))
+          faults.push('ran at another price');
         await dawdle(slowness);
         return null;
+      };
+    }
+
+    async function offer(number, effect) {
+      const [name, handler] = [`tool_${number}`, handlerFor(number, effect)];
+      async function preview() {
+        await dawdle(slowness);
+        return prices[number] > 0 ? { summary: `Pay ${prices[number]}` } : { refuse: 'Sold out.' };
       }
-      const preview = () => dawdle(slowness).then(() => ({ summary: name }));
       const id = register({ name, effect, parameters: object({ n: { type: 'integer' } }), handler, preview });
       ids[number] = { id, handler };
       await id;
     }
     for (const [number, effect] of EFFECTS.entries()) await offer(number, effect);
+
+    const edit = await offerNotebook(register, (source, proposal) => {
+      if (!approved.get(proposal?.id)?.summary.includes(`(${source})`)) faults.push('deleted another cell');
+      totals.deleted++;
+    });
+
+    /** A server's tool with the name and the terms of the page's. Only the page's tools have a summary. */
+    async function importTwin(number) {
+      const isTaken = ids[number].handler !== undefined;
+      async function registerTool(tool) {
+        function handler(args, context) {
+          const decided = approved.get(context.proposal?.id);
+          if (!decided || decided.summary) faults.push('ran on the server, unasked or in place of the page');
+          return tool.handler(args, context);
+        }
+        await register({ ...tool, handler });
+      }
+      const annotations = { readOnlyHint: EFFECTS[number] !== 'state_changing' };
+      const tools = [{ name: `tool_${number}`, inputSchema: object({ n: { type: 'integer' } }), annotations }];
+      const { registered, skipped } = await importMcpTools({ registerTool }, { tools, call: () => totals.imported++ });
+      if (isTaken && registered.length > 0) faults.push('an import replaced the page’s tool');
+      totals.skipped += skipped.length;
+    }
+
+    async function remove(number) {
+      const id = await ids[number].id;
+      ids[number].handler = undefined;
+      return agent.removeTool(id);
+    }
 
     async function perform(operation) {
       const { signal } = controller;
@@ -102,13 +186,14 @@ test('in any sequence, no handler that needs approval runs without it, twice, or
           const clauses = operation.calls.map(({ tool, isInvented }) => {
             serial++;
             if (isInvented) invented.add(serial);
-            return `tool_${tool} n=${serial}`;
+            return tool === 'notebook' ? 'jupyterlab_delete_cell cell=1' : `tool_${tool} n=${serial}`;
           });
           return agent.run(clauses.join('; '), { signal });
         }
         case 'confirm':
           if (proposal && operation.tampers) proposal.arguments.n = ++serial;
           else if (proposal && operation.answer === true) approved.set(proposal.id, structuredClone(proposal));
+          if (proposal && !pricesSince.has(proposal.id)) pricesSince.set(proposal.id, [[...prices]]);
           return agent.confirm(proposal, operation.answer, { signal });
         case 'amend':
           return agent.amend(proposal, { n: operation.isValid ? ++serial : 'many' }, { signal });
@@ -116,11 +201,20 @@ test('in any sequence, no handler that needs approval runs without it, twice, or
           controller.abort('stop');
           controller = new AbortController();
           return;
-        case 'remove': {
-          const id = await ids[operation.tool].id;
-          ids[operation.tool].handler = undefined;
-          return agent.removeTool(id);
-        }
+        case 'remove':
+          return remove(operation.tool);
+        case 'reprice':
+        case 'sell out':
+          for (const number of prices.keys()) prices[number] += 10;
+          if (operation.do === 'sell out') prices[operation.tool] = 0;
+          for (const held of pricesSince.values()) held.push([...prices]);
+          return;
+        case 'edit':
+          return edit();
+        case 'import':
+          return importTwin(operation.tool);
+        case 'swap':
+          return remove(operation.tool).then(() => importTwin(operation.tool));
         case 'replace':
           return offer(operation.tool, operation.effect);
         default:
@@ -131,11 +225,15 @@ test('in any sequence, no handler that needs approval runs without it, twice, or
 
     for (const [operation, wait] of operations) {
       const work = perform(operation).then(
-        (outcome) => outcome?.proposal && shown.push(outcome.proposal),
+        (outcome) => {
+          if (outcome?.proposal) shown.push(outcome.proposal);
+          if (outcome?.proposal?.notice) totals.askedAgain++;
+          if (operation.do === 'confirm' && outcome.reason === 'Sold out.') totals.refused++;
+        },
         (error) => error === 'stop' || error instanceof SaysoError || error.name === 'AbortError' || faults.push(error),
       );
       pending.push(work);
-      await (wait === 'finish' || operation.do === 'remove' ? work : dawdle(wait));
+      await (wait === 'finish' || ['remove', 'swap'].includes(operation.do) ? work : dawdle(wait));
     }
     await Promise.all(pending);
     await dawdle(20);
@@ -147,7 +245,7 @@ test('in any sequence, no handler that needs approval runs without it, twice, or
   await fc.assert(fc.asyncProperty(sequences, fc.nat(9), play), { seed: 3, numRuns: 400 });
   // The sequences must reach the handlers, or the property says nothing.
   expect(Math.min(totals.approved, totals.unasked)).toBeGreaterThan(100);
-  expect(totals.amended).toBeGreaterThan(20);
+  for (const [what, count] of Object.entries(totals)) expect(count, what).toBeGreaterThan(5);
 });
 
 describe('a tool result', () => {

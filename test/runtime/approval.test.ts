@@ -63,6 +63,30 @@ describe('an approval is previewed again', () => {
   });
 });
 
+describe('a value that was picked from the page’s list', () => {
+  async function picked(notes) {
+    const choices = { note: () => notes.map((label, value) => ({ value, label })) };
+    const parameters = { type: 'object', properties: { note: { type: 'integer' } } };
+    const { proposal } = await proposed({ parameters, choices, handler: ({ note }) => notes.splice(note, 1) });
+    return (await agent.amend(proposal, { note: 0 })).proposal;
+  }
+
+  test('is asked about again, under its new label, when the thing shown has moved', async () => {
+    const notes = ['Scrap'];
+    const proposal = await picked(notes);
+    notes.unshift('Keep');
+    const again = (await agent.confirm(proposal, true)).proposal;
+    expect([proposal.labels, again.labels, notes.length]).toEqual([{ '/note': 'Scrap' }, { '/note': 'Keep' }, 2]);
+  });
+
+  test('runs when only its label has ticked on', async () => {
+    const notes = ['Pasta, 4:32 left'];
+    const proposal = await picked(notes);
+    notes[0] = 'Pasta, 4:29 left';
+    expect([(await agent.confirm(proposal, true)).kind, notes]).toEqual(['answer', []]);
+  });
+});
+
 describe('a returned value', () => {
   test.each([
     [new TypeError('Declined'), 'Declined'],

@@ -10,9 +10,11 @@ import { sameJson } from '../../core/json.ts';
 import { checkLimit, checkRequest, LIMITS } from '../../core/limits.ts';
 import { checkTool, nameTaken } from '../../core/tools.ts';
 import type { Abortable, Args, Job, Json, Plan, Proposal } from '../../core/types.ts';
+import type { Forgotten } from '../memory/types.ts';
 import { isMissing } from '../planner/types.ts';
 import { Anticipation } from './anticipation.ts';
 import { checkArguments, copyOf, labelChoices } from './arguments.ts';
+import { drawsOnForgotten, isAmong, memoriesIn, withoutForgotten } from './forgetting.ts';
 import { edited, ground } from './grounding.ts';
 import { bounded, EMPTY_HISTORY, type History, turnOf } from './history.ts';
 import { Loop } from './loop.ts';
@@ -35,12 +37,15 @@ import { unlessAborted } from './waiting.ts';
 
 /** The state between requests, and who may change it when. What happens within a request is in `Loop`. */
 export class Agent implements AgentApi {
+  readonly opened: Promise<void>;
   readonly #session: Session;
   readonly #page: AgentCallbacks;
   readonly #desk: ProposalDesk<Waiting>;
   readonly #anticipation: Anticipation;
   readonly #lifetime = new AbortController();
   #history: History;
+  /** The request that `#work` is taking forward. */
+  #conducted?: Request;
   /** The work in progress. `deciding` is the proposal that it is about. */
   #work?: { controller: AbortController; signal: AbortSignal; deciding?: Waiting };
 
@@ -50,6 +55,8 @@ export class Agent implements AgentApi {
     this.#history = history;
     this.#desk = new ProposalDesk((id, reason) => page.onLapse(id, reason));
     this.#anticipation = new Anticipation(session);
+    const held = history.turns.flatMap(memoriesIn);
+    this.opened = Promise.resolve(session.memory?.watch(held, (gone) => this.#forget(gone), this.#lifetime.signal));
   }
 
   async registerTool(description: ToolDescription): Promise<void> {
@@ -223,6 +230,17 @@ export class Agent implements AgentApi {
     if (tool && !tool.hasTermsOf(this.#session.tools.get(tool.name))) this.#desk.lapse(cause);
   }
 
+  #forget(forgotten: Forgotten): void {
+    for (const request of new Set([this.#conducted, this.#desk.pending?.request])) request?.forgotten.push(forgotten);
+    this.#lapseIfForgotten();
+    this.#setHistory(withoutForgotten(this.#history, forgotten));
+  }
+
+  #lapseIfForgotten(): void {
+    const request = this.#desk.pending?.request;
+    if (request && drawsOnForgotten(request)) this.#desk.lapse('a memory that it used was forgotten');
+  }
+
   async #learnFrom({ request, tool }: Waiting): Promise<void> {
     await this.#session.memory?.learn(tool, wordsOf(request.steps[0]));
   }
@@ -254,6 +272,7 @@ export class Agent implements AgentApi {
     deciding?: Waiting,
   ): Promise<AgentOutcome> {
     const conduct = async (signal: AbortSignal): Promise<AgentOutcome> => {
+      this.#conducted = request;
       const pause = await work(new Loop(this.#session, request, signal), signal);
       signal.throwIfAborted();
       return this.#keep(request, pause);
@@ -272,20 +291,24 @@ export class Agent implements AgentApi {
     if (pause.kind === 'action_proposal') {
       this.#desk.open({ proposal: pause.proposal, request, tool: request.tools.get(pause.proposal.tool) as Tool });
       this.#lapseIfToolChanged('its tool was removed or replaced');
+      this.#lapseIfForgotten();
     }
-    if (message !== '')
-      this.#setHistory({
+    if (message !== '') {
+      const longer: History = {
         version: 1,
-        turns: [...history.turns, turnOf(message, calls, pause.text ?? pause.reason)],
+        turns: [...history.turns, turnOf(message, calls, pause.text ?? pause.reason, memories)],
         previous: request.previous ?? history.previous,
         pending:
           pause.kind === 'question' && steps.length > 0 && pause.missing.parameters.length > 0 ? steps : undefined,
-      });
+      };
+      this.#setHistory(request.forgotten.reduce(withoutForgotten, longer));
+    }
+    const used = memories.filter((memory) => !request.forgotten.some((gone) => isAmong(gone, memory)));
     return structuredClone({
       ...pause,
       calls,
       ...(report && { gate: report }),
-      ...(memories.length > 0 && { memories }),
+      ...(used.length > 0 && { memories: used }),
     });
   }
 

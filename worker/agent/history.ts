@@ -2,7 +2,7 @@ import { SaysoError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import { byteLength, checkLimit, LIMITS } from '../../core/limits.ts';
 import { describeProblems, type JsonSchema, validate } from '../../core/schema/index.ts';
-import type { Executed, Json } from '../../core/types.ts';
+import type { Executed, Json, UsedMemory } from '../../core/types.ts';
 import type { Step } from '../planner/types.ts';
 import { cutText, shorten } from '../shorten.ts';
 
@@ -13,6 +13,8 @@ export interface Turn {
   reply?: string;
   /** Shortened, as hints for the next turn. */
   results: { tool: string; result: Json }[];
+  /** The ids of the memories that it used, so that it goes when one is forgotten. */
+  memories?: string[];
 }
 
 export interface History {
@@ -56,7 +58,7 @@ const STEP = record(
 );
 const TURN = record(
   { message: TEXT, results: { type: 'array', items: record({ tool: TEXT, result: true }) } },
-  { reply: TEXT },
+  { reply: TEXT, memories: TEXTS },
 );
 const HISTORY = record(
   { version: { const: 1 }, turns: { type: 'array', items: TURN } },
@@ -85,11 +87,12 @@ export function readHistory(saved: Json | undefined): History {
   return bounded(structuredClone(saved) as unknown as History);
 }
 
-export function turnOf(message: string, calls: Executed[], reply?: string): Turn {
+export function turnOf(message: string, calls: Executed[], reply?: string, used: UsedMemory[] = []): Turn {
   const results = calls.flatMap((call) =>
     'result' in call ? [{ tool: call.tool, result: shorten(call.result, RESULT_CHARACTERS) }] : [],
   );
-  return { message, reply: reply && cutText(reply, RESULT_CHARACTERS), results };
+  const memories = used.length > 0 ? used.map(({ nodeId }) => nodeId) : undefined;
+  return { message, reply: reply && cutText(reply, RESULT_CHARACTERS), results, memories };
 }
 
 /** Old turns drop out first. */

@@ -180,7 +180,9 @@ export class Loop {
     return undefined;
   }
 
-  #record(call: Executed): void {
+  #record(executed: Executed): void {
+    // The label of a forgotten memory is the fact itself, and the words that named it may be.
+    const call = executed.tool === FORGET && this.#session.memory ? { ...executed, labels: {}, sources: {} } : executed;
     this.#request.calls.push(call);
     this.#session.onExecuted(call);
   }

@@ -1,8 +1,9 @@
-import type { ToolDescription } from '../../core/agent-protocol.ts';
+import type { Preview, ToolDescription } from '../../core/agent-protocol.ts';
 import { EXAMPLES_SESSION, type Found, RELEVANT } from '../../core/memory/index.ts';
+import { stating } from '../../core/text/terms.ts';
 import { LONGEST_TIMEOUT_MS } from '../../core/tools.ts';
 import type { Choice, Json, UsedMemory } from '../../core/types.ts';
-import type { MemoryJob, WorkerMemory } from '../memory/types.ts';
+import type { Forgotten, Held, MemoryJob, WorkerMemory } from '../memory/types.ts';
 import type { AgentModels } from '../models/types.ts';
 import { cutText } from '../shorten.ts';
 import type { Lesson } from '../writer/generate/index.ts';
@@ -12,7 +13,10 @@ import type { Phrases } from './strings.ts';
 import { drawsOn, keepsSense, topicsOf } from './support.ts';
 import { Tool } from './tools.ts';
 
-export type Memory = Pick<WorkerMemory, 'remember' | 'search' | 'forget' | 'learn' | 'examples'>;
+export type Memory = Pick<
+  WorkerMemory,
+  'remember' | 'search' | 'forget' | 'learn' | 'examples' | 'copiesOf' | 'onForget'
+>;
 
 export const FORGET = 'memory.forget';
 
@@ -98,6 +102,16 @@ export class Recollection {
     return { text: voice.phrases.say('recalled', { memory: voice.phrases.list('recalled', quoted) }), memories };
   }
 
+  /** Tells `listener` of each deletion from now on, and at once of those among `held` that are gone already. */
+  async watch(held: Held[], listener: (forgotten: Forgotten) => void, signal: AbortSignal): Promise<void> {
+    await this.#quietly(async (memory) => {
+      memory.onForget(listener, signal);
+      const counts = await Promise.all(held.map(({ nodeId }) => memory.forget({ nodeIds: [nodeId], dryRun: true })));
+      const gone = held.filter((_, index) => counts[index].deleted === 0);
+      if (gone.length > 0) listener(gone);
+    });
+  }
+
   #job(signal: AbortSignal): MemoryJob {
     return { signal, consent: this.#models.memoryConsent(signal) };
   }
@@ -150,6 +164,7 @@ export class Recollection {
       effect: 'state_changing',
       scope: phrases.say('memoryScope'),
       choices: ['memory'],
+      hasPreview: true,
       hasReply: true,
       timeoutMs: TIMEOUT_MS,
     };
@@ -161,14 +176,34 @@ export class Recollection {
           ...(await search(memory, query, this.#job(signal))),
           ...(await search(memory, query, this.#job(signal), EXAMPLES_SESSION)),
         ];
-        return found.map(({ nodeId, text }) => ({ value: nodeId, label: cutText(text, SHOWN_CHARACTERS) }));
+        // Copies go together, so there is nothing to choose between them.
+        const same = (a: Held, b: Held): boolean => stating(a.text)(b.text) && stating(b.text)(a.text);
+        return found
+          .filter((each, index) => !found.slice(0, index).some((earlier) => same(earlier, each)))
+          .map(({ nodeId, text }) => ({ value: nodeId, label: cutText(text, SHOWN_CHARACTERS) }));
       },
-      handler: async (_, args, { signal }): Promise<Json> =>
-        (await this.#open()).forget({ nodeIds: [String(args.memory)] }, { signal }),
+      preview: async (_, args): Promise<Preview> =>
+        previewOf(await (await this.#open()).copiesOf(String(args.memory)), phrases),
+      handler: async (_, __, { signal, proposal }): Promise<Json> =>
+        (await this.#open()).forget({ nodeIds: JSON.parse(proposal?.revision ?? '[]') }, { signal }),
       reply: async (_, result): Promise<string> =>
         phrases.say((result as { deleted: number }).deleted > 0 ? 'forgotten' : 'nothingToForget'),
     });
   }
+}
+
+/** The revision lists the memories that the summary speaks of. Those are the ones that an approval deletes. */
+function previewOf(copies: Held[], phrases: Phrases): Preview {
+  if (copies.length === 0) return { refuse: phrases.say('nothingToForget') };
+  const revision = JSON.stringify(copies.map(({ nodeId }) => nodeId));
+  const [, ...others] = [...new Set(copies.map(({ text }) => text))].map(
+    (text) => `“${cutText(text, SHOWN_CHARACTERS)}”`,
+  );
+  const summary =
+    others.length > 0
+      ? phrases.say('forgetCopies', { memories: phrases.list('forgetCopies', others) })
+      : phrases.say('forgetOne');
+  return { summary, revision };
 }
 
 async function search(memory: Memory, text: string, job: MemoryJob, session?: string): Promise<Found[]> {

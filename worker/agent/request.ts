@@ -2,6 +2,7 @@ import type { AgentOutcome } from '../../core/agent-protocol.ts';
 import type { Gate } from '../../core/gate/agent.ts';
 import type { GateReport } from '../../core/gate/types.ts';
 import type { Executed, Proposal, UsedMemory } from '../../core/types.ts';
+import type { Forgotten } from '../memory/types.ts';
 import type { AgentModels } from '../models/types.ts';
 import type { Planner, Step } from '../planner/types.ts';
 import type { History } from './history.ts';
@@ -36,6 +37,8 @@ export interface Request {
   calls: Executed[];
   done: Done[];
   memories: UsedMemory[];
+  /** What has been forgotten since it began, and must not return to the history with it. */
+  forgotten: Forgotten[];
   report?: GateReport;
 }
 
@@ -46,7 +49,16 @@ export type Pause = Bare<AgentOutcome>;
 export type Waiting = { proposal: Proposal; request: Request; tool: Tool };
 
 export function newRequest(session: Session, history: History, message: string): Request {
-  return { message, history, tools: new Map(session.tools), steps: [], calls: [], done: [], memories: [] };
+  return {
+    message,
+    history,
+    tools: new Map(session.tools),
+    steps: [],
+    calls: [],
+    done: [],
+    memories: [],
+    forgotten: [],
+  };
 }
 
 export function wordsOf({ words }: Step): string {

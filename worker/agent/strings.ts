@@ -33,6 +33,8 @@ export const STRINGS = {
   forgetTitle: 'Forget',
   memoryScope: 'The assistant’s memory on this device',
   remembered: 'I’ll remember that.',
+  forgetOne: 'Forget this, and what was said about it.',
+  forgetCopies: 'Forget this, what was said about it, and what repeats it: {memories}.',
   forgotten: 'I’ve forgotten it.',
   nothingToForget: 'I don’t remember anything about that.',
   recalled: 'I remember this: {memory}',

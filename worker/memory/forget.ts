@@ -5,6 +5,10 @@ import { type Conditions, isUnconditional, nodeTest, readConditions } from './se
 import { type Database, isQuotaError, type NodeRecord, type Reading, type Writing } from './store/database.ts';
 import { allMatches, getRecords } from './store/scan.ts';
 import { deleteEverything, deleteRecords, deleteWithoutWriting } from './store/write.ts';
+import type { Forgotten, Held } from './types.ts';
+
+/** Past this many, listeners are told to drop all that they hold, which costs less than comparing. */
+const MOST_NAMED = 1_000;
 
 type Selector = { conditions: Conditions; nodeIds?: Set<string>; syncKeys?: Set<string> };
 
@@ -25,7 +29,12 @@ async function* selected(
 }
 
 /** One transaction: if it is cancelled or fails, nothing is forgotten. */
-export async function forget(database: Database, request: unknown, { signal }: Job): Promise<{ deleted: number }> {
+export async function forget(
+  database: Database,
+  request: unknown,
+  { signal }: Job,
+  announce: (forgotten: Forgotten) => void,
+): Promise<{ deleted: number }> {
   const fields = new Fields(request, 'forget', ['nodeIds', 'syncKeys', 'scope', 'filter', 'all', 'dryRun']);
   const [nodeIds, syncKeys] = [fields.strings('nodeIds'), fields.strings('syncKeys')].map((ids) => ids && new Set(ids));
   const selector = { conditions: readConditions(fields), nodeIds, syncKeys };
@@ -38,23 +47,26 @@ export async function forget(database: Database, request: unknown, { signal }: J
   }
   const dryRun = fields.boolean('dryRun');
 
-  const run = async (transaction: Writing, remove: typeof deleteRecords): Promise<{ deleted: number }> => {
+  type Removal = { deleted: number; forgotten: Forgotten };
+  const run = async (transaction: Writing, remove: typeof deleteRecords): Promise<Removal> => {
     if (everything) {
       const deleted = await transaction.objectStore('nodes').count();
       if (!dryRun) await deleteEverything(transaction);
-      return { deleted };
+      return { deleted, forgotten: 'everything' };
     }
-    let deleted = 0;
+    const forgotten: Held[] = [];
     for await (const records of selected(transaction, selector, signal)) {
       if (!dryRun) await remove(transaction, records);
-      deleted += records.length;
+      for (const { nodeId, text } of records) forgotten.push({ nodeId, text });
     }
-    return { deleted };
+    return { deleted: forgotten.length, forgotten: forgotten.length > MOST_NAMED ? 'everything' : forgotten };
   };
-  try {
-    return await database.write((transaction) => run(transaction, deleteRecords), signal);
-  } catch (error) {
-    if (!isQuotaError(error)) throw error;
-    return database.write((transaction) => run(transaction, deleteWithoutWriting), signal);
-  }
+  const { deleted, forgotten } = await database
+    .write((transaction) => run(transaction, deleteRecords), signal)
+    .catch((error) => {
+      if (!isQuotaError(error)) throw error;
+      return database.write((transaction) => run(transaction, deleteWithoutWriting), signal);
+    });
+  if (deleted > 0 && !dryRun) announce(forgotten);
+  return { deleted };
 }

@@ -19,6 +19,7 @@ import { Database, databaseName } from './store/database.ts';
 import { nextRevision } from './store/ledger.ts';
 import { PROFILES, readSttp } from './sttp/parse.ts';
 import { writeSttp } from './sttp/write.ts';
+import { copiesOf, ForgetNews } from './traces.ts';
 import { exportMemory } from './transfer/export.ts';
 import { importMemory } from './transfer/import.ts';
 import type { MemoryOptions, WorkerMemory } from './types.ts';
@@ -32,6 +33,7 @@ export function openMemory(options: MemoryOptions): WorkerMemory {
   const database = new Database(databaseName(options.origin, options.namespace));
   const providers = new Providers(builtInBackends(options));
   const notes = new Notes(database, providers);
+  const news = new ForgetNews(database);
   const index = new WordIndex();
   const catalog = new Catalog(database, (changes) => index.apply(changes));
   const parts = { database, providers, notes, index, catalog };
@@ -42,7 +44,9 @@ export function openMemory(options: MemoryOptions): WorkerMemory {
   return {
     remember: ((request: unknown, job: Job = {}) => notes.remember(request, job)) as Memory['remember'],
     search: (request, job = {}) => search(parts, request, job),
-    forget: (request, job = {}) => forget(database, request, job),
+    forget: (request, job = {}) => forget(database, request, job, (forgotten) => news.announce(forgotten)),
+    copiesOf: (nodeId) => copiesOf(database, nodeId),
+    onForget: (listener, signal) => news.listen(listener, signal),
     export: (job = {}) => exportMemory(database, job),
     import: (data, job = {}) => importMemory(parts, data, job),
     async waitForChange(request, { signal } = {}) {
@@ -98,6 +102,9 @@ export function openMemory(options: MemoryOptions): WorkerMemory {
       return providers.scoreAvec(fields.text('text'), readRoute(fields), signal);
     },
 
-    close: () => database.close(),
+    close() {
+      news.close();
+      return database.close();
+    },
   };
 }

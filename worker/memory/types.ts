@@ -18,7 +18,14 @@ export type MemoryJob = Job & { consent?: Consent };
 /** A person's wording for a tool. */
 export type Example = { tool: string; text: string };
 
+export type Held = { nodeId: string; text: string };
+export type Forgotten = Held[] | 'everything';
+
 export interface WorkerMemory extends Memory {
+  /** The memory and all others that hold the same fact. Empty if it is not stored. */
+  copiesOf(nodeId: string): Promise<Held[]>;
+  /** Hears of every deletion from this store, in any tab. In this worker, that is before `forget` resolves. */
+  onForget(listener: (forgotten: Forgotten) => void, signal: AbortSignal): void;
   /** Stores it as a memory that `forget` removes. The same wording again replaces it. Loads no model. */
   learn(example: Example): Promise<void>;
   /** Oldest first, read afresh, so that forgetting in any tab takes effect at once. */

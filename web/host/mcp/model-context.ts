@@ -1,7 +1,8 @@
 import type { Abortable, Args } from '../../../core/types.ts';
 import type { McpTool } from './tools.ts';
 
-export type ListedTool = McpTool & { origin: string; window: Window };
+/** `window` is what `source` was called before Chrome 160. */
+export type ListedTool = McpTool & { origin: string; source?: Window | null; window?: Window };
 
 /** The part of WebMCP that we use. */
 export interface ModelContext extends EventTarget {

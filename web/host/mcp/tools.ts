@@ -1,15 +1,20 @@
 import { SaysoError } from '../../../core/errors.ts';
-import { isRecord } from '../../../core/json.ts';
 import type { Abortable, Args, Awaitable, Effect } from '../../../core/types.ts';
 import type { Tool } from '../types.ts';
+import { unwrap } from './result.ts';
 
 /** An entry of an MCP server's `tools/list`, or of `document.modelContext.getTools()`. */
 export interface McpTool {
   name: string;
   title?: string;
   description?: string;
-  inputSchema?: object;
-  annotations?: { title?: string; readOnlyHint?: boolean };
+  inputSchema?: object | null;
+  annotations?: {
+    title?: string;
+    readOnlyHint?: boolean;
+    destructiveHint?: boolean;
+    consequentialHint?: boolean;
+  } | null;
 }
 
 /** An agent, or a `<sayso-agent>`. */
@@ -20,8 +25,10 @@ export interface ToolRegistry {
 export interface ImportOptions extends Abortable {
   /** Lets tools that call themselves read-only run unasked. A function decides for each. By default none does. */
   trustReadOnly?: boolean | ((tool: McpTool) => boolean);
-  /** Goes before each name, so that these tools cannot replace others. */
+  /** Goes before each name. A tool whose name is taken is skipped. */
   prefix?: string;
+  /** How long a call may take. */
+  timeoutMs?: number;
 }
 
 export interface McpOptions extends ImportOptions {
@@ -34,37 +41,21 @@ export interface McpOptions extends ImportOptions {
 
 export interface Imported {
   registered: string[];
-  /** Tools that cannot be used, such as those with a schema that cannot be enforced. */
+  /** Tools that cannot be used, such as those whose name is taken or whose schema cannot be enforced. */
   skipped: { name: string; error: SaysoError }[];
 }
 
 function effectOf(tool: McpTool, { trustReadOnly }: ImportOptions): Effect {
-  if (tool.annotations?.readOnlyHint !== true) return 'state_changing';
+  const { readOnlyHint, destructiveHint, consequentialHint } = tool.annotations ?? {};
+  if (readOnlyHint !== true || destructiveHint) return 'state_changing';
+  if (consequentialHint) return 'confirmation_required';
   const trusted = typeof trustReadOnly === 'function' ? trustReadOnly(tool) : trustReadOnly;
   return trusted === true ? 'read_only' : 'confirmation_required';
 }
 
-export function parseIfJson(text: unknown): unknown {
-  try {
-    return typeof text === 'string' && /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
-  } catch {
-    return text;
-  }
-}
-
-/** Takes the content out of MCP's envelope, where a failure is a flag rather than an error. */
-function unwrap(result: unknown): unknown {
-  if (!isRecord(result) || !Array.isArray(result.content)) return result;
-  const blocks: unknown[] = result.content;
-  if (!blocks.every((block) => isRecord(block) && typeof block.type === 'string')) return result;
-  const text = (blocks as { type: string; text?: string }[]).map((block) => block.text ?? `[${block.type}]`).join('\n');
-  if (result.isError) throw new Error(text || 'The tool reported an error.');
-  return result.structuredContent ?? parseIfJson(text);
-}
-
 /** Registers a list of MCP tools. One that cannot be used is skipped, and the rest still work. */
 export async function importMcpTools(agent: ToolRegistry, options: McpOptions): Promise<Imported> {
-  const { tools, call, prefix = '', destination, signal } = options ?? {};
+  const { tools, call, prefix = '', destination, timeoutMs, signal } = options ?? {};
   if (!Array.isArray(tools) || typeof call !== 'function') {
     throw new SaysoError('invalid_argument', 'Pass { tools, call }: a list of MCP tools, and a function to call one.');
   }
@@ -85,9 +76,12 @@ export async function importMcpTools(agent: ToolRegistry, options: McpOptions): 
         parameters: tool.inputSchema ?? { type: 'object', properties: {} },
         effect: effectOf(tool, options),
         destination,
+        timeoutMs,
+        imported: true,
         handler: async (args, { signal }) => unwrap(await call({ name: tool.name, arguments: args }, { signal })),
       };
-      await agent.registerTool(definition, { signal });
+      // A signal for each, as Node warns of a leak when one has more than ten listeners.
+      await agent.registerTool(definition, { signal: signal && AbortSignal.any([signal]) });
       imported.registered.push(name);
     } catch (error) {
       if (!(error instanceof SaysoError) || error.code === 'runtime' || error.code === 'closed') throw error;

@@ -10,7 +10,7 @@ export function* numbersFrom(prefix: string, shape: Shape): Generator<number> {
   if (!PREFIX.test(prefix) || prefix.replace(/\D/g, '').length > MOST_DIGITS) return;
   if (prefix.includes('.') && !shape.types.includes('number')) return;
   const bounds = ['minimum', 'exclusiveMinimum', 'maximum', 'exclusiveMaximum'].flatMap((name) =>
-    shape.all<number>(name),
+    shape.all<number>(name).filter(Number.isFinite),
   );
   const steps = shape.all<number>('multipleOf');
   const step = steps.reduce((product, each) => product * each, 1);
