@@ -2,7 +2,7 @@ import type { Simd } from '../engine/wasm/kernels.ts';
 import type { WasmPlatform } from '../engine/wasm/platform.ts';
 import { startPool } from '../engine/wasm/pool.ts';
 import type { Network } from './network.ts';
-import { contentsOf } from './shipped/contents.ts';
+import { parseContents } from './shipped/contents.ts';
 import type { ReaderWeights, Reading } from './shipped/weights.ts';
 import { fillMemory, mapMemory } from './wasm/memory-map.ts';
 import { WasmNetwork } from './wasm/network.ts';
@@ -21,12 +21,14 @@ export type NetworkOptions = Reading & {
 };
 
 export async function loadNetwork({ weights, wasm, threads, simd, ...reading }: NetworkOptions): Promise<Network> {
-  const { version, files } = await weights.read(reading);
-  const { entries, vocabulary, settings } = contentsOf(files);
+  const { version, bytesOf } = await weights.read(reading);
+  const { entries, vocabulary, settings } = parseContents(await bytesOf('contents.json'));
   const map = mapMemory(entries, Math.max(1, Math.min(threads ?? Infinity, wasm.cores, MOST_THREADS)));
-  const pool = await startPool(wasm, { ...map, simd }, (kernels, memory) => {
-    reading.signal?.throwIfAborted();
-    fillMemory(entries, map, kernels, memory);
+  const pool = await startPool(wasm, { ...map, simd }, async (kernels, memory) => {
+    for (const file of new Set(entries.map((entry) => entry.file))) {
+      reading.signal?.throwIfAborted();
+      fillMemory(file, await bytesOf(file), map, kernels, memory);
+    }
   });
   return new WasmNetwork(map, pool, { version, vocabulary, settings });
 }

@@ -3,7 +3,16 @@ import { READER_PREFIX, runtimeCacheName } from '../../../core/runtime-cache.ts'
 import { PATIENCE, readWhole } from '../../store/download/reader.ts';
 import { Absent, httpSource } from '../../store/download/source.ts';
 import type { Bytes } from '../../store/files.ts';
-import { isIntact, type Manifest, type ReaderWeights, type Reading, sizeOf, type WeightFile } from './weights.ts';
+import {
+  fileIn,
+  isIntact,
+  type Manifest,
+  type ReaderWeights,
+  type Reading,
+  sizeOf,
+  type WeightFile,
+  type WeightFiles,
+} from './weights.ts';
 
 /** Keeps the files in the runtime's cache, where the frame renews them with a release and drops the old ones. */
 export function cachedWeights(runtime: URL, manifest: Manifest, warn: (message: string) => void): ReaderWeights {
@@ -31,56 +40,57 @@ export function cachedWeights(runtime: URL, manifest: Manifest, warn: (message: 
     return undefined;
   }
 
-  async function read({ signal, onDownload }: Reading): ReturnType<ReaderWeights['read']> {
+  async function absentFrom(cache: Cache | undefined): Promise<WeightFile[]> {
+    const found = await Promise.all(manifest.files.map((file) => find(cache, file)));
+    return manifest.files.filter((_, index) => !found[index]);
+  }
+
+  async function read({ signal = new AbortController().signal, onDownload }: Reading): Promise<WeightFiles> {
     const cache = await openCache();
-    const stored = await Promise.all(manifest.files.map((file) => readStored(cache, file)));
-    const total = sizeOf(manifest.files.filter((_, index) => !stored[index]));
-    const ending = new AbortController();
+    const fetched = new Set(await absentFrom(cache));
     let loaded = 0;
-    let refusal: unknown;
 
     function onBytes(count: number): void {
       loaded += count;
-      onDownload?.(loaded, total);
+      onDownload?.(loaded, sizeOf([...fetched]));
     }
 
     async function fetchAndKeep(file: WeightFile): Promise<Bytes> {
-      const bytes = await readWhole(
-        { source, signal: ending.signal, patience: PATIENCE, onBytes, warn },
-        file.name,
-        file,
+      fetched.add(file);
+      onBytes(0);
+      const bytes = await readWhole({ source, signal, patience: PATIENCE, onBytes, warn }, file.name, file).catch(
+        (cause) => {
+          if (!(cause instanceof Absent)) throw cause;
+          throw new SaysoError(
+            'download',
+            `${urlOf(file)} is missing. Check that the whole runtime folder is served.`,
+            { cause },
+          );
+        },
       );
       await cache?.put(urlOf(file), new Response(bytes)).catch((error) => {
-        refusal = error;
+        warn(`Sayso could not store ${urlOf(file)} (${messageOf(error)}), so the next visit fetches it again.`);
       });
       return bytes;
     }
 
-    signal?.throwIfAborted();
-    signal?.addEventListener('abort', () => ending.abort(), { signal: ending.signal });
-    try {
-      if (total > 0) onDownload?.(0, total);
-      const all = await Promise.all(manifest.files.map((file, index) => stored[index] ?? fetchAndKeep(file)));
-      if (refusal)
-        warn(`Sayso could not store its reader (${messageOf(refusal)}), so the next visit fetches it again.`);
-      return { version: manifest.version, files: new Map(manifest.files.map(({ name }, index) => [name, all[index]])) };
-    } catch (error) {
-      signal?.throwIfAborted();
-      if (!(error instanceof Absent)) throw error;
-      const message = `The reader's weights are missing from ${folder}/. Check that the whole runtime folder is served.`;
-      throw new SaysoError('download', message, { cause: error });
-    } finally {
-      ending.abort();
-    }
+    return {
+      version: manifest.version,
+      async bytesOf(name) {
+        const file = fileIn(manifest, name);
+        const stored = await readStored(cache, file);
+        // The frame may have stored it meanwhile.
+        if (stored && fetched.has(file)) onBytes(file.bytes);
+        return stored ?? fetchAndKeep(file);
+      },
+    };
   }
 
   return {
     read,
     async status() {
-      const cache = await openCache();
-      const found = await Promise.all(manifest.files.map((file) => find(cache, file)));
-      const storedBytes = sizeOf(manifest.files.filter((_, index) => found[index]));
-      return { stored: found.every(Boolean), downloadBytes: sizeOf(manifest.files) - storedBytes, storedBytes };
+      const downloadBytes = sizeOf(await absentFrom(await openCache()));
+      return { stored: downloadBytes === 0, downloadBytes, storedBytes: sizeOf(manifest.files) - downloadBytes };
     },
     async remove() {
       const cache = await openCache();

@@ -13,38 +13,17 @@ export type Entry = {
   kind: 'floats' | 'table' | 'linear';
   shape: number[];
   bits: number;
-  data: Uint8Array;
+  file: string;
+  offset: number;
+  bytes: number;
 };
 
-export type Contents = { entries: Entry[]; vocabulary: string[]; settings: Json };
+export type Contents = { format: number; entries: Entry[]; vocabulary: string[]; settings: Json };
 
-type Written = Omit<Contents, 'entries'> & {
-  format: number;
-  entries: (Omit<Entry, 'data'> & { file: string; offset: number; bytes: number })[];
-};
-
-export function contentsOf(files: Map<string, Uint8Array>): Contents {
-  function bytesOf(name: string): Uint8Array {
-    const bytes = files.get(name);
-    if (!bytes) throw new SaysoError('integrity', `The reader's manifest does not list ${name}.`);
-    return bytes;
-  }
-
-  const { format, entries, vocabulary, settings }: Written = JSON.parse(
-    new TextDecoder().decode(bytesOf('contents.json')),
-  );
-  if (format !== FORMAT) {
-    throw new SaysoError(
-      'unsupported_model',
-      `The reader's weights have format ${format}, but this release reads ${FORMAT}.`,
-    );
-  }
-  return {
-    vocabulary,
-    settings,
-    entries: entries.map(({ file, offset, bytes, ...entry }) => ({
-      ...entry,
-      data: bytesOf(file).subarray(offset, offset + bytes),
-    })),
-  };
+/** Reads contents.json. */
+export function parseContents(bytes: Uint8Array): Contents {
+  const contents: Contents = JSON.parse(new TextDecoder().decode(bytes));
+  if (contents.format === FORMAT) return contents;
+  const message = `The reader's weights have format ${contents.format}, but this release reads ${FORMAT}.`;
+  throw new SaysoError('unsupported_model', message);
 }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, SaysoError } from '../../../core/errors.ts';
-import { isIntact, type Manifest, type ReaderWeights, sizeOf, type WeightFile } from './weights.ts';
+import { fileIn, isIntact, type Manifest, type ReaderWeights, sizeOf } from './weights.ts';
 
 /** Reads in place a folder that train/pack.py wrote. */
 export function diskWeights(folder: string): ReaderWeights {
@@ -23,17 +23,19 @@ export function diskWeights(folder: string): ReaderWeights {
     }
   }
 
-  async function readChecked(file: WeightFile): Promise<[string, Uint8Array]> {
-    const bytes = await readBytes(file.name);
-    if (!(await isIntact(file, bytes))) throw damaged(join(folder, file.name));
-    return [file.name, bytes];
-  }
-
   return {
     status: async () => ({ stored: true, downloadBytes: 0, storedBytes: sizeOf((await readManifest()).files) }),
     async read() {
-      const { version, files } = await readManifest();
-      return { version, files: new Map(await Promise.all(files.map(readChecked))) };
+      const manifest = await readManifest();
+      return {
+        version: manifest.version,
+        async bytesOf(name) {
+          const file = fileIn(manifest, name);
+          const bytes = await readBytes(name);
+          if (!(await isIntact(file, bytes))) throw damaged(join(folder, name));
+          return bytes;
+        },
+      };
     },
     remove: async () => {},
   };

@@ -1,3 +1,4 @@
+import { SaysoError } from '../../../core/errors.ts';
 import { sha256 } from '../../../core/hash.ts';
 import { type Bytes, sumOf } from '../../store/files.ts';
 import type { Pin } from '../../store/pins.ts';
@@ -16,14 +17,25 @@ export type Reading = {
   onDownload?(loaded: number, total: number): void;
 };
 
+export type WeightFiles = {
+  version: string;
+  /** One file, checked against its hash. Taking them in turn keeps the peak of memory low. */
+  bytesOf(name: string): Promise<Uint8Array>;
+};
+
 /** The reader's files, wherever this platform has them. */
 export interface ReaderWeights {
   /** Never asks a server. */
   status(): Promise<WeightsStatus>;
-  /** Each file by its name, checked against its hash. */
-  read(reading: Reading): Promise<{ version: string; files: Map<string, Uint8Array> }>;
+  read(reading: Reading): Promise<WeightFiles>;
   /** Deletes the copy that a browser keeps. */
   remove(): Promise<void>;
+}
+
+export function fileIn({ files }: Manifest, name: string): WeightFile {
+  const file = files.find((each) => each.name === name);
+  if (!file) throw new SaysoError('integrity', `The reader's manifest does not list ${name}.`);
+  return file;
 }
 
 export async function isIntact(file: WeightFile, bytes: Bytes): Promise<boolean> {

@@ -9,7 +9,7 @@ export const MOST_ROWS = 512;
 /** Rows in one product. More would push the inputs out of the second-level cache. */
 export const PRODUCT_ROWS = 64;
 
-export type Placed = Omit<Entry, 'data'> & { address: number };
+export type Placed = Entry & { address: number };
 
 /** Where everything lies in the reader's memory, which never grows. Regions cost nothing until they are touched. */
 export type MemoryMap = {
@@ -34,9 +34,9 @@ export type MemoryMap = {
 
 export function mapMemory(entries: Entry[], threads: number): MemoryMap {
   const regions = new Regions();
-  const placed = entries.map(({ data, ...entry }) => ({
+  const placed = entries.map((entry) => ({
     ...entry,
-    address: regions.reserve(entry.kind === 'linear' ? loadedBytes(entry.shape) : data.length),
+    address: regions.reserve(entry.kind === 'linear' ? loadedBytes(entry.shape) : entry.bytes),
   }));
   const linears = entries.filter(({ kind }) => kind === 'linear');
   const widest = Math.max(...linears.flatMap(({ shape }) => shape));
@@ -51,7 +51,7 @@ export function mapMemory(entries: Entry[], threads: number): MemoryMap {
     inputs: regions.reserve((PRODUCT_ROWS * widest * INPUT_BLOCK_BYTES) / BLOCK_COLUMNS),
     groups: regions.reserve(MOST_ROWS * 12),
     pairs: regions.reserve(MOST_ROWS ** 2 * pairFeatures * 4),
-    staging: regions.reserve(Math.max(...linears.map(({ data }) => data.length))),
+    staging: regions.reserve(Math.max(...linears.map(({ bytes }) => bytes))),
     // Attention takes the most. A row of floats or an expanded panel takes under 9 bytes a column.
     scratch: Array.from({ length: threads }, () => regions.reserve(Math.max(MOST_ROWS * 260, widest * 9))),
     wasmPages: regions.wasmPages,
@@ -77,10 +77,19 @@ export function find(map: MemoryMap, name: string, kind: Entry['kind']): Placed 
   return placed;
 }
 
-export function fillMemory(entries: Entry[], map: MemoryMap, kernels: Kernels, memory: WebAssembly.Memory): void {
+/** Loads the entries that lie in one file. */
+export function fillMemory(
+  file: string,
+  stored: Uint8Array,
+  map: MemoryMap,
+  kernels: Kernels,
+  memory: WebAssembly.Memory,
+): void {
   const bytes = new Uint8Array(memory.buffer);
-  for (const { name, kind, shape, bits, data } of entries) {
-    const placed = find(map, name, kind);
+  for (const placed of map.entries.values()) {
+    if (placed.file !== file) continue;
+    const { kind, shape, bits, offset } = placed;
+    const data = stored.subarray(offset, offset + placed.bytes);
     if (kind === 'linear') {
       const { panels } = partsOf(placed);
       bytes.set(data.subarray(0, panels - placed.address), placed.address);
