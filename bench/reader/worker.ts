@@ -33,7 +33,6 @@ async function measure({ manifest, threads, simd }: Trial): Promise<Record<strin
   const times = {
     '8 tokens': await fastest(60, () => network.encode([idsOf(8)])),
     '25 tokens': await fastest(60, () => network.encode([idsOf(25)])),
-    '8 × 16 tokens': await fastest(30, () => network.encode(Array(8).fill(idsOf(16)))),
     '8,170 tokens': await fastest(2, () => network.encode(tools)),
     'meet 4 × 45': await fastest(30, () => network.meet(rows, groups)),
   };
