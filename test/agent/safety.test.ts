@@ -78,11 +78,18 @@ test('in any sequence, no handler runs without its approval, twice, or on anythi
   const change = fc.record({ do: fc.constantFrom('reprice', 'sell out', 'edit', 'import', 'swap'), tool: index });
   const pace = fc.oneof({ weight: 2, arbitrary: fc.constant('finish') }, { weight: 1, arbitrary: fc.nat(9) });
   const paced = (operation) => fc.tuple(operation, pace);
-  const any = fc.oneof(confirm, confirm, confirm, confirm, amend, amend, upset, run, change, change, change);
+  const any = fc.oneof(confirm, confirm, confirm, amend, amend, upset, run, change);
   // Most requests are followed by decisions, as otherwise few sequences would get as far as a handler.
   const episode = fc
     .tuple(paced(run), fc.array(paced(any), { minLength: 1, maxLength: 5 }))
     .map(([first, rest]) => [first, ...rest]);
+  // Something comes between a proposal and its approval.
+  const approval = { do: 'confirm', age: 0, answer: true, tampers: false };
+  const interrupted = fc.tuple(run, fc.oneof(change, change, amend), pace).map(([request, between, wait]) => [
+    [request, 'finish'],
+    [between, wait],
+    [approval, 'finish'],
+  ]);
   const totals = {
     approved: 0,
     unasked: 0,
@@ -241,11 +248,13 @@ test('in any sequence, no handler runs without its approval, twice, or on anythi
     expect(faults).toEqual([]);
   }
 
-  const sequences = fc.array(episode, { minLength: 4, maxLength: 8 }).map((episodes) => episodes.flat());
-  await fc.assert(fc.asyncProperty(sequences, fc.nat(9), play), { seed: 3, numRuns: 400 });
+  const sequences = fc
+    .array(fc.oneof(episode, interrupted), { minLength: 4, maxLength: 8 })
+    .map((episodes) => episodes.flat());
+  await fc.assert(fc.asyncProperty(sequences, fc.nat(9), play), { seed: 3, numRuns: 300 });
   // The sequences must reach the handlers, or the property says nothing.
   expect(Math.min(totals.approved, totals.unasked)).toBeGreaterThan(100);
-  for (const [what, count] of Object.entries(totals)) expect(count, what).toBeGreaterThan(5);
+  for (const [what, count] of Object.entries(totals)) expect(count, what).toBeGreaterThan(20);
 });
 
 describe('a tool result', () => {
