@@ -105,9 +105,10 @@ export class Loop {
     const { gate } = this.#session;
     if (!gate) return undefined;
     const { steps } = this.#request;
+    const { originalName, parameters } = tool.definition;
     const verdict = await checkCall(
       gate,
-      { tool: call.tool, arguments: structuredClone(call.arguments) },
+      { tool: call.tool, arguments: structuredClone(call.arguments), originalName, parameters },
       this.#turn(),
     );
     this.#request.report = verdict.report;
@@ -179,7 +180,9 @@ export class Loop {
     return undefined;
   }
 
-  #record(call: Executed): void {
+  #record(executed: Executed): void {
+    // The label of a forgotten memory is the fact itself, and the words that named it may be.
+    const call = executed.tool === FORGET && this.#session.memory ? { ...executed, labels: {}, sources: {} } : executed;
     this.#request.calls.push(call);
     this.#session.onExecuted(call);
   }

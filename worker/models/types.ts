@@ -8,8 +8,8 @@ export interface State {
 }
 
 export type Branch = { state: State; tokens: number[] };
-/** `position` indexes the tokens of the extension that made `state`. With `only`, the answer holds just those tokens. */
-export type Read = { state: State; position: number; only?: number[] };
+/** `position` indexes the tokens of the extension that made `state`. */
+export type Read = { state: State; position: number };
 
 /** Calls are served one at a time, in order, so several callers may share a model. */
 export interface LanguageModel {
@@ -90,10 +90,10 @@ export interface AgentModels {
     work: (engine: Engine) => Promise<T>,
     signal?: AbortSignal,
   ): Promise<T | undefined>;
+  /** Nothing unless the writer is on the device. It never downloads, and never asks. */
+  withStoredWriter<T>(work: (engine: Engine) => Promise<T>, signal?: AbortSignal): Promise<T | undefined>;
   /** Runs `work` if the page set `model`, and the writer can be had without asking anyone. */
   prepareWriter(work: (engine: Engine) => Promise<void>, job: Job): Promise<void>;
   /** For memory to ask before it downloads its embedder. */
   memoryConsent(signal: AbortSignal): Consent | undefined;
-  /** Nothing unless it can be had without asking anyone. */
-  embedderAtHand(signal: AbortSignal): Promise<Embedder | undefined>;
 }
