@@ -177,7 +177,7 @@ def lesson_loss(reader: Reader, lesson: Lesson, tally: Counter[str]) -> Tensor:
     loss = loss + 0.5 * functional.cross_entropy(near[is_fresh], gold[is_fresh] - 1, reduction="sum")
     # Without its tool, a request fits nothing.
     without = fits.scatter(1, gold[:, None], NEVER)[is_fresh]
-    loss = loss - 0.25 * without.log_softmax(1)[:, 0].sum()
+    loss = loss - 0.15 * without.log_softmax(1)[:, 0].sum()
 
     is_chosen = (fits.argmax(1) == gold).tolist()
     for i, message in enumerate(messages):

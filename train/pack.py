@@ -24,7 +24,7 @@ SHIPPED = Path(__file__).parent.parent / "worker/reader/weights"
 FORMAT = 1
 TABLE = "embeddings.words.weight"
 # The kernels read 5 to 7 bits. docs/performance.md gives what each loses.
-TABLE_BITS = 6
+TABLE_BITS = 7
 LINEAR_BITS = 7
 # A download that breaks off keeps the files that are whole.
 FILE_BYTES = 10_000_000

@@ -11,6 +11,7 @@ import {
   reframed,
   retyped,
   withOtherValues,
+  withQuotes,
   wordsAt,
 } from './vary-sentences.ts';
 import { continuedForm, variedForm } from './vary-tools.ts';
@@ -104,7 +105,8 @@ export class Course {
     const sentences = random.sample(fitting, SENTENCES).map((sentence) => {
       const tool = toolOf(sentence);
       if (!tool) return sentence;
-      const varied = random.chance(0.35) ? withOtherValues(sentence, unit.name, tool, this.#pools, random) : sentence;
+      let varied = random.chance(0.35) ? withOtherValues(sentence, unit.name, tool, this.#pools, random) : sentence;
+      if (random.chance(0.06)) varied = withQuotes(varied, tool, random);
       return sentence.kind === 'request' && !sentence.teaches
         ? reframed(varied, tool, this.#conditions, random)
         : varied;
@@ -115,7 +117,10 @@ export class Course {
     );
     return [
       ...sentences,
-      ...random.sample(requests, 2).flatMap((sentence) => continuationOf(sentence, random) ?? []),
+      ...random.sample(requests, 2).flatMap((sentence) => {
+        const rival = withOtherValues(sentence, unit.name, toolOf(sentence) as AppTool, this.#pools, random);
+        return continuationOf(sentence, rival, random) ?? [];
+      }),
       ...(short.length > 2 ? [joined(random.sample(short, random.pick([2, 2, 2, 3])), random)] : []),
       ...(unit.source === 'written' ? [...random.sample(this.#smallTalk, 1), this.#stranger(unit, random)] : []),
     ];

@@ -40,6 +40,7 @@ const CONTINUATIONS: Record<string, string[]> = {
     'and _?|and _|what about _?|What about _|how about _?|same for _|now _|and for _?|_ too|also _|and in _?',
   ),
 };
+const REPLACEMENTS = frames('not *, _|no, not *, _|_, not *|_ not *|no, _ instead of *|sorry, _ rather than *');
 const OTHER_SCRIPTS = frames(
   `Αθήνα|東京|서울|Москва|دبي|ירושלים|กรุงเทพ|मुंबई|上海|Олена Коваль|Νίκος Παππάς|田中さん|Łódź|Şişli|牛奶|хлеб`,
 );
@@ -83,6 +84,18 @@ export function withOtherValues(
     changed.marks[i].value = other.mark.value;
   }
   return changed;
+}
+
+/** With quotation marks around a value that is copied. */
+export function withQuotes(sentence: Sentence, tool: AppTool, random: Random): Sentence {
+  const isCopied = (mark: Mark): boolean => typeof mark.value === 'string' && poolOf('', tool, mark) !== undefined;
+  const span = random.pick(sentence.marks.filter(isCopied))?.span;
+  if (!span || /["'“]/.test(sentence.text.slice(Math.max(0, span.start - 1), span.end + 1))) return sentence;
+  const mark = random.pick(['"', '"', "'"]);
+  // Quotation marks make the word that announced the value needless.
+  const lead = random.chance(0.5) ? /(?:saying|that|called|named|titled) $/.exec(sentence.text.slice(0, span.start)) : null;
+  const closed = replaced(sentence, { start: span.end, end: span.end }, mark);
+  return replaced(closed, { start: lead?.index ?? span.start, end: span.start }, mark);
 }
 
 function withSlip(sentence: Sentence, random: Random): Sentence {
@@ -159,7 +172,7 @@ export function reframed(sentence: Sentence, tool: AppTool, conditions: string[]
 }
 
 /** One of the request's values alone, as an answer, a correction or a follow-up. */
-export function continuationOf(sentence: Sentence, random: Random): Sentence | undefined {
+export function continuationOf(sentence: Sentence, rival: Sentence, random: Random): Sentence | undefined {
   const mark = random.pick(sentence.marks.filter(({ span, reference }) => span && !reference));
   if (!mark?.span || sentence.roles.length > 0) return undefined;
   const { start, end } = mark.span;
@@ -168,7 +181,9 @@ export function continuationOf(sentence: Sentence, random: Random): Sentence | u
   const marks = sentence.marks.filter((other) => other.span?.start === start).map((other) => ({ ...other, span }));
   const asked = kind === 'answer' ? mark.parameter : undefined;
   const alone = { ...plain(wordsAt(sentence, mark.span), kind), tool: sentence.tool, asked, marks };
-  return framed(alone, random.pick(CONTINUATIONS[kind]));
+  const old = rival.marks.find(({ parameter, value }) => parameter === mark.parameter && value !== mark.value)?.span;
+  if (kind !== 'correction' || !old || random.chance(0.5)) return framed(alone, random.pick(CONTINUATIONS[kind]));
+  return framed(alone, random.pick(REPLACEMENTS).replace('*', wordsAt(rival, old).replaceAll('_', ' ')));
 }
 
 export function joined(sentences: Sentence[], random: Random): Sentence {
