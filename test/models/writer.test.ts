@@ -31,6 +31,7 @@ async function open(options: object, approves: boolean) {
       await agent.registerTool({
         name: 'get_forecast',
         description: 'Get the weather forecast for a city.',
+        effect: 'read_only',
         parameters: object({ city: text('The city.') }),
         handler: () => ({ celsius: 7, sky: 'light rain' }),
       });
@@ -50,10 +51,14 @@ test('approveDownload must be a function', async () => {
   });
 });
 
-test('dictated words need no writer, and declining it makes a question', async () => {
+test('dictated words need no writer', async () => {
   await open({ model: 'test/absent' }, false);
   expect((await run('Email Ines "See you at six"')).proposal?.arguments.body).toBe('See you at six');
   expect(await page.evaluate('asked')).toEqual([]);
+});
+
+test('declining the writer makes a question', async () => {
+  await open({ model: 'test/absent' }, false);
   expect((await run(UNDICTATED)).missing?.parameters).toEqual(['body']);
   expect(await page.evaluate('asked')).toEqual([{ model: 'writer', purpose: 'compose', bytes: 0 }]);
 });
