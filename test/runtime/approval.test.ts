@@ -1,5 +1,5 @@
 // What runs is what was shown, through the page's API and the real worker.
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { Host } from '../../node/index.ts';
 import { connect, openDocument } from '../../web/apps/index.ts';
 
@@ -7,12 +7,12 @@ let host: Host;
 let agent: Awaited<ReturnType<Host['agent']>>;
 beforeAll(async () => {
   host = await Host.open();
+  return () => host.close();
 });
 beforeEach(async () => {
   agent = await host.agent();
+  return () => agent.close();
 });
-afterEach(() => agent.close());
-afterAll(() => host.close());
 
 const PAY = { name: 'pay', description: 'Pay.', effect: 'state_changing', parameters: { type: 'object' } };
 
