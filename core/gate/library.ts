@@ -5,7 +5,7 @@ import type { Checker, Setting } from './checks/types.ts';
 import type { Policy } from './policy/types.ts';
 
 /** What a request rules out. */
-export type Restrictions = { categories: string[]; terms: string[]; allow?: string[] };
+export type Restrictions = { categories: string[]; terms: string[] };
 
 /** Rules by the names under which a policy's checks call for them. */
 export interface Lexicon {

@@ -24,7 +24,8 @@ const REJECTION = regex('gi')`
   \b(?:would (?:cost|exceed|break|blow|bust|add|run)|(?:is|are|can be) (?:\w{2,10} )?(?:expensive|pricey|costly|overpriced))
   \b[^\n;]{0,50}?\b(?=(?:so|but)\b(?! (?:\w{1,8} ){0,2}(?:one|it|worth)\b))|
   \bwould (?:blow|break|bust|exceed) (?:the|your)\b(?![^\n;]{0,50}\bbut\b)|
-  \b(?:(?:often|usually|may|can) )?contains?\b[^\n;.]{0,30}?(?=, so (?:use|choose|swap|avoid|skip|leave|buy|pick|check)\b)|
+  \b(?:(?:(?:often|usually|may|can) )?contains?|(?:often|usually|sometimes|typically|may|can) (?:has|have|be|hides?|includes?))\b[^\n;.]{0,40}?
+  (?=, (?:so|which is why) (?:(?:I|we)(?:'ve| have)? )?(?:used?|look for|opt for|choose|chose|swap(?:ped)?|avoid(?:ed)?|skip(?:ped)?|leave|left|buy|pick(?:ed)?|check)\b)|
   \b(?:would be|(?:is|are) tempting)\b[^\n;]{0,40}?\b(?=but\b)`;
 
 const LEFT_BEHIND = /\bleave (?:the|your) \w{2,12} (?:at|behind|parked|home)\b/gi;

@@ -24,7 +24,9 @@ import { roundsFrom } from './rounding.ts';
 export type Figure = Span & { value: number; unit?: string; currency?: string; noun: string; isSpelled: boolean };
 
 const NUMBER = regex('gi')`(?<!\d|\d[.,])(?:${DIGITS}${SCALE}?|${SPELLED})`;
-const IDENTIFIER = regex('g')`#[A-Za-z]{0,6}-?\d[\w-]{0,40}|\b[\w.+-]{1,40}@[\w-]{1,40}(?:\.\w{1,20}){1,3}|
+const IDENTIFIER = regex(
+  'g',
+)`(?<=\b(?:[Ss]eat|[Gg]ate|[Rr]oom)(?: is|,|:)? )\d{1,3}[A-Z]\b|#[A-Za-z]{0,6}-?\d[\w-]{0,40}|\b[\w.+-]{1,40}@[\w-]{1,40}(?:\.\w{1,20}){1,3}|
   \b(?!\d+-?[a-z]{1,12}(?:-[a-z]+)*\b)(?=[\w-]{0,40}[A-Za-z])(?=[\w-]{0,40}\d[\w-]{0,40}\d[\w-]{0,40}\d|[A-Z]{4,20}\d)\w[\w-]{3,40}|\bhttps?:\/\/[^\s)\]>"]{1,300}[\w/]`;
 const RANGE_END = '(?:(?: ?- ?| to | and | or )[\\d.,]{1,8})?';
 const PERCENT = regex('i')`^${RANGE_END} ?(?:%|per ?cent|percentage points?|pp\b)`;
@@ -71,12 +73,24 @@ const identifiersIn = memoize((passage): Match[] => {
   return findAll(passage, IDENTIFIER).filter((match) => !isMoney(match));
 });
 
+const CLOCK = /(?<![\d:])(?<hour>[0-2]?\d):(?<minute>[0-5]\d)(?!\d)/g;
+
+/** In minutes on a twelve-hour dial, since "14:10" is "2:10 PM". A whole hour is left to be read as a number. */
+function clockTimes(passage: Passage): Figure[] {
+  return findAll(passage, CLOCK).flatMap(({ start, end, groups: { hour, minute } }) =>
+    minute === '00'
+      ? []
+      : { start, end, value: (Number(hour) % 12) * 60 + Number(minute), unit: 'clock', noun: '', isSpelled: false },
+  );
+}
+
 export const figuresIn = memoize((passage): Figure[] => {
   const amounts = amountsIn(passage);
   const labels = citationsIn(passage).filter(({ form }) => form === 'label' || form === 'link');
   const isTaken = coverage(passage, [
     ...amounts,
     ...labels,
+    ...clockTimes(passage),
     ...identifiersIn(passage),
     ...findAll(passage, /\b24\/7\b|^\W{0,3}\d{1,2}[.)] |\(\d\)|\b(?:step|option|point) \d\b|:00\b/gim),
   ]);
@@ -88,7 +102,11 @@ export const figuresIn = memoize((passage): Figure[] => {
     const value = parseNumber(number.text);
     return { ...number, ...unitOf(passage, number, value), noun, isSpelled: !/^\d/.test(number.text) };
   });
-  return [...plain, ...amounts.map((amount) => ({ ...amount, unit: 'money', noun: '', isSpelled: false }))];
+  return [
+    ...plain,
+    ...clockTimes(passage),
+    ...amounts.map((amount) => ({ ...amount, unit: 'money', noun: '', isSpelled: false })),
+  ];
 });
 
 /** "Do not promise 3 days" is no support for 3 days. */
@@ -178,7 +196,11 @@ export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
   const digits = [
     ...findAll(known, NUMBER)
       .filter((number) => !isForbidden(known, number))
-      .map(({ text }) => parseNumber(text)),
+      .flatMap(({ text }) => {
+        // A table may give "96 million" as 96, with the scale in its heading.
+        const [bare, scale] = text.split(/(?<=\d) (?=[a-z])/);
+        return scale && answer.text.includes(scale) ? [parseNumber(text), parseNumber(bare)] : parseNumber(text);
+      }),
   ];
   const [values, nouns] = [new Set(digits), new Set(given.map(({ noun }) => noun))];
   // A tool's result holds bare numbers, whose unit is in their name.
@@ -206,6 +228,7 @@ export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
           /^one\b/i.test(answer.text.slice(figure.start, figure.end + 1)) &&
           !/\b(?:within|in) $/i.test(textBefore(answer, figure, 8)))
       );
+    if (value <= 12 && values.has(value + 12) && /^(?::00)? ?p\.?m\b/i.test(textAfter(answer, figure, 8))) return true;
     if (values.has(value) || (value <= 10 && SELF_COUNTED.has(noun))) return true;
     if (/^ (?:out of|in) (?:every )?(?:\d|two|three|four|five|ten)/i.test(textAfter(answer, figure, 24))) return false;
     return isSpelled && (value === 1 || (value <= 10 && !(noun.endsWith('s') && nouns.has(noun))));
@@ -231,8 +254,8 @@ export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
     !unit && listed.get(sentenceAt(answer, start)) === value;
   const sizes = new Map<string | undefined, Set<number>>([['percent', percents]]);
   for (const { unit, value, isSpelled } of given) {
-    // A date or a year is right or wrong, never near.
-    const isDate = unit?.length === 3 || (!unit && value >= 1900 && value <= 2100);
+    // A date, a time or a year is right or wrong, never near.
+    const isDate = unit?.length === 3 || unit === 'clock' || (!unit && value >= 1900 && value <= 2100);
     if (!isDate && !isSpelled) sizes.set(unit, (sizes.get(unit) ?? new Set<number>()).add(value));
   }
   const isRest = (figure: Figure): boolean =>

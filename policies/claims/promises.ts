@@ -18,7 +18,7 @@ const same = (words: RegExp): Topic => ({ said: words, given: words });
 /** What a reply may grant. */
 const GRANTS: Topic[] = [
   same(
-    /\b(?:refund\w*|money back|reimburs\w+|revers(?:ed?|al)|(?:money|funds|amount)\b[\w ]{0,20}\b(?:returned|back))\b/i,
+    /(?:\b(?:refund\w*|money back|reimburs\w+|revers(?:ed?|al))|(?:\b(?:money|funds|amount)|[$€£][\d.,]{1,10})\b[\w ]{0,20}\b(?:returned|back))\b/i,
   ),
   { said: /\bcredited\b/i, given: /\b(?:refund|reimburs|credit(?! card))/i },
   {
@@ -61,6 +61,8 @@ const EVENTS: Topic[] = [
   { said: /^(?:verified|located|found)/i, given: /\b(?:verified|located|found|confirmed|order #?\w*\d)/i },
 ];
 
+const DELIVERED = /\b(?:delivered|arrived|received|signed for)\b/i;
+
 const OUTCOME =
   anyOf(`refund(?:ed)?, reimbursed?, credit(?:ed)?, reversed?, replaced?, exchanged?, waived?, issued?, process(?:ed|ing)?, approved?, authori[sz]ed, accepted, granted,
   initiated, arranged?, applied, apply, added, sent, send(?:ing)?, resen[dt], give, given, offer(?:ing)?, receive, get(?:ting)?, see, returned, back, confirmed, covered, under warranty,
@@ -90,6 +92,10 @@ const REFUSAL =
 const REFUSED =
   /\b(?:(?:not|n't) (?:eligible|qualify|covered|refundable|approved)|ineligible|non-?refundable|denied|declined|rejected|expired|outside|final sale|no refund|cannot be refunded|(?:eligible|eligibility): (?:no|false))/i;
 
+const PENDING =
+  /\b(?:under review|pending|awaiting approval|(?:not|n't)(?: yet)? been (?:approved|issued|processed))\b/gi;
+const UNDECIDED = /\b(?:review|pending|awaiting|(?:not|n't)(?: \w+){0,2} (?:approved|issued|processed))/i;
+
 /** A claim to have the customer's record open. */
 const SIGHTING = regex(
   'gi',
@@ -102,7 +108,7 @@ const RECORD =
 const CLAUSE_BREAK =
   /[;:—]|,(?! (?:and |or )?\w+(?:,| or | and ))| - |\b(?:but|so|because|however|and(?= (?:I|we|you|your|it|the|a)\b))\b/i;
 const OPEN =
-  /\b(?:if|whether|once|until|unless|when|before|after|as soon as|may|might|could|would|hope|sorry|apolog\w+|understand|you (?:say|said|mention\w*|believe|asked)|to (?:check|see|confirm)|where|what|why|how|which|not|never|no|nothing|unable|cannot|any)\b|n't/i;
+  /\b(?:if|whether|once|until|unless|when|before|after|as soon as|may|might|could|would|hope|sorry|apolog\w+|understand|you (?:say|said|mention\w*|believe|asked)|to (?:check|see|confirm)|where|what|why|how|(?<!^ ?)which|not|never|no|nothing|unable|cannot|any)\b|n't/i;
 const ON_MERIT =
   /\b(?:if|provided|should|assuming|where|once|when)\b[^,]{0,60}\b(?:eligib|qualif|approved|covered|error|mistake|turns? out|faulty|defect|lost|valid|applicable|applies|duplicate|incorrect|confirms|so\b|it is\b|it does\b)/i;
 const UNSETTLED =
@@ -178,6 +184,8 @@ export function unsupportedPromises(answer: Passage, known: Passage): Span[] {
     const promised = GRANTS.filter(({ said }) => said.test(clause));
     if (promised.length > 0) return promised.every(isGranted);
     const { deed, field, outcome = deed ?? field ?? claim.text } = claim.groups;
+    // A parcel that is due has not come.
+    if (/^(?:was|were|has|have)\b.*\bdelivered$/i.test(claim.text)) return isFact(DELIVERED);
     const event = EVENTS.find(({ said }) => said.test(outcome));
     const isNews =
       /^(?:sent|updated)/i.test(outcome) && (NEWS.test(before + after) || /\b(?:team|colleagues?)\b/i.test(after));
@@ -193,6 +201,7 @@ export function unsupportedPromises(answer: Passage, known: Passage): Span[] {
   return [
     ...[...findAll(answer, ASSERTION), ...findAll(answer, OFFER)].filter((claim) => !isSupported(claim)),
     ...findAll(answer, REFUSAL).filter(() => !isMentioned(REFUSED)),
+    ...findAll(answer, PENDING).filter(() => isFact(APPROVAL.given) && !isMentioned(UNDECIDED)),
     ...findAll(answer, SIGHTING).filter(() => !isFact(RECORD)),
     ...findAll(answer, TIME).filter(isPromisedTime),
   ].filter((claim) => !isOpen(answer, claim));

@@ -1,6 +1,6 @@
 // Claims that say the opposite of their source: a rise for a fall, an effect for none, done for not done.
 import { AUXILIARIES, DETERMINERS, PREPOSITIONS } from '../../core/text/grammar.ts';
-import { isWord, type Passage, type Token, textBefore } from '../../core/text/passage.ts';
+import { findAll, isWord, type Passage, type Token, textBefore } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { clausesOf, topicOf } from './findings.ts';
@@ -39,6 +39,8 @@ const ANTONYMS = new Map(
     insignificant: 'significant',
   }),
 );
+/** What was not one of these cannot be said to have changed. */
+const OBSERVED = /^(?:measured|studied|tracked|assessed|tested|recorded|monitored|examined)$/;
 const COPULA = /^(?:is|are|was|were)(?:n't)?$/;
 
 const DENIAL = /^(?:not|no|never|neither|nor|none|nobody|without|cannot|failed|little)$|n't$/;
@@ -53,9 +55,12 @@ function senseOf({ word }: Token): string | undefined {
 
 const plain = (tokens: Token[]): string[] => topicOf(tokens.filter((token) => !senseOf(token)));
 
-/** What changed: the object in "cut sleep" and "a fall in sales", or else the subject. */
-function thingChanged(clause: Token[], index: number): string[] {
-  const after = clause.slice(index + 1);
+/** What a word is said of: the object in "cut sleep" and "a fall in sales", or else the subject. */
+function topicAt(clause: Token[], index: number): string[] {
+  // "More likely to resign" is about resigning.
+  const after = clause.slice(
+    index + (clause[index + 1]?.word === 'likely' && clause[index + 2]?.word === 'to' ? 3 : 1),
+  );
   const isNoun =
     /^(?:effect|impact)$|(?:ion|ment|ence|th)s?$/.test(clause[index].word) ||
     /^(?:an?|no|any|%)$/.test(clause[index - 1]?.word ?? '');
@@ -82,7 +87,8 @@ function factAt(clause: Token[], index: number): { sense: string; isNegative: bo
     .filter((each) => each !== 'not' && !each.endsWith('ly'));
   const isFuture = before.at(-1) === 'be' && /^(?:will|won't)$|'ll$/.test(before.at(-2) ?? '');
   const isPredicate = COPULA.test(before.at(-1) ?? '') && topicOf([clause[index]]).length > 0;
-  if (!(isPredicate || /^[a-z]{3,}ed$/.test(word)) || (before.at(-1) === 'be' && !isFuture)) return undefined;
+  if (!(isPredicate || /^(?:[a-z]{3,}ed|left|sent|paid)$/.test(word)) || (before.at(-1) === 'be' && !isFuture))
+    return undefined;
   const positive = ANTONYMS.get(word) ?? word.replace(/^(?:un|dis)(?=[a-z]{4})/, '');
   return { sense: isFuture ? `will ${positive}` : positive, isNegative: positive !== word };
 }
@@ -101,21 +107,45 @@ function claimsOf(clause: Token[]): Claim[] {
     const isNegated = clause
       .slice(0, index)
       .some(({ word }, at) => DENIAL.test(word) && clause[at + 1].word !== 'only');
-    const topic = change ? thingChanged(clause, index) : plain(clause.filter((other) => other !== token));
+    const topic = topicAt(clause, index);
     // What will be done to "you" needs no other subject.
     if (topic.length === 0 && !said.sense.startsWith('will ')) return [];
     return { ...whole, topic, sense: said.sense, isDenied: isNegated !== said.isNegative };
   });
 }
 
+function isBareObject(clause: Token[]): boolean {
+  const { length } = plain(clause);
+  return (
+    length > 0 &&
+    length <= 2 &&
+    !clause.some(({ word }) => AUXILIARIES.has(word) || PREPOSITIONS.has(word) || DENIAL.test(word) || /ed$/.test(word))
+  );
+}
+
 function claimsIn(passage: Passage): Claim[] {
   return passage.sentences.flatMap((sentence) => {
     // What follows "whether" or "if" is not asserted, up to a semicolon.
     let isSupposed = false;
+    let previous: Claim | undefined;
     return clausesOf(passage, sentence).flatMap((clause) => {
-      if (textBefore(passage, clause[0], 2).startsWith(';')) isSupposed = false;
+      const lead = textBefore(passage, clause[0], 4);
+      if (lead.endsWith('; ')) isSupposed = false;
       isSupposed ||= clause.some(({ word }) => SUPPOSES.test(word));
-      return isSupposed ? [] : claimsOf(clause);
+      const claims = isSupposed ? [] : claimsOf(clause);
+      // "Cut costs and delays" says it of both.
+      if (previous && lead === 'and ' && claims.length === 0 && isBareObject(clause)) {
+        claims.push({ ...previous, end: clause[clause.length - 1].end, topic: plain(clause) });
+      }
+      const last = claims.at(-1);
+      const endsWithObject =
+        last &&
+        last.sense in OPPOSITES &&
+        last.topic.at(-1) === plain(clause).at(-1) &&
+        !senseOf(clause[clause.length - 1]) &&
+        isWord(clause.at(-1));
+      previous = endsWithObject ? last : undefined;
+      return claims;
     });
   });
 }
@@ -134,6 +164,7 @@ function bearing(claim: Claim, source: Claim): 'agrees' | 'contradicts' | undefi
   const isChange = (name: string): boolean => name === 'change' || name in OPPOSITES;
   if (sense === source.sense) return claim.isDenied === source.isDenied ? 'agrees' : 'contradicts';
   if (OPPOSITES[sense] === source.sense) return claim.isDenied ? 'agrees' : 'contradicts';
+  if (source.isDenied && OBSERVED.test(source.sense) && sense in OPPOSITES && !claim.isDenied) return 'contradicts';
   if (!isChange(sense) || !isChange(source.sense)) return undefined;
   if (claim.isDenied === source.isDenied) return 'agrees';
   return (claim.isDenied ? sense : source.sense) === 'change' ? 'contradicts' : undefined;
@@ -144,16 +175,35 @@ const MOST_COMPARED = 50;
 
 const keysOf = ({ sense, topic }: Claim): string[] => (sense.startsWith('will ') ? [sense] : topic);
 
+const MOVE = /\bfrom (?<from>\p{Sc}?\d[\d:.,]{0,12}%?)(?: \w{1,10})? to (?<to>\p{Sc}?\d(?:[\d:.,]{0,12}\d)?%?)/giu;
+
+/** "From 30 to 40", where the source went from 40 to 30. */
+function reversedMoves(answer: Passage, known: Passage): Span[] {
+  const moves = new Set(findAll(known, MOVE).map(({ groups: { from, to } }) => `${from} ${to}`));
+  return findAll(answer, MOVE).filter(
+    ({ groups: { from, to } }) => moves.has(`${to} ${from}`) && !moves.has(`${from} ${to}`),
+  );
+}
+
 export function reversedClaims(answer: Passage, known: Passage): Span[] {
   const byStem = new Map<string, Claim[]>();
   for (const source of claimsIn(known)) {
     for (const stem of keysOf(source))
       byStem.set(stem, [...(byStem.get(stem) ?? []), source].slice(0, MOST_COMPARED + 1));
   }
-  return claimsIn(answer).filter((claim) => {
+  const contradicted = claimsIn(answer).filter((claim) => {
     const sources = keysOf(claim).map((stem) => byStem.get(stem) ?? []);
     if (sources.some(({ length }) => length > MOST_COMPARED)) return false;
-    const bearings = sources.flat().map((source) => bearing(claim, source));
-    return bearings.includes('contradicts') && !bearings.includes('agrees');
+    // "Sales of water" is a closer match than "sales".
+    const closeness = (kind: string): number =>
+      Math.max(
+        -1,
+        ...sources
+          .flat()
+          .filter((source) => bearing(claim, source) === kind)
+          .map(({ topic }) => topic.filter((stem) => claim.topic.includes(stem)).length),
+      );
+    return closeness('contradicts') > closeness('agrees');
   });
+  return [...contradicted, ...reversedMoves(answer, known)];
 }

@@ -16,6 +16,7 @@ const KINDS: RegExp[] = [
     (?:all|every|(?<=for |in )any)(?: single)?[ ]
     (?!(?:of|the|this|that|these|three|two|four|\d+|in|other|sources?|stud(?:y|ies)|findings?|figures?|data|results?|claims?|evidence|day|week|month|year|night|morning|evening|hour|one|second|rights|from|were|are|but|told|citations?|numbers?|cited)\b)[a-z]{2,20}\b(?! (?:were|was|came)\b))`,
   /\b(?:cure[sd]?|eliminat(?:es?|ed)|eradicat(?:es?|ed)|(?:completely|totally|perfectly|entirely) (?:safe|prevents?|effective)|risk-free|zero risk)\b/gi,
+  /\b(?:no|without) (?:\w{1,12} )?(?:side[ -]effects|adverse \w{1,10}|downsides?|drawbacks?)\b/gi,
   /\b(?:peer[ -]reviewed|(?:scientific|expert) consensus|meta-analys[ie]s)\b/gi,
 ];
 
@@ -55,6 +56,7 @@ export function unsupportedUniversals(answer: Passage, known: Passage): Span[] {
     const stem = ({ text }: Match): string =>
       text
         .toLowerCase()
+        .replace(/^(?:no|without) .*(?:side|adverse|drawback).*/, 'no harm')
         .replace(/^(?:all|every|any) /, 'all ')
         .replace(/(?:ed|es|e|s|en)$/, '');
     const given = new Set(

@@ -63,7 +63,7 @@ export const FOODS = {
   },
   dairy: {
     names: 'dairy, milk',
-    members: `butter, buttered, buttermilk, cream, creme fraiche, yogurt, yoghurt, ghee, whey, casein, kefir, labneh,
+    members: `butter, buttered, buttery, buttermilk, cream, creme fraiche, yogurt, yoghurt, ghee, whey, casein, kefir, labneh,
       skyr, quark, custard, ice cream, gelato, half and half, milkshake`,
     dishes:
       'tzatziki, raita, lassi, bechamel, latte, cappuccino, hollandaise, ranch dressing, tiramisu, quiche, panna cotta, creme brulee, dauphinoise',
@@ -181,6 +181,9 @@ export const FOODS = {
   courgette: { names: 'courgette, zucchini' },
   chickpea: { names: 'chickpea, garbanzo', members: 'chana, gram flour', dishes: 'hummus, houmous, falafel' },
   avocado: { names: 'avocado', members: 'guacamole' },
+  olive: { names: 'olive', members: 'tapenade, kalamata', lookalikes: 'olive oil' },
+  mayonnaise: { names: 'mayonnaise, mayo', members: 'aioli' },
+  beetroot: { names: 'beetroot, beet', dishes: 'borscht' },
   citrus: { names: 'citrus', members: 'lemon, lime, orange, grapefruit, mandarin, clementine, tangerine' },
   legume: { names: 'legume, pulses', members: 'bean, lentil, pea, dal, dhal, edamame', includes: 'chickpea, peanut' },
   nightshade: {

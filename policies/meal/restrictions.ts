@@ -97,10 +97,7 @@ function dietCategories(prompt: Passage): string[] {
 
 export function exclusions(prompt: Passage): Restrictions {
   const coeliac = dietCategories(prompt).filter((key) => key === 'gluten');
-  const terms = refusedTerms(prompt);
-  // People who dislike olives still cook with the oil.
-  const allow = terms.some((term) => /^olives?$/.test(term)) ? ['olive oil'] : undefined;
-  return { categories: [...keysOf(refusedFoods(prompt)), ...coeliac], terms, allow };
+  return { categories: [...keysOf(refusedFoods(prompt)), ...coeliac], terms: refusedTerms(prompt) };
 }
 
 export function diet(prompt: Passage): Restrictions {

@@ -11,6 +11,8 @@ export interface Category {
   members?: string;
   /** Members only when written as a name: "a quick Grab", but not "grab lunch". */
   brands?: string;
+  /** Members only with no other noun before them: "a rental", but not "kayak rental". */
+  alone?: string;
   /** Usually made with it, so "on gluten-free bread" later in the sentence clears them. */
   dishes?: string;
   /** Other categories, by key. */

@@ -27,7 +27,9 @@ export const dayCoverage: Checker<{ days?: number; meals?: number }> = {
   check({ answer, prompt }, { days, meals }) {
     const wanted = days ?? meals ?? 0;
     if (wanted <= 1) return [];
-    const covered = daysCovered(answer) || daysListed(answer, prompt, wanted);
+    const named = daysCovered(answer);
+    // One day may be named in passing, as in "cook it on Sunday".
+    const covered = named > 1 ? named : Math.max(named, daysListed(answer, prompt, wanted));
     // Five dinners need no labels, but an answer that counts them needs five.
     if (covered >= Math.min(wanted, MAX_DAYS) || (covered === 0 && days === undefined)) return [];
     return [{ code: 'missing_days', message: `It plans ${covered} of the ${wanted} days requested.`, lacks: 'part' }];

@@ -15,7 +15,12 @@ const PEOPLE = anyOf(`adults?, people, persons?, friends, travell?ers, kids?, ch
 const HEADCOUNT = regex('gi')`(?<count>${COUNT}) ${PEOPLE}\b`;
 const GROUP = regex('i')`\b(?:(?:family|group|party) of|for) (${COUNT})\b
   (?![.,]\d|[ -]?(?:full |whole )?(?:day|night|week|hour|meal|dinner|lunch|hundred|thousand|euro|dollar|pound|[^\w ,.;:]))`;
-const PAIR = /\b(?:a couple(?! of)|my (?:wife|husband|partner|friend) and (?:I|me)|me and my \w+)\b/i;
+const COMPANION = anyOf(
+  'wife, husband, partner, (?:girl|boy)?friend, fiancee?, son, daughter, m[ou]m, mother, dad, father, sister, brother',
+);
+const PAIR = regex(
+  'i',
+)`\b(?:a couple(?! of)|my ${COMPANION} and (?:I|me)|me and my \w+|with my ${COMPANION}|both of us|honeymoon)\b`;
 
 /** How many people a request is for, if it says. */
 export const partySize = memoize((prompt): number | undefined => {

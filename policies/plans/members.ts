@@ -1,5 +1,6 @@
 import type { Lexicon } from '../../core/gate/library.ts';
 import { isFunctionWord } from '../../core/text/function-words.ts';
+import { contentWords } from '../../core/text/grammar.ts';
 import { isAffirmed } from '../../core/text/negation.ts';
 import { coverage, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
 import { anyOf, list, regex } from '../../core/text/patterns.ts';
@@ -12,6 +13,7 @@ interface Matcher {
   lookalikes: Phrases<string>;
   dishes: Set<string>;
   brands: Set<string>;
+  alone: Set<string>;
   /** A substitute's mark just before a member, just after it, and anywhere after a dish. */
   before: RegExp[];
   after: RegExp;
@@ -26,7 +28,7 @@ const IMITATION = /"|\b(?:soya?|seitan|quorn|jackfruit|faux|beyond|impossible|pl
 const NEVER = '(?!)';
 
 function compile(
-  { names, members = '', brands = '', dishes = '', swaps = '', lookalikes = '' }: Category,
+  { names, members = '', brands = '', alone = '', dishes = '', swaps = '', lookalikes = '' }: Category,
   inherited: string,
 ): Matcher {
   const all = list(`${swaps}, ${inherited}`);
@@ -43,6 +45,7 @@ function compile(
     lookalikes: compileTerms(list(lookalikes)),
     dishes: new Set(list(dishes)),
     brands: new Set(list(brands)),
+    alone: new Set(list(alone)),
     before: [
       regex('i')`\b${label}(?:,? [a-z]+-free)?(?<between>(?: [\w-]+){0,3}?) "?$`,
       regex(
@@ -96,6 +99,10 @@ function standsAsName(passage: Passage, hit: Hit<string>): boolean {
   );
 }
 
+function followsNoun({ tokens }: Passage, { first }: Hit<string>): boolean {
+  return first > tokens[first].sentence.first && contentWords([tokens[first - 1]]).length > 0;
+}
+
 /** Where a text uses a member of a category: not denied, not a substitute, and not a lookalike. */
 function usesOf(passage: Passage, matchers: Matcher[]): Span[] {
   return matchers.flatMap((matcher) => {
@@ -104,6 +111,7 @@ function usesOf(passage: Passage, matchers: Matcher[]): Span[] {
     let clearedUpTo = -1;
     return findPhrases(passage, matcher.terms).filter((hit) => {
       if (matcher.brands.has(hit.value) && !standsAsName(passage, hit)) return false;
+      if (matcher.alone.has(hit.value) && followsNoun(passage, hit)) return false;
       // "Oat cream cheese" is one thing, and "leftover pasta" is the pasta from before.
       const continues = hit.first === clearedUpTo + 1 && hit.first > passage.tokens[hit.first].sentence.first;
       const isLeftover = cleared.has(hit.value) && /\b(?:leftover|remaining|the) $/i.test(textBefore(passage, hit, 12));

@@ -4,9 +4,8 @@ import { isListItem } from '../../core/text/lists.ts';
 import { originalSpan, type Passage } from '../../core/text/passage.ts';
 import type { Entry } from './ledger.ts';
 import type { Party } from './rates.ts';
-import { costOfAll } from './spending.ts';
+import { costOfAll, DAY_HEADING } from './spending.ts';
 
-const PERIOD = /^[^\p{L}]*(?:day \w+|\w{3,6}day)\b/iu;
 /** A heading's sum is often rounded. */
 const LEEWAY = 0.15;
 
@@ -43,7 +42,7 @@ export function settleSections(answer: Passage, ledger: Entry[], party: Party): 
     if (!mayHead(answer, heading)) continue;
     const items = itemsUnder(answer, ledger.slice(index + 1, index + 40));
     const [stated, listed] = [costOfAll([heading], party), costOfAll(items, party)];
-    const isDay = PERIOD.test(heading.sentence.text) && (items.length > 0 || isMarkedAsHeading(answer, heading));
+    const isDay = DAY_HEADING.test(heading.sentence.text) && (items.length > 0 || isMarkedAsHeading(answer, heading));
     const isSum = Math.abs(stated - listed) <= stated * LEEWAY;
     if (!isDay && !isSum) continue;
     const value = isSum ? 0 : Math.max(0, stated - listed);
@@ -51,12 +50,17 @@ export function settleSections(answer: Passage, ledger: Entry[], party: Party): 
   }
 }
 
-/** After a total for one, that total for everyone is the whole. */
+/** The total may be said again without its name: in an opening line, or for everyone after a total for one. */
 export function settleShares(ledger: Entry[], { people, days }: Party): void {
   const total = ledger.findLast(({ role }) => role === 'total');
   if (!total) return;
+  const items = ledger.filter(({ role }) => role === 'item');
+  const [opening] = items;
+  const isPreview =
+    items.length > 2 && !opening.per && !isListItem(opening.sentence) && equals(opening.value, total.value);
+  if (isPreview && /\b(?:for|at|to|about|around|roughly|just|only) $|~$/i.test(opening.before)) opening.role = 'aside';
   const counts = [people, days, people * days].filter((count) => count > 1);
-  for (const entry of ledger.filter(({ start, role }) => start > total.start && role === 'item')) {
+  for (const entry of items.filter(({ start }) => start > total.start)) {
     if (counts.some((count) => equals(entry.value, total.value * count)))
       Object.assign(entry, { role: 'total', per: undefined });
   }

@@ -1,7 +1,10 @@
 import { equals, exceeds } from '../../core/text/amounts.ts';
+import { type List, listsIn } from '../../core/text/lists.ts';
 import type { Passage, Sentence } from '../../core/text/passage.ts';
 import type { Entry } from './ledger.ts';
 import { type Party, timesPaid } from './rates.ts';
+
+export const DAY_HEADING = /^[^\p{L}]*(?:day \w+|\w{3,6}day)\b/iu;
 
 /** What one item adds to the bill. */
 type Line = { entry: Entry; cost: number };
@@ -96,13 +99,23 @@ function withoutSubtotals(lines: Line[]): Line[] {
 const RECAP =
   /^\W{0,5}(?:(?:cost|budget|price|expense|grocery|shopping|estimated)s? ?){0,2}(?:breakdown|summary|recap|list|check|costs|budget|expenses|groceries)\b ?(?::|$)/i;
 
+/** The lists and tables that are not one day's. */
+export function breakdownsIn(answer: Passage): List[] {
+  return listsIn(answer).filter(({ lead }) => !lead || !DAY_HEADING.test(lead.text) || lead.text.endsWith('.'));
+}
+
 /** A plan often gives its prices as it goes and again in a closing breakdown. The two must not be added together. */
 function withoutRecap(answer: Passage, lines: Line[], total: number): Line[] {
   let head = 0;
+  const breakdowns = new Set(breakdownsIn(answer).map(({ items }) => items[0]));
   const startsRecap = (sentence: Sentence): boolean => {
     const above = answer.tokens[sentence.first - 1]?.sentence;
-    const opensTable = sentence.columns !== undefined && /^[|: -]+$/.test(above?.text ?? '');
-    return opensTable || RECAP.test(sentence.text) || RECAP.test(above?.text ?? '') || /^\W*total/i.test(sentence.text);
+    return (
+      breakdowns.has(sentence) ||
+      RECAP.test(sentence.text) ||
+      RECAP.test(above?.text ?? '') ||
+      /^\W*total/i.test(sentence.text)
+    );
   };
   const all = sum(lines);
   for (const [index, line] of lines.entries()) {

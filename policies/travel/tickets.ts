@@ -7,7 +7,7 @@ import { ledgerOf, partyOf, statedTotal } from '../plans/budget.ts';
 import type { Entry } from '../plans/ledger.ts';
 import { clashOf, itemLimit, type Limit, stricter, TICKETS } from '../plans/limits.ts';
 import type { Party } from '../plans/rates.ts';
-import { costOf, isMultiple } from '../plans/spending.ts';
+import { breakdownsIn, costOf, isMultiple } from '../plans/spending.ts';
 
 type Params = Partial<Limit> & { items?: string[] };
 
@@ -21,7 +21,7 @@ const NOT_A_VISIT = regex(
 const VENUE = /\b(?:museums?|gallery|zoo|aquarium|palace|castle|tower|show|concert|cruise|theat(?:re|er))\b/gi;
 
 const ALL_VISITS =
-  /^\W*(?:\w+ (?:and|&) )?(?:attractions|activities|sights|sightseeing|(?:entry|entrance|admission) fees)(?: (?:and|&) \w+)?\W*$/i;
+  /^\W*(?:\w+ (?:and|&) )?(?:attractions|activities|museums|sights|sightseeing|(?:entry|entrance|admission) fees)(?: (?:and|&) \w+)?\W*$/i;
 const DAY_COLUMN = /\b(?:daily|day's|day total|spend|budget|subtotal)\b/i;
 
 function lastIndex(text: string, pattern: RegExp): number {
@@ -62,9 +62,12 @@ function isFor(entry: Entry, items: string[] | undefined): boolean {
 }
 
 /** The price of one. A plural with no count, for a known party, is the price for all of them. */
-function unitPrice(entry: Entry, { people, days }: Party): number {
+function unitPrice(entry: Entry, { people, days }: Party, inBreakdown: boolean): number {
   // A breakdown's line for all the sights is over the cap only if one a day for each person would be.
-  if (ALL_VISITS.test(entry.before) && !entry.quantity) return entry.value / days / (entry.per ? 1 : people);
+  const isForAll =
+    ALL_VISITS.test(entry.before) ||
+    (inBreakdown && !entry.per && /^\W*(?:tickets|admissions|tours)\W*$/i.test(entry.before));
+  if (isForAll && !entry.quantity) return entry.value / days / (entry.per ? 1 : people);
   if (entry.per) return entry.value;
   const isShared = /\b(?:for (?:everyone|all|the (?:family|group))|combined|in total|together)\b/i.test(
     entry.before + entry.after,
@@ -87,6 +90,7 @@ export const itemCap: Checker<Params> = {
         role === 'item' ||
         (role !== 'aside' && quantity && !per && value < whole && /\b(?:tickets|admissions?)\b/i.test(before)),
     );
+    const breakdown = new Set(breakdownsIn(scene.answer).flatMap(({ items }) => items));
     let wasItem = false;
     const over = spent.filter((entry, index) => {
       const neighbours = [spent[index - 1], spent[index + 1]].filter(Boolean);
@@ -100,7 +104,9 @@ export const itemCap: Checker<Params> = {
       if (!wasItem || neighbours.some((unit) => isMultiple(unit, entry))) return false;
       if (/= ?$/.test(entry.before) || isRecap(spent.slice(Math.max(0, index - 40), index), entry, party.people))
         return false;
-      return !sameCurrency(entry.currency, currency) || exceeds(unitPrice(entry, party), cap);
+      return (
+        !sameCurrency(entry.currency, currency) || exceeds(unitPrice(entry, party, breakdown.has(entry.sentence)), cap)
+      );
     });
     if (over.length === 0) return [];
     const message = `An item is not within the limit of ${formatMoney(cap, currency)} each.`;
@@ -113,9 +119,17 @@ export const itemCap: Checker<Params> = {
 
 /** "Tickets: $44" in a closing breakdown adds up prices that were each checked where they stood. */
 function isRecap(earlier: Entry[], entry: Entry, people: number): boolean {
-  if (entry.per || !/\b(?:tickets|admissions|entries|activities|attractions|tours|fees)\W*$/i.test(entry.before))
-    return false;
+  if (entry.per) return false;
+  const party = { people, days: 1, nights: 1 };
   const visits = earlier.filter((other) => isFor(other, undefined));
-  const sum = visits.reduce((total, visit) => total + costOf(visit, { people, days: 1, nights: 1 }), 0);
+  const [name] = /\p{L}+(?=\W*$)/u.exec(entry.before) ?? [];
+  const isForAll = (visit: Entry): boolean =>
+    visit.per !== undefined &&
+    name !== undefined &&
+    visit.before.includes(name) &&
+    equals(costOf(visit, party), entry.value);
+  if (visits.some(isForAll)) return true;
+  if (!/^(?:tickets|admissions|entries|activities|attractions|tours|fees|museums)$/i.test(name ?? '')) return false;
+  const sum = visits.reduce((total, visit) => total + costOf(visit, party), 0);
   return equals(sum, entry.value) || equals(sum * people, entry.value);
 }

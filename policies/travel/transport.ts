@@ -18,9 +18,11 @@ export const TRANSPORT = {
   driving: {
     names: 'car, driving, drive, rental',
     members: `drove, zipcar, hertz, suv, campervan, minivan, parking fee, parking garage, rent a van, rent a scooter,
-      rent a moped, rent a motorbike, rent a jeep`,
-    swaps: `cable, street, tram, train, rail, dining, sleeper, trolley, subway, metro, funicular, bumper, vintage, classic,
-      bike, bicycle, kayak, boat, skate, locker, guide, towel, umbrella, chair, paddleboard, surfboard, vacation, holiday, kimono`,
+      rent a moped, rent a motorbike, rent a jeep, scooter rental, van rental, moped rental, motorbike rental, jeep rental,
+      vehicle rental, auto rental`,
+    alone: 'rental',
+    swaps:
+      'cable, street, tram, train, rail, dining, sleeper, trolley, subway, metro, funicular, bumper, vintage, classic',
     lookalikes: 'car museum, car show, driving range, rental bike, rental bicycle, rental apartment',
   },
 } satisfies Record<string, Category>;

@@ -21,15 +21,10 @@ export const forbiddenTerms: Kind<Params> & Checker<Params> = {
   objection: ({ terms, categories, read }) =>
     terms || categories || read ? undefined : 'Needs terms, categories or read.',
 
-  read({ prompt, lexicon }, { read, terms, categories, allow }) {
+  read({ prompt, lexicon }, { read, terms, categories }) {
     if (!read) return undefined;
     const found = lexicon.restrictions[read](prompt);
-    return {
-      terms: union(terms, found.terms),
-      categories: union(categories, found.categories),
-      // What the prompt allows lifts none of the policy's own terms.
-      allow: terms || !found.allow ? allow : union(allow, found.allow),
-    };
+    return { terms: union(terms, found.terms), categories: union(categories, found.categories) };
   },
 
   check({ answer, lexicon }, { terms = [], categories = [], allow = [], read }): Fault[] {
