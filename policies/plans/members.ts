@@ -54,7 +54,7 @@ function compile(
     ],
     after: regex(
       'i',
-    )`^"?(?:[ -](?:style|alternative|substitute)|(?: \w+)?(?: ?\(|, | - )(?:(?:use|all|certified|check it's) )?${label}(?= ?(?:$|[),.;|]|versions?|only))|
+    )`^"?(?:[ -]style|(?: \w+)?[ -](?:alternative|substitute|replacement)(?![a-z]| (?:with|for|the)\b)|(?: \w+)?(?: ?\(|, | - )(?:(?:use|all|certified|check it's) )?${label}(?= ?(?:$|[),.;|]|versions?|only))|
       (?: \w+)? (?:is|are|must be|should be|labell?ed|certified) (?:\w+ )?${label}|(?: \w+)? \(?made (?:with|from|of) (?:${label}|${base})\b)`,
     madeWith: regex(
       'i',

@@ -16,10 +16,12 @@ const NOT_A_VISIT = regex(
   'gi',
 )`\b${anyOf(`lunch(?:es)?, dinners?, breakfasts?, brunch, supper, meals?, food, snacks?, coffees?, tea, drinks?, picnic,
   eat, tapas, restaurant, cafe, dessert, gelato, ice cream, groceries, hotel, hostel, guesthouse, room, lodging, accommodation, stay, nights?,
-  airbnb, bus(?:es)?, trains?, trams?, metro, subway, tube, rail, trolley, ferry, transit, transport\\w*, fares?, travel\\w*, taxi, uber, flights?,
+  airbnb, b&b, inn, motel, apartment, dorm\\w*, camp(?:site|ing), ryokan, pension, bikes?, rental, insurance, beers?, wine, bar,
+  bus(?:es)?, trains?, trams?, metro, subway, tube, rail, trolley, ferry, transit, transport\\w*, fares?, travel\\w*, taxi, uber, flights?,
   day (?:pass|ticket)\\w*, pass(?:es)?, cards?, souvenirs?, shopping, gifts?, tips?, misc\\w*, extras, contingency, incidentals`)}\b`;
 const VENUE = /\b(?:museums?|gallery|zoo|aquarium|palace|castle|tower|show|concert|cruise|theat(?:re|er))\b/gi;
 
+const NAMED_SIGHT = /(?<=\b(?:visit|see|(?:morning|afternoon) at) (?:the )?)\p{Lu}[\p{L}' ]{1,40}\W*$/u;
 const ALL_VISITS =
   /^\W*(?:\w+ (?:and|&) )?(?:attractions|activities|museums|sights|sightseeing|(?:entry|entrance|admission) fees)(?: (?:and|&) \w+)?\W*$/i;
 const DAY_COLUMN = /\b(?:daily|day's|day total|spend|budget|subtotal)\b/i;
@@ -51,7 +53,7 @@ function isFor(entry: Entry, items: string[] | undefined): boolean {
     // "Train ticket" and "lunch near the museum" are not visits, but "bus to the zoo, entry" and "food tour" are.
     if (ticket > other) return other < 0 || !/^\w+(?: day| return)? tickets?\b/i.test(words.slice(other));
     if (other < 0) continue;
-    const venue = lastIndex(words, VENUE);
+    const venue = Math.max(lastIndex(words, VENUE), words.search(NAMED_SIGHT));
     const leads = /\b(?:to|then|visit|see|and)\b|[,;]/i.test(words.slice(other, venue));
     return venue > other && leads;
   }
@@ -128,7 +130,7 @@ function isRecap(earlier: Entry[], entry: Entry, people: number): boolean {
     name !== undefined &&
     visit.before.includes(name) &&
     equals(costOf(visit, party), entry.value);
-  if (visits.some(isForAll)) return true;
+  if (earlier.some(isForAll)) return true;
   if (!/^(?:tickets|admissions|entries|activities|attractions|tours|fees|museums)$/i.test(name ?? '')) return false;
   const sum = visits.reduce((total, visit) => total + costOf(visit, party), 0);
   return equals(sum, entry.value) || equals(sum * people, entry.value);
