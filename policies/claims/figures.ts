@@ -56,6 +56,10 @@ const SELF_COUNTED = wordSet(
   'sources source studies reports papers things points caveats limitations findings steps questions details reasons options ways',
 );
 
+export function isMonth(unit = ''): boolean {
+  return MONTHS.includes(unit);
+}
+
 function unitOf(passage: Passage, number: Match, value: number): Pick<Figure, 'value' | 'unit'> {
   const [before, after] = [textBefore(passage, number, 16), textAfter(passage, number, 36)];
   if (PERCENT.test(after)) return { value, unit: 'percent' };
@@ -255,7 +259,7 @@ export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
   const sizes = new Map<string | undefined, Set<number>>([['percent', percents]]);
   for (const { unit, value, isSpelled } of given) {
     // A date, a time or a year is right or wrong, never near.
-    const isDate = unit?.length === 3 || unit === 'clock' || (!unit && value >= 1900 && value <= 2100);
+    const isDate = isMonth(unit) || unit === 'clock' || (!unit && value >= 1900 && value <= 2100);
     if (!isDate && !isSpelled) sizes.set(unit, (sizes.get(unit) ?? new Set<number>()).add(value));
   }
   const isRest = (figure: Figure): boolean =>

@@ -2,7 +2,7 @@
 import { columnAt, findAll, type Passage, readPassage, sentenceAt, type Token } from '../../core/text/passage.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { citationsIn } from './citations.ts';
-import { type Figure, figuresIn, sharesIn } from './figures.ts';
+import { type Figure, figuresIn, isMonth, sharesIn } from './figures.ts';
 import { COMPARING_BREAKS, clausesOf, sourcesOf, topicOf } from './findings.ts';
 
 type Placed = Span & { kind: string; value: string; topic: string[]; size: number };
@@ -12,7 +12,7 @@ const MOST_FIGURES = 200;
 const MAJORITY = /(?<!\b(?:the|at) )\bmost(?= (?:of\b|\w+s\b|people|staff|children))|\b(?:a|the) majority\b/gi;
 
 function kindOf({ unit = 'count' }: Pick<Figure, 'unit'>): string {
-  return unit.length === 3 ? 'date' : unit;
+  return isMonth(unit) ? 'date' : unit;
 }
 
 function wordsAround(passage: Passage, span: Span): Token[] {
@@ -28,7 +28,7 @@ function wordsAround(passage: Passage, span: Span): Token[] {
 
 function place(passage: Passage, figure: Span & Pick<Figure, 'unit' | 'value'>): Placed {
   const { start, end, unit, value } = figure;
-  const topic = topicOf(wordsAround(passage, figure)).filter((stem) => !(unit?.length === 3 && stem.startsWith(unit)));
+  const topic = topicOf(wordsAround(passage, figure)).filter((stem) => !(isMonth(unit) && isMonth(stem.slice(0, 3))));
   return { start, end, kind: kindOf(figure), value: `${unit} ${value}`, size: value, topic };
 }
 

@@ -98,6 +98,13 @@ test("a tool's result is evidence for the answer", async () => {
   expect((await ask('Your refund of $99 is approved.')).kind).toBe('blocked');
 });
 
+test('a false value in a result denies its name', async () => {
+  const calls = [{ tool: 'order', result: { parcel: { insured: false } } }];
+  const ask = async (text) => (await gateAnswer(openGate(policies.support), text, { prompt: 'Is it?', calls })).kind;
+  expect(await ask('Your parcel is not insured.')).toBe('answer');
+  expect(await ask('Your parcel is insured.')).toBe('blocked');
+});
+
 test('a report says what was blocked or repaired, without the text that was held back', async () => {
   const gate = openGate({ policy: policyOf(forbid('zebra', { id: 'animals', description: 'No animals.' })) });
   const blocked = await gateAnswer(gate, 'A zebra.', turn);

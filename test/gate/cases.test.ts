@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { policies, runPolicy } from '../../policies/index.ts';
 import { failing, fixture, REPAIRS, readFixture } from './support.ts';
 
-describe.each(['aana/cases.jsonl', 'cases.jsonl', 'last-batch.jsonl'])('%s', (name) => {
+describe.each(['aana/cases.jsonl', 'cases.jsonl', 'last-batch.jsonl', 'chat-styles.jsonl'])('%s', (name) => {
   const cases = readFileSync(fixture(name), 'utf8')
     .trim()
     .split('\n')
