@@ -15,9 +15,19 @@ import { Utterance } from './utterance.ts';
 const readers = new WeakMap<Network, Reader>();
 const forms = new Memo<ToolForm>(2000);
 
+/** By a tool's schema, which the agent never changes: writing out a thousand on each request takes longer than the model. */
+const latest = new WeakMap<object, { facts: unknown[]; form: ToolForm }>();
+/** A pattern is compiled on its first use and again on its second, which for all the rules takes several requests' time. */
+const REHEARSALS = ['Move 2 kg of "these" to Friday at 5 pm.', 'And ten tomorrow.'];
+
 function knownForm(tool: PlannerTool): ToolForm {
-  const { choices = {}, defaults, ...described } = tool;
-  return forms.obtain(JSON.stringify([described, Object.keys(choices)]), () => formOf(tool));
+  const { name, title, description, parameters, effect, examples = [], choices = {} } = tool;
+  const facts = [name, title, description, effect, examples.length, ...examples, ...Object.keys(choices)];
+  const known = latest.get(parameters);
+  if (known?.facts.length === facts.length && facts.every((fact, i) => fact === known.facts[i])) return known.form;
+  const form = forms.obtain(JSON.stringify([facts, parameters]), () => formOf(tool));
+  latest.set(parameters, { facts, form });
+  return form;
 }
 
 export function createPlanner(models: Pick<ModelSource, 'reader'>, writer: Writer): Planner {
@@ -34,6 +44,7 @@ export function createPlanner(models: Pick<ModelSource, 'reader'>, writer: Write
     async prepare(context) {
       const session = await sessionFor(context);
       await session.reader.prepare(session.forms, context);
+      for (const text of REHEARSALS) await likeliestTools(session, await hear(session, new Utterance(text)));
     },
     async anticipate(request) {
       const session = await sessionFor(request);

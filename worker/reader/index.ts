@@ -1,26 +1,16 @@
-import { bestBy } from '../../core/best-by.ts';
 import { Memo } from '../../core/memo.ts';
 import type { Abortable, Job } from '../../core/types.ts';
 import { type Meeting, meet, SCORES, softmax } from './meeting.ts';
+import { Nearness } from './nearness.ts';
 import type { Network } from './network.ts';
 import { type Passage, passageOf } from './passage.ts';
-import {
-  type ItemRow,
-  itemRowsOf,
-  MAX_MESSAGE_PIECES,
-  nearnessPartOf,
-  type TermRow,
-  termRowsOf,
-  wordsOf,
-} from './rows.ts';
+import { type ItemRow, itemRowsOf, MAX_MESSAGE_PIECES, type TermRow, termRowsOf, wordsOf } from './rows.ts';
 import { States, scaled, WIDTH } from './states.ts';
 import { type Form, MESSAGE_KINDS, type Mention, type MessageKind } from './types.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 const [ASKS, FIRST_KIND, CUT] = [0, 1, 14];
 const [CUT_LEAD, NEARNESS_SHARE] = [4, 0.5];
-/** Only this many tools have their fields compared with a message, so that a thousand cost little more than twenty. */
-const LOOKED_INTO = 32;
 
 /** What a message says with no tool in view. */
 export interface Hearing {
@@ -40,6 +30,7 @@ export class Reader {
   readonly #network: Network;
   readonly #vocabulary: Vocabulary;
   readonly #states: States;
+  readonly #nearness: Nearness;
   readonly #passages = new Memo<Passage>(12_000);
   readonly #rows = new WeakMap<Form, ItemRow[]>();
   #page?: { forms: Form[]; words: Set<string> };
@@ -48,6 +39,7 @@ export class Reader {
     this.#network = network;
     this.#vocabulary = new Vocabulary(network.vocabulary);
     this.#states = new States(network);
+    this.#nearness = new Nearness(network, this.#states, (form) => this.#rowsOf(form));
   }
 
   /** Encodes the tools ahead of any message. */
@@ -76,26 +68,8 @@ export class Reader {
   }
 
   /** The tools that the message is likeliest to ask for, by their vectors alone, nearest first. */
-  async nearest<F extends Form>(
-    hearing: Hearing,
-    forms: F[],
-    job: Abortable,
-  ): Promise<{ form: F; nearness: number }[]> {
-    const rowsOf = (form: F, parts: number): ItemRow[] =>
-      this.#rowsOf(form).filter((row) => nearnessPartOf(row) < parts && (nearnessPartOf(row) >= 0 || row.term));
-    const rank = async (some: F[], parts: number): Promise<{ form: F; nearness: number }[]> => {
-      const rows = some.map((form) => rowsOf(form, parts));
-      await this.#states.compute(rows.flat(), job);
-      const near = some.map((form, i) => ({
-        form,
-        nearness: this.#nearness(
-          hearing,
-          rows[i].filter(({ term }) => !term),
-        ),
-      }));
-      return bestBy(near, LOOKED_INTO, ({ nearness }) => nearness);
-    };
-    return rank(forms.length > LOOKED_INTO ? (await rank(forms, 2)).map(({ form }) => form) : forms, 4);
+  nearest<F extends Form>(hearing: Hearing, forms: F[], job: Abortable): Promise<{ form: F; nearness: number }[]> {
+    return this.#nearness.rank(this.#states.of(hearing.terms.slice(0, 1)), forms, job);
   }
 
   /** Reads the message beside each tool. One with no `nearness` is an earlier call, continued. */
@@ -104,12 +78,10 @@ export class Reader {
     guests: { form: F; nearness?: number }[],
     job: Abortable,
   ): Promise<Encounter<F>[]> {
-    const rows = guests.map(({ form }) => ({ terms: hearing.terms, items: this.#rowsOf(form) }));
-    await this.#states.compute(
-      rows.flatMap(({ items }) => items),
-      job,
-    );
-    return meet(this.#network, this.#states, rows).map((meeting, i) => {
+    const rows = guests.map(({ form }) => this.#rowsOf(form));
+    await this.#states.compute(rows.flat(), job);
+    await this.#states.breathe(job.signal);
+    return meet(this.#network, this.#states, hearing.terms, rows).map((meeting, i) => {
       const { form, nearness } = guests[i];
       return {
         form,
@@ -117,16 +89,6 @@ export class Reader {
         odds: meeting.fit + (nearness === undefined ? 0 : NEARNESS_SHARE * nearness + hearing.asks),
       };
     });
-  }
-
-  #nearness({ terms }: Hearing, rows: ItemRow[]): number {
-    const [scale, offset, ...gains] = this.#network.tensor('nearness');
-    const cosines = this.#network.dots(this.#states.of(terms.slice(0, 1)), this.#states.of(rows), WIDTH);
-    const greatest = Array<number>(1 + gains.length).fill(cosines[0]);
-    for (const [i, part] of rows.map(nearnessPartOf).entries()) greatest[part] = Math.max(greatest[part], cosines[i]);
-    return (
-      10 * scale * gains.reduce((sum, gain, i) => sum + gain * (greatest[i + 1] - cosines[0]), cosines[0] - offset)
-    );
   }
 
   #rowsOf(form: Form): ItemRow[] {

@@ -17,21 +17,24 @@ const [INSIDE_SHARE, ABSENT_LEAD] = [0.3, 4];
 export type Pointing = Span & { first: number; last: number; odds: number };
 /** The chance of each sense, and of each option. */
 export type Meaning = { senses: number[]; options: number[] };
-export type Guest = { terms: TermRow[]; items: ItemRow[] };
+type Guest = { terms: TermRow[]; items: ItemRow[] };
 
 /** A message, read beside one tool. */
 export class Meeting {
   readonly terms: TermRow[];
   readonly #network: Network;
   readonly #items: ItemRow[];
-  readonly #pairs: Float32Array;
+  /** As [item][term][likeness]. */
+  readonly #likenesses: Float32Array;
+  readonly #knownEdges = new Map<number, number[]>();
   readonly #states: Float32Array;
   /** The meeting's own share of the log-odds that the message asks for the tool. */
   readonly fit: number;
   #heads?: { scores: Float32Array; queries: Float32Array; keys: Float32Array };
 
   constructor(network: Network, { terms, items }: Guest, pairs: Float32Array, states: Float32Array) {
-    [this.#network, this.terms, this.#items, this.#pairs, this.#states] = [network, terms, items, pairs, states];
+    [this.#network, this.terms, this.#items, this.#states] = [network, terms, items, states];
+    this.#likenesses = likenessesIn(pairs, terms.length, items.length);
     const wholes = new Float32Array(2 * MEETING_WIDTH);
     wholes.set(states.subarray(0, MEETING_WIDTH));
     wholes.set(states.subarray(terms.length * MEETING_WIDTH, (terms.length + 1) * MEETING_WIDTH), MEETING_WIDTH);
@@ -63,7 +66,10 @@ export class Meeting {
       for (let term = first; term <= last; term++) sum += of(term);
       return sum / (last - first + 1);
     }
-    const match = (item: number): number => mean((term) => this.#edge(item, term, MATCH));
+    const match = (item: number): number => {
+      const edges = this.#edges(item, MATCH);
+      return mean((term) => edges[term]);
+    };
     const senses = SENSES.map((sense, i) => {
       const own = this.#score(row, FIRST_SENSE + i) + mean((term) => this.#score(term, FIRST_SENSE + i));
       return sense === 'turned' ? own + match(row) : own;
@@ -107,22 +113,38 @@ export class Meeting {
     return this.#outputs().scores[row * SCORES + which];
   }
 
+  /** From an item's row to each term. */
   #edges(row: number, edge: number): number[] {
-    return this.terms.map((_, term) => this.#edge(row, term, edge));
-  }
-
-  #edge(row: number, term: number, edge: number): number {
+    const known = this.#knownEdges.get(row * EDGES + edge);
+    if (known) return known;
     const { queries, keys } = this.#outputs();
     const lexical = this.#network.tensor('lexical');
-    const width = MEETING_WIDTH / EDGES;
-    const [query, key] = [row * MEETING_WIDTH + edge * width, term * MEETING_WIDTH + edge * width];
-    let sum = 0;
-    for (let i = 0; i < width; i++) sum += queries[query + i] * keys[key + i];
-    sum /= Math.sqrt(width);
-    const pair = (row * (this.terms.length + this.#items.length) + term) * PAIR_FEATURES;
-    for (let i = 0; i < LIKENESSES; i++) sum += lexical[i * EDGES + edge] * this.#pairs[pair + i];
-    return sum;
+    const [width, count] = [MEETING_WIDTH / EDGES, this.terms.length];
+    const query = row * MEETING_WIDTH + edge * width;
+    const edges = this.terms.map((_, term) => {
+      const key = term * MEETING_WIDTH + edge * width;
+      let sum = 0;
+      for (let i = 0; i < width; i++) sum += queries[query + i] * keys[key + i];
+      sum /= Math.sqrt(width);
+      const pair = ((row - count) * count + term) * LIKENESSES;
+      for (let i = 0; i < LIKENESSES; i++) sum += lexical[i * EDGES + edge] * this.#likenesses[pair + i];
+      return sum;
+    });
+    this.#knownEdges.set(row * EDGES + edge, edges);
+    return edges;
   }
+}
+
+/** All that the heads need of the pairs, which take megabytes for each window of a long message. */
+function likenessesIn(pairs: Float32Array, terms: number, items: number): Float32Array {
+  const likenesses = new Float32Array(items * terms * LIKENESSES);
+  for (let item = 0, at = 0; item < items; item++) {
+    for (let term = 0; term < terms; term++) {
+      const pair = ((terms + item) * (terms + items) + term) * PAIR_FEATURES;
+      for (let i = 0; i < LIKENESSES; i++) likenesses[at++] = pairs[pair + i];
+    }
+  }
+  return likenesses;
 }
 
 export function softmax(scores: number[]): number[] {
@@ -142,24 +164,30 @@ function scoresOf(network: Network, states: Float32Array): Float32Array {
   return network.linear('own', hidden);
 }
 
-/** Reads each message beside its tool, in one pass. */
-export function meet(network: Network, states: States, guests: Guest[]): Meeting[] {
-  const sizes = guests.map(({ terms, items }) => terms.length + items.length);
+/** Reads a message beside each tool, in one pass. */
+export function meet(network: Network, states: States, terms: TermRow[], tools: ItemRow[][]): Meeting[] {
+  if (tools.length === 0) return [];
+  const sizes = tools.map((items) => terms.length + items.length);
   const inputs = new Float32Array(sizes.reduce((sum, size) => sum + size, 0) * MEETING_WIDTH);
   const firsts = sizes.map((_, i) => sizes.slice(0, i).reduce((sum, size) => sum + size, 0) * MEETING_WIDTH);
   const partOf = (all: Float32Array, i: number): Float32Array =>
     all.subarray(firsts[i], firsts[i] + sizes[i] * MEETING_WIDTH);
-  const groups = guests.map((guest, i) => {
-    const units = states.of([...guest.terms, ...guest.items]);
-    const pairs = pairsOf(guest.terms, guest.items, network.dots(units, units, WIDTH));
-    const [vectors, split, rows] = [scaled(units, Math.sqrt(WIDTH)), guest.terms.length, partOf(inputs, i)];
-    rows.set(network.linear('term_in', vectors.subarray(0, split * WIDTH)));
-    rows.set(network.linear('item_in', vectors.subarray(split * WIDTH)), split * MEETING_WIDTH);
-    addFeatures(rows, guest, pairs, network.tensor('features'));
+  const table = network.tensor('features');
+  const termInputs = network.linear('term_in', scaled(states.of(terms), Math.sqrt(WIDTH)));
+  const groups = tools.map((items, i) => {
+    const units = states.of([...terms, ...items]);
+    const pairs = pairsOf(terms, items, network.dots(units, units, WIDTH));
+    const rows = partOf(inputs, i);
+    rows.set(termInputs);
+    rows.set(
+      network.linear('item_in', scaled(units.subarray(terms.length * WIDTH), Math.sqrt(WIDTH))),
+      termInputs.length,
+    );
+    addFeatures(rows, { terms, items }, pairs, table);
     return { length: sizes[i], pairs };
   });
-  const outputs = guests.length > 0 ? network.meet(inputs, groups) : inputs;
-  return guests.map((guest, i) => new Meeting(network, guest, groups[i].pairs, partOf(outputs, i)));
+  const outputs = network.meet(inputs, groups);
+  return tools.map((items, i) => new Meeting(network, { terms, items }, groups[i].pairs, partOf(outputs, i)));
 }
 
 /** Adds each row's flags, and its greatest likenesses to the other side. */
@@ -172,8 +200,9 @@ function addFeatures(inputs: Float32Array, { terms, items }: Guest, pairs: Float
       let value = feature < FLAGS ? (flags >>> feature) & 1 : 0;
       for (let other = from; feature >= FLAGS && other < to; other++)
         value = Math.max(value, pairs[(row * rows.length + other) * PAIR_FEATURES + feature - FLAGS]);
+      if (value === 0) continue;
       const at = (feature + (isItem ? FLAGS + LIKENESSES : 0)) * MEETING_WIDTH;
-      for (let i = 0; value !== 0 && i < MEETING_WIDTH; i++) inputs[row * MEETING_WIDTH + i] += value * table[at + i];
+      for (let i = 0; i < MEETING_WIDTH; i++) inputs[row * MEETING_WIDTH + i] += value * table[at + i];
     }
   }
 }

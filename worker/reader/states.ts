@@ -1,5 +1,6 @@
 import { Memo } from '../../core/memo.ts';
 import type { Job } from '../../core/types.ts';
+import { Turns } from '../engine/wasm/turns.ts';
 import type { Network } from './network.ts';
 import type { Passage } from './passage.ts';
 import type { Row } from './rows.ts';
@@ -12,6 +13,7 @@ const BATCH_PIECES = 384;
 export class States {
   readonly #network: Network;
   readonly #vectors = new WeakMap<object, Float32Array>();
+  readonly #turns = new Turns();
   /** The last few messages, so that a draft that was anticipated is not encoded again. */
   readonly messages = new Memo<Passage>(8);
 
@@ -27,8 +29,7 @@ export class States {
     }
     const passages = [...wanted.keys()];
     for (let done = 0; done < passages.length; ) {
-      if (done > 0) await new Promise((resolve) => setTimeout(resolve));
-      signal?.throwIfAborted();
+      await this.breathe(signal);
       const batch: Passage[] = [];
       for (let size = 0; size < BATCH_PIECES && done < passages.length; done++) {
         size += passages[done].pieces.length;
@@ -47,11 +48,17 @@ export class States {
     }
   }
 
+  /** Lets an abort arrive during long work. */
+  async breathe(signal?: AbortSignal): Promise<void> {
+    await this.#turns.breathe();
+    signal?.throwIfAborted();
+  }
+
   /** The unit vectors of rows that have been computed, one after another. */
   of(rows: Row[]): Float32Array {
     const matrix = new Float32Array(rows.length * WIDTH);
-    for (const [i, row] of rows.entries())
-      matrix.set(this.#vectors.get(row.term ?? row.passage) as Float32Array, i * WIDTH);
+    for (let i = 0; i < rows.length; i++)
+      matrix.set(this.#vectors.get(rows[i].term ?? rows[i].passage) as Float32Array, i * WIDTH);
     return matrix;
   }
 }
