@@ -123,7 +123,9 @@ describe('words that change the meaning', () => {
   const fan = tool('turn_off_fan', 'Turn the fan off.', {});
   const level = { degrees: { type: 'number' } };
   const thermostat = tool('set_thermostat', 'Set the thermostat to a temperature.', level);
-  const adjust = tool('adjust_thermostat', 'Raise or lower the temperature by an amount.', { change: { type: 'number' } });
+  const adjust = tool('adjust_thermostat', 'Raise or lower the temperature by an amount.', {
+    change: { type: 'number' },
+  });
 
   test.each(['Turn off the fan in 20 minutes', 'turn off the fan when I get home', 'Switch the fan off if it rains'])(
     '"%s" is not done now',
@@ -136,13 +138,17 @@ describe('words that change the meaning', () => {
 
   test('a later time goes to the tool that schedules', async () => {
     const schedule = tool('schedule_fan_off', 'Turn the fan off after a delay.', { minutes: { type: 'integer' } });
-    expect(await callsOf(await agentWith(fan, schedule), 'Turn off the fan in 20 minutes')).toEqual([['schedule_fan_off', { minutes: 20 }]]);
+    expect(await callsOf(await agentWith(fan, schedule), 'Turn off the fan in 20 minutes')).toEqual([
+      ['schedule_fan_off', { minutes: 20 }],
+    ]);
   });
 
   test('a change goes to the tool that adjusts, or else is asked about', async () => {
     const both = await agentWith(thermostat, adjust);
     expect(await callsOf(both, 'turn the thermostat up by 2 degrees')).toEqual([['adjust_thermostat', { change: 2 }]]);
-    expect(await callsOf(both, 'turn the thermostat down by 3 degrees')).toEqual([['adjust_thermostat', { change: -3 }]]);
+    expect(await callsOf(both, 'turn the thermostat down by 3 degrees')).toEqual([
+      ['adjust_thermostat', { change: -3 }],
+    ]);
     expect(await callsOf(both, 'set the thermostat to 21')).toEqual([['set_thermostat', { degrees: 21 }]]);
     const plan = await (await agentWith(thermostat, fan)).plan('turn the thermostat up by 2 degrees');
     expect(plan).toMatchObject({ calls: [], missing: { parameters: ['degrees'] } });
@@ -151,7 +157,9 @@ describe('words that change the meaning', () => {
   test('an exception is left out', async () => {
     const ids = { ids: { type: 'array', items: { type: 'integer' } } };
     const agent = await agentWith(tool('archive_notes', 'Archive notes.', ids, { choices: { ids: () => notes } }));
-    expect(await callsOf(agent, 'Archive all of them except the dentist one')).toEqual([['archive_notes', { ids: [1, 3, 4] }]]);
+    expect(await callsOf(agent, 'Archive all of them except the dentist one')).toEqual([
+      ['archive_notes', { ids: [1, 3, 4] }],
+    ]);
   });
 });
 
@@ -164,7 +172,9 @@ describe('choosing', () => {
   });
 
   test('a slip of the finger changes nothing', async () => {
-    expect(await callsOf(await agentWith(forecast, timer, alarm), 'set a timre for 18 mintues')).toEqual([['set_timer', { minutes: 18 }]]);
+    expect(await callsOf(await agentWith(forecast, timer, alarm), 'set a timre for 18 mintues')).toEqual([
+      ['set_timer', { minutes: 18 }],
+    ]);
   });
 
   test('one of 1,000 tools', async () => {
@@ -227,7 +237,9 @@ describe('what the page supplies', () => {
     const writing = await Host.open({ model: await cachedModel(GRANITE), folder: convertedModels('node') });
     onTestFinished(() => writing.close());
     const agent = await writing.agent();
-    await agent.registerTool(tool('send_message', 'Send a message.', { to: text(), body: text() }, { compose: ['body'] }));
+    await agent.registerTool(
+      tool('send_message', 'Send a message.', { to: text(), body: text() }, { compose: ['body'] }),
+    );
     const [call] = (await agent.plan('Send Ines a message thanking her for the flowers')).calls;
     expect(call.arguments.to).toBe('Ines');
     expect(call.arguments.body).toMatch(/thank.*flowers/is);

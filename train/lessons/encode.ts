@@ -14,7 +14,16 @@ import {
   termRowsOf,
   wordsOf,
 } from '../../worker/reader/rows.ts';
-import { type Form, type Mention, MESSAGE_KINDS, type MessageKind, ROLES, type Role, SENSES, type Sense } from '../../worker/reader/types.ts';
+import {
+  type Form,
+  MESSAGE_KINDS,
+  type Mention,
+  type MessageKind,
+  ROLES,
+  type Role,
+  SENSES,
+  type Sense,
+} from '../../worker/reader/types.ts';
 import type { Vocabulary } from '../../worker/reader/vocabulary.ts';
 import type { Mark } from '../data/types.ts';
 import type { Sentence } from './sentence.ts';
@@ -88,10 +97,7 @@ export function encodeLesson(offered: ToolForm[], exercises: Exercise[], vocabul
     const values = readValues(new Utterance(sentence.text), CLOCK);
     const mentions = mentionsIn(values);
     lesson.inputs.messages.push({ text: values.utterance.text, mentions });
-    const rows = termRowsOf(
-      passageOf(values.utterance.text, vocabulary, MAX_MESSAGE_PIECES, pageWords),
-      mentions,
-    );
+    const rows = termRowsOf(passageOf(values.utterance.text, vocabulary, MAX_MESSAGE_PIECES, pageWords), mentions);
     const rowsIn = (span: Span): number[] => rows.flatMap(({ term }, i) => (term && overlaps(term, span) ? i : []));
     const [goldAt, continuedAt] = [gold, continued].map((form) => (form ? forms.indexOf(form) : -1));
     const chooses = sentence.cuts.length === 0 && sentence.teaches !== 'filling';

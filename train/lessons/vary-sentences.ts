@@ -93,7 +93,9 @@ export function withQuotes(sentence: Sentence, tool: AppTool, random: Random): S
   if (!span || /["'“]/.test(sentence.text.slice(Math.max(0, span.start - 1), span.end + 1))) return sentence;
   const mark = random.pick(['"', '"', "'"]);
   // Quotation marks make the word that announced the value needless.
-  const lead = random.chance(0.5) ? /(?:saying|that|called|named|titled) $/.exec(sentence.text.slice(0, span.start)) : null;
+  const lead = random.chance(0.5)
+    ? /(?:saying|that|called|named|titled) $/.exec(sentence.text.slice(0, span.start))
+    : null;
   const closed = replaced(sentence, { start: span.end, end: span.end }, mark);
   return replaced(closed, { start: lead?.index ?? span.start, end: span.start }, mark);
 }

@@ -9,7 +9,10 @@ const [BEAM, MOST_CANDIDATES] = [24, 6];
 /** In log-odds. Sharing words is a cost rather than a ban: "a 5 by 5 square" may say one number for two slots. */
 const SHARING_COST = { sameKind: 5, otherKind: 3 };
 /** A second value for one parameter means a second call, which is seldom meant. */
-const SECOND_CALL = 1;
+const SECOND_CALL = 0.5;
+/** The reader's odds for any one place run low, since other places share them. These were set on held-back apps. */
+const LEADS = { required: 2, optional: 0.7, item: 1 };
+const SURE_OF_VALUE = 0.5;
 
 /** What speaks against two values together. */
 function frictionBetween(a: Candidate, b: Candidate): number {
@@ -28,39 +31,67 @@ function frictionBetween(a: Candidate, b: Candidate): number {
   return kinds[0] === kinds[1] ? SHARING_COST.sameKind : SHARING_COST.otherKind;
 }
 
+type Assignment = { picks: Candidate[]; score: number };
+
+function worthAmong(candidate: Candidate, picks: Candidate[]): number {
+  return picks.reduce((sum, pick) => sum - frictionBetween(pick, candidate), candidate.merit);
+}
+
 /** The best way to fill all the slots at once, and then any further values for them, in the order said. */
 export function assign(scene: Scene, slots: Slot[], lead: (slot: Slot) => number = () => 0): Candidate[] {
-  const offers = slots.map((slot) => {
-    const floor = -7 - Math.max(0, lead(slot));
-    const all = scene.meetings.flatMap((meeting) => candidatesFor(scene, slot, meeting, floor));
-    return all.sort((a, b) => b.merit - a.merit);
-  });
-  const worth = (candidate: Candidate, picks: Candidate[]): number =>
-    picks.reduce((sum, pick) => sum - frictionBetween(pick, candidate), candidate.merit);
+  const leads = slots.map((slot) => lead(slot) + (slot.isRequired ? LEADS.required : LEADS.optional));
+  const offers = slots.map((slot, i) =>
+    scene.meetings.flatMap((meeting) => candidatesFor(scene, slot, meeting, leads[i])),
+  );
 
-  let beam = [{ picks: [] as Candidate[], score: 0 }];
-  for (const [i, candidates] of offers.entries()) {
+  let beam: Assignment[] = [{ picks: [], score: 0 }];
+  for (const [i, places] of offers.entries()) {
+    const candidates = bestBy(places.flat(), MOST_CANDIDATES, ({ merit }) => merit);
     const extended = beam.flatMap(({ picks, score }) =>
-      candidates
-        .slice(0, MOST_CANDIDATES)
-        .map((one) => ({ picks: [...picks, one], score: score + worth(one, picks) + lead(slots[i]) })),
+      candidates.map((one) => ({ picks: [...picks, one], score: score + worthAmong(one, picks) + leads[i] })),
     );
     beam = bestBy([...beam, ...extended], BEAM, ({ score }) => score);
   }
 
-  const { picks } = beam[0];
-  const filled = new Set(picks.map(({ slot }) => slot));
-  for (const one of offers.flat().sort((a, b) => b.merit - a.merit)) {
-    const { slot, span, value } = one;
-    if (!filled.has(slot) || (!slot.isList && scene.meetings.length > 1)) continue;
-    const own = picks.filter((pick) => pick.slot === slot);
-    // The items of a literal, or of "1,2,3", share their words.
-    const isSibling = (pick: Candidate): boolean => slot.isList && pick.merit === one.merit && pick !== one;
-    if (own.some((pick) => overlaps(pick.span, span) && !isSibling(pick))) continue;
-    const isRepeat =
-      value !== undefined && one.label !== undefined && own.some((pick) => sameJson(pick.value ?? null, value));
-    const others = picks.filter((pick) => pick.slot !== slot);
-    if (!isRepeat && worth(one, others) > (slot.isList ? 0 : SECOND_CALL)) picks.push(one);
+  const picks = [...beam[0].picks];
+  for (const place of offers.flat().sort(([a], [b]) => b.merit - a.merit)) {
+    if (!picks.some((pick) => place.includes(pick)) && isFurther(scene, place[0], picks)) picks.push(place[0]);
   }
-  return picks.sort((a, b) => a.span.start - b.span.start);
+  return picks
+    .flatMap(({ further = [], ...pick }) =>
+      [pick, ...further.map((one) => ({ ...pick, ...one }))].map((one) =>
+        isSure(one, picks, beam) ? one : { slot: one.slot, span: one.span, merit: one.merit },
+      ),
+    )
+    .sort((a, b) => a.span.start - b.span.start);
+}
+
+/** Whether words give another item of a list, or ask for another call. */
+function isFurther({ meetings }: Scene, one: Candidate, picks: Candidate[]): boolean {
+  const { slot, span, value } = one;
+  const own = picks.filter((pick) => pick.slot === slot);
+  const isRepeat = (pick: Candidate): boolean => one.label !== undefined && sameJson(pick.value ?? null, value ?? 0);
+  if (own.length === 0 || own.some((pick) => overlaps(pick.span, span) || isRepeat(pick))) return false;
+  const worth = worthAmong(
+    one,
+    picks.filter((pick) => pick.slot !== slot),
+  );
+  if (slot.isList) return worth > (value === undefined && !one.reference ? SECOND_CALL : -LEADS.item);
+  if (slot.kind === 'boolean' || meetings.length > 1 || (value === undefined && !one.options)) return false;
+  // Once one parameter has several values, the others are likely to as well.
+  const isRepeated = picks.some(
+    (a) => !a.slot.isList && a.slot !== slot && picks.some((b) => b !== a && b.slot === a.slot),
+  );
+  return worth > (isRepeated || own.length > 1 ? -LEADS.item : SECOND_CALL);
+}
+
+/** A value is asked about when too few of the good assignments agree on it. */
+function isSure({ slot, chance = 1, value }: Candidate, picks: Candidate[], beam: Assignment[]): boolean {
+  const weightOf = (some: Assignment[]): number =>
+    some.reduce((sum, { score }) => sum + Math.exp(score - beam[0].score), 0);
+  const agrees = (other: Candidate): boolean =>
+    other.slot === slot &&
+    picks.some((pick) => pick.slot === slot && (pick === other || sameJson(pick.value ?? null, other.value ?? 0)));
+  const share = weightOf(beam.filter((one) => one.picks.some(agrees))) / weightOf(beam);
+  return value === undefined || share * chance >= SURE_OF_VALUE;
 }

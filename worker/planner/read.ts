@@ -17,6 +17,12 @@ const WINDOW_TERMS = 130;
 /** At most this many tools are read beside the message, and none that is this far behind the nearest. */
 const [MOST_MET, TOO_FAR_BEHIND] = [5, 8];
 
+/** A cut with these log-odds is tried. */
+const WORTH_CUTTING = -2;
+
+/** The odds of no tool. Training shows the reader many requests without their tool, so it is too quick to see none. */
+const NO_TOOL = -1;
+
 /** An utterance, before any tool is in view. */
 export type Heard = Values & { windows: Hearing[] };
 /** A tool that an utterance may be for. One with no `nearness` goes on with an earlier call. */
@@ -69,7 +75,7 @@ export async function read(session: Session, heard: Heard, guests: Guest[], earl
     const at = readings.indexOf(best);
     [readings[at]] = await readWith(session, heard, [guests[at]], [found], earlier);
   }
-  const chances = softmax([...readings.map(({ odds }) => odds), 0]);
+  const chances = softmax([...readings.map(({ odds }) => odds), NO_TOOL]);
   return bestBy(
     readings.map((reading, i) => ({ ...reading, chance: chances[i] })),
     guests.length,
@@ -108,17 +114,19 @@ async function readWith(
   });
 }
 
-/** The requests that the reader hears in an utterance, if there are several. */
-export function clausesOf({ utterance, windows }: Heard): Span[] {
+/** The requests that the reader may hear in an utterance, if there are several, and whether it is sure of them. */
+export function clausesOf({ utterance, windows }: Heard): { clauses: Span[]; isSure: boolean } {
   const isQuoted = (at: number): boolean => utterance.quotations.some(({ start, end }) => at >= start && at < end);
-  const cuts = windows.flatMap((window) => window.cuts).filter((at) => !isQuoted(at));
+  const possible = windows.flatMap(({ cuts }) => cuts).filter(({ at, odds }) => odds > WORTH_CUTTING && !isQuoted(at));
+  const isSure = possible.some(({ odds }) => odds > 0);
+  const cuts = isSure ? possible.filter(({ odds }) => odds > 0) : bestBy(possible, 1, ({ odds }) => odds);
   const starts = [utterance.span.start];
   // "And then" is one joint, though the reader may mark both words.
-  for (const at of cuts)
+  for (const { at } of cuts)
     if (utterance.within({ start: starts.at(-1) as number, end: at }).some((word) => word.isContent)) starts.push(at);
-  if (starts.length === 1) return [];
-  return starts.map((start, i) => {
+  const clauses = starts.map((start, i) => {
     const text = utterance.text.slice(start, starts[i + 1]);
     return { start, end: start + text.replace(/[\s,;]+$/, '').length };
   });
+  return { clauses: clauses.length > 1 ? clauses : [], isSure };
 }

@@ -40,6 +40,10 @@ export interface Converted {
   options?: Choice[];
   /** How they mean things that they do not name. */
   reference?: Reference;
+  /** How sure the reader is that the words mean this option rather than another. */
+  chance?: number;
+  /** The other items that the same words give a list, as in "1,2,3". */
+  further?: Converted[];
 }
 
 /** A value that the words offer for a slot. `merit` is the log-odds of it against leaving the slot empty. */

@@ -1,5 +1,5 @@
 // From words to the steps that they ask for. Nothing but the person's words chooses a tool.
-import { fromPointer, toPointer } from '../../core/json.ts';
+import { fromPointer, sameJson, toPointer } from '../../core/json.ts';
 import { validate } from '../../core/schema/index.ts';
 import { overlaps } from '../../core/text/spans.ts';
 import { assign } from './assign.ts';
@@ -14,7 +14,7 @@ import { Utterance } from './utterance.ts';
 
 const MAX_CLAUSES = 12;
 /** A tool with a lower chance than this is not called. Set on apps that were held back from training. */
-const SURE_ENOUGH = 0.4;
+const SURE_ENOUGH = 0.55;
 
 /** The steps for one tool: usually one. */
 export async function fill(session: Session, scene: Scene): Promise<Step[]> {
@@ -53,7 +53,7 @@ export async function choose(
     (sum, { scene, chance: own }) => sum + (scene.tool === best.scene.tool ? own : 0),
     best.chance,
   );
-  return best.odds > 0 && chance > SURE_ENOUGH ? best : undefined;
+  return chance > SURE_ENOUGH ? best : undefined;
 }
 
 async function stepsOf(session: Session, heard: Heard, earlier: Step[], last?: Step): Promise<Step[]> {
@@ -67,7 +67,7 @@ async function stepsOf(session: Session, heard: Heard, earlier: Step[], last?: S
 /** `previous` is the last step of the conversation. */
 export async function planSteps(session: Session, heard: Heard, previous?: Step): Promise<Step[]> {
   const earlier = previous ? [previous] : [];
-  const clauses = clausesOf(heard);
+  const { clauses, isSure } = clausesOf(heard);
   if (clauses.length === 0 || clauses.length > MAX_CLAUSES) return stepsOf(session, heard, earlier, previous);
 
   const steps: Step[] = [];
@@ -83,10 +83,20 @@ export async function planSteps(session: Session, heard: Heard, previous?: Step)
       ),
     );
   }
-  const isOneInPieces = steps.length === 2 && steps[0].call.tool === steps[1].call.tool && isMissing(steps[0].call);
-  if (isSeveral && !isOneInPieces) return steps;
+  const isApart = steps.every((step, i) => i === 0 || !isOneInPieces(steps[i - 1], step));
+  const isClear = isSure || (steps.length > 1 && steps.every(({ call }) => !isMissing(call)));
+  if (isSeveral && isApart && isClear) return steps;
   const whole = await stepsOf(session, heard, earlier, previous);
-  return whole.length > 0 && (steps.length < 2 || isOneInPieces) ? whole : steps;
+  return isSure && (whole.length === 0 || (steps.length > 1 && isApart)) ? steps : whole;
+}
+
+/** "Make a player called Ace and set the level to 5": the second part only adds to the first. */
+function isOneInPieces({ call }: Step, { call: next }: Step): boolean {
+  const isSaid = (one: Step['call'], name: string): boolean =>
+    Object.hasOwn(one.arguments, name) && one.sources[toPointer([name])]?.from !== 'default';
+  const differs = (name: string): boolean =>
+    isSaid(call, name) && isSaid(next, name) && !sameJson(call.arguments[name], next.arguments[name]);
+  return call.tool === next.tool && !Object.keys(next.arguments).some(differs);
 }
 
 /** "Find a hotel in Paris and check the weather": a later step borrows what an earlier one was told. */

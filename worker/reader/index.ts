@@ -17,8 +17,8 @@ export interface Hearing {
   terms: TermRow[];
   kind: MessageKind;
   kindChance: number;
-  /** Where each later request begins. */
-  cuts: number[];
+  /** Where a later request may begin, with the log-odds that one does. */
+  cuts: { at: number; odds: number }[];
   asks: number;
 }
 
@@ -62,7 +62,7 @@ export class Reader {
     const kinds = softmax(MESSAGE_KINDS.map((_, i) => scores[FIRST_KIND + i]));
     const kindChance = Math.max(...kinds);
     const cuts = terms.flatMap(({ term }, row) =>
-      term && row > 1 && scores[row * SCORES + CUT] > CUT_LEAD ? term.start : [],
+      term && row > 1 ? { at: term.start, odds: scores[row * SCORES + CUT] - CUT_LEAD } : [],
     );
     return { terms, kind: MESSAGE_KINDS[kinds.indexOf(kindChance)], kindChance, cuts, asks: scores[ASKS] };
   }

@@ -8,11 +8,14 @@ import { toNumbers } from './number.ts';
 import { toOption } from './option.ts';
 import { toText } from './text.ts';
 
-/** Runs of words with lower odds than this are not looked at, nor more than so many of them for one slot. */
-const [LEAST_ODDS, MOST_POINTINGS] = [-7, 60];
+/** Runs of words with lower odds than this are not looked at, nor more than so many of them in one place. */
+const [LEAST_ODDS, MOST_POINTINGS] = [-6, 12];
+const [MOST_PLACES, MOST_ITEMS] = [8, 50];
+/** In log-odds: a run that converts to a value is preferred to a neighbouring one that does not. */
+const NO_VALUE_COST = 1.5;
 
 const logSum = (odds: number[]): number => {
-  const greatest = Math.max(...odds);
+  const greatest = odds.reduce((most, each) => Math.max(most, each));
   return greatest + Math.log(odds.reduce((sum, each) => sum + Math.exp(each - greatest), 0));
 };
 
@@ -22,7 +25,7 @@ function converted(scene: Scene, slot: Slot, pointing: Pointing, meaning: Meanin
   const isTurned = chanceOf('turned') > chanceOf('plain');
   switch (slot.kind) {
     case 'boolean':
-      return [{ span, value: isTurned, label: '' }];
+      return [{ span, value: isTurned, label: '', chance: Math.max(...meaning.senses) }];
     case 'number':
       return toNumbers(scene, slot, span, isTurned);
     case 'moment':
@@ -32,36 +35,47 @@ function converted(scene: Scene, slot: Slot, pointing: Pointing, meaning: Meanin
       return reference ? [{ span, reference }] : toText(scene, slot, span);
     }
     default:
-      return [toOption(scene, slot, span, meaning)];
+      return [{ chance: Math.max(...meaning.senses, ...meaning.options), ...toOption(scene, slot, span, meaning) }];
   }
 }
 
-/** The values that the reader sees for a slot, best first. Runs of words that come to the same value add up. */
-export function candidatesFor(scene: Scene, slot: Slot, meeting: Meeting, floor: number = LEAST_ODDS): Candidate[] {
-  const pointings = meeting.pointings(slot, floor).slice(0, MOST_POINTINGS * (slot.isList ? 3 : 1));
-  const found: (Converted & { key: string; odds: number[] })[] = [];
+/**
+ * The values that the reader sees for a slot, by the place in the words that gives them. The likeliest place is first,
+ * and so is its likeliest value.
+ */
+export function candidatesFor(scene: Scene, slot: Slot, meeting: Meeting, lead: number): Candidate[][] {
+  const places: Candidate[][] = [];
+  let pointings = meeting.pointings(slot, LEAST_ODDS - lead);
+  while (pointings.length > 0 && places.length < (slot.isList ? MOST_ITEMS : MOST_PLACES)) {
+    const [best] = pointings;
+    const here = pointings.filter((pointing) => overlaps(pointing, best));
+    pointings = pointings.filter((pointing) => !overlaps(pointing, best));
+    // Whether these words give a value at all is one matter, and which value they give another.
+    const merit = logSum(here.map(({ odds }) => odds));
+    const readings = readingsOf(scene, slot, meeting, here.slice(0, places.length < 2 ? MOST_POINTINGS : 3));
+    places.push(readings.map(({ odds, ...one }) => ({ ...one, slot, merit: merit + odds - readings[0].odds })));
+  }
+  return places;
+}
+
+/** Runs of words that come to the same value add up. */
+function readingsOf(
+  scene: Scene,
+  slot: Slot,
+  meeting: Meeting,
+  pointings: Pointing[],
+): (Converted & { odds: number })[] {
+  const readings = new Map<string, Converted & { odds: number }>();
   for (const pointing of pointings) {
+    const { start, end } = pointing;
     const own = converted(scene, slot, pointing, meeting.meaning(slot, pointing));
     // Words that give no value still count: what they were meant to say must be asked about, not dropped.
-    for (const one of own.length > 0 ? own : [{ span: { start: pointing.start, end: pointing.end } }]) {
-      const key = JSON.stringify([one.value, one.reference, one.options?.map(({ label }) => label)]);
-      const same = found.find((other) => other.key === key && overlaps(other.span, one.span));
-      if (same) same.odds.push(pointing.odds);
-      else found.push({ ...one, key, odds: [pointing.odds] });
-    }
+    const [first = { span: { start, end } }, ...further] = own;
+    const odds = pointing.odds - (own.length > 0 ? 0 : NO_VALUE_COST);
+    const key = JSON.stringify(own.map(({ value, reference, options }) => [value, reference, options]));
+    const same = readings.get(key);
+    if (same) same.odds = logSum([same.odds, odds]);
+    else readings.set(key, { ...first, further, odds });
   }
-  // Whether these words give a value at all is one matter, and which value they give another.
-  const exact = found.map(({ odds, key }) => logSum(odds) - (key === '[null,null,null]' ? 1.5 : 0));
-  const candidates = found.map(({ key, odds, ...one }, i) => {
-    const near = pointings.filter((pointing) => overlaps(pointing, one.span)).map((pointing) => pointing.odds);
-    const best = Math.max(...exact.filter((_, other) => overlaps(found[other].span, one.span)));
-    return { ...one, slot, merit: logSum([...near, ...(near.length > 0 ? [] : odds)]) + exact[i] - best };
-  });
-  // A long run that touches two values has the odds of both, and must not outrank either.
-  const capped = candidates.map((one, i) => {
-    const better = candidates.filter((other, j) => exact[j] > exact[i] && overlaps(other.span, one.span));
-    const limits = better.map((other) => other.merit + exact[i] - exact[candidates.indexOf(other)]);
-    return { ...one, merit: Math.min(one.merit, ...limits) };
-  });
-  return capped.sort((a, b) => b.merit - a.merit);
+  return [...readings.values()].sort((a, b) => b.odds - a.odds);
 }

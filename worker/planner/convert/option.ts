@@ -24,7 +24,7 @@ export function toOption({ utterance }: Scene, slot: Slot, span: Span, { senses,
   const [reference] = bestBy(REFERENCES, 1, (one) => senses[SENSES.indexOf(one)]);
   if (whole.length === 0 && (!best || senses[SENSES.indexOf(reference)] > chanceOf(best)))
     return reference === 'unknown' ? { span } : { span, reference };
-  if (slot.kind === 'enum') return { span, value: best.value, label: '' };
+  if (slot.kind === 'enum') return { span, value: best.value, label: '', ...(whole.length > 0 && { chance: 1 }) };
 
   // Only the person can tell apart things that their words match equally.
   const matchOf = (choice: Choice): number =>
@@ -45,7 +45,7 @@ export function toOption({ utterance }: Scene, slot: Slot, span: Span, { senses,
     whole.length === 0 &&
     chanceOf(best) > SURE_BY_MEANING &&
     matchOf(best) < said.filter(({ weight }) => weight === 1).length - 0.5;
-  if (isSure || isToldApart) return { span, value: best.value, label: best.label };
+  if (isSure || isToldApart) return { span, value: best.value, label: best.label, chance: 1 };
   const offered = matchOf(best) > 0 || whole.length > 0 ? equals.slice(0, MAX_OPTIONS) : [best];
   return { span, options: offered.map(({ value, label }) => ({ value, label })) };
 }
