@@ -1,63 +1,63 @@
-// What the benchmark does inside the page. It uses the built package, through its public API.
+// What the benchmark does inside the page. It uses a built package, through the public API that every release has.
+import type { CaseTool } from '../../cli/eval/cases.ts';
+import { register } from '../../cli/eval/subject.ts';
 import type { Agent, Host } from '../../web/host/index.ts';
-import type { Answer, ToolSpec } from './workload.ts';
+import type { Answer } from './workload.ts';
 
 const PACKAGE = '/sayso/sayso.js';
 const LONG_TASK_MS = 50;
 
+export type Opening = { hub: string; threads: number; only?: ['writer'] };
+
 let host: Host;
-let agent: Agent;
+let agent: Agent | undefined;
 const longTasks: number[] = [];
 new PerformanceObserver((list) => longTasks.push(...list.getEntries().map(({ duration }) => duration))).observe({
   type: 'longtask',
 });
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
+export async function open({ hub, threads, only }: Opening): Promise<void> {
+  const sayso: { Host: typeof Host } = await import(/* @vite-ignore */ PACKAGE);
+  host = await sayso.Host.open({ hub, threads, backend: 'wasm' });
+  await host.models.load({ only });
+  if (host.info.threads !== threads) throw new Error(`Sayso runs on ${host.info.threads} threads, not ${threads}.`);
+}
+
+/** Puts an agent with these tools in place of the last. */
+export async function useTools(tools: CaseTool[]): Promise<void> {
+  await agent?.close();
+  agent = await host.agent();
+  for (const tool of tools) await register(agent, tool);
+}
+
+export async function prepareMs(): Promise<number> {
   const start = performance.now();
-  await work();
+  await (agent as Agent).prepare();
   return performance.now() - start;
-}
-
-function load(): Promise<{ Host: typeof Host }> {
-  return import(/* @vite-ignore */ PACKAGE);
-}
-
-/** Milliseconds to fetch and evaluate the page's script. */
-export function importMs(): Promise<number> {
-  return timed(load);
-}
-
-/** Milliseconds from nothing to a loaded model with the tools registered. */
-export function open({ hub, threads, tools }: { hub: string; threads: number; tools: ToolSpec[] }): Promise<number> {
-  return timed(async () => {
-    const sayso = await load();
-    host = await sayso.Host.open({ hub, threads, backend: 'wasm' });
-    agent = await host.agent();
-    await host.models.load();
-    if (host.info.threads !== threads) throw new Error(`Sayso runs on ${host.info.threads} threads, not ${threads}.`);
-    for (const { effect, ...tool } of tools) {
-      await agent.registerTool({ ...tool, effect: effect === 'read' ? 'read_only' : 'state_changing', handler() {} });
-    }
-  });
-}
-
-export function prepare(): Promise<number> {
-  return timed(() => agent.prepare());
 }
 
 export async function plan(text: string): Promise<Answer> {
   const start = performance.now();
-  const { calls, missing } = await agent.plan(text);
+  const { calls, missing } = await (agent as Agent).plan(text);
   return { ms: performance.now() - start, tool: calls[0]?.tool ?? missing?.tool };
 }
 
-/** A call to the worker that does next to nothing. */
-export async function roundTripMs(): Promise<number> {
-  const calls = 50;
-  const total = await timed(async () => {
-    for (let call = 0; call < calls; call++) await agent.reset();
-  });
-  return total / calls;
+/** A request made as soon as it can be, with nothing prepared. `visitMs` counts from the start of the navigation. */
+export async function firstCall(
+  opening: Opening,
+  tools: CaseTool[],
+  text: string,
+): Promise<Answer & { visitMs: number }> {
+  await open(opening);
+  await useTools(tools);
+  return { ...(await plan(text)), visitMs: performance.now() };
+}
+
+/** Gives this page a worker that does nothing, to weigh what any page with a worker takes. */
+export function startIdleWorker(): Promise<void> {
+  const worker = new Worker(URL.createObjectURL(new Blob(['postMessage(0)'], { type: 'text/javascript' })));
+  Object.assign(globalThis, { worker });
+  return new Promise((resolve) => worker.addEventListener('message', () => resolve()));
 }
 
 /** The tasks over 50 ms since the last call. It ends with one of its own, to prove that they are being seen. */
@@ -87,6 +87,6 @@ export async function simdPeak({ binary, wide }: { binary: number[]; wide: boole
   return peak;
 }
 
-export function close(): Promise<void> {
-  return host.close();
+export async function close(): Promise<void> {
+  await host?.close();
 }

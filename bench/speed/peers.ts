@@ -1,21 +1,23 @@
+// Other runtimes, which have the writer's language model write each call. That is what a page would do without the reader.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { ROOT } from '../../scripts/build/common.ts';
 import { chromiumPath } from '../../test/support/browser.ts';
 import { serve } from '../../test/support/server.ts';
 import { type Answer, medianSpeed, RAW, type RawSpeed, type Request, type Workload } from './workload.ts';
 
-/** `first` is from a cold start to the first call. `answers` reuse the cached prefix of all tools. */
-export type PeerResult = { version: string; firstMs: number; answers: Answer[]; raw: RawSpeed };
+/** `answers` reuse the cached prefix of all tools. */
+export type PeerResult = { version: string; answers: Answer[]; raw: RawSpeed };
 
 type TransformersReport = {
   library: string;
-  loadSeconds: number;
   prefillTokensPerSecond: number;
   decodeTokensPerSecond: number;
-  cached: { prefixSeconds: number; runs: { seconds: number; calls: { name: string }[] }[] };
+  cached: { runs: { seconds: number; calls: { name: string }[] }[] };
 };
 
 type Timings = { cache_n: number; prompt_n: number; prompt_per_second: number; predicted_per_second: number };
@@ -27,14 +29,21 @@ const START_DEADLINE_MS = 60_000;
 
 /** Runs the peer's own `bench.mjs`, which times stock Transformers.js in a Chromium worker. */
 export async function measureTransformers(
-  { casesFile, threads }: Workload,
+  workload: Workload,
   { folder, model, requests }: { folder: string; model: string; requests: number },
 ): Promise<PeerResult> {
   console.error('Transformers.js: the prefix of all tools takes minutes');
+  const casesFile = join(ROOT, 'build/speed-cases.jsonl');
+  const cases = workload.requests.map(({ text }) => ({
+    messages: [{ role: 'user', content: text }],
+    tools: workload.tools,
+  }));
+  await mkdir(dirname(casesFile), { recursive: true });
+  await writeFile(casesFile, cases.map((each) => JSON.stringify(each)).join('\n'));
   const flags = {
     model,
     dtype: 'fp32',
-    threads,
+    threads: workload.threads,
     plain: 0,
     cached: requests,
     cases: casesFile,
@@ -43,11 +52,9 @@ export async function measureTransformers(
   const args = Object.entries(flags).flatMap(([name, value]) => [`--${name}`, String(value)]);
   const { stdout } = await promisify(execFile)(process.execPath, [join(folder, 'bench.mjs'), ...args]);
   const report: TransformersReport = JSON.parse(stdout);
-  const { prefixSeconds, runs } = report.cached;
   return {
     version: report.library,
-    firstMs: (report.loadSeconds + prefixSeconds + runs[0].seconds) * 1000,
-    answers: runs.map(({ seconds, calls }) => ({ ms: seconds * 1000, tool: calls[0]?.name })),
+    answers: report.cached.runs.map(({ seconds, calls }) => ({ ms: seconds * 1000, tool: calls[0]?.name })),
     raw: { prefill: report.prefillTokensPerSecond, decode: report.decodeTokensPerSecond },
   };
 }
@@ -87,13 +94,12 @@ export async function measureLlama(
       await setTimeout(20);
     }
     await askLlama(vacated.origin, workload, workload.opener);
-    const firstMs = performance.now() - start;
     const answers: Answer[] = [];
     for (const request of workload.requests.slice(0, requests)) {
       answers.push(await askLlama(vacated.origin, workload, request));
     }
     const version = /version: (.*)/.exec(stderr)?.[1] ?? '';
-    return { version, firstMs, answers, raw: await rawSpeedOfLlama(vacated.origin) };
+    return { version, answers, raw: await rawSpeedOfLlama(vacated.origin) };
   } finally {
     server.kill();
     await exited;

@@ -1,226 +1,167 @@
-import { sumOf } from '../../worker/store/files.ts';
+import type { BuildResult, Run } from './build.ts';
 import type { PeerResult } from './peers.ts';
-import type { SaysoResult, Variations } from './sayso.ts';
-import { type Answer, median, quantile, RAW, type Workload } from './workload.ts';
+import type { Traffic } from './visit.ts';
+import { type Answer, median, quantile, RAW, USUAL_TOOLS, type Workload } from './workload.ts';
+import type { WriterResult } from './writer.ts';
 
 /** `setting` names the machine, threads and cases. Only results of one setting may be compared. */
-export type Results = { setting: string; sayso?: SaysoResult; llama?: PeerResult; transformers?: PeerResult };
+export type Results = {
+  setting: string;
+  current?: BuildResult;
+  earlier?: BuildResult;
+  writer?: WriterResult;
+  llama?: PeerResult;
+  transformers?: PeerResult;
+};
 
-/** Measure, Sayso, what it is compared with, result, target, and whether that is met. */
-type Row = [string, string, string, string, string, boolean];
-
-const MOST_PACKED_BYTES = 300e6;
-const MOST_MEMORY_BYTES = 900e6;
-/** Between the first and the last third of the requests. The collector alone moves memory by a few percent. */
-const MOST_MEMORY_GROWTH = 0.05;
+/** A row of the first table, where less is better. Its target is a ceiling, or a gain over the earlier build. */
+type Measure = {
+  name: string;
+  of(build: BuildResult): number | undefined;
+  show(value: number): string;
+  most?: number;
+  gain?: number;
+};
 
 const duration = (ms: number): string =>
-  ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(1)} s`;
-const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(0)} MB`;
-const percent = (share: number): string => `${(share * 100).toFixed(0)}%`;
+  ms < 1000 ? `${ms.toFixed(ms < 100 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(ms < 10_000 ? 2 : 1)} s`;
+const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(bytes > 0 && bytes < 100e6 ? 1 : 0)} MB`;
 const times = (ratio: number): string => `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`;
 const speed = (tokens: number): string => `${tokens.toFixed(tokens < 100 ? 1 : 0)} tokens/s`;
-const medianMs = (answers: Answer[]): number => median(answers.map(({ ms }) => ms));
+const msOf = (answers: Answer[], count?: number): number[] => answers.slice(0, count).map(({ ms }) => ms);
 
-/** Markdown. Rows that need a part which was not run are left out. */
+/** Markdown. What was not measured is left out. */
 export function report(results: Results, workload: Workload): string {
-  const { setting, sayso } = results;
-  const sections = [`${setting}.`, systems(results, workload)];
-  if (sayso) sections.push(targets(sayso, results), breakdown(sayso), efficiency(sayso, workload), startingUp(sayso));
-  return sections.join('\n\n');
-}
-
-function table(head: string[], rows: string[][]): string {
-  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
-}
-
-/** The medians of two runs, over the requests that both made. */
-function paired(some: Answer[], others: Answer[]): [number, number, number] {
-  const count = Math.min(some.length, others.length);
-  return [medianMs(some.slice(0, count)), medianMs(others.slice(0, count)), count];
-}
-
-function systems({ sayso, llama, transformers }: Results, { requests }: Workload): string {
-  const named = [
-    sayso && ([`Sayso, Chromium ${sayso.chromium}, ${sayso.simd} SIMD`, sayso] as const),
-    llama && ([`llama.cpp ${llama.version}, native, Q8_0`, llama] as const),
-    transformers && ([`Transformers.js ${transformers.version}, fp32`, transformers] as const),
+  const { setting, current, earlier } = results;
+  const chromium = (current ?? earlier)?.chromium;
+  const sections = [
+    `${setting}${chromium ? `, Chromium ${chromium}` : ''}.`,
+    current && targets(current, earlier),
+    current && details(current, earlier, workload),
+    systems(results, workload),
+    rawSpeeds(results),
   ];
-  const rows = named
-    .filter((each) => !!each)
-    .map(([name, { answers, raw }]) => {
-      const all = answers.map(({ ms }) => ms);
-      const calls = answers.filter((_, index) => requests[index].tool);
-      const right = answers.filter(({ tool }, index) => tool && tool === requests[index].tool);
-      const timing = [median(all), quantile(all, 0.9)].map(duration);
-      return [
-        name,
-        `${all.length}`,
-        ...timing,
-        `${right.length} of ${calls.length}`,
-        speed(raw.prefill),
-        speed(raw.decode),
-      ];
+  return sections.filter(Boolean).join('\n\n');
+}
+
+/** Rows and columns that hold no figure are left out. */
+function table(head: string[], all: (string | undefined)[][]): string {
+  const rows = all.filter((cells) => cells.slice(1).some(Boolean));
+  if (rows.length === 0) return '';
+  const columns = head
+    .map((title, column) => [title, ...rows.map((cells) => cells[column] ?? '')])
+    .filter((cells) => cells.slice(1).some(Boolean))
+    .map(([title, ...cells]) => {
+      const width = Math.max(3, title.length, ...cells.map(({ length }) => length));
+      return [title, '-'.repeat(width), ...cells].map((cell) => cell.padEnd(width));
     });
-  return table(['System', 'Requests', 'Median', '90th percentile', 'Right tool', 'Prefill', 'Decode'], rows);
+  return columns[0].map((_, line) => `| ${columns.map((cells) => cells[line]).join(' | ')} |`).join('\n');
 }
 
-function targets(sayso: SaysoResult, results: Results): string {
-  const rows = [
-    ...peerRows(sayso, results),
-    ...(sayso.variations ? variationRows(sayso, sayso.variations) : []),
-    ...memoryRows(sayso),
-    mainThreadRow(sayso),
+function targets(current: BuildResult, earlier?: BuildResult): string {
+  const count = Math.min(current.warm.answers.length, earlier?.warm.answers.length ?? Infinity);
+  const warmMs = ({ warm }: BuildResult): number[] => msOf(warm.answers, count);
+  const measures: Measure[] = [
+    {
+      name: 'All bytes fetched for a first request',
+      of: ({ traffic }) => traffic.own + traffic.hub,
+      show: megabytes,
+      most: 40e6,
+    },
+    { name: 'Of those, from a hub', of: ({ traffic }) => traffic.hub, show: megabytes, most: 0 },
+    {
+      name: `Request to call, ${USUAL_TOOLS} tools, median of ${count}`,
+      of: (build) => median(warmMs(build)),
+      show: duration,
+      gain: 5,
+    },
+    { name: 'The same, 90th percentile', of: (build) => quantile(warmMs(build), 0.9), show: duration },
+    { name: 'First visit to first call', of: ({ first }) => first.visitMs, show: duration, gain: 5 },
+    { name: 'Peak memory of the frame and workers', of: ({ warm }) => warm.peak, show: megabytes, most: 300e6 },
+    { name: '`prepare()` for 100 tools', of: ({ hundred }) => hundred?.prepareMs, show: duration, gain: 20 },
   ];
-  const cells = rows.map((row) => row.map((cell) => (typeof cell === 'string' ? cell : cell ? 'yes' : '**no**')));
-  return table(['Measure', 'Sayso', 'Against', 'Result', 'Target', 'Met'], cells);
+  const rows = measures.map(({ name, of, show, most, gain }) => {
+    const [now, before] = [of(current), earlier && of(earlier)];
+    if (now === undefined) return [name];
+    const ratio = before !== undefined && now > 0 ? before / now : undefined;
+    const [target, isMet] =
+      most === undefined
+        ? [gain ? `${gain}×` : '', gain && ratio ? ratio >= gain : undefined]
+        : [most > 0 ? `at most ${show(most)}` : 'none', now <= most];
+    const verdict = isMet === undefined ? '' : isMet ? 'yes' : '**no**';
+    return [name, show(now), before === undefined ? '' : show(before), ratio ? times(ratio) : '', target, verdict];
+  });
+  return table(['Measure', 'This build', 'Earlier build', 'Gain', 'Target', 'Met'], rows);
 }
 
-function faster(measure: string, ours: number, theirs: number, target: number): Row {
-  return [
-    measure,
-    duration(ours),
-    duration(theirs),
-    `${times(theirs / ours)} faster`,
-    `${target}×`,
-    theirs / ours >= target,
-  ];
+function hostsOf({ own, hub, otherHosts }: Traffic): string {
+  const sizes = [`the page's own (${megabytes(own)})`, ...(hub > 0 ? [`a hub (${megabytes(hub)})`] : [])];
+  return [...sizes, ...otherHosts].join(', ');
 }
 
-function noSlower(measure: string, ours: number, usual: number, target: number): Row {
-  return [
-    measure,
-    duration(ours),
-    duration(usual),
-    `${times(ours / usual)} the time`,
-    `at most ${target}×`,
-    ours / usual <= target,
-  ];
-}
-
-function peerRows({ answers, first, raw }: SaysoResult, { llama, transformers }: Results): Row[] {
-  function requestRow(name: string, peer: PeerResult, target: number): Row {
-    const [ours, theirs, count] = paired(answers, peer.answers);
-    return faster(`Request to call, against ${name} (median of ${count})`, ours, theirs, target);
+function details(current: BuildResult, earlier: BuildResult | undefined, { opener }: Workload): string {
+  function beside(run: Run | undefined, warm: Run): string | undefined {
+    if (!run) return undefined;
+    const [own, usual] = [run, warm].map(({ answers }) => median(msOf(answers, run.answers.length)));
+    return `${duration(own)}, ${times(own / usual)} the usual`;
   }
-  const rows: Row[] = [];
-  if (transformers) {
-    rows.push(requestRow('Transformers.js', transformers, 10));
-    for (const kind of ['prefill', 'decode'] as const) {
-      const [ours, theirs] = [raw[kind], transformers.raw[kind]];
-      const measure = `Raw ${kind} of ${RAW[kind]} tokens, against Transformers.js`;
-      rows.push([measure, speed(ours), speed(theirs), `${times(ours / theirs)} faster`, '2.5×', ours / theirs >= 2.5]);
-    }
-  }
-  if (llama) {
-    const firstMs = first.loadMs + first.requestMs;
-    rows.push(requestRow('llama.cpp', llama, 1.5));
-    rows.push(faster('First request ever, loading included, against llama.cpp', firstMs, llama.firstMs, 2));
-  }
-  return rows;
+  const memory = (bytes?: number): string | undefined => (bytes === undefined ? undefined : megabytes(bytes));
+  const cells: Record<string, (build: BuildResult) => string | undefined> = {
+    'Hosts reached': ({ traffic }) => hostsOf(traffic),
+    'Median request on one thread': ({ oneThread, warm }) => beside(oneThread, warm),
+    'Median request with 100 tools': ({ hundred, warm }) => beside(hundred, warm),
+    'Median request with 1,000 tools': ({ thousand, warm }) => beside(thousand, warm),
+    'A request of 8,000 characters': ({ long }) => long && duration(median(msOf(long.answers))),
+    'First request of a first visit': ({ first }) =>
+      `${duration(first.ms)}${first.tool === opener.tool ? '' : ', not the right call'}`,
+    'First request after a reload': ({ reloads }) => reloads && duration(median(msOf(reloads))),
+    'Reload to first call': ({ reloads }) => reloads && duration(median(reloads.map(({ visitMs }) => visitMs))),
+    'Peak memory of an empty page with an idle worker': ({ emptyPeak }) => memory(emptyPeak),
+    'Peak memory with 100 tools': ({ hundred }) => memory(hundred?.peak),
+    'Peak memory with 1,000 tools': ({ thousand }) => memory(thousand?.peak),
+    'Peak memory after requests of 8,000 characters': ({ long }) => memory(long?.peak),
+    'Main-thread tasks over 50 ms': ({ longTasks }) =>
+      longTasks.length > 0 ? `${longTasks.length}, at most ${duration(Math.max(...longTasks))}` : 'none',
+  };
+  const rows = Object.entries(cells).map(([name, cell]) => [name, cell(current), earlier && cell(earlier)]);
+  return table(['Measure', 'This build', 'Earlier build'], rows);
 }
 
-function variationRows({ answers }: SaysoResult, { oneThread, crowded, afterReload, packedBytes }: Variations): Row[] {
-  const [threaded, alone, count] = paired(answers, oneThread.answers);
-  const [many, few] = paired(crowded.answers, answers);
-  const [reloaded, warm, reloads] = paired(afterReload, answers);
+function namedPeers({ llama, transformers }: Results): [string, PeerResult | undefined][] {
   return [
-    faster(`All threads against one (median of ${count})`, threaded, alone, 1.6),
-    noSlower(`${crowded.tools} tools against the usual ones (median of ${count})`, many, few, 1.5),
-    noSlower(`First request after a reload, against a warm one (median of ${reloads})`, reloaded, warm, 2),
-    [
-      'Packed language model',
-      megabytes(packedBytes),
-      '',
-      '',
-      `at most ${megabytes(MOST_PACKED_BYTES)}`,
-      packedBytes <= MOST_PACKED_BYTES,
-    ],
+    [`llama.cpp ${llama?.version}, native, Q8_0`, llama],
+    [`Transformers.js ${transformers?.version}, fp32`, transformers],
   ];
 }
 
-function memoryRows({ memory, variations }: SaysoResult): Row[] {
-  if (memory.length === 0) return [];
-  const peak = Math.max(...memory.map(({ peak }) => peak), variations?.crowded.memory?.peak ?? 0);
-  const resident = memory.slice(1).map(({ now }) => now);
-  const third = Math.ceil(resident.length / 3);
-  const [early, late] = [resident.slice(0, third), resident.slice(-third)].map(median);
-  const growth = late / early - 1;
-  return [
-    [
-      'Peak memory, conversion included',
-      megabytes(peak),
-      '',
-      '',
-      `at most ${megabytes(MOST_MEMORY_BYTES)}`,
-      peak <= MOST_MEMORY_BYTES,
-    ],
-    [
-      `Memory in the last third of ${resident.length} requests, against the first`,
-      megabytes(late),
-      megabytes(early),
-      `${growth < 0 ? '' : '+'}${(growth * 100).toFixed(1)}%`,
-      `within ${percent(MOST_MEMORY_GROWTH)}`,
-      growth <= MOST_MEMORY_GROWTH,
-    ],
+function systems(results: Results, { requests }: Workload): string {
+  const named: [string, Run | undefined][] = [
+    ['This build', results.current?.warm],
+    ['Earlier build', results.earlier?.warm],
+    ...namedPeers(results),
   ];
+  const rows = named.map(([name, run]) => {
+    if (!run) return [name];
+    const all = msOf(run.answers);
+    const calls = run.answers.filter((_, index) => requests[index].tool);
+    const right = run.answers.filter(({ tool }, index) => tool && tool === requests[index].tool);
+    const timing = [median(all), quantile(all, 0.9)].map(duration);
+    return [name, `${all.length}`, ...timing, `${right.length} of ${calls.length}`];
+  });
+  return table(['System', 'Requests', 'Median', '90th percentile', 'Right tool'], rows);
 }
 
-function mainThreadRow({ longTasks }: SaysoResult): Row {
-  const longest = longTasks.length > 0 ? `longest ${duration(Math.max(...longTasks))}` : '';
-  return [
-    'Main-thread tasks over 50 ms while the model works',
-    `${longTasks.length}`,
-    '',
-    longest,
-    'none',
-    longTasks.length === 0,
-  ];
-}
-
-function breakdown({ answers, profile, roundTripMs }: SaysoResult): string {
-  const total = sumOf(answers, ({ ms }) => ms);
-  const parts: [string, number][] = [
-    ['Matrix products', profile.matrixMs],
-    ['Attention', profile.attentionMs],
-    ['Norms, gates and rounding', profile.otherMs],
-    ['Head', profile.headMs],
-    ['Embedding', profile.embedMs],
-    ['Tokenising and templates', profile.tokeniseMs],
-    ['RPC', roundTripMs * answers.length],
-  ];
-  parts.push(['Planner and the rest', total - sumOf(parts, ([, ms]) => ms)]);
-  const [tokens, passes, reads] = [profile.tokens, profile.passes, profile.reads].map((all) =>
-    (all / answers.length).toFixed(1),
-  );
-  const rows = parts.map(([name, ms]) => [name, duration(ms / answers.length), percent(ms / total)]);
-  return table([`A mean request: ${tokens} tokens, ${passes} passes, ${reads} reads`, 'Time', 'Share'], rows);
-}
-
-function efficiency({ raw, simdPeak, variations }: SaysoResult, { threads }: Workload): string {
-  const runs = [{ threads, raw }, ...(variations ? [{ threads: 1, raw: variations.oneThread.raw }] : [])];
-  const rows = runs.map(({ threads, raw }) => [
-    `${threads}`,
-    speed(raw.prefill),
-    speed(raw.decode),
-    ...[raw.products, simdPeak * threads].map((products) => `${(products / 1e9).toFixed(0)} GMAC/s`),
-    percent(raw.products / (simdPeak * threads)),
-  ]);
-  return table(['Threads', 'Prefill', 'Decode', 'Matrix products in prefill', 'SIMD peak', 'Share of peak'], rows);
-}
-
-function startingUp({ script, downloadMs, first, prepareMs, variations }: SaysoResult): string {
-  const steps: [string, number][] = [
-    [`Import the page's script (tasks over 50 ms: ${script.longTasks.map(duration).join(', ') || 'none'})`, script.ms],
-    ['Download from loopback, convert, store and load', downloadMs],
-    ['Open a host and load stored models', first.loadMs],
-    ['First request, with no stored prefix', first.requestMs],
-    ['`prepare()` for the other tools', prepareMs],
-  ];
-  if (variations)
-    steps.push([`\`prepare()\` on growing to ${variations.crowded.tools} tools`, variations.crowded.prepareMs]);
+function rawSpeeds(results: Results): string {
+  const { writer } = results;
+  const speeds = (run?: Pick<PeerResult, 'raw'>): string[] => (run ? [run.raw.prefill, run.raw.decode].map(speed) : []);
+  const products =
+    writer &&
+    `${(writer.products / 1e9).toFixed(0)} GMAC/s, ${((100 * writer.products) / writer.peak).toFixed(0)}% of the SIMD peak`;
   return table(
-    ['Starting up', 'Time'],
-    steps.map(([name, ms]) => [name, duration(ms)]),
+    ['The language model', `Prefill of ${RAW.prefill}`, `Decode of ${RAW.decode}`, 'Matrix products in prefill'],
+    [
+      [`The writer, ${writer?.simd} SIMD`, ...speeds(writer), products],
+      ...namedPeers(results).map(([name, peer]) => [name, ...speeds(peer)]),
+    ],
   );
 }

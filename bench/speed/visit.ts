@@ -1,38 +1,81 @@
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import type { BrowserContext, Page, Worker } from 'playwright-core';
-import type { WasmModel } from '../../worker/engine/wasm/model.ts';
-import type { Counters } from '../../worker/engine/wasm/transformer.ts';
+import { sendFile } from '../../cli/static-files.ts';
+import { launch } from '../../test/support/browser.ts';
+import { bundle } from '../../test/support/build.ts';
+import { startHub } from '../../test/support/hub.ts';
+import { type Handler, serve } from '../../test/support/server.ts';
+import { sumOf } from '../../worker/store/files.ts';
 import type * as Lib from './page.ts';
-import { type Answer, medianSpeed, RAW, type RawSpeed, type Request } from './workload.ts';
+import type { Answer, Request } from './workload.ts';
 
-export type Profile = Counters & { tokeniseMs: number; embedMs: number };
-/** In bytes. */
-export type Memory = { now: number; peak: number };
+/** Bytes of the runtime folder and of a hub, and the names of any other hosts that were tried. */
+export type Traffic = { own: number; hub: number; otherHosts: string[] };
 
-// The globals of the page, and of Sayso's worker.
+export interface Site {
+  chromium: string;
+  hub: string;
+  /** Loads the page for as long as `work` takes. Only what is stored carries over between visits. */
+  visit<T>(work: (visit: Visit) => Promise<T>): Promise<T>;
+  traffic(): Traffic;
+}
+
+// A global of the page.
 declare const lib: typeof Lib;
-declare const saysoProfile: { tokeniseMs: number; embedMs: number; model: WasmModel };
 
-/** One load of the benchmark's page, with a host of its own. Only what is stored carries over between visits. */
+const PACKAGE_PATH = '/sayso/';
+
+/** A build on a static host that sends no special headers, a hub on loopback, and Chromium on a new profile. */
+export async function withSite<T>(dist: string, work: (site: Site) => Promise<T>): Promise<T> {
+  let own = 0;
+  const sendAndCount: Handler = async (request, response) => {
+    const { socket } = request;
+    const { pathname } = new URL(request.url ?? '', 'http://site');
+    const before = socket.bytesWritten;
+    await sendFile(dist, pathname.slice(PACKAGE_PATH.length), request, response);
+    own += socket.bytesWritten - before;
+  };
+  const routes = { [PACKAGE_PATH]: sendAndCount, '/': await bundle('bench/speed/page.ts') };
+  const [hub, server, browser] = await Promise.all([startHub(), serve(routes), launch({ args: ['--disable-gpu'] })]);
+  const otherHosts = new Set<string>();
+  browser.on('request', (request) => {
+    const { origin, host } = new URL(request.url());
+    if (host && ![server.origin, hub.url].includes(origin)) otherHosts.add(host);
+  });
+  try {
+    return await work({
+      chromium: browser.browser()?.version() ?? '',
+      hub: hub.url,
+      async visit(work) {
+        const page = await browser.newPage();
+        await page.goto(server.origin);
+        const visit = new Visit(page);
+        const result = await work(visit);
+        await visit.call('close');
+        await page.close();
+        return result;
+      },
+      traffic: () => ({ own, hub: sumOf(hub.requests, ({ sent }) => sent), otherHosts: [...otherHosts] }),
+    });
+  } finally {
+    await browser.close();
+    await Promise.all([hub.close(), server.close()]);
+  }
+}
+
+/** One load of the benchmark's page. */
 export class Visit {
   readonly #page: Page;
 
-  private constructor(page: Page) {
+  constructor(page: Page) {
     this.#page = page;
-  }
-
-  static async begin(browser: BrowserContext, url: string): Promise<Visit> {
-    const page = await browser.newPage();
-    await page.goto(url);
-    return new Visit(page);
   }
 
   /** Runs a function of page.ts. */
   call<Name extends keyof typeof Lib>(name: Name, ...input: Parameters<(typeof Lib)[Name]>) {
-    const result = this.#page.evaluate(([name, input]) => Reflect.apply(lib[name], undefined, input), [name, input] as [
-      keyof typeof Lib,
-      unknown[],
-    ]);
+    // As text, or unpacking the tools would be a long task of the benchmark's own making.
+    const sent = [name, JSON.stringify(input)] as [keyof typeof Lib, string];
+    const result = this.#page.evaluate(([name, input]) => Reflect.apply(lib[name], undefined, JSON.parse(input)), sent);
     return result as ReturnType<(typeof Lib)[Name]>;
   }
 
@@ -42,82 +85,34 @@ export class Visit {
     return answers;
   }
 
-  /** What the worker's counters gained while `work` ran. */
-  async profile<T>(work: () => Promise<T>): Promise<[T, Profile]> {
-    const worker = this.#worker();
-    const read = (): Promise<Profile> =>
-      worker.evaluate(() => {
-        const { tokeniseMs, embedMs, model } = saysoProfile;
-        return { tokeniseMs, embedMs, ...model.counters };
-      });
-    const before = await read();
-    const result = await work();
-    const gains = await read();
-    for (const name of Object.keys(gains) as (keyof Profile)[]) gains[name] -= before[name];
-    return [result, gains];
+  /** In bytes, the highest resident size so far of the processes that hold a worker. Linux only. */
+  async peakMemory(): Promise<number | undefined> {
+    if (process.platform !== 'linux') return undefined;
+    const peaks = await Promise.all((await renderersOf(this.#page.context())).map(peakIfItHasWorker));
+    if (!peaks.some(Boolean)) throw new Error("None of Chromium's processes seems to hold a worker.");
+    return sumOf(peaks, (bytes) => bytes);
   }
 
-  simd(): Promise<WasmModel['simd']> {
-    return this.#worker().evaluate(() => saysoProfile.model.simd);
-  }
-
-  /** `matrixMs` is what the layers' matrix products took of the fastest prefill. */
-  async rawSpeed(): Promise<RawSpeed & { matrixMs: number }> {
-    const rounds = [];
-    for (let round = 0; round < RAW.rounds; round++) rounds.push(await this.#worker().evaluate(generate, RAW));
-    return { ...medianSpeed(rounds), matrixMs: Math.min(...rounds.map(({ matrixMs }) => matrixMs)) };
-  }
-
-  /** The resident memory of the largest renderer, which holds the frame and its workers. Linux only. */
-  async memory(): Promise<Memory | undefined> {
-    const session = await this.#page.context().browser()?.newBrowserCDPSession();
-    if (!session || process.platform !== 'linux') return undefined;
-    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-    await session.detach();
-    const renderers = await Promise.all(
-      processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => memoryOf(id)),
-    );
-    return renderers.reduce((largest, each) => (each.now > largest.now ? each : largest));
-  }
-
-  async end(): Promise<void> {
-    await this.call('close');
-    await this.#page.close();
-  }
-
-  #worker(): Worker {
+  worker(): Worker {
     const worker = this.#page.workers().findLast((each) => !each.url().endsWith('/thread.js'));
     if (!worker) throw new Error("Sayso's worker is not running.");
     return worker;
   }
 }
 
-async function memoryOf(processId: number): Promise<Memory> {
-  // A spare renderer may end at any moment.
-  const status = await readFile(`/proc/${processId}/status`, 'utf8').catch(() => '');
-  const bytesOf = (field: string): number => Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1] ?? 0) * 1024;
-  return { now: bytesOf('VmRSS'), peak: bytesOf('VmHWM') };
+async function renderersOf(context: BrowserContext): Promise<number[]> {
+  const session = await context.browser()?.newBrowserCDPSession();
+  if (!session) return [];
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  await session.detach();
+  return processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
 }
 
-/** Greedy generation. It runs in the worker, so it can use nothing else from this file. */
-async function generate({ prefill, decode }: typeof RAW): Promise<RawSpeed & { matrixMs: number }> {
-  const { model } = saysoProfile;
-  const ticks = [{ at: performance.now(), matrixMs: model.counters.matrixMs }];
-  let tokens = Array.from({ length: prefill }, (_, index) => 1000 + index);
-  let state = model.empty;
-  for (let step = 0; step <= decode; step++) {
-    const [next] = await model.extend([{ state, tokens }]);
-    const [logprobs] = await model.logprobs([{ state: next, position: tokens.length - 1 }]);
-    let best = 0;
-    for (let token = 1; token < logprobs.length; token++) if (logprobs[token] > logprobs[best]) best = token;
-    model.release(state);
-    [state, tokens] = [next, [best]];
-    ticks.push({ at: performance.now(), matrixMs: model.counters.matrixMs });
-  }
-  model.release(state);
-  return {
-    prefill: (prefill * 1000) / (ticks[1].at - ticks[0].at),
-    decode: (decode * 1000) / (ticks[decode + 1].at - ticks[1].at),
-    matrixMs: ticks[1].matrixMs - ticks[0].matrixMs,
-  };
+async function peakIfItHasWorker(processId: number): Promise<number> {
+  // A spare renderer, or a thread, may end at any moment.
+  const read = (file: string): Promise<string> => readFile(`/proc/${processId}/${file}`, 'utf8').catch(() => '');
+  const threads = await readdir(`/proc/${processId}/task`).catch(() => []);
+  const names = await Promise.all(threads.map((thread) => read(`task/${thread}/comm`)));
+  if (!names.some((name) => name.startsWith('DedicatedWorker'))) return 0;
+  return Number(/VmHWM:\s*(\d+)/.exec(await read('status'))?.[1] ?? 0) * 1024;
 }

@@ -1,16 +1,17 @@
 import { join } from 'node:path';
-import { readRecords } from '../../cli/eval/records.ts';
-import type { Json } from '../../core/types.ts';
+import { type CaseTool, readCases, readTools } from '../../cli/eval/cases.ts';
+import { sameJson } from '../../core/json.ts';
+import { LIMITS } from '../../core/limits.ts';
 import { ROOT } from '../../scripts/build/common.ts';
-
-export type ToolSpec = { name: string; description: string; parameters: Record<string, Json>; effect?: string };
 
 /** `tool` is the one that the request should lead to, where the case names one. */
 export type Request = { text: string; tool?: string };
 
 export type Workload = {
-  casesFile: string;
-  tools: ToolSpec[];
+  tools: CaseTool[];
+  /** A hundred real tools of MCP servers, to crowd the usual ones. */
+  others: CaseTool[];
+  /** No two are the same, and the first few are a fair sample of all. */
   requests: Request[];
   /** Not among `requests`, so that it can go first and leave nothing for them to reuse. */
   opener: Request;
@@ -25,40 +26,61 @@ export type RawSpeed = { prefill: number; decode: number };
 
 /** As in the Transformers.js peer's script. */
 export const RAW = { prefill: 256, decode: 32, rounds: 3 };
+export const USUAL_TOOLS = 17;
 
-type Case = { messages: { content: string }[]; tools: ToolSpec[]; expect?: { name: string }[] };
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
-export async function readWorkload(casesFile: string, threads: number): Promise<Workload> {
-  const cases = await readLines<Case>(casesFile);
-  const tools = cases[0]?.tools;
-  const alike = cases.every(
-    (each) => each.messages?.length === 1 && JSON.stringify(each.tools) === JSON.stringify(tools),
-  );
-  if (cases.length < 2 || !tools || !alike) {
-    throw new Error(`${casesFile} must hold two or more cases, each with one message and the same tools.`);
-  }
-  const requests = cases.map(({ messages, expect }) => ({ text: messages[0].content, tool: expect?.[0]?.name }));
-  return { casesFile, tools, requests: requests.slice(0, -1), opener: requests[requests.length - 1], threads };
+export async function readWorkload(
+  casesFile: string,
+  toolsFile: string | undefined,
+  threads: number,
+): Promise<Workload> {
+  const cases = await readCases(casesFile, toolsFile ? await readTools(toolsFile) : []);
+  if (cases.some(({ tools }) => !sameJson(tools, cases[0].tools)))
+    throw new Error(`The cases of ${casesFile} must all have the same tools.`);
+  const others = (await readTools(join(ROOT, 'test/fixtures/schema/mcp-tools.jsonl'))).map(withObjectSchema);
+  const tools = [...cases[0].tools, ...others.toReversed()].slice(0, USUAL_TOOLS);
+
+  const usable = cases
+    .filter(({ before, tool }) => before.length === 0 && tool === undefined)
+    .map(({ request, expect }): Request => ({ text: request, tool: expect[0]?.name }))
+    .filter(({ tool }) => tool === undefined || tools.some(({ name }) => name === tool));
+  const all = spread([...new Map(usable.map((request) => [request.text, request])).values()]);
+  const opener = all.find(({ tool }) => tool);
+  if (!opener || all.length < 2)
+    throw new Error(`${casesFile} must hold two or more different requests, and one must expect a call.`);
+  return { tools, others, requests: all.filter((request) => request !== opener), opener, threads };
+}
+
+/** Files are often sorted by kind of request. */
+function spread<T>(items: T[]): T[] {
+  const place = (index: number): number => (index * GOLDEN_RATIO) % 1;
+  return [...items.keys()].sort((a, b) => place(a) - place(b)).map((index) => items[index]);
 }
 
 /** A few servers list their parameters with no schema around them, which does not register. */
-function asObjectSchema(schema: ToolSpec['parameters']): ToolSpec['parameters'] {
-  return 'type' in schema || 'properties' in schema ? schema : { type: 'object', properties: schema };
+function withObjectSchema(tool: CaseTool): CaseTool {
+  const { parameters } = tool;
+  if ('type' in parameters || 'properties' in parameters) return tool;
+  return { ...tool, parameters: { type: 'object', properties: parameters as never } };
 }
 
-/** Real tools of MCP servers, to crowd the workload's own. */
-export async function readOtherTools(): Promise<ToolSpec[]> {
-  type McpTool = { name: string; description: string; inputSchema: ToolSpec['parameters'] };
-  const tools = await readLines<McpTool>(join(ROOT, 'test/fixtures/schema/mcp-tools.jsonl'));
-  return tools.map(({ name, description, inputSchema }, index) => ({
-    name: tools.findIndex((other) => other.name === name) === index ? name : `${name}_${index}`,
-    description,
-    parameters: asObjectSchema(inputSchema),
-  }));
+/** The usual tools, and the others under as many names as it takes. */
+export function crowdOf({ tools, others }: Workload, count: number): CaseTool[] {
+  const added = Array.from({ length: count - tools.length }, (_, index) => {
+    const [tool, round] = [others[index % others.length], Math.floor(index / others.length)];
+    const isTaken = round > 0 || tools.includes(tool);
+    return isTaken ? { ...tool, name: `${tool.name}_${round}` } : tool;
+  });
+  return [...tools, ...added];
 }
 
-async function readLines<T>(file: string): Promise<T[]> {
-  return (await readRecords(file)).map(({ record }) => record as T);
+/** Requests end to end from the one at `first`, as long as a request may be. */
+export function longRequest({ requests }: Workload, first: number): string {
+  let text = '';
+  for (let index = first; text.length < LIMITS.requestCharacters; index++)
+    text += `${requests[index % requests.length].text} `;
+  return text.slice(0, LIMITS.requestCharacters);
 }
 
 export function quantile(values: number[], share: number): number {

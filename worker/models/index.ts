@@ -12,7 +12,7 @@ import { type LoadedEngine, loadEngine } from '../writer/engine.ts';
 import { createEmbedder, type LoadedEmbedder } from './embedder.ts';
 import { MODEL_NAMES, type Settings, selectionOf, settingsOf } from './options.ts';
 import type { ModelInfo, ModelOptions, Models, Platform } from './platform.ts';
-import { profile, timedEmbedder } from './profile.ts';
+import { profile } from './profile.ts';
 import { Resident } from './resident.ts';
 import type { Consent, Embedder, Engine } from './types.ts';
 
@@ -244,7 +244,7 @@ class ModelKeeper implements Models {
     const { contents } = await this.#depots.embedder.published();
     const shelf = await this.#depots.embedder.shelf();
     const [files, wasm] = await Promise.all([shelf.readFiles(contents), this.#platform.readOnnxWasm()]);
-    return timedEmbedder(await createEmbedder(contents.name, files, wasm));
+    return createEmbedder(contents.name, files, wasm);
   }
 
   async #unload(names: ModelName[], reason: Error): Promise<void> {

@@ -2,7 +2,7 @@ import { SaysoError } from '../../core/errors.ts';
 import { type BackendChoice, loadBackend } from '../engine/backend.ts';
 import { type Piece, tensorsOf } from '../engine/weights/layout.ts';
 import type { ModelParts } from '../models/platform.ts';
-import { profile, timedTokenizer } from '../models/profile.ts';
+import { profile } from '../models/profile.ts';
 import type { Engine, LanguageModel } from '../models/types.ts';
 import { configOf } from '../store/download/checkout.ts';
 import type { Meter } from '../store/download/progress.ts';
@@ -36,7 +36,7 @@ export async function loadEngine(request: EngineRequest): Promise<LoadedEngine> 
   const { shards, precision } = contents.weights;
   const files = await shelf.readFiles(contents);
   const config = configOf(files);
-  const tokenizer = timedTokenizer(createTokenizer(files));
+  const tokenizer = createTokenizer(files);
   const pieces = tensorsOf(config, precision).flatMap((tensor) => tensor.pieces);
 
   function parts(): ModelParts {

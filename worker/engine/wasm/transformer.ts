@@ -8,25 +8,16 @@ export type Place = { pages: number[]; position: number };
 export type Row = Place & { token: number };
 
 /** Running totals since the model loaded. `matrixMs` leaves out the head. */
-export type Counters = {
-  matrixMs: number;
-  attentionMs: number;
-  headMs: number;
-  otherMs: number;
-  tokens: number;
-  passes: number;
-  reads: number;
-};
+export type Counters = { matrixMs: number; tokens: number };
 
 /** The model's arithmetic, as calls to the kernels. */
 export class Transformer {
-  readonly counters: Counters = { matrixMs: 0, attentionMs: 0, headMs: 0, otherMs: 0, tokens: 0, passes: 0, reads: 0 };
+  readonly counters: Counters = { matrixMs: 0, tokens: 0 };
   readonly #config: ModelConfig;
   readonly #map: MemoryMap;
   readonly #kernels: Kernels;
   readonly #floats: Float32Array;
   readonly #words: Uint32Array;
-  #lapStart = 0;
 
   constructor(config: ModelConfig, map: MemoryMap, kernels: Kernels, memory: WebAssembly.Memory) {
     this.#config = config;
@@ -55,14 +46,12 @@ export class Transformer {
     const map = this.#map;
     const kernels = this.#kernels;
     const count = rows.length;
-    this.#lapStart = performance.now();
     this.#describe(rows);
 
     for (const [index, layer] of map.layers.entries()) {
       this.#normalise(count, layer.attentionNorm, index === 0 ? 0 : map.products);
       this.#multiply(layer.queryKeyValue, count);
       kernels.attend(index, map.rows, count, map.products, layer.bias, layer.headNorms, map.attended);
-      this.#lap('attentionMs');
       kernels.quantise(map.attended, count, heads * headSize, map.inputs);
       this.#multiply(layer.attentionOutput, count);
 
@@ -71,7 +60,6 @@ export class Transformer {
       kernels.gate(map.products, count, mlpSize, map.inputs);
       this.#multiply(layer.down, count);
       yield;
-      this.#lapStart = performance.now();
     }
 
     this.#normalise(count, map.finalNorm, map.products);
@@ -79,16 +67,13 @@ export class Transformer {
       const from = map.stream / 4 + index * hiddenSize;
       this.#floats.copyWithin(this.#outputIndex(row), from, from + hiddenSize);
     }
-    this.#lap('otherMs');
     this.counters.tokens += count;
-    this.counters.passes++;
   }
 
   /** The log-probabilities of what follows each place. */
   read(places: Place[]): Float32Array[] {
     const { hiddenSize, vocabularySize, logitsDivisor } = this.#config;
     const { stream, finalNorm, head, inputs, logits } = this.#map;
-    this.#lapStart = performance.now();
     for (const [index, place] of places.entries()) {
       const from = this.#outputIndex(place);
       this.#floats.copyWithin(stream / 4 + index * hiddenSize, from, from + hiddenSize);
@@ -101,8 +86,6 @@ export class Transformer {
       const from = logits / 4 + index * paddedSize;
       return this.#floats.slice(from, from + vocabularySize);
     });
-    this.#lap('headMs');
-    this.counters.reads += places.length;
     return results;
   }
 
@@ -135,19 +118,13 @@ export class Transformer {
   }
 
   #multiply({ address, packedBits, panels, blocks }: Matrix, rows: number): void {
-    this.#lap('otherMs');
+    const start = performance.now();
     this.#kernels.multiply(address, packedBits, panels, blocks, this.#map.inputs, rows, this.#map.products, 0);
-    this.#lap('matrixMs');
+    this.counters.matrixMs += performance.now() - start;
   }
 
   #outputIndex({ pages, position }: Place): number {
     const token = pages[Math.floor(position / PAGE_TOKENS)] * PAGE_TOKENS + (position % PAGE_TOKENS);
     return this.#map.outputs / 4 + token * this.#config.hiddenSize;
-  }
-
-  #lap(counter: keyof Counters): void {
-    const now = performance.now();
-    this.counters[counter] += now - this.#lapStart;
-    this.#lapStart = now;
   }
 }
