@@ -33,6 +33,7 @@ export function parseApp(source: string): { app: App; faults: string[] } {
       if (line.startsWith('= ')) app.name = first;
       else if (line.startsWith('% ')) sets.set(`%${first.split(':')[0]}`, listIn(line, ';'));
       else if (line.startsWith('@ ')) app.tools.push(toolOf(first, second, description));
+      else if (line.startsWith('! ')) app.tools[app.tools.length - 1].examples?.push(line.slice(2).trim());
       else if (line.startsWith('. ')) addParameter(app.tools[app.tools.length - 1], first, second, description, sets);
       else if (line.trim()) app.requests.push(requestOf(line, app.tools));
     } catch (error) {
@@ -53,7 +54,14 @@ function listIn(declaration: string, separator: string): string[] {
 
 function toolOf(name: string, effect: string, description: string): AppTool {
   const parameters: JsonSchema = { type: 'object', properties: {}, required: [] };
-  return { name, description, effect: effect === 'read' ? 'read_only' : 'state_changing', parameters, things: {} };
+  return {
+    name,
+    description,
+    effect: effect === 'read' ? 'read_only' : 'state_changing',
+    parameters,
+    things: {},
+    examples: [],
+  };
 }
 
 function addParameter(tool: AppTool, head: string, type: string, about: string, sets: Map<string, string[]>): void {

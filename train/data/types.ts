@@ -8,6 +8,7 @@ export interface AppTool {
   description: string;
   effect?: 'read_only' | 'state_changing';
   parameters: JsonSchema;
+  examples?: string[];
   /** By parameter, the labels of the page's live things. */
   things: Record<string, string[]>;
 }
