@@ -114,7 +114,9 @@ def fit(
             tally.clear()
         if step % SAVE_EVERY == 0 or step == schedule.steps:
             states = [optimizer.state_dict() for optimizer in optimizers]
-            torch.save({"reader": reader.state_dict(), "optimizers": states, "step": step}, checkpoint.with_suffix(".part"))
+            torch.save(
+                {"reader": reader.state_dict(), "optimizers": states, "step": step}, checkpoint.with_suffix(".part")
+            )
             checkpoint.with_suffix(".part").replace(checkpoint)
         if step % (3 * SAVE_EVERY) == 0 or step == schedule.steps:
             print(f"held-back apps at step {step}:  {assess(working, held_back)}", flush=True)

@@ -96,14 +96,18 @@ def filling_loss(scores: Tensor, edges: Tensor, pairs: list[Pair], wrong: set[in
     field, first, last, meaning = torch.tensor(values).T
     own_group, own_row, is_placed = group[field], row[field], first > 0
     own = spans[field]
-    is_near = torch.where(is_placed[:, None, None], (at[:, None] <= last[:, None, None]) & (at >= first[:, None, None]), True)
+    is_near = torch.where(
+        is_placed[:, None, None], (at[:, None] <= last[:, None, None]) & (at >= first[:, None, None]), True
+    )
     present = own.masked_fill(~is_near, NEVER).flatten(1).logsumexp(1) - absent[field]
     rivals = own.masked_fill(touches[field] & ~is_near | is_gold[field], NEVER).flatten(1)
     gold = spans[field, first, last]
     # Only copied words need exact ends.
     is_copied = meaning == 0
     exactness = is_placed * torch.where(is_copied, 1.0, 0.4)
-    loss = loss + functional.softplus(-present).sum() + (exactness * functional.softplus(rivals.logsumexp(1) - gold)).sum()
+    loss = (
+        loss + functional.softplus(-present).sum() + (exactness * functional.softplus(rivals.logsumexp(1) - gold)).sum()
+    )
 
     within = torch.where(is_placed[:, None], (at >= first[:, None]) & (at <= last[:, None]), at < terms[field, None])
     share = within / within.sum(1, keepdim=True)
@@ -111,7 +115,9 @@ def filling_loss(scores: Tensor, edges: Tensor, pairs: list[Pair], wrong: set[in
     each = torch.arange(len(field))
     senses = scores[own_group, own_row, SENSES] + (share[:, None] @ scores[own_group, :longest, SENSES])[:, 0]
     senses = senses + functional.one_hot(torch.tensor(TURNED), SENSE_COUNT) * matches[each, own_row, None]
-    owners = torch.tensor([[0] * counts[i] + t["groups"] + [0] * (size - size_of(pairs[i])) for i, (_, t, _) in enumerate(pairs)])
+    owners = torch.tensor(
+        [[0] * counts[i] + t["groups"] + [0] * (size - size_of(pairs[i])) for i, (_, t, _) in enumerate(pairs)]
+    )
     is_option = (owners[own_group] == owners[own_group, own_row, None]) & (torch.arange(size) != own_row[:, None])
     options = (scores[own_group, :, OWN] + matches).masked_fill(~is_option, NEVER)
     meanings = torch.cat([senses, options], 1)
@@ -164,7 +170,9 @@ def lesson_loss(reader: Reader, lesson: Lesson, tally: Counter[str]) -> Tensor:
         if filled:
             wrong: set[int] = set()
             edges = reader.edges(states[filled], features[filled])
-            loss = loss + filling_loss(reader.scores(states[filled]), edges, [pairs[bucket[at]] for at in filled], wrong)
+            loss = loss + filling_loss(
+                reader.scores(states[filled]), edges, [pairs[bucket[at]] for at in filled], wrong
+            )
             misfilled.update(met[bucket[filled[at]]][0] for at in wrong)
 
     asks = alone[[message["vectors"][0] for message in messages], ASKS, None]

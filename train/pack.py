@@ -16,9 +16,8 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, nn
-
 from quantise import BLOCK, DAMPING, from_panels, rotate, round_matrix, round_table, to_panels
+from torch import Tensor, nn
 
 SHIPPED = Path(__file__).parent.parent / "worker/reader/weights"
 FORMAT = 1

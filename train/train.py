@@ -26,6 +26,9 @@ def options() -> argparse.Namespace:
     parser.add_argument("--falls-from", type=int, help="the step at which the rate starts to fall (default: half way)")
     parser.add_argument("--encoder-rate", type=float, default=1.5e-4)
     parser.add_argument("--head-rate", type=float, default=1.5e-3)
+    parser.add_argument(
+        "--from-shipped", action="store_true", help="start from the shipped weights, not the base model"
+    )
     parser.add_argument("--out", type=Path, help="where the packed weights go (default: in place of the shipped ones)")
     parser.add_argument("--pack-only", action="store_true", help="pack the checkpoint as it stands")
     return parser.parse_args()
@@ -38,7 +41,7 @@ def main() -> None:
     from fit import LESSONS_PER_STEP, Schedule, assess, fit, use_one_core
     from huggingface_hub import hf_hub_download
     from model import from_bert
-    from pack import SHIPPED, pack, record_inputs
+    from pack import SHIPPED, pack, record_inputs, unpack
     from safetensors.torch import load_file
 
     given = options()
@@ -47,6 +50,8 @@ def main() -> None:
     given.work.mkdir(parents=True, exist_ok=True)
     vocabulary = Path(hf_hub_download(BASE, "vocab.txt"))
     reader = from_bert(load_file(hf_hub_download(BASE, "model.safetensors")))
+    if given.from_shipped:
+        reader.load_state_dict(unpack(SHIPPED)[0])
     schedule = Schedule(given.steps, given.falls_from or given.steps // 2, given.encoder_rate, given.head_rate)
     public = ["--public", str(Path(given.public).resolve())] if given.public else []
     checkpoint = given.work / "checkpoint.pt"

@@ -76,11 +76,11 @@ describe('judging', () => {
 });
 
 test('the command reports causes and confusions, and writes predictions', async () => {
-  async function plan(request) {
+  async function plan({ request }) {
     if (request === 'long') throw new SaysoError('limit', 'Too long.');
     return { calls: [call(request)] };
   }
-  const host = { agent: async () => ({ registerTool() {}, plan, close() {} }), close() {} };
+  const host = { agent: async () => ({ register() {}, plan, close() {} }), close() {} };
   const cases = file(['a', 'b', 'long'].map((request) => line({ request, expect: [{ name: 'a' }] })).join('\n'));
   const out = join(folder, 'out.jsonl');
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
@@ -101,10 +101,10 @@ test('the command reports causes and confusions, and writes predictions', async 
 });
 
 test('a tool that does not register is reported, and fails only the cases that need it', async () => {
-  async function registerTool({ name }) {
+  async function register({ name }) {
     if (name === 'b') throw new SaysoError('invalid_schema', 'No "if".');
   }
-  const host = { agent: async () => ({ registerTool, plan: async () => ({ calls: [call('a')] }), close() {} }) };
+  const host = { agent: async () => ({ register, plan: async () => ({ calls: [call('a')] }), close() {} }) };
   const cases = await readCases(file(['a', 'b'].map((name) => line({ expect: [{ name }] })).join('\n')));
   const results = [];
   for await (const result of evaluate(host, cases)) results.push(result);

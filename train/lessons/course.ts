@@ -140,7 +140,7 @@ export class Course {
   #form(unit: Unit, tool: AppTool, sentences: Sentence[], random: Random): ToolForm {
     const own = sentences.filter((sentence) => sentence.tool === tool.name);
     const form = variedForm(tool, own, random);
-    if (random.chance(0.75)) return form;
+    if (form.examples.length > 0 || random.chance(0.75)) return form;
     const isExample = ({ tool: name, kind, teaches, text }: Sentence): boolean =>
       name === tool.name && kind === 'request' && teaches !== 'filling' && text.length < 90;
     const others = unit.sentences.filter((one) => isExample(one) && !own.some(({ text }) => text === one.text));

@@ -18,6 +18,9 @@ const { values: options } = parseArgs({
   },
 });
 
+// The trainer closes the pipe when it is stopped.
+process.stdout.on('error', () => process.exit());
+
 const vocabulary = new Vocabulary(readFileSync(options.vocabulary, 'utf8').split('\n'));
 const folder = options['held-back'] ? undefined : options.public;
 const course = new Course([
