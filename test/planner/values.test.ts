@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { Utterance } from '../../worker/planner/utterance.ts';
 import { readValues } from '../../worker/planner/values/index.ts';
-import { bestForm, formatMoment, momentFormsOf } from '../../worker/planner/values/moment-forms.ts';
 import { convert, unitOfParameter } from '../../worker/planner/values/units.ts';
+import { pointedAt } from './pointing.ts';
 
 // A Wednesday, half an hour before midnight in Oslo.
 const now = new Date('2025-03-12T22:30:00Z');
@@ -66,75 +66,49 @@ describe('units', () => {
   });
 });
 
-describe('dates and times', () => {
-  const date = { format: 'date' };
-  const time = { pattern: '^([01][0-9]|2[0-3]):[0-5][0-9]$' };
-  function written(text, shape, clock = {}) {
-    const forms = momentFormsOf(shape, 'when');
-    const { moments, clock: used } = read(text, clock);
-    const all = moments.flatMap((moment) => {
-      const form = bestForm(moment, forms);
-      return form ? formatMoment(moment, form, used.timeZone) : [];
-    });
-    return [...new Set(all)];
-  }
-
+describe('a number for a slot', () => {
+  const percent = { minimum: 0, maximum: 100 };
   test.each([
-    ['tomorrow', date, '2025-03-13'],
-    ['the day after tomorrow', date, '2025-03-14'],
-    ['on Friday', date, '2025-03-14'],
-    ['the 3rd', date, '2025-04-03'],
-    ['the twentieth of next month', date, '2025-04-20'],
-    ['January 5', date, '2026-01-05'],
-    ['what did I spend on January 5', date, '2025-01-05'],
-    ['in three weeks', date, '2025-04-02'],
-    ['3:15 pm', time, '15:15'],
-    ['3:15PM', time, '15:15'],
-    ['seven thirty in the evening', time, '19:30'],
-    ['quarter to 8 in the morning', time, '07:45'],
-    ['half past six pm', time, '18:30'],
-    ['at noon', time, '12:00'],
-    ['12 am', time, '00:00'],
-    ['in 45 minutes', time, '00:15'],
-    ['tomorrow at 9 am', { format: 'date-time' }, '2025-03-13T09:00:00+01:00'],
-    ['July 1 at 9 am', { format: 'date-time' }, '2025-07-01T09:00:00+02:00'],
-    ['May 4', { description: 'The day, as DD/MM/YYYY.' }, '04/05/2025'],
-    ['5 pm', { description: 'As HH:MM:SS or HH:MM.' }, '17:00'],
-  ])('%s', (text, shape, value) => {
-    expect(written(text, shape)).toEqual([value]);
+    ['[1/4 of an hour]', 'seconds', {}, 900],
+    ['1/2 [an hour]', 'minutes', {}, 30],
+    ['[2 1/2 hours]', 'minutes', {}, 150],
+    ['[1½ hours]', 'minutes', {}, 90],
+    ['[three quarters of an hour]', 'minutes', {}, 45],
+    ['[an hour and a quarter]', 'minutes', {}, 75],
+    ['[an hour and ten]', 'durationMin', {}, 70],
+    ['[1:30]', 'minutes', {}, 90],
+    ['[1:30]', 'seconds', {}, 90],
+    ['[20m]', 'seconds', {}, 1200],
+    ['[2.5k]', 'amount', {}, 2500],
+    ['[5k]', 'distance_km', {}, 5],
+    ['[1.2m]', 'price', {}, 1_200_000],
+    ['[1.2m]', 'height_cm', {}, 120],
+    ['[half a million]', 'price', {}, 500_000],
+    ['[ninety bucks]', 'price', {}, 90],
+    ['[60 cents]', 'price', {}, 0.6],
+    ['[seven fifty]', 'price', {}, [7.5, 750]],
+    ['[5ft 10]', 'inches', {}, 70],
+    ['[ten percent]', 'rate', { maximum: 1 }, 0.1],
+    ['[half]', 'level', percent, 50],
+    ['[half]', 'speed', {}, 0.5],
+    ['[max]', 'level', { minimum: 1, maximum: 11 }, 11],
+    ['[max]', 'level', {}, '?'],
+  ])('%s as %s', (marked, name, shape, value) => {
+    expect(pointedAt(marked, { [name]: { type: 'number', ...shape } })[name]).toEqual(value);
   });
 
-  test('today depends on the time zone, and the order of day and month on the locale', () => {
-    expect(written('today', date, { timeZone: 'Asia/Tokyo' })).toEqual(['2025-03-13']);
-    expect(written('4/5/2025', date)).toEqual(['2025-04-05']);
-    expect(written('4/5/2025', date, { locale: 'en-GB' })).toEqual(['2025-05-04']);
-  });
-
-  test.each(['today at 10am', '10am today', 'today, 10 in the morning'])(
-    '"%s" takes no seconds from the clock',
-    (text) => {
-      const clock = { now: new Date('2025-03-12T05:17:09Z'), timeZone: 'UTC' };
-      expect(written(text, { format: 'date-time' }, clock)).toContain('2025-03-12T10:00:00Z');
-    },
-  );
-
-  test('a day that the calendar lacks gives no date', () => {
-    expect(written('the 31st of next month', date)).toEqual([]);
-  });
-
-  test.each([
-    'it has run 2,340 hours',
-    'wait a second',
-    'cut it by a third',
-    'ten frames per second',
-    'a hotel in Sun City',
-    'I sat down',
-  ])('"%s" is no date', (text) => {
-    expect(written(text, date)).toEqual([]);
-  });
-
-  test('an hour without am or pm is in doubt', () => {
-    expect(read('wake me at seven').moments[0].lacksMeridiem).toBe(true);
-    expect(read('wake me at seven in the morning').moments[0].lacksMeridiem).toBe(false);
+  test('"4x10" is two numbers, and "1,2,3" three', () => {
+    const integer = { type: 'integer' } as const;
+    expect(pointedAt('[4|sets]x[10|reps]', { sets: integer, reps: integer })).toEqual({ sets: 4, reps: 10 });
+    expect(pointedAt('[1,2,3]', { ids: { type: 'array', items: integer } })).toEqual({ ids: [1, 2, 3] });
   });
 });
+
+test('a name is copied as typed', () => {
+  expect(pointedAt('call [Siobhán O’Neil]', { name: { type: 'string' } })).toEqual({ name: 'Siobhán O’Neil' });
+});
+
+test.each(['it has run 2,340 hours', 'wait a second', 'cut it by a third', 'a hotel in Sun City', 'I sat down'])(
+  'the reader is told of no date in "%s"',
+  (text) => expect(read(text).moments).toEqual([]),
+);

@@ -1,6 +1,7 @@
 import { bestBy } from '../../core/best-by.ts';
 import { sameJson } from '../../core/json.ts';
 import { contains, overlaps } from '../../core/text/spans.ts';
+import { withBothEnds } from './convert/ends.ts';
 import { candidatesFor } from './convert/index.ts';
 import type { Candidate, Scene } from './scene.ts';
 import type { Slot } from './slots.ts';
@@ -57,13 +58,12 @@ export function assign(scene: Scene, slots: Slot[], lead: (slot: Slot) => number
   for (const place of offers.flat().sort(([a], [b]) => b.merit - a.merit)) {
     if (!picks.some((pick) => place.includes(pick)) && isFurther(scene, place[0], picks)) picks.push(place[0]);
   }
-  return picks
-    .flatMap(({ further = [], ...pick }) =>
-      [pick, ...further.map((one) => ({ ...pick, ...one }))].map((one) =>
-        isSure(one, picks, beam) ? one : { slot: one.slot, span: one.span, merit: one.merit },
-      ),
-    )
-    .sort((a, b) => a.span.start - b.span.start);
+  const sure = picks.flatMap(({ further = [], ...pick }) =>
+    [pick, ...further.map((one) => ({ ...pick, ...one }))].map((one) =>
+      isSure(one, picks, beam) ? one : { slot: one.slot, span: one.span, merit: one.merit },
+    ),
+  );
+  return withBothEnds(sure).sort((a, b) => a.span.start - b.span.start);
 }
 
 /** Whether words give another item of a list, or ask for another call. */

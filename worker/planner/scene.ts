@@ -44,6 +44,11 @@ export interface Converted {
   chance?: number;
   /** The other items that the same words give a list, as in "1,2,3". */
   further?: Converted[];
+  /**
+   * For one end of a period: what the same words, `span`, give the other. If no words are found for that, this end
+   * `fills` it, `stands` alone, or `asks` about itself.
+   */
+  period?: { end: 'start' | 'end'; partner: Slot; other: Converted; span: Span; alone: 'fills' | 'stands' | 'asks' };
 }
 
 /** A value that the words offer for a slot. `merit` is the log-odds of it against leaving the slot empty. */

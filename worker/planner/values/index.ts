@@ -1,8 +1,10 @@
+import { overlaps } from '../../../core/text/spans.ts';
 import type { Mention } from '../../reader/types.ts';
 import type { Clock } from '../types.ts';
 import type { Utterance } from '../utterance.ts';
 import { findMoments, type Moment } from './moments.ts';
 import { findNumbers, type NumberMention } from './numbers.ts';
+import { Transcript } from './transcript.ts';
 import { findQuantities, type Quantity } from './units.ts';
 
 /** The words that values may come from, and what fixed rules find in them. */
@@ -11,19 +13,31 @@ export interface Values {
   clock: Clock;
   numbers: NumberMention[];
   quantities: Quantity[];
+  transcript: Transcript;
   moments: Moment[];
 }
+
+/** They say when, but fix no day or hour. So they serve only a parameter that takes the person's own words. */
+const OCCASIONS =
+  /\b(?:(?:this|next|last) +(?:spring|summer|autumn|fall|winter)|(?<=\b(?:for|at|on|in|during|around) +(?:the +)?)(?:spring|summer|autumn|winter|breakfast|brunch|lunch|dinner|supper|sunrise|sunset|dawn|dusk)(?: +time)?)\b/gi;
 
 export function readValues(utterance: Utterance, clock: Clock): Values {
   const numbers = findNumbers(utterance, clock.locale);
   const quantities = findQuantities(utterance, numbers);
-  return { utterance, clock, numbers, quantities, moments: findMoments(utterance, numbers, clock) };
+  const transcript = new Transcript(utterance, quantities);
+  return { utterance, clock, numbers, quantities, transcript, moments: findMoments(transcript, clock) };
+}
+
+function kindsOf({ date, time }: Moment): Mention['kind'][] {
+  return time ? (date || time.isRelative ? ['date', 'time'] : ['time']) : ['date'];
 }
 
 /** What the rules found, as the reader is told of it. */
 export function mentionsIn({ utterance, quantities, moments }: Values): Mention[] {
-  const kindsOf = ({ hasDate, hasTime }: Moment): Mention['kind'][] =>
-    hasTime ? (hasDate ? ['date', 'time'] : ['time']) : ['date'];
+  const occasions = Array.from(
+    utterance.text.matchAll(OCCASIONS),
+    ({ 0: words, index }): Mention => ({ start: index, end: index + words.length, kind: 'date' }),
+  );
   return [
     ...utterance.quotations.map((span): Mention => ({ ...span, kind: 'quoted' })),
     ...quantities.map(
@@ -34,6 +48,8 @@ export function mentionsIn({ utterance, quantities, moments }: Values): Mention[
         dimension: unit?.dimension,
       }),
     ),
+    ...occasions.filter((occasion) => !moments.some((moment) => overlaps(moment, occasion))),
     ...moments.flatMap((moment) => kindsOf(moment).map((kind) => ({ start: moment.start, end: moment.end, kind }))),
+    ...moments.flatMap(({ halves }) => halves),
   ];
 }

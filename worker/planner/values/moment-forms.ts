@@ -1,6 +1,6 @@
 import { compilePattern } from '../../../core/schema/pattern.ts';
 import type { Shape } from '../../../core/schema/shapes.ts';
-import { type Moment, wallClock } from './moments.ts';
+import { offsetAt, wallClock } from './calendar.ts';
 
 /** A template such as `YYYY-MM-DD`. `hh` and `A` are the 12-hour clock, and `Z` is the offset from UTC. */
 export type MomentForm = string;
@@ -22,14 +22,7 @@ const COMMON_FORMS = [
   'DD/MM/YYYY',
   'DD.MM.YYYY',
 ];
-const SAMPLE: Moment = {
-  start: 0,
-  end: 0,
-  wall: new Date('2031-11-23T17:45:00Z'),
-  hasDate: true,
-  hasTime: true,
-  lacksMeridiem: false,
-};
+const SAMPLE = { wall: Date.parse('2031-11-23T17:45:00Z') };
 
 const DATE_PART = String.raw`(?:yyyy|mm|dd)[-/.](?:mm|dd)[-/.](?:dd|yyyy)|\d{4}-\d\d-\d\d`;
 const TIME_PART = String.raw`(?:hh:mm|\d\d:\d\d)(?<seconds>:(?:ss|\d\d))?(?<suffix>Z| ?am/pm)?`;
@@ -70,25 +63,34 @@ function formOf({ date, joint, seconds, suffix, alone, meridiem }: Record<string
   return (/\d/.test(date) ? DATE : date.toUpperCase()) + (joint ? joint.toUpperCase() + time : '');
 }
 
-/** The form that says all that the moment says and no more, or else one that the moment can complete. */
-export function bestForm(moment: Moment, forms: MomentForm[]): MomentForm | undefined {
-  const wantsDate = (form: MomentForm): boolean => form.includes('DD');
-  const wantsTime = (form: MomentForm): boolean => form.includes('mm');
-  const hasSeconds = moment.wall.getUTCSeconds() > 0;
+/** A wall-clock reading. `offset` is in minutes east of UTC, when the words give a zone. */
+export type Stamp = { wall: number; offset?: number };
+
+export const wantsDate = (form: MomentForm): boolean => form.includes('DD');
+export const wantsTime = (form: MomentForm): boolean => form.includes('mm');
+
+/** The form that says all that was said and no more, or else one that what was said can complete. */
+export function bestForm(
+  forms: MomentForm[],
+  hasDate: boolean,
+  hasTime: boolean,
+  hasSeconds: boolean,
+): MomentForm | undefined {
   const shortestFirst = forms.toSorted(
     (a, b) => Number(a.includes('ss') !== hasSeconds) - Number(b.includes('ss') !== hasSeconds),
   );
   return (
-    shortestFirst.find((form) => wantsDate(form) === moment.hasDate && wantsTime(form) === moment.hasTime) ??
-    forms.find((form) => (wantsDate(form) && moment.hasDate && !moment.isPart) || (wantsTime(form) && moment.hasTime))
+    shortestFirst.find((form) => wantsDate(form) === hasDate && wantsTime(form) === hasTime) ??
+    forms.find((form) => (wantsDate(form) && hasDate) || (wantsTime(form) && hasTime))
   );
 }
 
-export function formatMoment(moment: Moment, form: MomentForm, timeZone: string): string {
-  const wall = new Date(moment.wall);
-  if (!moment.hasTime) wall.setUTCHours(0, 0, 0);
+export function formatMoment(stamp: Stamp, form: MomentForm, timeZone: string): string {
+  const offset = form.includes('Z') ? (stamp.offset ?? offsetAt(stamp.wall, timeZone)) : 0;
+  // A form with no place for the zone that was said takes the person's own time.
+  const isMoved = stamp.offset !== undefined && !form.includes('Z');
+  const wall = new Date(isMoved ? wallClock(stamp.wall - (stamp.offset ?? 0) * 60_000, timeZone) : stamp.wall);
   const two = (value: number): string => String(value).padStart(2, '0');
-  const offset = moment.offset ?? offsetAt(wall, timeZone);
   const fields: Record<string, string> = {
     YYYY: String(wall.getUTCFullYear()).padStart(4, '0'),
     MM: two(wall.getUTCMonth() + 1),
@@ -103,10 +105,4 @@ export function formatMoment(moment: Moment, form: MomentForm, timeZone: string)
       : 'Z',
   };
   return form.replace(/YYYY|MM|DD|HH|hh|mm|ss|A|Z/g, (field) => fields[field]);
-}
-
-function offsetAt(wall: Date, timeZone: string): number {
-  const offsetOf = (instant: number): number => wallClock(new Date(instant), timeZone).getTime() - instant;
-  // The second look corrects the first near a change of daylight saving time.
-  return Math.round(offsetOf(wall.getTime() - offsetOf(wall.getTime())) / 60_000);
 }

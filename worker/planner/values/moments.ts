@@ -1,232 +1,227 @@
-import * as chrono from 'chrono-node';
-import { Memo } from '../../../core/memo.ts';
-import { overlaps, type Span } from '../../../core/text/spans.ts';
+// Finds the phrases that give a date, a time or both, and the ranges that two of them make.
+import { contains, overlaps, type Span } from '../../../core/text/spans.ts';
 import type { Clock } from '../types.ts';
-import type { Utterance } from '../utterance.ts';
-import type { NumberMention } from './numbers.ts';
+import { MONTHS, UNITS, unitAround, WEEKDAYS } from './calendar.ts';
+import { readFigures, readLocal } from './chrono.ts';
+import { ALONE, dateAt, dayOfMonth, yearOf } from './dates.ts';
+import { type Dating, fromToday, inside, UNREADABLE } from './datings.ts';
+import { type DayPart, type Timing, timeAt } from './times.ts';
+import { rule, type Transcript } from './transcript.ts';
 
-/** A date or a time that the words state. */
-export interface Moment extends Span {
-  /** The wall-clock reading in the person's time zone, held in the UTC fields. */
-  wall: Date;
-  hasDate: boolean;
-  hasTime: boolean;
-  /** "At seven" may be morning or evening. `wall` holds the morning. */
-  lacksMeridiem: boolean;
-  /** Only the date of words that also give a time. */
-  isPart?: boolean;
-  /** In minutes east of UTC, when the words give a zone. */
-  offset?: number;
+type Content = { date?: Dating; time?: Timing; part?: DayPart };
+/** Its span is in the transcript. */
+type Piece = Span & Content & { isWeak?: boolean; isNumber?: boolean };
+
+/** One phrase, as said. What it comes to depends on its company and on the slot. */
+export interface Moment extends Span, Content {
+  /** The words of its date and of its time, when it has both. */
+  halves: (Span & { kind: 'date' | 'time' })[];
+  /** In the transcript, the words just before it and just after. */
+  before: string;
+  after: string;
+  /** The other end, if it opens a range. */
+  until?: Moment;
 }
 
-/** Making an Intl formatter takes longer than all the rules together. */
-const clocks = new Memo<Intl.DateTimeFormat>(8);
-const parsers = new Memo<chrono.Chrono>(8);
+/** Words that are known to be a date or a time, so that "7" or "May" counts. `wantsOne` rules out a range. */
+export type Hint = Span & { kind: 'date' | 'time'; takesDate: boolean; wantsOne: boolean };
 
-export function wallClock(instant: Date, timeZone: string): Date {
-  const style = { timeZone, dateStyle: 'short', timeStyle: 'medium' } as const;
-  const reading = clocks.obtain(timeZone, () => new Intl.DateTimeFormat('sv-SE', style)).format(instant);
-  return new Date(`${reading.replace(' ', 'T')}Z`);
+const MONTH = `(?:${MONTHS.join('|')})`;
+const FIGURES = rule(
+  String.raw`\d{4}-\d\d-\d\dt[\d:.]+(?:z|[+-]\d\d:?\d\d)?|(?:\d{1,4}|${MONTH})([-/.])(?:\d\d?|${MONTH})\1\d{1,4}|\d\d?/\d\d?`,
+);
+const DAY_NUMBER = rule(String.raw`[0-3]?\d${ALONE}`);
+const DAY_PART = rule(
+  '(?<today>tonight|this (?=[mae]))(?<part>morning|afternoon|evening)?|(?<last>last )?(?:(?:in )?the |at )?(?<other>morning|afternoon|evening|night)',
+);
+const SPAN_OF_HOURS = rule(String.raw`(?:the )?(?<way>last|past|next) (?:(?<count>[\d.]+) )?(?<unit>minute|hour)`);
+const MAY_HOLD_ONE = new RegExp(
+  String.raw`\d|day|morrow|night|noon|morning|evening|week|month|quarter|year|decade|hour|now|td\b|eod|mas\b|easter|thanksg|hallow|valentine|${MONTH}`,
+);
+const RANGE = /^ ?(?:-+|~|to|(?:up )?until|through(?: to)?|up to) ?(?:on |at )?$/;
+const SAME_PHRASE = /^(?:'s|,| -)? ?(?:(?:at|on|@|by|from|between|of|around|about|for|starting) ?){0,2}$/;
+const BEFORE_TIME = /(?:\b(?:at|around)(?: about)? |@ ?)$/;
+const BEFORE_DATE = /\b(?:in|on|of|for|by|since|from|during|between|until|through|before|after|due) $/;
+/** After a number or an ordinal, a word that makes it a count: "the 3rd row", "at 4 tables". */
+const COUNTED =
+  /^ (?!(?:at|in|on|for|to|and|or|from|please|with|until|through|so|if|is|was|as|instead|then|but)\b)[a-z]/;
+/** Words that lean on the date after them, and that no rule took with it: "the second payday after Friday". */
+const LEFT_OVER = new RegExp(
+  String.raw`\b(?:(?:minute|hour|day|night|week|month|year|${WEEKDAYS.join('|')})s? (?:before|after)|(?:half|part|eve|week|weekend|day) of|fiscal|financial|fy) ?(?:the )?$`,
+);
+
+function partAt(transcript: Transcript, start: number): Piece | undefined {
+  const match = transcript.match(DAY_PART, start);
+  if (!match) return undefined;
+  const { today, part, last, other } = match.groups ?? {};
+  const date = today || last ? fromToday(1, (day) => unitAround(day, 'day', last ? -1 : 0)) : undefined;
+  return { start, end: start + match[0].length, date, part: (part ?? other ?? 'night') as DayPart };
 }
 
-const DAY_PART = '(?<part>morning|afternoon|evening|night|tonight)';
-const CLOCK = String.raw`(?<![\d:/.-])(?<hour>1[0-2]|0?[1-9])(?::(?<minute>[0-5]\d))?(?: *o['" ]?clock)?`;
-
-type Groups = Record<string, string | undefined>;
-
-function withMeridiem({ hour, minute = '00', part = '' }: Groups): string {
-  const isSmallHours = /night/i.test(part) && (Number(hour) < 5 || hour === '12');
-  return `${hour}:${minute}${/morning/i.test(part) || isSmallHours ? 'am' : 'pm'}`;
-}
-
-/** Ways to tell the time that chrono does not read, as ones that it does. Number words are digits by now. */
-const IDIOMS: [RegExp, (groups: Groups) => string][] = [
-  [/\bhalf +past +(?<hour>\d\d?)/gi, ({ hour }) => `${hour}:30`],
-  [
-    /\b(?:a +)?(?<minutes>quarter|[12]?[05](?= +(?:min|past)))(?: +minutes)? +(?<way>past|after|to|before) +(?<hour>\d\d?)\b/gi,
-    ({ minutes, way = '', hour }) => {
-      const total = Number(hour) * 60 + (Number(minutes) || 15) * (/past|after/i.test(way) ? 1 : -1);
-      return `${Math.floor(total / 60) || 12}:${String(total % 60).padStart(2, '0')}`;
+/** The longest reading at a place. A weak one may be both a date and a time. */
+function pieceAt(transcript: Transcript, start: number, locale: string, wantsOne: boolean): Piece | undefined {
+  const [date, time] = [dateAt(transcript, start), timeAt(transcript, start, wantsOne)];
+  const [figures] = transcript.match(FIGURES, start) ?? [];
+  const [digits] = transcript.match(DAY_NUMBER, start) ?? [];
+  const readings: Piece[] = [
+    figures && {
+      ...readFigures(
+        figures.replace(/[a-z]{4,}/, (name) => name.slice(0, 3)),
+        locale,
+      ),
+      end: start + figures.length,
     },
-  ],
-  [
-    /(?<![\d:/.-])(?<hour>1[0-2]|[1-9])(?: +|\.)(?<minute>[0-5]\d)(?= *(?:[ap]\.?m\b|in the|tonight))/gi,
-    ({ hour, minute }) => `${hour}:${minute}`,
-  ],
-  [/(?<=\bat +)(?<hour>1[0-2]|[1-9]) {2,}(?<minute>[1-5]\d)\b/gi, ({ hour, minute }) => `${hour}:${minute}`],
-  [new RegExp(`${CLOCK} +(?:in the +|at +|this +)?${DAY_PART}\\b`, 'gi'), withMeridiem],
-  [
-    new RegExp(`\\b(?:this +)?${DAY_PART} +(?:at +)?${CLOCK}(?![\\d:]| *[ap]\\.?m\\b| +\\p{L}+s\\b)`, 'giu'),
-    withMeridiem,
-  ],
-  [/(?<hour>\d\d?) *o['" ]?clock(?! *[ap]\.?m)/gi, ({ hour }) => `at ${hour}`],
-  [/\b(?:the +)?day after tomorrow\b/gi, () => 'in 2 days'],
-  [/\b(?:the +)?day before yesterday\b/gi, () => '2 days ago'],
-];
+    date,
+    time,
+    partAt(transcript, start),
+    digits && { date: dayOfMonth(Number(digits)), end: start + digits.length, isWeak: true, isNumber: true },
+  ].flatMap((reading) => (reading ? { ...reading, start } : []));
+  const end = Math.max(...readings.map((reading) => reading.end));
+  const longest = readings.filter((reading) => reading.end === end);
+  return longest.find(({ isWeak }) => !isWeak) ?? (longest.length > 0 ? Object.assign({}, ...longest) : undefined);
+}
 
-/** "A second" and "one third" are amounts. */
-const DAY_OF_MONTH =
-  /(?<!\b(?:an?|per|1) +)\b(?<day>[12]?\d|3[01])(?:st|nd|rd|th)\b(?: +(?:of +)?(?:the +)?(?<month>this|next|last) month|(?= *(?:$|[,.?!;]|(?:at|in|for|to|and|from|please|with|until|so|if)\b)))/gi;
+function piecesIn(transcript: Transcript, clock: Clock, hint?: Hint): Piece[] {
+  const pieces: Piece[] = [];
+  const local = readLocal(transcript.text, clock);
+  if (!hint && local.length === 0 && !MAY_HOLD_ONE.test(transcript.text)) return [];
+  for (const start of transcript.starts) {
+    if (
+      start < (pieces.at(-1)?.end ?? 0) ||
+      /\d[.,:]$|[#$€£]$/.test(transcript.text.slice(Math.max(0, start - 2), start))
+    )
+      continue;
+    const hours = transcript.match(SPAN_OF_HOURS, start);
+    const own = hours
+      ? { start, end: start + hours[0].length, time: spanOfHours(hours.groups ?? {}) }
+      : pieceAt(transcript, start, clock.locale, Boolean(hint?.wantsOne));
+    const rival = local.find((one) => one.start <= start && one.end > start && one.end > (own?.end ?? 0));
+    const piece = rival ? { ...rival, start } : own;
+    if (piece) pieces.push(piece);
+  }
+  return pieces;
+}
 
-/** They say when, but fix no day or hour. So they serve only a parameter that takes the person's own words. */
-const OCCASIONS =
-  /\b(?:(?:this|next|last) +(?:spring|summer|autumn|fall|winter|quarter)|(?<=\b(?:for|at|on|in|during|around) +(?:the +)?)(?:spring|summer|autumn|winter|breakfast|brunch|lunch|dinner|supper|sunrise|sunset|dawn|dusk|christmas|easter|halloween|thanksgiving|new year's)(?: +(?:eve|day|time))?)\b/gi;
+function spanOfHours({ way, count = '1', unit }: Record<string, string>): Timing {
+  const seconds = Math.round(Number(count) * (unit === 'hour' ? 3600 : 60)) * (way === 'next' ? 1 : -1);
+  return { seconds, isRelative: true, reachesNow: true };
+}
 
-/** Every date and time in the words, resolved against the person's clock. */
-export function findMoments(utterance: Utterance, numbers: NumberMention[], clock: Clock, isPast = false): Moment[] {
-  const today = wallClock(clock.now, clock.timeZone);
-  const forwardDate = !isPast;
-  const rewritten: Span[] = [];
-  let text = utterance.text;
+function isRange(transcript: Transcript, a: Span | undefined, b: Span | undefined): boolean {
+  if (!a || !b) return false;
+  const gap = transcript.text.slice(a.end, b.start);
+  return RANGE.test(gap) || (/^ (?:and|&) $/.test(gap) && /\bbetween\b(?!.* and )/.test(transcript.before(a.end)));
+}
 
-  // A rewrite is padded to the length of what it replaces, so that offsets hold.
-  function rewrite(span: Span, replacement: string): void {
-    if (replacement.length > span.end - span.start) return;
-    text = text.slice(0, span.start) + replacement.padEnd(span.end - span.start) + text.slice(span.end);
-    rewritten.push(span);
-  }
-  for (const mention of numbers) {
-    const isWorded = /^\p{L}/u.test(text[mention.start]) && Number.isInteger(mention.value);
-    if (isWorded) rewrite(mention, `${mention.value}${mention.isOrdinal ? 'th' : ''}`);
-  }
-  for (const [pattern, say] of IDIOMS) {
-    for (const match of [...text.matchAll(pattern)]) {
-      rewrite({ start: match.index, end: match.index + match[0].length }, say(match.groups ?? {}));
-    }
-  }
+const isBeside = (transcript: Transcript, a: Span | undefined, b: Span | undefined): boolean =>
+  Boolean(a && b && SAME_PHRASE.test(transcript.text.slice(a.end, b.start)));
 
-  const found = parse(text, today, forwardDate, clock.locale).filter((moment) => isMeant(moment, text));
-  for (const day of daysOfMonth(text, today, forwardDate)) {
-    const rival = found.findIndex((moment) => overlaps(moment, day));
-    if (rival < 0) found.push(day);
-    else if (/^(?:this|next|last) month$/i.test(utterance.copy(found[rival]))) found[rival] = day;
-  }
-  for (const { 0: words, index: start } of text.matchAll(OCCASIONS)) {
-    const span = { start, end: start + words.length };
-    if (found.some((moment) => overlaps(moment, span))) continue;
-    found.push({ ...span, wall: today, hasDate: false, hasTime: false, lacksMeridiem: false });
-  }
-  const moments = joinDatesAndTimes(
-    found.sort((a, b) => a.start - b.start),
-    text,
+/** Whether a weak piece is a date or a time, by its company. `previous` is settled already. */
+function kindOf(
+  transcript: Transcript,
+  [previous, piece, next]: (Piece | undefined)[],
+  hint?: Hint,
+): Hint['kind'] | undefined {
+  const { start, end, date, time, isNumber } = piece as Piece;
+  const [before, isCount] = [transcript.before(start), COUNTED.test(transcript.text.slice(end, end + 12))];
+  const [opens, closes] = [isRange(transcript, piece, next), isRange(transcript, previous, piece)];
+  const other = closes ? previous : opens && !next?.isWeak ? next : undefined;
+  const isCalendarDay = (one?: Piece): boolean =>
+    one?.date?.grain === 1 &&
+    /\d(?! (?:day|week|month|year))/.test(transcript.text.slice(one.start, one.end).replace(/\d+/g, '0'));
+  if (
+    time &&
+    BEFORE_TIME.test(before) &&
+    (!isCount || isBeside(transcript, piece, next) || !/^ (?:\w+s|people)\b/.test(transcript.text.slice(end, end + 16)))
+  )
+    return 'time';
+  const isBeforePart = next?.part && next.start <= end + 1 && !transcript.text.startsWith(' at ', next.end);
+  if (time && (other?.time || isBeforePart)) return 'time';
+  if (date && other?.date && (!isNumber || isCalendarDay(other))) return 'date';
+  if (time && isBeside(transcript, previous, piece) && (opens || (previous?.part && !isCount && !/for $/.test(before))))
+    return 'time';
+  const isHinted = hint && overlaps(hint, transcript.origin({ start, end: opens && next ? next.end : end }));
+  if (isHinted && piece?.[hint.kind] && !(date && !isNumber && BEFORE_DATE.test(before) && hint.takesDate))
+    return hint.kind;
+  if (!date || isNumber) return undefined;
+  if (isHinted) return 'date';
+  if (date.cycle === 'month')
+    return !isCount && (transcript.text.startsWith('the ', start) || BEFORE_DATE.test(before)) ? 'date' : undefined;
+  const isPlainMonth = date.grain === UNITS.month && !transcript.text.startsWith('may', start);
+  return isPlainMonth || BEFORE_DATE.test(before) ? 'date' : undefined;
+}
+
+/** "Sat" and "sun" are days only beside a time or after a word that leads to one. */
+function isOtherWord(transcript: Transcript, piece: Piece, next: Piece | undefined): boolean {
+  if (piece.end - piece.start > 9 || !/^(?:sun|sat|wed|mon|satur|frid)$/i.test(transcript.typed(piece))) return false;
+  const isName = /^ \p{Lu}/u.test(
+    transcript.typed({ start: piece.end - 1, end: Math.min(piece.end + 2, transcript.text.length) }).slice(3),
   );
-  return [...moments, ...found.flatMap((moment) => partsOf(moment, text))].map((moment) => {
-    const touched = rewritten.filter((span) => overlaps(span, moment));
-    const end = Math.max(moment.end, ...touched.map((span) => span.end));
-    return { ...moment, end: utterance.within({ start: moment.start, end }).at(-1)?.end ?? end };
-  });
+  return (
+    isName ||
+    !(
+      BEFORE_DATE.test(transcript.before(piece.start)) ||
+      isBeside(transcript, piece, next) ||
+      isRange(transcript, piece, next)
+    )
+  );
 }
 
-/** False for what only looks like a date: a length of time, "Sun City", and the "today" of "today, 3 May". */
-function isMeant({ start, end }: Span, text: string): boolean {
-  const [before, words, after] = [
-    text.slice(Math.max(0, start - 8), start),
-    text.slice(start, end),
-    text.slice(end, end + 16),
-  ];
-  if (/^(?:[\d.]+|an?|half an?)? *(?:sec|second|min|minute|h|hr|hour|day|week|month|year)s? *$/i.test(words))
-    return false;
-  if (/^(?:sun|sat|wed|mon)$/i.test(words))
-    return /\b(?:on|for|by|until|from|to) $/i.test(before) && !/^ \p{Lu}/u.test(after);
-  return !(/^today$/i.test(words) && /^, (?:\p{L}{3,9} \d|\d\d?\w* (?:of )?\p{Lu})/u.test(after));
+function settled(transcript: Transcript, pieces: Piece[], hint?: Hint): Piece[] {
+  const kept: Piece[] = [];
+  for (const [i, piece] of pieces.entries()) {
+    const [previous, next] = [kept.at(-1), pieces[i + 1]];
+    const isCalledFor = (hint && overlaps(hint, transcript.origin(piece))) || isRange(transcript, previous, piece);
+    if (!isCalledFor && isOtherWord(transcript, piece, next)) continue;
+    const kind = piece.isWeak ? kindOf(transcript, [previous, piece, next], hint) : undefined;
+    if (kind) kept.push({ start: piece.start, end: piece.end, [kind]: piece[kind] });
+    else if (!piece.isWeak) kept.push(piece);
+  }
+  return kept;
 }
 
-function parserFor(locale: string): chrono.Chrono {
-  const { language } = new Intl.Locale(locale);
-  const local = (chrono as unknown as Record<string, { casual?: chrono.Chrono } | undefined>)[language]?.casual;
-  if (local && language !== 'en') return local;
-  const [first] = new Intl.DateTimeFormat(locale).formatToParts(0);
-  return first.type === 'day' ? chrono.en.GB : chrono.en.casual;
+/** Pieces side by side are one phrase, as long as each says something new. */
+function grouped(transcript: Transcript, pieces: Piece[]): Piece[][] {
+  const groups: Piece[][] = [];
+  for (const piece of pieces) {
+    const group = groups.at(-1) ?? [];
+    const isNew = (['date', 'time', 'part'] as const).every((key) => !piece[key] || !group.some((one) => one[key]));
+    const isAlone = [piece, ...group].some(({ time }) => time?.isRelative);
+    if (isNew && !isAlone && isBeside(transcript, group.at(-1), piece)) group.push(piece);
+    else groups.push([piece]);
+  }
+  return groups;
 }
 
-function parse(padded: string, today: Date, forwardDate: boolean, locale: string): Moment[] {
-  const offsets = [...padded.matchAll(/ +|[^ ]/g)].map((match) => match.index);
-  const text = padded.replace(/ +/g, ' ');
-  const results = parsers
-    .obtain(locale, () => parserFor(locale))
-    .parse(text, { instant: today, timezone: 0 }, { forwardDate });
-  return results.flatMap((result) => {
-    const start = result.index + (/^(?:on|at|from|for) /i.exec(result.text)?.[0].length ?? 0);
-    const end = result.index + result.text.trimEnd().length;
-    const joint = result.end ? / (?:to|until|till|through|and|-) |[-–]/i.exec(text.slice(start, end)) : null;
-    const spans = joint
-      ? [
-          [start, start + joint.index],
-          [start + joint.index + joint[0].length, end],
-        ]
-      : [[start, end]];
-    return spans.map(([from, to], i) => {
-      const parts = i === 0 ? result.start : (result.end as chrono.ParsedComponents);
-      const [year, month, day, hour, minute] = (['year', 'month', 'day', 'hour', 'minute'] as const).map(
-        (part) => parts.get(part) ?? 0,
-      );
-      // For "today at 10", chrono would take the seconds from the clock.
-      const second = parts.isCertain('second') ? (parts.get('second') ?? 0) : 0;
-      const words = text.slice(from, to);
-      const isRelative = /\b(?:in|ago|from now|later|now)\b/i.test(words) && parts.isCertain('timezoneOffset');
-      const hasTime = parts.isCertain('hour') || /noon\b|midday|midnight/i.test(words.replace(/afternoon/i, ''));
-      const isBareHour =
-        hasTime && !isRelative && !parts.isCertain('meridiem') && /(?:^|at )(?:[1-9]|1[01])\b(?![:.]\d)/i.test(words);
-      return {
-        start: offsets[from],
-        end: offsets[to - 1] + 1,
-        wall: new Date(Date.UTC(year, month - 1, day, hour, minute, second)),
-        hasDate: parts.isCertain('day') || parts.isCertain('weekday'),
-        hasTime,
-        lacksMeridiem: isBareHour && hour < 12 && !/morning/i.test(text),
-        offset:
-          parts.isCertain('timezoneOffset') && !isRelative && /\d.*(?:Z|[A-Z]{3}|[+-]\d\d:?\d\d)$/.test(words)
-            ? (parts.get('timezoneOffset') ?? 0)
-            : undefined,
-      };
-    });
-  });
+function momentOf(transcript: Transcript, group: Piece[]): Moment {
+  const [start, end] = [group[0].start, group[group.length - 1].end];
+  const said = <Key extends keyof Content>(key: Key): Content[Key] => group.find((piece) => piece[key])?.[key];
+  const before = transcript.before(start);
+  const halves = group.map((piece) => ({ ...transcript.origin(piece), kind: piece.date ? 'date' : 'time' }) as const);
+  return {
+    ...transcript.origin({ start, end }),
+    date: said('date') && LEFT_OVER.test(before) && !/\bfor \S+ \w+ \w+ $/.test(before) ? UNREADABLE : said('date'),
+    time: said('time'),
+    part: said('part'),
+    halves: said('date') && said('time') && group.length > 1 ? halves : [],
+    before,
+    after: transcript.text.slice(end, end + 40),
+  };
 }
 
-/** "The 13th", and "the 2nd of next month". */
-function daysOfMonth(text: string, today: Date, forwardDate: boolean): Moment[] {
-  return [...text.matchAll(DAY_OF_MONTH)].flatMap((match) => {
-    const day = Number(match.groups?.day);
-    const ahead = Math.sign(today.getUTCDate() - day);
-    const nearest = forwardDate ? Math.max(ahead, 0) : Math.min(ahead, 0);
-    const shift = { this: 0, next: 1, last: -1 }[match.groups?.month?.toLowerCase() ?? ''] ?? nearest;
-    const wall = new Date(Date.UTC(today.getUTCFullYear(), today.getUTCMonth() + shift, day));
-    const span = { start: match.index, end: match.index + match[0].length };
-    return wall.getUTCDate() === day ? [{ ...span, wall, hasDate: true, hasTime: false, lacksMeridiem: false }] : [];
-  });
-}
-
-/** A lone time belongs to the lone date, wherever that was said. */
-function joinDatesAndTimes(moments: Moment[], text: string): Moment[] {
-  const dates = moments.filter((moment) => moment.hasDate);
-  const [date] = dates;
-  if (dates.length !== 1 || date.hasTime) return moments;
-  return moments.flatMap((moment) => {
-    if (moment.hasDate || !moment.hasTime) return [moment];
-    const wall = new Date(date.wall);
-    wall.setUTCHours(moment.wall.getUTCHours(), moment.wall.getUTCMinutes(), moment.wall.getUTCSeconds());
-    const isAdjacent = date.end < moment.start && /^[ ,]*(?:at )?$/i.test(text.slice(date.end, moment.start));
-    return isAdjacent
-      ? [
-          { ...moment, wall },
-          { ...moment, wall, start: date.start, hasDate: true },
-        ]
-      : [{ ...moment, wall }];
-  });
-}
-
-const TIME_OF_DAY = String.raw`(?:\d\d?(?::\d\d){1,2}(?: *[ap]\.?m\.?)?|\d\d? *[ap]\.?m\.?|(?<=at +)\d\d?|noon|midday|midnight)`;
-const DATE_THEN_TIME = new RegExp(`^(?<date>.+?)[ ,]+(?:at +|from +)?(?<time>${TIME_OF_DAY}) *$`, 'di');
-const TIME_THEN_DATE = new RegExp(`^(?<time>${TIME_OF_DAY})[ ,]+(?:on +)?(?<date>.+)$`, 'di');
-
-/** The date and the time of "Friday at 9", for tools that take each in a parameter of its own. */
-function partsOf(moment: Moment, text: string): Moment[] {
-  const words = text.slice(moment.start, moment.end);
-  const parts = (DATE_THEN_TIME.exec(words) ?? TIME_THEN_DATE.exec(words))?.indices?.groups;
-  if (!moment.hasDate || !moment.hasTime || !parts) return [];
-  const at = ([start, end]: number[] = []): Span => ({ start: moment.start + start, end: moment.start + end });
-  return [
-    { ...moment, ...at(parts.date), hasTime: false, lacksMeridiem: false, isPart: true },
-    { ...moment, ...at(parts.time), hasDate: false },
-  ];
+/** Every date and time in the words, in order. */
+export function findMoments(transcript: Transcript, clock: Clock, hint?: Hint): Moment[] {
+  const groups = grouped(transcript, settled(transcript, piecesIn(transcript, clock, hint), hint));
+  const moments = groups.map((group) => momentOf(transcript, group));
+  for (const [i, moment] of moments.entries()) {
+    const next = moments[i + 1];
+    if (!isRange(transcript, groups[i].at(-1), groups[i + 1]?.[0]) || moments[i - 1]?.until) continue;
+    moment.until = next;
+    // The year of "1 to 15 May 2027" comes with its month, but that of "May 1 to 15, 2027" stands alone.
+    const [suffix, year] = /^,? ((?:19|20)\d\d)\b/.exec(next.after) ?? [];
+    if (!suffix || moment.date?.cycle !== 'year' || next.date?.cycle !== 'month') continue;
+    moment.date = inside(moment.date, yearOf(year));
+    next.end += suffix.length;
+  }
+  return moments.filter((moment, i) => !moments[i - 1] || !contains(moments[i - 1], moment));
 }

@@ -3,6 +3,7 @@ import { withCommaGroups } from '../../../core/text/amounts.ts';
 import { BELOW_TWENTY, TENS } from '../../../core/text/numbers.ts';
 import { overlaps, type Span } from '../../../core/text/spans.ts';
 import type { Utterance, Word } from '../utterance.ts';
+import { MONTHS } from './calendar.ts';
 
 export interface NumberMention extends Span {
   value: number;
@@ -11,7 +12,6 @@ export interface NumberMention extends Span {
   isEmbedded: boolean;
 }
 
-const words = (list: string): string[] => list.trim().split(/\s+/);
 const IRREGULAR_ORDINALS = new Map(
   Object.entries({
     first: 'one',
@@ -28,10 +28,12 @@ const SMALL = new Map([
   ...TENS.map((word, i) => [word, 20 + 10 * i] as const),
 ]);
 const SCALES = new Map(
-  Object.entries({ dozen: 12, hundred: 100, thousand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 }),
+  Object.entries({ dozen: 12, hundred: 100, thousand: 1e3, grand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 }),
 );
-const SHORT_SCALES = new Map(Object.entries({ k: 1e3, grand: 1e3, bn: 1e9 }));
-const LONE_WORDS = new Map(Object.entries({ half: 0.5, once: 1, single: 1, twice: 2, couple: 2, pair: 2 }));
+const SHORT_SCALES = new Map(Object.entries({ k: 1e3, m: 1e6, mn: 1e6, b: 1e9, bn: 1e9 }));
+const LONE_WORDS = new Map(
+  Object.entries({ half: 0.5, once: 1, single: 1, twice: 2, couple: 2, pair: 2, fiver: 5, tenner: 10, nil: 0 }),
+);
 
 /** Removes the noise that binary fractions leave after a conversion. */
 export function tidy(value: number): number {
@@ -42,7 +44,8 @@ export function tidy(value: number): number {
 export function findNumbers(utterance: Utterance, locale: string): NumberMention[] {
   const inDigits = findDigits(utterance.text, locale);
   const inWords = findNumberWords(utterance.words).filter((a) => !inDigits.some((b) => overlaps(a, b)));
-  return [...inDigits, ...inWords]
+  const fractions = findFractions(utterance.text, [...inDigits, ...inWords]);
+  return [...fractions, ...[...inDigits, ...inWords].filter((one) => !fractions.some((other) => overlaps(one, other)))]
     .map((mention) => withModifiers(mention, utterance.text))
     .filter(
       (mention, i, all) => !all.some((other, j) => i !== j && other.start < mention.start && overlaps(other, mention)),
@@ -73,7 +76,7 @@ function findDigits(original: string, locale: string): NumberMention[] {
   const numeral = new RegExp(
     String.raw`(?<whole>[1-9]\d{0,2}(?:${group}\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:${point}(?<part>\d+))?` +
       String.raw`(?:(?:e| ?[x×*] ?10\^)(?<power>[-+]?\d+)|(?<!/\d+)/(?<over>[2-8])(?![\d/]))?(?<ordinal>(?:st|nd|rd|th)\b)?` +
-      String.raw`(?: ?(?<scale>${thousands}|bn|grand|${[...SCALES.keys()].join('|')})\b)?`,
+      String.raw`(?: ?(?<scale>${thousands}|(?<=[$€£][\d.,]+)[mb]|mn|bn|${[...SCALES.keys()].join('|')})\b)?`,
     'gi',
   );
   return [...text.matchAll(numeral)]
@@ -94,6 +97,37 @@ function findDigits(original: string, locale: string): NumberMention[] {
       return [{ ...mention, end: end - 2 }, { ...mention, value: value / Number(over) }, denominator];
     })
     .filter((mention) => mention.end > mention.start);
+}
+
+const PARTS = new Map(Object.entries({ half: 2, third: 3, quarter: 4, fifth: 5, eighth: 8, tenth: 10 }));
+const FRACTION = new RegExp(
+  String.raw`(?:(?<=\d )(?<over>[1-9])/(?<under>[2348]|16)(?![\d/])|(?<sign>[¼-¾⅐-⅞])|\b(?:(?<count>an?|one|two|three)[ -](?<part>${[...PARTS.keys()].join('|')})s?|half(?=(?: of)?(?: an?)? (?:${[...SCALES.keys()].join('|')})))\b)` +
+    String.raw`(?:(?: of)?(?: an?)? (?<scale>${[...SCALES.keys()].join('|')})\b)?`,
+  'gi',
+);
+
+/** "1 1/2", "½", "three quarters", "four and a quarter" and "half a million", each with its whole part. */
+function findFractions(text: string, numbers: NumberMention[]): NumberMention[] {
+  return [...text.matchAll(FRACTION)].flatMap(({ 0: words, index, groups = {} }) => {
+    const { over, under, sign, count = '', part = 'half', scale = '' } = groups;
+    const [before, end] = [text.slice(Math.max(0, index - 12), index), index + words.length];
+    const [above, below] = sign?.normalize('NFKD').split('⁄') ?? [
+      over ?? SMALL.get(count.toLowerCase()) ?? 1,
+      under ?? PARTS.get(part.toLowerCase()),
+    ];
+    const gap = (over || sign ? /(?: and)? ?$/i : / and $/i).exec(before)?.[0];
+    const whole = numbers.find(
+      (one) => gap !== undefined && one.end === index - gap.length && Number.isInteger(one.value),
+    );
+    // "A quarter to six" is a time, "the last two quarters" a period, and "a third guest" a place.
+    const isOther =
+      (/quarter/i.test(part) && /^ (?:past|after|to|till|ago)\b/i.test(text.slice(end, end + 8))) ||
+      /\b(?:last|next|past|previous|following|coming|in) $/i.test(before) ||
+      (/^an? \w+(?:th|rd)$/i.test(words) && /^ (?!of\b)\p{L}/u.test(text.slice(end, end + 4)));
+    if ((count && !whole && isOther) || Number(above) >= Number(below)) return [];
+    const value = tidy(((whole?.value ?? 0) + Number(above) / Number(below)) * (SCALES.get(scale.toLowerCase()) ?? 1));
+    return { start: whole?.start ?? index, end, value, isOrdinal: false, isEmbedded: false };
+  });
 }
 
 function cardinalOf(word: string): { word: string; isOrdinal: boolean } {
@@ -127,14 +161,19 @@ function readNumberWords(all: Word[], from: number): { value: number; length: nu
     const [small, scale] = [SMALL.get(next.word), SCALES.get(next.word)];
     if (next.word === 'and' && room === 100 && i > from && i === end) continue;
     // "A thirty second timer" counts seconds.
-    if (wordAt(i) === 'second' && i > from && all[i + 1]?.isContent) break;
+    if (wordAt(i) === 'second' && i > from && all[i + 1]?.isContent && (current !== 20 || all[from - 1]?.lower === 'a'))
+      break;
     if (small !== undefined && small < room) {
       current += small;
       room = small >= 20 ? 10 : 0;
     } else if (small !== undefined && small >= 10 && end === from + 1 && (current === 19 || current === 20)) {
       current = current * 100 + small; // a year
       room = small >= 20 ? 10 : 0;
-    } else if (scale !== undefined && i === end) {
+    } else if (
+      scale !== undefined &&
+      i === end &&
+      (next.word !== 'grand' || i > from || (/^an?$/.test(all[i - 1]?.lower ?? '') && !all[i + 1]?.isContent))
+    ) {
       current = (current || 1) * scale;
       if (scale >= 1000) [total, current] = [total + current, 0];
       room = 100;
@@ -151,30 +190,27 @@ function readNumberWords(all: Word[], from: number): { value: number; length: nu
   return { value, length: end - from + (scale ? 1 : 0), isOrdinal };
 }
 
-/** Signs, "and a half", and the compass points that make a coordinate negative. */
+/** Signs, and the compass points that make a coordinate negative. */
 function withModifiers(mention: NumberMention, text: string): NumberMention {
   const [before, after] = [
     text.slice(Math.max(0, mention.start - 12), mention.start),
     text.slice(mention.end, mention.end + 16),
   ];
-  const inFormula = /(?<=\d[a-z](?:\^\d|²)? ?|\b[a-z](?:\^\d|²) ?)[-−] ?$/;
+  const inFormula = /(?<=\d[a-jln-z](?:\^\d|²)? ?|\b[a-z](?:\^\d|²) ?)[-−] ?$/;
   const sign =
     (/(?:(?<![\w)%])[-−][$€£]?|(?<!\d )\b(?:minus|negative) )$/i.exec(before) ?? inFormula.exec(before))?.[0] ?? '';
-  const half = /^ and a half\b/i.exec(after)?.[0] ?? '';
   const isSouthOrWest =
     (/^ ?° ?[SW]\b/.test(after) || (/^ [SW]\b/.test(after) && !Number.isInteger(mention.value))) &&
     mention.value <= 180;
   const isNegative = sign || isSouthOrWest || /^ (?:degrees )?below zero/i.test(after);
-  const size = mention.value + (half ? 0.5 : 0);
+  const size = mention.value;
   return {
     ...mention,
     start: mention.start - sign.length,
-    end: mention.end + (half || (/^ below zero/i.exec(after)?.[0] ?? '')).length,
+    end: mention.end + (/^ below zero/i.exec(after)?.[0].length ?? 0),
     value: isNegative && size ? -size : size,
   };
 }
-
-const MONTHS = words('january february march april may june july august september october november december');
 
 /** The months that the words name, by number. */
 export function findMonths(utterance: Utterance): NumberMention[] {

@@ -12,7 +12,7 @@ const SIZES: Record<string, Record<string, number>> = {
     's|sec|second': 1,
     'min|minute': 60,
     'h|hr|hour': 3600,
-    'day|night': 86_400,
+    'night|day': 86_400,
     'wk|week': 604_800,
     fortnight: 1_209_600,
     month: 2_628_000,
@@ -24,8 +24,8 @@ const SIZES: Record<string, Record<string, number>> = {
     'cm|centimet(?:er|re)': 0.01,
     'm|met(?:er|re)': 1,
     'km|kilomet(?:er|re)': 1000,
-    'inch|inches': 0.0254,
-    'ft|foot|feet': 0.3048,
+    'inch|inches|in(?=$|[,.])': 0.0254,
+    "'(?= ?\\d)|ft|foot|feet": 0.3048,
     'yd|yard': 0.9144,
     'mi|mile': 1609.344,
   },
@@ -37,10 +37,26 @@ const SIZES: Record<string, Record<string, number>> = {
     'oz|ounce': 28.349523125,
     'lb|pound': 453.59237,
   },
-  volume: { 'ml|millilit(?:er|re)': 0.001, 'l|lit(?:er|re)': 1, 'gal|gallon': 3.785411784 },
-  data: { byte: 1, 'kb|kilobyte': 1e3, 'mb|megabyte': 1e6, 'gb|gigabyte': 1e9, 'tb|terabyte': 1e12 },
+  power: { watt: 1, 'kw|kilowatt': 1e3, megawatt: 1e6 },
+  frequency: { 'hz|hertz': 1, 'khz|kilohertz': 1e3, 'mhz|megahertz': 1e6, 'ghz|gigahertz': 1e9 },
+  volume: {
+    'ul|µl|microlit(?:er|re)': 1e-6,
+    'ml|millilit(?:er|re)': 0.001,
+    'l|lit(?:er|re)': 1,
+    'gal|gallon': 3.785411784,
+  },
+  data: {
+    byte: 1,
+    'kb|kilobyte': 1e3,
+    'mb|megabyte': 1e6,
+    'gb|gigabyte': 1e9,
+    'tb|terabyte': 1e12,
+    kib: 2 ** 10,
+    mib: 2 ** 20,
+    gib: 2 ** 30,
+  },
   money: { 'cent|pence': 0.01, '[$€£¥]|dollar|buck|euro|usd|eur|gbp|quid': 1 },
-  share: { '%|per ?cent|percentage': 0.01 },
+  share: { '%|per ?cent|percentage|pct': 0.01 },
 };
 
 const UNITS: { spelling: string; unit: Unit }[] = [
@@ -75,12 +91,13 @@ export function convert(value: number, from: Unit, to: Unit): number {
 
 /** The unit that a parameter is measured in, from its spelt-out name or else its description. */
 export function unitOfParameter(name: string, description: string): Unit | undefined {
-  const inName = name.includes(' per ')
-    ? []
-    : name
-        .split(' ')
-        .filter((word) => word.length > 1)
-        .reverse();
+  const all = name.split(' per ')[0].split(' ');
+  // "m", "s" and "g" are units only as the last of several words, and "min" only after a word for a length of time.
+  const isMinutes = /\b(?:duration|delay|length|interval|time|timeout|wait|after|estimate) min$/.test(name);
+  const inName = all
+    .filter((word, i) => word.length > 1 || (i > 0 && i === all.length - 1 && /[msg]/.test(word)))
+    .reverse();
+  if (isMinutes) return unitAt('min')?.unit;
   // "second number" and "birth year" measure nothing.
   const named = inName.filter((word) => !/^(?:second|year|month|day|week|hour|minute|min)$/.test(word));
   const described = [...description.matchAll(/(?:\bin |\bnumber of |\bhow many |\bas an? |\(|^)(?=(\S{2}.{0,24}))/gi)]
@@ -93,6 +110,13 @@ export function unitOfParameter(name: string, description: string): Unit | undef
   return undefined;
 }
 
+/** "90 minute" for "an hour and a half". Nothing for a quantity that is no length of time. */
+export function lengthOfTime({ value, unit }: Quantity, words: string): string | undefined {
+  const [spellings] = Object.entries(SIZES.time).find(([, size]) => size === unit?.size) ?? [];
+  if (unit?.dimension !== 'time' || !spellings) return undefined;
+  return `${value} ${/\bnights?$/i.test(words) ? 'night' : spellings.split('|').at(-1)}`;
+}
+
 export interface Quantity extends Span {
   value: number;
   unit?: Unit;
@@ -103,21 +127,28 @@ export interface Quantity extends Span {
 }
 
 const WORDED_AMOUNTS: [RegExp, number][] = [
-  [/\bthree[ -]quarters of an?(?= )/gi, 0.75],
   [/\b(?:an? )?quarter(?: of)?(?: an?)?(?=[ -])/gi, 0.25],
   [/\b(?:an? )?half(?: an?)?(?=[ -])/gi, 0.5],
-  [/\b(?:an?|next|last|past)(?= \w{3})/gi, 1],
+  [/\b(?:an?|another|next|last|past)(?= \w{3})/gi, 1],
 ];
 
 /** Numbers with their units. Adjacent terms are also offered as their sum. */
 export function findQuantities({ text }: Utterance, numbers: NumberMention[]): Quantity[] {
   function measure(amount: Quantity): Quantity {
-    const skipped = /^ (?:of|more|extra)(?= )/.exec(text.slice(amount.end, amount.end + 8))?.[0].length ?? 0;
+    // The "an" of "1/2 an hour" leads to the unit, but that of "$50 an hour" makes a rate.
+    const filler =
+      amount.value < 1 && !/[$€£¥]/.test(text[amount.start - 1] ?? '')
+        ? /^(?: of)?(?: an?)?(?= )/i
+        : /^ (?:of|more|extra|full|whole)(?= )/i;
+    const skipped = filler.exec(text.slice(amount.end, amount.end + 8))?.[0].length ?? 0;
     const found = unitAt(text.slice(amount.end + skipped, amount.end + 40));
     if (!found) return { ...amount, unit: /[$€£¥]/.test(text[amount.start - 1] ?? '') ? unitAt('$')?.unit : undefined };
     const end = amount.end + skipped + found.length;
-    const half = /^ and a half\b/i.exec(text.slice(end, end + 12))?.[0].length ?? 0;
-    return { ...amount, unit: found.unit, end: end + half, value: amount.value + (half ? 0.5 : 0) };
+    const part = numbers.find(
+      ({ start, value }) => start === end + 5 && value < 1 && /^ and \D/i.test(text.slice(end, end + 6)),
+    );
+    const isOwn = part && !unitAt(text.slice(part.end, part.end + 40).replace(/^(?: of)? an?\b/i, ''));
+    return { ...amount, unit: found.unit, end: isOwn ? part.end : end, value: amount.value + (isOwn ? part.value : 0) };
   }
 
   const stated = numbers.map((mention) => measure({ ...mention, mention }));
@@ -131,16 +162,27 @@ export function findQuantities({ text }: Utterance, numbers: NumberMention[]): Q
   return [...terms, ...sumsOf(terms, text)];
 }
 
+const LESSER_UNITS: [string, string, number][] = [
+  ['hour', 'min', 60],
+  ['min', 'sec', 60],
+  ['ft', 'inch', 12],
+];
+const ENDS_AMOUNT = /^(?:$|[,.?!;"](?!\d)| (?:and|tall|long|for|please|on|at|if|because|so|to)\b)/i;
+
 function sumsOf(terms: Quantity[], text: string): Quantity[] {
   const sums: Quantity[] = [];
   for (const [i, term] of terms.entries()) {
     const previous = terms[i - 1];
     if (!previous?.unit || !/^,? ?(?:and )?$/i.test(text.slice(previous.end, term.start))) continue;
-    // In "1h30" and "1h 30m" the second term is in minutes.
-    const isMinutes =
-      previous.unit.size === 3600 &&
-      (term.unit ? term.unit.size === 1 && term.unit.dimension === 'length' : previous.end === term.start);
-    if (isMinutes) term.unit = unitAt('min')?.unit;
+    // In "1h 30m", "an hour and ten" and "5ft 10" the second term is in the next unit down.
+    const [, lesser, limit] = LESSER_UNITS.find(([greater]) => unitAt(greater)?.unit === previous.unit) ?? [];
+    const isBare =
+      !term.unit &&
+      !term.mention?.isOrdinal &&
+      !text.slice(previous.end, term.start).includes(',') &&
+      ENDS_AMOUNT.test(text.slice(term.end, term.end + 8));
+    const isShortMinutes = previous.unit.dimension === 'time' && term.unit === unitAt('m')?.unit;
+    if (lesser && limit && ((isBare && term.value < limit) || isShortMinutes)) term.unit = unitAt(lesser)?.unit;
     if (term.unit?.dimension !== previous.unit.dimension || term.unit.size >= previous.unit.size) continue;
     const head = previous.isTerm ? (sums.pop() as Quantity) : previous;
     previous.isTerm = term.isTerm = true;
