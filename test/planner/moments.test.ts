@@ -78,6 +78,8 @@ describe('a period', () => {
     ['[yesterday|from<,to<]', '2026-03-10', '2026-03-10'],
     ['from [Friday|from] for 3 nights', '2026-03-13', '2026-03-16'],
     ['since [October 1st|from,to]', '2025-10-01', '2026-03-11'],
+    ['[the 1980s|from<]', '1980-01-01', '1989-12-31'],
+    ['[2 to 3 weeks ago|from<,to<]', '?', '?'],
     ['since [last month|from<]', '2026-02-01', undefined],
     ['after [January|from<]', '2026-02-01', undefined],
     ['before [May|to]', undefined, '2026-04-30'],
@@ -143,13 +145,15 @@ describe('a time', () => {
     ['on [Friday], call Ann at 3pm', '2026-03-13T15:00:00Z'],
     ['on Friday, call Ann at [3pm]', '2026-03-13T15:00:00Z'],
     ['[tomorrow morning]', '?'],
+    ['[this time tomorrow]', '?'],
   ])('%s', (marked, value) => expect(one(marked, stamp)).toBe(value));
 
   test('has the offset of its own day', () => {
     expect(one('[July 1 at 9 am]', stamp, { clock: { timeZone: 'Europe/Oslo' } })).toBe('2026-07-01T09:00:00+02:00');
   });
 
-  test('keeps what a correction leaves unsaid', () => {
+  test('keeps what an answer or a correction leaves unsaid', () => {
+    expect(one('[9]', stamp, { asked: 'remind me on Friday morning' })).toBe('2026-03-13T09:00:00Z');
     const previous = { when: '2026-03-20T15:00:00Z' };
     expect(one('make it [4pm]', stamp, { previous })).toBe('2026-03-20T16:00:00Z');
     expect(one('no, [Monday]', stamp, { previous })).toBe('2026-03-16T15:00:00Z');

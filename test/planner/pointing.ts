@@ -16,7 +16,9 @@ type Options = {
   clock?: Partial<Clock>;
   tool?: Partial<PlannerTool>;
   required?: string[];
+  /** The arguments that the words correct, and the request whose question they answer. */
   previous?: Record<string, Json>;
+  asked?: string;
 };
 
 /**
@@ -37,10 +39,12 @@ export function pointedAt(
   });
   const parameters: JsonSchema = { type: 'object', properties, required: options.required ?? [] };
   const tool: PlannerTool = { name: 'tool', description: '', parameters, ...options.tool };
-  const form = { ...formOf(tool), isContinued: Boolean(options.previous) };
-  const earlier = options.previous ? [{ call: { tool: tool.name, arguments: options.previous } } as Step] : [];
+  const form = formOf(tool);
+  const { previous = {}, asked = '' } = options;
+  const words = { message: asked, start: 0, end: asked.length };
+  const revising = { call: { tool: tool.name, arguments: previous }, words } as Step;
   const values = readValues(new Utterance(text), { ...CLOCK, ...options.clock });
-  const scene: Scene = { ...values, tool, form, earlier, meetings: [], roles: [], things: new Map() };
+  const scene: Scene = { ...values, tool, form, revising, earlier: [], meetings: [], roles: [], things: new Map() };
   const picks = marks.flatMap(({ names, ...span }) =>
     names.split(',').flatMap((name) => {
       const slot = (form.fields.find(({ path }) => path[0] === name.replace('<', '')) ?? form.fields[0]) as Slot;

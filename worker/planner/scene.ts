@@ -28,6 +28,8 @@ export interface Scene extends Values {
   things: Map<string, Choice[]>;
   /** The steps that "it" may refer to, oldest first. */
   earlier: Step[];
+  /** The step that the words answer or correct, whose day "4 pm" keeps. */
+  revising?: Step;
 }
 
 /** What some words come to for a slot. With no `value`, they mean something that must be asked about. */

@@ -31,7 +31,7 @@ export async function revised(session: Session, scene: Scene, step: Step): Promi
   const { call } = step;
   const lead = ({ standing }: Slot): number => (standing === 'asked' ? ASKED_LEAD : standing ? 1 : 0);
   const answer = isMissing(call) ? pickedOption(scene, call) : undefined;
-  const picks = answer ? [answer] : assign(scene, scene.form.fields, lead);
+  const picks = answer ? [answer] : assign({ ...scene, revising: step }, scene.form.fields, lead);
   return withPicks(session, scene, step, picks);
 }
 

@@ -69,8 +69,7 @@ function readAt(scene: Scene, slot: Slot, span: Span, place: Place): { pointed: 
 }
 
 /** What an earlier call that this message goes on with says of the slot or its partner. */
-function saidEarlier({ form, earlier, tool, clock }: Scene, slot: Slot, { partner }: Place): Said | undefined {
-  const step = form.isContinued ? earlier.findLast(({ call }) => call.tool === tool.name) : undefined;
+function saidEarlier({ revising: step, clock }: Scene, slot: Slot, { partner }: Place): Said | undefined {
   if (!step) return undefined;
   const [own, other] = [slot, partner].map((one) => one && atPointer(step.call.arguments, one.pointer));
   const value = own ?? other;

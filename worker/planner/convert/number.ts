@@ -35,10 +35,13 @@ function byIdiom(scene: Scene, slot: Slot, span: Span): Converted | undefined {
   const [words, { unit, shape }, { least, most }] = [utterance.copy(span), slot, scaleOf(slot)];
   const said = quantities.filter((quantity) => overlaps(quantity, span));
   if (said.length === 0) {
+    // These words select a value rather than state one.
     const [, level] = LEVELS.find(([pattern]) => pattern.test(words)) ?? [];
     if (level !== undefined && most !== undefined && least !== undefined)
-      return { span, value: least + level * (most - least) };
-    return /^(?:off|none|no\b.*|nothing)$/i.test(words) && (least ?? 0) === 0 ? { span, value: 0 } : undefined;
+      return { span, value: least + level * (most - least), label: '' };
+    return /^(?:off|none|no\b.*|nothing)$/i.test(words) && (least ?? 0) === 0
+      ? { span, value: 0, label: '' }
+      : undefined;
   }
   const whole = { start: said[0].start, end: Math.max(...said.map(({ end }) => end)) };
   const range = unit?.dimension === 'time' && said.every((one) => !one.unit) ? lengthOfRange(scene, span) : undefined;

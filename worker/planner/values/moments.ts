@@ -140,6 +140,8 @@ function kindOf(
   if (date && other?.date && (!isNumber || isCalendarDay(other))) return 'date';
   if (time && isBeside(transcript, previous, piece) && (opens || (previous?.part && !isCount && !/for $/.test(before))))
     return 'time';
+  // The 2 of "2 to 3 weeks ago" is no day of the month.
+  if (isNumber && opens && other?.date && hint?.kind === 'date') return undefined;
   const isHinted = hint && overlaps(hint, transcript.origin({ start, end: opens && next ? next.end : end }));
   if (isHinted && piece?.[hint.kind] && !(date && !isNumber && BEFORE_DATE.test(before) && hint.takesDate))
     return hint.kind;
