@@ -80,6 +80,7 @@ describe('a number for a slot', () => {
     ['[1:30]', 'seconds', {}, 90],
     ['[20m]', 'seconds', {}, 1200],
     ['[2.5k]', 'amount', {}, 2500],
+    ['[two and a half years]', 'age', {}, 2.5],
     ['[5k]', 'distance_km', {}, 5],
     ['[1.2m]', 'price', {}, 1_200_000],
     ['[1.2m]', 'height_cm', {}, 120],

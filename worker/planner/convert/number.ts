@@ -101,7 +101,7 @@ function inTermsOf({ form, quantities, utterance }: Scene, slot: Slot, quantity:
   const wanted = slot.unit ?? (unit?.dimension === 'time' && /\bmin$/.test(slot.name) ? MINUTES : undefined);
   // "The 70s" are no one year, and "half an hour" is no number without a unit to put it in.
   if (/0s$/.test(words) && /\b(?:year|yr)\b/.test(slot.name)) return undefined;
-  if (unit && !wanted && / an? /.test(words) && !form.fields.some(isUnitSlot)) return undefined;
+  if (unit && !wanted && /(?<!and) an? /.test(words) && !form.fields.some(isUnitSlot)) return undefined;
   if (unit?.dimension === 'share') return wantsFraction(slot) ? tidy(value / 100) : value;
   // "60 cents" is 0.6 of a price.
   if (unit?.dimension === 'money' && !wanted && shape.type !== 'integer') return tidy(value * unit.size);
