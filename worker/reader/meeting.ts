@@ -164,6 +164,23 @@ function scoresOf(network: Network, states: Float32Array): Float32Array {
   return network.linear('own', hidden);
 }
 
+/** Made afresh for each window of a long message, pairs would pile up faster than they are collected. */
+let spare: WeakRef<Float32Array> | undefined;
+
+/** Zeros for the pairs of groups of these sizes, which the next call takes back. */
+function roomForPairs(sizes: number[]): Float32Array[] {
+  const lengths = sizes.map((size) => size * size * PAIR_FEATURES);
+  const total = lengths.reduce((sum, length) => sum + length);
+  const old = spare?.deref();
+  const room = old && old.length >= total ? old.fill(0, 0, total) : new Float32Array(total);
+  spare = new WeakRef(room);
+  let end = 0;
+  return lengths.map((length) => {
+    end += length;
+    return room.subarray(end - length, end);
+  });
+}
+
 /** Reads a message beside each tool, in one pass. */
 export function meet(network: Network, states: States, terms: TermRow[], tools: ItemRow[][]): Meeting[] {
   if (tools.length === 0) return [];
@@ -174,9 +191,10 @@ export function meet(network: Network, states: States, terms: TermRow[], tools: 
     all.subarray(firsts[i], firsts[i] + sizes[i] * MEETING_WIDTH);
   const table = network.tensor('features');
   const termInputs = network.linear('term_in', scaled(states.of(terms), Math.sqrt(WIDTH)));
+  const room = roomForPairs(sizes);
   const groups = tools.map((items, i) => {
     const units = states.of([...terms, ...items]);
-    const pairs = pairsOf(terms, items, network.dots(units, units, WIDTH));
+    const pairs = pairsOf(terms, items, network.dots(units, units, WIDTH), room[i]);
     const rows = partOf(inputs, i);
     rows.set(termInputs);
     rows.set(

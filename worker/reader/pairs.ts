@@ -8,11 +8,13 @@ const [SAME_FIELD, SAME_MENTION, BOTH_TERMS, TO_ITEM, TO_TERM, NEIGHBOURS, EARLI
   5, 6, 7, 8, 9, 10, 14, 15,
 ];
 
-/** What each row is to each other, as [from][to][feature]. `meetings_of` in train/batches.py makes the same. */
-export function pairsOf(terms: TermRow[], items: ItemRow[], cosines: Float32Array): Float32Array {
+/**
+ * Writes over the zeros of `pairs` what each row is to each other, as [from][to][feature]. `meetings_of` in
+ * train/batches.py makes the same.
+ */
+export function pairsOf(terms: TermRow[], items: ItemRow[], cosines: Float32Array, pairs: Float32Array): Float32Array {
   const groups = [...terms, ...items].map(({ group }) => group);
   const size = groups.length;
-  const pairs = new Float32Array(size * size * PAIR_FEATURES);
   for (let from = 0; from < size; from++) {
     for (let to = 0; to < size; to++) {
       const at = (from * size + to) * PAIR_FEATURES;
