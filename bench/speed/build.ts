@@ -33,7 +33,7 @@ export type BuildResult = FirstVisit & {
 };
 
 const [RELOADS, LONG_REQUESTS] = [3, 3];
-/** For what the runtime fetches in the background, which counts too. */
+/** For Chromium to finish starting, and for what the runtime fetches in the background, which counts too. */
 const SETTLING_MS = 1000;
 
 export function measureBuild(workload: Workload, options: BuildOptions): Promise<BuildResult> {
@@ -59,6 +59,7 @@ export function measureBuild(workload: Workload, options: BuildOptions): Promise
       site.visit((visit) => visit.call('open', { ...opening, threads }).then(() => work(visit)));
 
     const emptyPeak = await site.visit((visit) => visit.call('startIdleWorker').then(() => visit.peakMemory()));
+    await sleep(SETTLING_MS);
     console.error(`${options.name}: first visit, then warm requests`);
     const firstVisit = await site.visit((visit) => measureFirstVisit(site, visit, workload, options));
     const reloads = await step('reloads', async () => {
