@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -14,8 +15,9 @@ TUNING = {
     "MALLOC_TOP_PAD_": "67108864",
 }
 BASE = "sentence-transformers/all-MiniLM-L12-v2"
-HELD_BACK_LESSONS, CALIBRATION_LESSONS, AGREEMENT_LESSONS = 50, 12, 12
-DECISIONS = Path(__file__).parent.parent / "test/fixtures/reader/decisions.jsonl"
+HELD_BACK_LESSONS, CALIBRATION_LESSONS, AGREEMENT_LESSONS = 50, 20, 12
+ROOT = Path(__file__).resolve().parent.parent
+DECISIONS = ROOT / "test/fixtures/reader/decisions.jsonl"
 
 
 def options() -> argparse.Namespace:
@@ -32,6 +34,13 @@ def options() -> argparse.Namespace:
     parser.add_argument("--out", type=Path, help="where the packed weights go (default: in place of the shipped ones)")
     parser.add_argument("--pack-only", action="store_true", help="pack the checkpoint as it stands")
     return parser.parse_args()
+
+
+def evaluate_shipped(cases: Path) -> None:
+    """Scores the packed weights on the held-back apps, through the planner and the kernels that pages run."""
+    node = ["node", "--import", "tsx"]
+    cases.write_bytes(subprocess.run([*node, "train/data/cases.ts"], cwd=ROOT, check=True, capture_output=True).stdout)
+    subprocess.run([*node, "cli/main.ts", "eval", str(cases)], cwd=ROOT, check=True)
 
 
 def main() -> None:
@@ -67,6 +76,8 @@ def main() -> None:
     with record_inputs(reader) as inputs:
         assess(reader, lessons(vocabulary, 0, CALIBRATION_LESSONS))
     pack(reader.state_dict(), vocabulary.read_text().splitlines(), {}, given.out or SHIPPED, inputs)
+    if not given.out:
+        evaluate_shipped(given.work.resolve() / "held-back.jsonl")
 
 
 if __name__ == "__main__":

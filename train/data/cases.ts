@@ -1,4 +1,4 @@
-// Prints the held-back apps' requests as cases for `sayso eval`. With --trained, prints those of the other apps.
+// Prints the held-back apps' requests as cases for `sayso eval`.
 import type { Json } from '../../core/types.ts';
 import { valueSchemaOf } from './notation.ts';
 import { isHeldBack, writtenApps } from './sources.ts';
@@ -40,7 +40,7 @@ function caseOf({ text, parts }: Request, { tools }: App): object | undefined {
   return { category, request: text, now: '2026-03-11T10:00:00Z', expect, missing };
 }
 
-for (const app of writtenApps().filter((one) => isHeldBack(one) !== process.argv.includes('--trained'))) {
+for (const app of writtenApps().filter(isHeldBack)) {
   const tools = app.tools.map(({ things, ...tool }) => {
     const lists = Object.entries(things).map(([name, labels]) => [
       name,

@@ -1,9 +1,11 @@
+import { overlaps } from '../../core/text/spans.ts';
 import type { ToolForm } from '../../worker/planner/slots.ts';
 import type { App, AppTool } from '../data/types.ts';
 import type { Exercise } from './encode.ts';
 import type { Random } from './random.ts';
 import { plain, type Sentence, sentencesOf } from './sentence.ts';
 import {
+  asChange,
   continuationOf,
   joined,
   type Pools,
@@ -12,6 +14,7 @@ import {
   retyped,
   withOtherValues,
   withQuotes,
+  withSemicolons,
   wordsAt,
 } from './vary-sentences.ts';
 import { continuedForm, variedForm } from './vary-tools.ts';
@@ -33,7 +36,7 @@ export const SHARES: Record<string, number> = {
 /** A lesson's tools are encoded once for all its sentences. */
 const [TOOLS, SENTENCES] = [9, 28];
 
-type Unit = App & { sentences: Sentence[]; knowsRoles: boolean };
+type Unit = App & { sentences: Sentence[]; knowsRoles: boolean; adjusts: boolean };
 
 /** Makes lessons: a few tools of one app, and sentences to read beside them. */
 export class Course {
@@ -45,7 +48,10 @@ export class Course {
   constructor(apps: App[]) {
     const units = apps.map((app) => {
       const sentences = app.requests.flatMap(sentencesOf);
-      return { ...app, sentences, knowsRoles: sentences.some(({ roles }) => roles.length > 0) };
+      const adjusts = sentences.some(({ roles, marks }) =>
+        roles.some((run) => run.role !== 'except' && marks.some(({ span }) => span && overlaps(run, span))),
+      );
+      return { ...app, sentences, adjusts, knowsRoles: sentences.some(({ roles }) => roles.length > 0) };
     });
     this.#units = units.filter(({ tools }) => tools.length > 0);
     this.#smallTalk = units.flatMap(({ tools, sentences }) => (tools.length > 0 ? [] : sentences));
@@ -106,6 +112,8 @@ export class Course {
       const tool = toolOf(sentence);
       if (!tool) return sentence;
       let varied = random.chance(0.35) ? withOtherValues(sentence, unit.name, tool, this.#pools, random) : sentence;
+      if (random.chance(0.08)) varied = withSemicolons(varied, tool, random);
+      if (!unit.adjusts && /^set/i.test(tool.name) && random.chance(0.3)) varied = asChange(varied, random);
       if (random.chance(0.06)) varied = withQuotes(varied, tool, random);
       return sentence.kind === 'request' && !sentence.teaches
         ? reframed(varied, tool, this.#conditions, random)

@@ -41,6 +41,10 @@ const CONTINUATIONS: Record<string, string[]> = {
   ),
 };
 const REPLACEMENTS = frames('not *, _|no, not *, _|_, not *|_ not *|no, _ instead of *|sorry, _ rather than *');
+const CHANGES = [
+  ...frames('up by|up by|higher by|up|up another').map((words) => ['more', words]),
+  ...frames('down by|down by|lower by|down|back by').map((words) => ['less', words]),
+];
 const OTHER_SCRIPTS = frames(
   `Αθήνα|東京|서울|Москва|دبي|ירושלים|กรุงเทพ|मुंबई|上海|Олена Коваль|Νίκος Παππάς|田中さん|Łódź|Şişli|牛奶|хлеб`,
 );
@@ -98,6 +102,40 @@ export function withQuotes(sentence: Sentence, tool: AppTool, random: Random): S
     : null;
   const closed = replaced(sentence, { start: span.end, end: span.end }, mark);
   return replaced(closed, { start: lead?.index ?? span.start, end: span.start }, mark);
+}
+
+/** "To 21" as "up by 21", which a tool that sets a level cannot take. */
+export function asChange(sentence: Sentence, random: Random): Sentence {
+  const mark = sentence.marks.find(
+    ({ value, span }) => typeof value === 'number' && sentence.text.endsWith(' to ', span?.start),
+  );
+  if (!mark?.span || sentence.roles.length > 0 || /\b(?:from|up|down|raise|lower|drop)\b/i.test(sentence.text))
+    return sentence;
+  const [role, words] = random.pick(CHANGES);
+  const start = mark.span.start - 'to '.length;
+  const amount = `${words} ${random.chance(0.7) ? 1 + random.below(10) : wordsAt(sentence, mark.span)}`;
+  const unmarked = { ...sentence, marks: sentence.marks.filter((other) => other !== mark) };
+  const changed = replaced(unmarked, { start, end: mark.span.end }, amount);
+  return { ...changed, roles: [{ start, end: start + amount.length, role }] };
+}
+
+/** A list parted by semicolons, whose items may then hold commas. */
+export function withSemicolons(sentence: Sentence, tool: AppTool, random: Random): Sentence {
+  const isItem = ({ parameter, span }: Mark): boolean =>
+    span !== undefined &&
+    !tool.things[parameter] &&
+    valueSchemaOf(tool, parameter) !== tool.parameters.properties?.[parameter] &&
+    !parameter.includes('.');
+  const places = sentence.marks.flatMap((mark, i) => (isItem(mark) && typeof mark.value === 'string' ? i : []));
+  let changed = sentence;
+  for (const [n, i] of places.length > 1 ? places.entries() : []) {
+    const [before, span] = [changed.marks[places[n - 1]]?.span, changed.marks[i].span as Span];
+    if (/^\S+ \S+$/.test(wordsAt(changed, span)) && random.chance(0.7))
+      changed = replaced(changed, span, wordsAt(changed, span).split(' ').reverse().join(', '));
+    const gap = before && { start: before.end, end: span.start };
+    if (gap && /^,? (?:and )?$/.test(wordsAt(changed, gap))) changed = replaced(changed, gap, '; ');
+  }
+  return changed;
 }
 
 function withSlip(sentence: Sentence, random: Random): Sentence {

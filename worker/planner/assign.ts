@@ -13,6 +13,8 @@ const SHARING_COST = { sameKind: 5, otherKind: 3 };
 const SECOND_CALL = 0.5;
 /** The reader's odds for any one place run low, since other places share them. These were set on held-back apps. */
 const LEADS = { required: 2, optional: 0.7, item: 1 };
+/** The 2 of "up by 2" must not become a level, so it fills only a slot that the reader is sure takes a change. */
+const CHANGE_COST = 0.5;
 const SURE_OF_VALUE = 0.5;
 
 /** What speaks against two values together. */
@@ -45,11 +47,18 @@ export function assign(scene: Scene, slots: Slot[], lead: (slot: Slot) => number
     scene.meetings.flatMap((meeting) => candidatesFor(scene, slot, meeting, leads[i])),
   );
 
+  const isChange = ({ slot, span }: Candidate): boolean =>
+    slot.kind === 'number' &&
+    !slot.standing &&
+    scene.roles.some((run) => (run.role === 'more' || run.role === 'less') && overlaps(run, span));
   let beam: Assignment[] = [{ picks: [], score: 0 }];
   for (const [i, places] of offers.entries()) {
     const candidates = bestBy(places.flat(), MOST_CANDIDATES, ({ merit }) => merit);
     const extended = beam.flatMap(({ picks, score }) =>
-      candidates.map((one) => ({ picks: [...picks, one], score: score + worthAmong(one, picks) + leads[i] })),
+      candidates.map((one) => ({
+        picks: [...picks, one],
+        score: score + worthAmong(one, picks) + (isChange(one) ? -CHANGE_COST : leads[i]),
+      })),
     );
     beam = bestBy([...beam, ...extended], BEAM, ({ score }) => score);
   }
