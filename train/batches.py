@@ -96,7 +96,7 @@ def size_of(pair: Pair) -> int:
 
 
 def meetings_of(pairs: list[Pair], dtype: torch.dtype) -> Meetings:
-    """`pairsOf` in worker/reader/meeting.ts makes the same features."""
+    """`pairsOf` in worker/reader/pairs.ts makes the same features."""
     size = rounded(max(map(size_of, pairs)), 8)
     rows = np.zeros((3, len(pairs), size), np.int64)
     features = np.zeros((len(pairs), PAIR_FEATURES - 1, size, size), np.float32)
