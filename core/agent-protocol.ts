@@ -20,11 +20,14 @@ export interface ToolDescription {
   timeoutMs?: number;
   /** The parameters that have a `choices` function. */
   choices?: string[];
+  /** A number for each of those functions. One that several tools share is called once for a message. */
+  listers?: number[];
   /** The parameters that have a `defaults` function. */
   defaults?: string[];
   imported?: boolean;
   hasPreview?: boolean;
   hasReply?: boolean;
+  hasUndo?: boolean;
   /** The parameters came from a Standard Schema, whose own validator stays in the page. */
   hasValidator?: boolean;
 }
@@ -46,6 +49,7 @@ export interface AgentSettings {
   memory?: boolean;
   /** The page has a say in each download but the reader's. */
   hasApproveDownload?: boolean;
+  hasFallback?: boolean;
   policy?: PolicyDescription;
   maxSteps?: number;
   locale?: string;
@@ -58,10 +62,14 @@ export interface AgentSettings {
 export type Shown = { summary: string; confirmLabel?: string; revision?: string };
 export type Preview = Shown | { refuse: string };
 
+/** With a `receipt`, the page keeps the result as the handler gave it, for `undo`. */
+export type RunContext = { signal: AbortSignal; proposal?: Proposal; receipt?: string };
+
 /** The page's functions. `tool` is a registration's id. The agent puts a deadline on each call, and catches throws. */
 export interface AgentCallbacks {
   /** `signal` aborts on a timeout, an aborted request, `reset` and `close`. No result is `null`. */
-  handler(tool: number, args: Args, context: { signal: AbortSignal; proposal?: Proposal }): Promise<Json>;
+  handler(tool: number, args: Args, context: RunContext): Promise<Json>;
+  undo(tool: number, result: Json, args: Args, context: { signal: AbortSignal; receipt: string }): Promise<void>;
   preview(tool: number, args: Args): Promise<Preview>;
   choices(tool: number, parameter: string, context: { query: string; signal: AbortSignal }): Promise<Choice[]>;
   defaults(tool: number, parameter: string): Promise<Choice | undefined>;
@@ -69,6 +77,7 @@ export interface AgentCallbacks {
   /** The Standard Schema's issues, with JSON Pointers for paths. */
   validate(tool: number, args: Args): Promise<Problem[]>;
 
+  fallback(message: string, context: { signal: AbortSignal }): Promise<string | undefined>;
   verify(constraint: string, input: Json): Promise<Json>;
   retrieve(need: Json): Promise<Json[]>;
   review(request: Json): Promise<boolean>;
@@ -100,6 +109,7 @@ export interface AgentApi {
   choose(value: Json, options?: Abortable): Promise<AgentOutcome>;
   /** A call from outside, such as another agent's. All its values count as a model's, and it needs no model. */
   propose(tool: string, args: Args, options?: Abortable): Promise<AgentOutcome>;
+  undo(options?: Abortable): Promise<AgentOutcome>;
   plan(message: string, options?: RequestOptions): Promise<Plan>;
   prepare(job?: Job): Promise<void>;
   /** Starts on a request that is still being typed. Never fails, downloads or calls the page. */

@@ -1,4 +1,5 @@
 // Everything that passes between the page, the runtime frame and the worker.
+import type { ListUpdate } from './lists.ts';
 import type { AgentOutcome, AgentSettings, Preview, ToolDescription } from './agent-protocol.ts';
 import type { Context } from './link.ts';
 import type { MEMORY_METHODS, Provider } from './memory/index.ts';
@@ -99,6 +100,7 @@ export interface WorkerService {
   'agent.confirm'(input: ToAgent<{ proposal: Proposal; approve: boolean }>, context: Context): Promise<AgentOutcome>;
   'agent.amend'(input: ToAgent<{ proposal: Proposal; args: Args }>, context: Context): Promise<AgentOutcome>;
   'agent.choose'(input: ToAgent<{ value: Json }>, context: Context): Promise<AgentOutcome>;
+  'agent.undo'(input: ToAgent, context: Context): Promise<AgentOutcome>;
   'agent.plan'(input: Request, context: Context): Promise<Plan>;
   'agent.prepare'(input: ToAgent, context: Context<Progress>): Promise<void>;
   'agent.anticipate'(input: ToAgent<{ draft: string }>): Promise<void>;
@@ -116,9 +118,10 @@ export interface PageService {
   /** Only a page may ask the browser to keep its storage. */
   persist(): Promise<void>;
 
-  'tool.handler'(input: ToTool<{ args: Args; proposal?: Proposal }>, context: Context): Promise<Json>;
+  'tool.handler'(input: ToTool<{ args: Args; proposal?: Proposal; receipt?: string }>, context: Context): Promise<Json>;
+  'tool.undo'(input: ToTool<{ result: Json; args: Args; receipt: string }>, context: Context): Promise<void>;
   'tool.preview'(input: ToTool<{ args: Args }>): Promise<Preview>;
-  'tool.choices'(input: ToTool<{ parameter: string; query: string }>, context: Context): Promise<Choice[]>;
+  'tool.choices'(input: ToTool<{ parameter: string; query: string; known: number[] }>, context: Context): Promise<ListUpdate>;
   'tool.defaults'(input: ToTool<{ parameter: string }>): Promise<Choice | undefined>;
   'tool.reply'(input: ToTool<{ args: Args }>): Promise<string>;
   'tool.validate'(input: ToTool<{ args: Args }>): Promise<Problem[]>;
@@ -128,6 +131,7 @@ export interface PageService {
   'policy.review'(input: ToAgent<{ request: Json }>): Promise<boolean>;
 
   'agent.download'(input: ToAgent<{ request: DownloadRequest }>, context: Context): Promise<boolean>;
+  'agent.fallback'(input: ToAgent<{ message: string }>, context: Context): Promise<string | undefined>;
   'agent.lapsed'(input: ToAgent<{ proposal: string; reason: string }>): void;
   'agent.history'(input: ToAgent<{ history: Json }>): void;
   'agent.executed'(input: ToAgent<{ call: Executed }>): void;

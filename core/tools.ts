@@ -3,6 +3,9 @@ import { SaysoError } from './errors.ts';
 import { isRecord, toPointer } from './json.ts';
 import { checkSchema, type JsonSchema } from './schema/index.ts';
 
+/** The name under which reversing an action is proposed and reported. */
+export const UNDO = 'sayso.undo';
+
 const NAME = /^[\w.-]{1,128}$/;
 const EFFECTS = ['read_only', 'confirmation_required', 'state_changing'];
 /** A longer delay overflows `setTimeout`, which then fires at once. */
@@ -19,6 +22,7 @@ export function checkTool(tool: ToolDescription): void {
     throw new SaysoError('invalid_argument', `Tool "${tool.name}": ${reason}.`);
   }
 
+  if (tool.name === UNDO) refuse('that name is built in. Use another');
   if (typeof tool.description !== 'string') refuse('give it a description, as the model chooses tools by it');
   if (!EFFECTS.includes(tool.effect)) refuse(`effect must be one of ${EFFECTS.join(', ')}`);
   for (const field of ['originalName', 'title', 'destination', 'scope'] as const) {

@@ -19,7 +19,18 @@ export interface DownloadRequest {
 }
 
 export type Effect = 'read_only' | 'confirmation_required' | 'state_changing';
-export type Choice = { value: Json; label: string; aliases?: string[] };
+
+/** One of the page's things. A list of them is in the order on screen. */
+export type Choice = {
+  value: Json;
+  label: string;
+  aliases?: string[];
+  /** What people may pick it by. Dates are ISO 8601, and several tags are joined with commas. */
+  fields?: Record<string, string | number | boolean | null>;
+  selected?: boolean;
+  /** Default true. */
+  visible?: boolean;
+};
 
 /** Offsets are UTF-16 indexes into `message`, which is the person's own text. */
 export type Source =
@@ -38,7 +49,10 @@ export interface Call {
 
 /** The arguments found so far, and the names of those still needed. */
 export type Missing = Call & { parameters: string[]; options?: Choice[] };
-export type Plan = { calls: Call[]; missing?: Missing };
+/** `decision` is what the words say of a pending proposal. Acting on it is for whoever knows that a person typed them. */
+export type Plan = { calls: Call[]; missing?: Missing; decision?: 'approve' | 'deny' };
+/** A tool that a message may have been for. `agent.run(message, { tool })` takes it. */
+export type Alternative = Pick<Call, 'tool' | 'arguments' | 'labels'> & { title: string };
 export type Executed = Call & ({ result: Json } | { error: string });
 
 /** Plain JSON, so that it can be stored in a framework's state and handed back. */
@@ -51,6 +65,10 @@ export interface Proposal extends Call {
   confirmLabel?: string;
   /** From the preview: the state that the call would act on. */
   revision?: string;
+  /** The message that led to it. A call from outside has none. */
+  said?: string;
+  /** The calls that approving it reverses. */
+  undoes?: Call[];
   /** Why the person is being asked again. */
   notice?: string;
   /** The tool's JSON Schema, which edited arguments must pass. */
@@ -71,6 +89,10 @@ export type Outcome = {
   /** With a policy: what it blocked or repaired, and why. */
   gate?: GateReport;
   memories?: UsedMemory[];
+  /** After a miss or a close call, the likeliest other tools. */
+  alternatives?: Alternative[];
+  /** `agent.undo()` would reverse what this request did. */
+  undoable?: true;
 } & (
   | { kind: 'answer'; text: string }
   | { kind: 'question'; text: string; missing: Missing }

@@ -1,6 +1,7 @@
 // The page's functions, as the worker's parts expect to be given them.
 import type { AgentCallbacks } from '../core/agent-protocol.ts';
 import type { InputOf, Link } from '../core/link.ts';
+import { ListReceiver } from '../core/lists.ts';
 import type { Provider } from '../core/memory/index.ts';
 import type { PageService, ProviderDescription } from '../core/protocol.ts';
 import type { AskPage } from './models/consent.ts';
@@ -25,12 +26,14 @@ export function askerOf(page: Page, agent: number): AskPage {
 }
 
 export function callbacksOf(page: Page, agent: number): AgentCallbacks {
+  const lists = new ListReceiver();
   return {
-    handler: (tool, args, { signal, proposal }) =>
-      page.call('tool.handler', { agent, tool, args, proposal }, { signal }),
+    handler: (tool, args, { signal, ...rest }) => page.call('tool.handler', { agent, tool, args, ...rest }, { signal }),
+    undo: (tool, result, args, { signal, receipt }) => page.call('tool.undo', { agent, tool, result, args, receipt }, { signal }),
+    fallback: (message, { signal }) => page.call('agent.fallback', { agent, message }, { signal }),
     preview: (tool, args) => page.call('tool.preview', { agent, tool, args }),
     choices: (tool, parameter, { query, signal }) =>
-      page.call('tool.choices', { agent, tool, parameter, query }, { signal }),
+      lists.receive((known) => page.call('tool.choices', { agent, tool, parameter, query, known }, { signal })),
     defaults: (tool, parameter) => page.call('tool.defaults', { agent, tool, parameter }),
     // The page still holds the result as its handler gave it.
     reply: (tool, _result, args) => page.call('tool.reply', { agent, tool, args }),

@@ -109,6 +109,7 @@ export function serve(port: MessagePort, place: Place): void {
     'agent.confirm': ({ agent, proposal, approve }, { signal }) => find(agent).confirm(proposal, approve, { signal }),
     'agent.amend': ({ agent, proposal, args }, { signal }) => find(agent).amend(proposal, args, { signal }),
     'agent.choose': ({ agent, value }, { signal }) => find(agent).choose(value, { signal }),
+    'agent.undo': ({ agent }, { signal }) => find(agent).undo({ signal }),
     'agent.plan': ({ agent, message, tool }, { signal }) => find(agent).plan(message, { tool, signal }),
     'agent.prepare': ({ agent }, context) => find(agent).prepare(jobOf(context)),
     'agent.anticipate': ({ agent, draft }) => find(agent).anticipate(draft),

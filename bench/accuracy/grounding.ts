@@ -3,7 +3,7 @@ import { readRecords } from '../../cli/eval/records.ts';
 import type { Call } from '../../core/types.ts';
 import { checkQuotes } from './support.ts';
 
-const records = (await Promise.all(process.argv.slice(2).map(readRecords))).flat();
+const records = (await Promise.all(process.argv.slice(2).map((path) => readRecords(path)))).flat();
 const findings = records.flatMap(({ record, where }) =>
   (record.calls as Call[]).flatMap((call) => checkQuotes(call).map((finding) => ({ ...finding, where }))),
 );

@@ -3,14 +3,16 @@ import { resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../../core/errors.ts';
 import { Host, type HostOptions } from '../../node/index.ts';
-import { type Case, readCases, readTools } from './cases.ts';
+import type { Case } from './cases.ts';
+import { type Conversation, hold } from './conversations.ts';
+import { loadCases } from './load.ts';
 import { refuse } from './records.ts';
 import { formatReport, reportOn } from './report.ts';
 import { evaluate, type Result, type Subject } from './run.ts';
 import { plan, register } from './subject.ts';
 
 export type ModelFlags = Pick<HostOptions, 'model' | 'embedder' | 'hub' | 'threads'>;
-type Flags = ModelFlags & { tools: string[]; category?: string; every: number; out?: string; json?: boolean };
+type Flags = ModelFlags & { tools: string[]; now?: string; category?: string; every: number; out?: string; json?: boolean };
 export type OpenSubject = (flags: ModelFlags) => Promise<Subject & { close(): Promise<void> }>;
 
 function positiveInteger(text: string): number {
@@ -32,7 +34,7 @@ export const openInNode: OpenSubject = async (flags) => {
   return {
     async agent(options) {
       const agent = await host.agent(options);
-      return { register: (tool) => register(agent, tool), plan: (one) => plan(agent, one), close: () => agent.close() };
+      return { register: (tool) => register(agent, tool), plan: (one) => plan(agent, one), hold: (turns) => hold(agent, turns), close: () => agent.close() };
     },
     close: () => host.close(),
   };
@@ -40,9 +42,10 @@ export const openInNode: OpenSubject = async (flags) => {
 
 export function evalCommand(openSubject: OpenSubject = openInNode): Command {
   return new Command('eval')
-    .description('measure how often requests become the right calls; no tool is run')
-    .argument('<cases>', 'a JSON Lines file of requests, each with the calls that it should give')
-    .option('--tools <file>', 'tools to offer in every case; may be repeated', (a, all: string[]) => [...all, a], [])
+    .description('measure how often requests become the right calls')
+    .argument('<cases>', 'a JSON Lines file of requests or conversations, each with the calls that it should give')
+    .option('--tools <file>', 'tools to offer in every case, as JSON or a module; may be repeated', (a, all: string[]) => [...all, a], [])
+    .option('--now <time>', 'the clock, in RFC 3339, for cases that set none')
     .option('--category <name>', 'run only the cases of this category')
     .option('--every <n>', 'run only every nth case, starting with the first', positiveInteger, 1)
     .option('--out <predictions>', 'write each prediction to this file, one a line')
@@ -57,8 +60,8 @@ export function evalCommand(openSubject: OpenSubject = openInNode): Command {
     });
 }
 
-async function selectCases(path: string, { tools, category, every }: Flags): Promise<Case[]> {
-  const all = await readCases(path, (await Promise.all(tools.map(readTools))).flat());
+async function selectCases(path: string, { tools, now, category, every }: Flags): Promise<(Case | Conversation)[]> {
+  const all = await loadCases(path, tools, now);
   const cases = all.filter((one) => category === undefined || one.category === category);
   if (cases.length === 0) refuse(path, `no case has the category "${category}"`);
   return cases.filter((_, i) => i % every === 0);
@@ -76,13 +79,14 @@ async function run(path: string, flags: Flags, openSubject: OpenSubject): Promis
   const output = out === undefined ? undefined : await openOutput(out, [path, ...tools]);
   const host = await openSubject({ model, embedder, hub, threads });
   const results: Result[] = [];
+  const total = cases.reduce((sum, one) => sum + ('turns' in one ? one.turns.length : 1), 0);
   try {
     for await (const result of evaluate(host, cases)) {
       results.push(result);
       // Written as they come, so that a run that is stopped loses nothing.
       if (result.plan) await output?.write(`${JSON.stringify(predictionOf(result))}\n`);
       const right = results.filter(({ fault }) => !fault).length;
-      showProgress(`${results.length}/${cases.length} cases, ${right} right`, results.length % 25 === 0);
+      showProgress(`${results.length}/${total} cases, ${right} right`, results.length % 25 === 0);
     }
   } finally {
     showProgress('', false);

@@ -12,6 +12,7 @@ export type Cause =
   | 'value left out'
   | 'value not asked for'
   | 'wrong value'
+  | 'wrong kind of outcome'
   | 'error';
 
 export type Fault = { cause: Cause; detail: string; confused?: [expected: string, chosen: string] };

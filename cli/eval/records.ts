@@ -32,11 +32,30 @@ function parse(text: string, where: string): unknown {
   }
 }
 
-/** The objects of a JSON array, or of a file with one on each line. */
-export async function readRecords(path: string): Promise<Located[]> {
+/** The list that a whole text holds, as itself or under `key`. A JSON-RPC answer has it inside its `result`. */
+function listIn(text: string, path: string, key?: string): unknown[] | undefined {
+  if (text.trimStart().startsWith('[')) return parse(text, path) as unknown[];
+  if (key === undefined) return undefined;
+  const isIndented = /^\s*\{\s*$/m.test(text.trimStart().split(/[\r\n]/, 1)[0]);
+  let whole: unknown;
+  try {
+    whole = parse(text, path);
+  } catch (error) {
+    if (isIndented) throw error;
+    return undefined;
+  }
+  const holder = isRecord(whole) && isRecord(whole.result) ? whole.result : whole;
+  const list = isRecord(holder) ? holder[key] : undefined;
+  if (list !== undefined && !Array.isArray(list)) refuse(path, `"${key}" must be a list`);
+  return list ?? [whole];
+}
+
+/** The objects of a JSON array, of the one under `key` in a JSON object, or of a file with one on each line. */
+export async function readRecords(path: string, key?: string): Promise<Located[]> {
   const text = await readText(path);
-  const entries: [unknown, string][] = text.trimStart().startsWith('[')
-    ? (parse(text, path) as unknown[]).map((value, i) => [value, `${path}, item ${i + 1}`])
+  const list = listIn(text, path, key);
+  const entries: [unknown, string][] = list
+    ? list.map((value, i) => [value, `${path}, item ${i + 1}`])
     : text.split(/\r\n?|\n/).flatMap((line, i) => {
         const where = `${path}:${i + 1}`;
         return line.trim() ? [[parse(line.trim(), where), where] as [unknown, string]] : [];

@@ -6,6 +6,8 @@ type Tally = { correct: number; total: number; accuracy: number };
 export interface Report {
   overall: Tally;
   categories: Record<string, Tally>;
+  /** Those in which every message was right. `overall` counts their messages. */
+  conversations: Tally;
   /** Cases that gave a call which was not expected. The other failures are questions and misses. */
   wrongCalls: { count: number; share: number };
   /** In cases of one call: every value that is expected or given. One rightly left out does not count. */
@@ -44,9 +46,11 @@ export function reportOn(results: Result[]): Report {
   const categories = grouped(results, (result) => result.case.category);
   const correctCalls = results.flatMap(({ plan, fault }) => (fault ? [] : (plan?.calls ?? [])));
   const pairs = results.flatMap(({ fault }) => (fault?.confused ? [fault.confused] : []));
-  const count = results.filter(({ case: one, plan }) => plan && hasWrongCall(one, plan)).length;
+  const held = grouped(results.filter(({ conversation }) => conversation !== undefined), ({ conversation }) => `${conversation}`);
+  const count = results.filter(({ case: one, plan, fault }) => fault && plan && hasWrongCall(one, plan)).length;
   return {
     overall: accuracy(results),
+    conversations: tally(held.map(([, some]) => some.every(({ fault }) => !fault))),
     wrongCalls: { count, share: count / (results.length || 1) },
     categories: Object.fromEntries(categories.map(([name, some]) => [name, accuracy(some)])),
     values: tally(results.flatMap(valuesOf)),
@@ -93,6 +97,7 @@ export function formatReport(report: Report): string {
   const rows: [string, Tally][] = [
     ...Object.entries(categories),
     ['overall', overall],
+    ['conversations', report.conversations],
     ['wrong calls', { correct: wrongCalls.count, total: overall.total, accuracy: wrongCalls.share }],
     ['single values', values],
     ['fully grounded', grounded],

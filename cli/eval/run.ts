@@ -1,16 +1,18 @@
 import { messageOf, SaysoError } from '../../core/errors.ts';
 import type { Plan } from '../../core/types.ts';
 import type { Case, CaseTool } from './cases.ts';
+import type { Conversation, Judged, Turn } from './conversations.ts';
 import { type Fault, judge } from './judge.ts';
 
 /** `refused` has the reason for each of the case's tools that did not register, and so was not offered. */
-export type Result = { case: Case; plan?: Plan; fault?: Fault; refused?: Map<string, string> };
+export type Result = { case: Case; plan?: Plan; fault?: Fault; refused?: Map<string, string>; conversation?: string };
 
 /** The part of a host that an evaluation uses, so that it can be in this process or in a browser. */
 export interface Subject {
   agent(options: { instructions?: string; now?: string; timeZone: string; locale: string }): Promise<{
     register(tool: CaseTool): Promise<void>;
     plan(request: Pick<Case, 'request' | 'tool' | 'before'>): Promise<Plan>;
+    hold?(turns: Turn[]): AsyncGenerator<Judged>;
     close(): Promise<void>;
   }>;
 }
@@ -51,14 +53,41 @@ async function resultOf(one: Case, { agent, refused }: Setup): Promise<Result> {
   }
 }
 
+/** A result for each message. A fault of the conversation itself fails those that are left. */
+async function* converse(host: Subject, { id, turns, tools, now, timeZone, locale }: Conversation): AsyncGenerator<Result> {
+  const offered = await tools();
+  let agent: SubjectAgent | undefined;
+  let held = 0;
+  try {
+    agent = await host.agent({ now, timeZone, locale });
+    if (!agent.hold) throw new SaysoError('invalid_argument', 'Conversations run only in Node.');
+    const refused = await register(agent, offered);
+    for await (const judged of agent.hold(turns)) {
+      held++;
+      yield { ...judged, refused, conversation: id };
+    }
+  } catch (error) {
+    if (!isCaseError(error)) throw error;
+    const fault = { cause: 'error', detail: messageOf(error) } as const;
+    for (const turn of turns.slice(held)) yield { case: turn.case, fault, conversation: id };
+  } finally {
+    await agent?.close();
+  }
+}
+
 /** Plans each case through `agent.plan`. Cases with the same tools share an agent. */
-export async function* evaluate(host: Subject, cases: Case[]): AsyncGenerator<Result> {
+export async function* evaluate(host: Subject, cases: (Case | Conversation)[]): AsyncGenerator<Result> {
   let current: Setup | undefined;
   try {
     for (const one of cases) {
+      if ('turns' in one) {
+        yield* converse(host, one);
+        continue;
+      }
       const { tools, instructions, now, timeZone, locale } = one;
       const key = JSON.stringify([tools, instructions, now, timeZone, locale]);
-      if (current?.key !== key) {
+      // A module's tools may be made anew for each case, with a state that the key cannot see.
+      if (current?.key !== key || tools.some((tool) => 'handler' in tool)) {
         await current?.agent.close();
         current = undefined;
         try {

@@ -3,9 +3,13 @@ import type { Plan } from '../../core/types.ts';
 import type { Agent, Tool } from '../../web/host/index.ts';
 import type { Case, CaseTool } from './cases.ts';
 
-export function register(agent: Agent, { choices = {}, ...tool }: CaseTool): Promise<void> {
-  const lists = Object.entries(choices).map(([name, list]) => [name, list.slice.bind(list, 0, list.length)]);
-  return agent.registerTool({ ...tool, choices: Object.fromEntries(lists), handler: Object } as Tool);
+/** A tool from a module has its own functions. One from JSON gets some that give its data, and do nothing. */
+export function register(agent: Agent, tool: CaseTool): Promise<void> {
+  if ('handler' in tool) return agent.registerTool(tool as unknown as Tool);
+  const [choices, defaults] = [tool.choices, tool.defaults].map((given = {}) =>
+    Object.fromEntries(Object.entries(given).map(([name, data]) => [name, Object.bind(null, data)])),
+  );
+  return agent.registerTool({ ...tool, choices, defaults, handler: Object, undo: tool.undo && Object } as Tool);
 }
 
 export async function plan(

@@ -52,6 +52,7 @@ export async function scripted(tools = [TIMER, FORECAST], script = {}) {
       seen.runs.push({ tool: registered[id].name, args: structuredClone(args) });
       return registered[id].handler?.(args, context);
     },
+    undo: async (id, result, args) => registered[id].undo(result, args),
     preview: async (id, args) => registered[id].preview(args),
     choices: async (id, name, context) => registered[id].choices[name](context),
     defaults: async (id, name) => registered[id].defaults[name](),
@@ -67,7 +68,8 @@ export async function scripted(tools = [TIMER, FORECAST], script = {}) {
   const planner = {
     async plan(request) {
       seen.plans.push(request);
-      return plan(request);
+      const planned = await plan(request);
+      return Array.isArray(planned) ? { steps: planned, kind: 'request' } : planned;
     },
     async refill(planned, context) {
       seen.refills.push(context);
@@ -94,7 +96,7 @@ export async function scripted(tools = [TIMER, FORECAST], script = {}) {
   const agent = createAgent(settings, page, parts);
 
   async function register(tool) {
-    const { handler, preview, reply, validate, choices, defaults, ...data } = tool;
+    const { handler, undo, preview, reply, validate, choices, defaults, ...data } = tool;
     const id = registered.push(tool) - 1;
     await agent.registerTool({
       description: 'A tool.',
@@ -103,6 +105,7 @@ export async function scripted(tools = [TIMER, FORECAST], script = {}) {
       choices: choices && Object.keys(choices),
       defaults: defaults && Object.keys(defaults),
       hasPreview: Boolean(preview),
+      hasUndo: Boolean(undo),
       hasReply: Boolean(reply),
       hasValidator: Boolean(validate),
     });

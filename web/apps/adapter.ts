@@ -63,6 +63,8 @@ export interface Adapter {
   validate(action: Action): Promise<boolean>;
   /** Validates, applies and observes again. */
   execute(action: Action): Promise<Observation>;
+  /** Like `execute`, with a function that takes the action back. That throws if anything has been edited since. */
+  executeReversibly?(action: Action): Promise<{ after: Observation; reverse(): Promise<Observation> }>;
   /** An independent copy. Services refuse. */
   clone(): Promise<Adapter>;
   /** Values for `{{name}}` in a task's actions. Never secrets. */

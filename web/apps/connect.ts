@@ -16,7 +16,7 @@ export interface ConnectOptions extends Abortable {
   onChange?(observation: Observation): void;
 }
 
-type Connectable = Pick<Adapter, 'application' | 'observe' | 'execute'>;
+type Connectable = Pick<Adapter, 'application' | 'observe' | 'execute' | 'executeReversibly'>;
 
 const SHOWN_ELEMENTS = 40;
 const SHOWN_CHARACTERS = 200;
@@ -71,8 +71,16 @@ function toTool(adapter: Connectable, operation: Operation, { onChange }: Connec
   const { title, description, examples, defaults, effect = 'state_changing' } = operation;
   const choices: Tool['choices'] = {};
   for (const [key, list] of Object.entries(operation.choices ?? {})) choices[key] = ({ query }) => list(query);
+  const reversals = new WeakMap<object, () => Promise<Observation>>();
+  async function undo(result: unknown): Promise<void> {
+    const reverse = reversals.get(result as object);
+    if (!reverse) throw new Error(`${name} has been opened again since, so nothing was undone.`);
+    const now = await reverse();
+    onChange?.(now);
+  }
   return {
     name: `${id}_${operation.name}`,
+    undo: adapter.executeReversibly && effect === 'state_changing' ? undo : undefined,
     title,
     description,
     parameters: { ...operation.parameters, additionalProperties: false },
@@ -95,12 +103,15 @@ function toTool(adapter: Connectable, operation: Operation, { onChange }: Connec
       context?.signal?.throwIfAborted();
       // The application can still change between the last preview and this call.
       const shown = context?.proposal;
-      if (shown && (shown.summary !== summary || shown.revision !== revision)) {
+      if (shown && (!shown.summary?.endsWith(summary) || shown.revision !== revision)) {
         throw new Error(`${name} changed after the approval, so nothing was done.`);
       }
-      const after = await adapter.execute(action);
+      const reversible = await adapter.executeReversibly?.(action);
+      const after = reversible?.after ?? (await adapter.execute(action));
       onChange?.(after);
-      return { done: summary, state: clip(after.data_summary, SHOWN_CHARACTERS * 3) };
+      const result = { done: summary, state: clip(after.data_summary, SHOWN_CHARACTERS * 3) };
+      if (reversible) reversals.set(result, reversible.reverse);
+      return result;
     },
     reply(result) {
       const { done, state } = result as { done: string; state: string };

@@ -8,9 +8,10 @@ import type { AgentOptions } from './types.ts';
 /** Parts the options into the data that goes to the worker, which checks it, and the functions that stay. */
 export function splitOptions(options: AgentOptions): { settings: AgentSettings; hooks: Hooks } {
   if (!isRecord(options as unknown)) throw new SaysoError('invalid_argument', "An agent's options must be an object.");
-  const { policy: given, approveDownload, ...data } = options;
+  const { policy: given, approveDownload, fallback, ...data } = options;
   if (approveDownload !== undefined) checkHook('approveDownload', approveDownload);
-  const rest = { ...data, hasApproveDownload: approveDownload !== undefined };
+  if (fallback !== undefined) checkHook('fallback', fallback);
+  const rest = { ...data, hasApproveDownload: approveDownload !== undefined, hasFallback: fallback !== undefined };
   if (given === undefined) return { settings: plain(rest, "The agent's options"), hooks: {} };
 
   const hooks = (isRecord(given) && 'policy' in given ? given : { policy: given }) as Hooks & { policy: unknown };

@@ -1,7 +1,8 @@
 import type { AgentOutcome, AgentSettings } from '../../core/agent-protocol.ts';
 import { messageOf, SaysoError } from '../../core/errors.ts';
 import type { Hooks } from '../../core/gate/types.ts';
-import { checkRequest, LIMITS } from '../../core/limits.ts';
+import { checkRequest, DEFAULT_MAX_STEPS, LIMITS } from '../../core/limits.ts';
+import { ListSender } from '../../core/lists.ts';
 import type { Abortable, Args, Executed, Job, Json, Outcome, Plan, Proposal } from '../../core/types.ts';
 import { splitOptions } from './agent-options.ts';
 import type { Connection } from './connection.ts';
@@ -18,6 +19,8 @@ const closedError = (): SaysoError => new SaysoError('closed', 'This agent is cl
 export class PageAgent implements Agent {
   readonly hooks: Hooks;
   readonly approveDownload: AgentOptions['approveDownload'];
+  readonly fallback: AgentOptions['fallback'];
+  readonly lists = new ListSender();
   readonly lapses = new Lapses();
   history: Json;
 
@@ -30,6 +33,8 @@ export class PageAgent implements Agent {
   readonly #tools = new Map<number, PageTool>();
   /** By name: those that a new worker gets. */
   readonly #registered = new Map<string, PageTool>();
+  /** By receipt, the latest results of tools that have an `undo`, as their handlers gave them. */
+  readonly #results = new Map<string, unknown>();
   #nextTool = 0;
   /** What the present request has run, and the handler that the worker has not yet reported on. */
   #executed: Executed[] = [];
@@ -49,6 +54,7 @@ export class PageAgent implements Agent {
     this.#worker = new Attachment(runtime, (connection) => this.#setUp(connection));
     this.hooks = hooks;
     this.approveDownload = options.approveDownload;
+    this.fallback = options.fallback;
     this.history = settings.history ?? { version: 1, turns: [] };
   }
 
@@ -114,6 +120,10 @@ export class PageAgent implements Agent {
     return this.#proceed(signal, () => this.#worker.call('agent.choose', input, { signal }));
   }
 
+  async undo({ signal }: Abortable = {}): Promise<Outcome> {
+    return this.#begin(signal, () => this.#worker.call('agent.undo', { agent: this.#id }, { signal }));
+  }
+
   async plan(message: string, { tool, signal }: RequestOptions = {}): Promise<Plan> {
     checkRequest(message);
     const input = { agent: this.#id, message, tool };
@@ -153,7 +163,7 @@ export class PageAgent implements Agent {
   }
 
   /** Runs a handler and notes it, so that if the worker dies now the caller still learns what happened. */
-  async execute(id: number, args: Args, context: { signal: AbortSignal; proposal?: Proposal }): Promise<Json> {
+  async execute(id: number, args: Args, context: { signal: AbortSignal; proposal?: Proposal }, receipt?: string): Promise<Json> {
     const tool = this.tool(id);
     const { sources = {}, labels = {}, ungrounded = [] } = context.proposal ?? {};
     const call = { tool: tool.description.name, arguments: structuredClone(args), sources, labels, ungrounded };
@@ -162,13 +172,26 @@ export class PageAgent implements Agent {
     };
     note({ error: 'It was still running, so it may have happened.' });
     try {
-      const result = await tool.handle(args, context);
+      const result = await tool.handle(args, context, (given) => receipt && this.#keep(receipt, given));
       note({ result });
       return result;
     } catch (error) {
       note({ error: messageOf(error) });
       throw error;
     }
+  }
+
+  reverse(id: number, { result, args, receipt }: { result: Json; args: Args; receipt: string }, signal: AbortSignal): Promise<void> {
+    const given = this.#results.has(receipt) ? this.#results.get(receipt) : result;
+    this.#results.delete(receipt);
+    return this.tool(id).undo(given, args, signal);
+  }
+
+  #keep(receipt: string, result: unknown): void {
+    this.#results.set(receipt, result);
+    // Only the last request can be undone, and it made no more calls than this.
+    const [oldest] = this.#results.keys();
+    if (this.#results.size > (this.#settings.maxSteps ?? DEFAULT_MAX_STEPS)) this.#results.delete(oldest);
   }
 
   report(call: Executed): void {

@@ -15,11 +15,14 @@ export function serveAgents(agents: Map<number, PageAgent>): AgentService {
   const answer = async <T = Json>(value: unknown): Promise<T> => plain(await value, "The hook's answer") as T;
 
   return {
-    'tool.handler': ({ agent, tool, args, proposal }, { signal }) =>
-      find(agent).execute(tool, args, proposal ? { signal, proposal } : { signal }),
+    'tool.handler': ({ agent, tool, args, proposal, receipt }, { signal }) =>
+      find(agent).execute(tool, args, proposal ? { signal, proposal } : { signal }, receipt),
+    'tool.undo': ({ agent, tool, ...action }, { signal }) => find(agent).reverse(tool, action, signal),
     'tool.preview': ({ agent, tool, args }) => find(agent).tool(tool).preview(args),
-    'tool.choices': ({ agent, tool, parameter, query }, { signal }) =>
-      find(agent).tool(tool).choices(parameter, { query, signal }),
+    async 'tool.choices'({ agent, tool, parameter, query, known }, { signal }) {
+      const owner = find(agent);
+      return owner.lists.update(await owner.tool(tool).choices(parameter, { query, signal }), known);
+    },
     'tool.defaults': ({ agent, tool, parameter }) => find(agent).tool(tool).defaults(parameter),
     'tool.reply': ({ agent, tool, args }) => find(agent).tool(tool).reply(args),
     'tool.validate': ({ agent, tool, args }) => find(agent).tool(tool).validate(args),
@@ -31,6 +34,10 @@ export function serveAgents(agents: Map<number, PageAgent>): AgentService {
 
     'agent.download': async ({ agent, request }, { signal }) =>
       (await find(agent).approveDownload?.(request, { signal })) === true,
+    async 'agent.fallback'({ agent, message }, { signal }) {
+      const text = await find(agent).fallback?.(message, { signal });
+      return typeof text === 'string' && text !== '' ? text : undefined;
+    },
     'agent.lapsed': ({ agent, proposal, reason }) => find(agent).lapses.lapse(proposal, reason),
     'agent.executed': ({ agent, call }) => find(agent).report(call),
     'agent.history': ({ agent, history }) => {

@@ -11,12 +11,20 @@ import type { Tool } from './types.ts';
 function checkFunctions(tool: Tool): void {
   const named = (group: 'choices' | 'defaults'): [string, unknown][] =>
     Object.entries(tool[group] ?? {}).map(([name, value]) => [`${group}.${name}`, value]);
-  const optional = Object.entries({ preview: tool.preview, reply: tool.reply }).filter(([, value]) => value);
+  const optional = Object.entries({ preview: tool.preview, reply: tool.reply, undo: tool.undo }).filter(([, value]) => value);
   for (const [name, value] of [['handler', tool.handler], ...optional, ...named('choices'), ...named('defaults')]) {
     if (typeof value !== 'function') {
       throw new SaysoError('invalid_argument', `Tool "${tool.name}": ${name} must be a function.`);
     }
   }
+}
+
+const listers = new WeakMap<object, number>();
+let listerCount = 0;
+
+function numberOf(lister: object): number {
+  if (!listers.has(lister)) listers.set(lister, listerCount++);
+  return listers.get(lister) as number;
 }
 
 function describe(id: number, tool: Tool): ToolDescription {
@@ -35,10 +43,12 @@ function describe(id: number, tool: Tool): ToolDescription {
     effect: effect === undefined ? 'state_changing' : effect,
     parameters: toJsonSchema(tool.parameters, `The parameters of "${name}"`),
     choices: tool.choices && Object.keys(tool.choices),
+    listers: tool.choices && Object.values(tool.choices).map(numberOf),
     defaults: tool.defaults && Object.keys(tool.defaults),
     imported: tool.imported === true,
     hasPreview: Boolean(tool.preview),
     hasReply: Boolean(tool.reply),
+    hasUndo: Boolean(tool.undo),
     hasValidator: Boolean(standardOf(tool.parameters)),
   };
 }
@@ -59,14 +69,22 @@ export class PageTool {
     return (await parse(this.#tool.parameters, args)).problems;
   }
 
-  async handle(args: Args, context: { signal: AbortSignal; proposal?: Proposal }): Promise<Json> {
+  /** `keep` gets the result as the handler gave it. */
+  async handle(args: Args, context: { signal: AbortSignal; proposal?: Proposal }, keep?: (result: unknown) => void): Promise<Json> {
     const parsed = await this.#parse(args);
     context.signal.throwIfAborted();
     const result = await this.#tool.handler(parsed, context);
     throwIfFailed(result);
     // A handler that outlived its deadline must not speak for a later call.
     if (!context.signal.aborted) this.#lastResult = result;
+    keep?.(result);
     return resultAsJson(this.description.effect === 'state_changing' ? result : await contentOf(result));
+  }
+
+  async undo(result: unknown, args: Args, signal: AbortSignal): Promise<void> {
+    const parsed = await this.#parse(args);
+    signal.throwIfAborted();
+    throwIfFailed(await this.#tool.undo?.(result, parsed, { signal }));
   }
 
   async preview(args: Args): Promise<Preview> {
@@ -77,8 +95,10 @@ export class PageTool {
     return plain(await this.#tool.reply?.(this.#lastResult, await this.#parse(args)), 'The reply') as string;
   }
 
-  async choices(parameter: string, context: { query: string; signal: AbortSignal }): Promise<Choice[]> {
-    return plain(await this.#tool.choices?.[parameter](context), 'The choices') as Choice[];
+  async choices(parameter: string, context: { query: string; signal: AbortSignal }): Promise<unknown[]> {
+    const list = await this.#tool.choices?.[parameter](context);
+    if (!Array.isArray(list)) throw new Error('In what `choices` returned, the value must be a list.');
+    return list;
   }
 
   async defaults(parameter: string): Promise<Choice | undefined> {

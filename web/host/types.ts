@@ -68,6 +68,8 @@ export interface AgentOptions {
   now?: string;
   /** Replaces the sentences that the agent says, by key. */
   strings?: Record<string, string>;
+  /** Gets a message that no tool fits. Text that it returns is the answer. */
+  fallback?(message: string, context: { signal: AbortSignal }): Awaitable<unknown>;
   /** Asked before this agent downloads the writer or the embedder. Unless it gives `true`, the agent does without. */
   approveDownload?(request: DownloadRequest, context: { signal: AbortSignal }): Awaitable<boolean>;
 }
@@ -101,6 +103,8 @@ export interface Tool<A = Args, R = unknown> {
   preview?(args: A): Awaitable<Preview>;
   /** The sentence to show for a result. */
   reply?(result: R, args: A): string;
+  /** Reverses one call, given what its handler returned. It serves "undo that", and corrections such as "no, Friday". */
+  undo?(result: R, args: A, context: { signal: AbortSignal }): unknown;
   /** Default 30,000. */
   timeoutMs?: number;
   /** Someone else's tool. It never replaces another, and no decision about it holds for another. */
@@ -126,6 +130,8 @@ export interface Agent {
   amend(proposal: Proposal, args: Args, options?: Abortable): Promise<Outcome>;
   /** Answers the pending question with one of its options. */
   choose(value: Json, options?: Abortable): Promise<Outcome>;
+  /** Reverses the last request that changed anything, at once and only once. Call it when the person asks. */
+  undo(options?: Abortable): Promise<Outcome>;
   /** What `run` would call. Runs no handler and changes nothing. */
   plan(message: string, options?: RequestOptions): Promise<Plan>;
   /** Loads the reader and reads the registered tools. With `model`, loads the writer too. Never asks `approveDownload`. */

@@ -8,7 +8,7 @@ import type {
 import { SaysoError } from '../../core/errors.ts';
 import { sameJson } from '../../core/json.ts';
 import { checkLimit, checkRequest, LIMITS } from '../../core/limits.ts';
-import { checkTool, nameTaken } from '../../core/tools.ts';
+import { checkTool, nameTaken, UNDO } from '../../core/tools.ts';
 import type { Abortable, Args, Job, Json, Plan, Proposal } from '../../core/types.ts';
 import type { Forgotten } from '../memory/types.ts';
 import { isMissing } from '../planner/types.ts';
@@ -44,6 +44,8 @@ export class Agent implements AgentApi {
   readonly #anticipation: Anticipation;
   readonly #lifetime = new AbortController();
   #history: History;
+  /** The last request that came with alternatives. */
+  #offered?: Pick<Request, 'message' | 'alternatives'>;
   /** The request that `#work` is taking forward. */
   #conducted?: Request;
   /** The work in progress. `deciding` is the proposal that it is about. */
@@ -87,6 +89,7 @@ export class Agent implements AgentApi {
     return this.#conduct(request, signal, async (loop) => {
       this.#desk.lapse('a new request began');
       await this.#anticipation.giveWayTo(message);
+      await this.#learnFromPick(message, tool);
       return loop.start(tool);
     });
   }
@@ -109,6 +112,14 @@ export class Agent implements AgentApi {
       await checkArguments(tool, call.arguments, signal);
       this.#desk.lapse('a new request began');
       return loop.resume();
+    });
+  }
+
+  async undo({ signal }: Abortable = {}): Promise<AgentOutcome> {
+    this.#checkFree();
+    return this.#conduct(newRequest(this.#session, this.#history, ''), signal, (loop) => {
+      this.#desk.lapse('a new request began');
+      return loop.undo();
     });
   }
 
@@ -172,12 +183,20 @@ export class Agent implements AgentApi {
   async reset(): Promise<void> {
     this.#checkOpen();
     this.#halt('the agent was reset', new DOMException('The agent was reset.', 'AbortError'));
+    this.#dropRecent();
     this.#setHistory(EMPTY_HISTORY);
   }
 
   async close(): Promise<void> {
     this.#lifetime.abort(closedError());
     this.#halt('the agent was closed', closedError());
+  }
+
+  /** What the agent holds of the conversation besides its history. */
+  #dropRecent(): void {
+    this.#session.ledger.clear();
+    this.#session.earlier = [];
+    this.#offered = undefined;
   }
 
   #halt(cause: string, reason: Error): void {
@@ -209,7 +228,9 @@ export class Agent implements AgentApi {
     this.#checkFree();
     checkRequest(message);
     if (tool !== undefined) this.#toolNamed(tool);
-    return newRequest(this.#session, this.#history, message);
+    const request = newRequest(this.#session, this.#history, message);
+    const waiting = this.#desk.pending;
+    return waiting?.request.message ? { ...request, displaced: { steps: [...waiting.request.steps], tool: waiting.tool } } : request;
   }
 
   #toolNamed(name: string): Tool {
@@ -227,12 +248,13 @@ export class Agent implements AgentApi {
 
   #lapseIfToolChanged(cause: string): void {
     const tool = this.#desk.pending?.tool;
-    if (tool && !tool.hasTermsOf(this.#session.tools.get(tool.name))) this.#desk.lapse(cause);
+    if (tool && tool.name !== UNDO && !tool.hasTermsOf(this.#session.tools.get(tool.name))) this.#desk.lapse(cause);
   }
 
   #forget(forgotten: Forgotten): void {
     for (const request of new Set([this.#conducted, this.#desk.pending?.request])) request?.forgotten.push(forgotten);
     this.#lapseIfForgotten();
+    this.#dropRecent();
     this.#setHistory(withoutForgotten(this.#history, forgotten));
   }
 
@@ -242,7 +264,13 @@ export class Agent implements AgentApi {
   }
 
   async #learnFrom({ request, tool }: Waiting): Promise<void> {
-    await this.#session.memory?.learn(tool, wordsOf(request.steps[0]));
+    if (tool.name !== UNDO) await this.#session.memory?.learn(tool, wordsOf(request.steps[0]));
+  }
+
+  /** Picking an alternative says what the words meant. */
+  async #learnFromPick(message: string, name?: string): Promise<void> {
+    const isPick = this.#offered?.message === message && this.#offered.alternatives.some(({ tool }) => tool === name);
+    if (isPick && name) await this.#session.memory?.learn(this.#toolNamed(name), message);
   }
 
   /** Starts `work` before it returns. */
@@ -303,10 +331,14 @@ export class Agent implements AgentApi {
       };
       this.#setHistory(request.forgotten.reduce(withoutForgotten, longer));
     }
+    const alternatives = calls.some(({ tool }) => request.tools.get(tool)?.definition.effect === 'state_changing') ? [] : request.alternatives;
+    this.#offered = { message, alternatives };
     const used = memories.filter((memory) => !request.forgotten.some((gone) => isAmong(gone, memory)));
     return structuredClone({
       ...pause,
       calls,
+      ...(alternatives.length > 0 && { alternatives }),
+      ...(this.#session.ledger.canUndo(request) && { undoable: true as const }),
       ...(report && { gate: report }),
       ...(used.length > 0 && { memories: used }),
     });

@@ -40,6 +40,6 @@ export class Anticipation {
     const tools = toolsOffered(this.#session, request);
     if (tools.length === 0 || !(await this.#session.models.isReaderStored())) return;
     const context = await planContext(this.#session, tools, signal, true);
-    await this.#session.planner.anticipate(planRequest(request, context));
+    await this.#session.planner.anticipate(planRequest(this.#session, request, context));
   }
 }

@@ -1,8 +1,8 @@
 // Arguments that arrive whole, from an edit or from outside, rather than from the planner.
 import { SaysoError } from '../../core/errors.ts';
-import { atPointer, fromPointer, isRecord, sameJson, toPointer } from '../../core/json.ts';
+import { atPointer, canonicalJson, fromPointer, isRecord, toPointer } from '../../core/json.ts';
 import { describeProblems, validate } from '../../core/schema/index.ts';
-import type { Args, Call } from '../../core/types.ts';
+import type { Args, Call, Choice, Json } from '../../core/types.ts';
 import type { Tool } from './tools.ts';
 
 /** As JSON, so that what is checked is exactly what a proposal shows. */
@@ -25,6 +25,12 @@ export async function checkArguments(tool: Tool, args: Args, signal: AbortSignal
   }
 }
 
+function grouped(choices: Choice[]): Map<string, Choice[]> {
+  const groups = new Map<string, Choice[]>();
+  for (const choice of choices) groups.set(canonicalJson(choice.value), [...(groups.get(canonicalJson(choice.value)) ?? []), choice]);
+  return groups;
+}
+
 /**
  * The call with its chosen things labelled as the page lists them now. A value such as a position may have come to
  * name another thing, which the person's words did not choose. `hasMoved` says that the thing shown has another value.
@@ -36,14 +42,16 @@ export async function relabelled(
 ): Promise<{ call: Call; hasMoved: boolean }> {
   const call = structuredClone(shown);
   let hasMoved = false;
+  const lists = new Map<string, Map<string, Choice[]>>();
   for (const [pointer, label] of Object.entries(shown.labels)) {
     const [name] = fromPointer(pointer);
     if (!tool.definition.choices?.includes(name)) continue;
-    const choices = await tool.choices(name, '', signal).catch(() => []);
-    const now = choices.filter(({ value }) => sameJson(value, atPointer(call.arguments, pointer)));
+    const byValue = lists.get(name) ?? grouped(await tool.choices(name, '', signal).catch(() => []));
+    lists.set(name, byValue);
+    const now = byValue.get(canonicalJson(atPointer(call.arguments, pointer))) ?? [];
     if (now.length === 0 || now.some((choice) => choice.label === label)) continue;
     // A label alone may change, as a countdown's does.
-    hasMoved ||= choices.some((choice) => choice.label === label);
+    hasMoved ||= [...byValue.values()].flat().some((choice) => choice.label === label);
     call.labels[pointer] = now[0].label;
     call.sources[pointer] = { from: 'page' };
   }
@@ -54,10 +62,15 @@ export async function relabelled(
 export async function labelChoices(call: Call, tool: Tool, signal: AbortSignal): Promise<void> {
   for (const name of tool.definition.choices ?? []) {
     const pointer = toPointer([name]);
-    if (call.sources[pointer]?.from !== 'person') continue;
     const value = call.arguments[name];
-    const choices = await tool.choices(name, String(value), signal).catch(() => []);
-    const label = choices.find((choice) => sameJson(choice.value, value))?.label;
-    if (label !== undefined) call.labels[pointer] = label;
+    if (value === undefined || pointer in call.labels) continue;
+    const search = async (query: string): Promise<Map<string, Choice[]>> => grouped(await tool.choices(name, query, signal).catch(() => []));
+    const listed = await search('');
+    const labelOf = async (one: Json): Promise<string | undefined> =>
+      (listed.get(canonicalJson(one)) ?? (typeof one === 'object' ? [] : (await search(`${one}`)).get(canonicalJson(one))))?.[0]?.label;
+    const items = Array.isArray(value) ? await Promise.all(value.map(labelOf)) : [];
+    for (const [i, label] of items.entries()) if (label !== undefined) call.labels[`${pointer}/${i}`] = label;
+    const whole = items.length > 0 && !items.includes(undefined) ? items.join(', ') : await labelOf(value);
+    if (whole !== undefined) call.labels[pointer] = whole;
   }
 }

@@ -54,7 +54,7 @@ const STEP = record(
     ),
     words: record({ message: TEXT, start: { type: 'integer' }, end: { type: 'integer' } }),
   },
-  { sharesWords: { type: 'boolean' }, when: TEXT },
+  { sharesWords: { type: 'boolean' }, when: TEXT, receipt: TEXT, replaces: TEXT },
 );
 const TURN = record(
   { message: TEXT, results: { type: 'array', items: record({ tool: TEXT, result: true }) } },

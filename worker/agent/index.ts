@@ -8,6 +8,7 @@ import { type Memory, Recollection } from './memory.ts';
 import { connectPolicy } from './policy.ts';
 import type { Session } from './request.ts';
 import { readSettings } from './settings.ts';
+import { Ledger } from './undo.ts';
 
 export interface AgentParts {
   planner: Planner;
@@ -21,12 +22,16 @@ export function createAgent(options: AgentSettings, page: AgentCallbacks, parts:
   const { planner, models, memory: open } = parts;
   if (options.memory && !open) throw new SaysoError('storage', 'Memory needs IndexedDB, which this host lacks.');
   const memory = options.memory && open ? new Recollection(async () => open(), models, settings.phrases) : undefined;
+  const tools = new Map(memory?.tools.map((tool) => [tool.name, tool]));
   const session: Session = {
     ...settings,
     planner,
     models,
     memory,
-    tools: new Map(memory?.tools.map((tool) => [tool.name, tool])),
+    tools,
+    ledger: new Ledger(tools, settings),
+    earlier: [],
+    fallback: options.hasFallback ? (message, signal) => page.fallback(message, { signal }) : undefined,
     gate: options.policy && connectPolicy(options.policy, page),
     onExecuted: (call: Executed): void => page.onExecuted(call),
   };

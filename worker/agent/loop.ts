@@ -1,28 +1,26 @@
 import type { Preview, Shown } from '../../core/agent-protocol.ts';
+import { DEFAULT_TIMEOUT_MS } from '../../core/limits.ts';
 import { messageOf } from '../../core/errors.ts';
 import { checkCall, gateAnswer, type Turn } from '../../core/gate/agent.ts';
+import { UNDO } from '../../core/tools.ts';
 import type { Call, Executed, Json, Missing, Proposal } from '../../core/types.ts';
-import { isMissing, type Step } from '../planner/types.ts';
+import { isMissing, type Planned, type Step } from '../planner/types.ts';
+import { shorten } from '../shorten.ts';
 import { relabelled } from './arguments.ts';
 import { without } from './grounding.ts';
-import { DISMISSAL, FORGET } from './memory.ts';
+import { FORGET } from './memory.ts';
 import { check, planSteps, refreshed } from './planning.ts';
 import { generatorFor } from './policy.ts';
 import { makeProposal, stillShows } from './proposals.ts';
 import { questionFor } from './questions.ts';
 import { replyTo } from './replies.ts';
-import { type Pause, type Request, type Session, toolFor, wordsOf } from './request.ts';
-import { uncapitalise } from './strings.ts';
+import { type Pause, type Request, type Session, stop, toolFor, wordsOf } from './request.ts';
+import { miss, smallTalk, wasWaiting } from './small-talk.ts';
 import { type Tool, ToolFailure } from './tools.ts';
-import { Timeout } from './waiting.ts';
+import type { Action } from './undo.ts';
+import { Timeout, withDeadline } from './waiting.ts';
 
-const TOOLS_NAMED = 6;
-
-type StopCode = Extract<Pause, { kind: 'stopped' }>['code'];
-
-function stop(code: StopCode, reason: string): Pause {
-  return { kind: 'stopped', code, reason };
-}
+const [STEPS_RECALLED, RESULT_CHARACTERS] = [5, 4_000];
 
 function isRefusal(preview: Preview | undefined): preview is { refuse: string } {
   return preview !== undefined && 'refuse' in preview && preview.refuse !== undefined;
@@ -42,9 +40,24 @@ export class Loop {
 
   start(only?: string): Promise<Pause> {
     return this.#settle(async () => {
-      this.#request.steps = await planSteps(this.#session, this.#request, this.#signal, only);
-      return this.#request.steps.length > 0 ? this.#advance() : this.#withoutTool();
+      const [session, request] = [this.#session, this.#request];
+      const { steps, kind, alternatives = [] } = await planSteps(session, request, this.#signal, only);
+      request.steps = steps;
+      request.alternatives = alternatives.map(({ tool, arguments: args, labels }) => {
+        return { tool, title: request.tools.get(tool)?.title ?? tool, arguments: args, labels };
+      });
+      if (only !== undefined || (kind !== 'undo' && steps.length > 0)) return this.#advance();
+      // A page may have an undo tool of its own, which then serves.
+      const isOurs = kind === 'undo' && !wasWaiting(request) && (steps.length === 0 || session.ledger.reversible.length > 0);
+      if (isOurs) request.steps = steps.filter(({ words }) => words.start > 0);
+      if (isOurs) return this.#queueUndo(session.ledger.reversible) ?? this.#advance();
+      return steps.length > 0 ? this.#advance() : this.#withoutTool(kind);
     });
+  }
+
+  /** The person has asked in a way that needs no reading, so there is nothing to approve. */
+  undo(): Promise<Pause> {
+    return this.#settle(() => this.#reverse(this.#session.ledger.reversible));
   }
 
   /** Carries on with steps that are planned already. */
@@ -103,7 +116,7 @@ export class Loop {
   /** The policy sees a call before the page or the person does, so no approval can override it. */
   async #screen(call: Call, tool: Tool): Promise<Pause | undefined> {
     const { gate } = this.#session;
-    if (!gate) return undefined;
+    if (!gate || tool.name === UNDO) return undefined;
     const { steps } = this.#request;
     const { originalName, parameters } = tool.definition;
     const verdict = await checkCall(
@@ -123,32 +136,83 @@ export class Loop {
     return { kind: 'question', text: verdict.text, missing };
   }
 
-  async #propose(call: Call, tool: Tool): Promise<Pause> {
+  async #propose(call: Call, tool: Tool, notice?: string): Promise<Pause> {
+    const preview = await this.#preview(call, tool);
+    return isRefusal(preview) ? stop('blocked', preview.refuse) : this.#offer(call, tool, preview, notice);
+  }
+
+  /** The action that the current step corrects, if it can be reversed. */
+  get #corrected(): Action[] {
+    return this.#session.ledger.reversible.filter(({ receipt }) => receipt === this.#request.steps[0].replaces);
+  }
+
+  /** The tool's preview. That of a correction opens with what becomes of the first action. */
+  async #preview(call: Call, tool: Tool): Promise<Preview | undefined> {
+    const { ledger, phrases } = this.#session;
     const preview = await tool.preview(call.arguments, this.#signal);
-    return isRefusal(preview) ? stop('blocked', preview.refuse) : this.#offer(call, tool, preview);
+    const [{ replaces }] = this.#request.steps;
+    const actions = this.#corrected;
+    const stays = replaces && !ledger.wasReversed(replaces) && tool.definition.effect !== 'read_only';
+    if (actions.length === 0 && (!stays || isRefusal(preview))) return preview;
+    const opening = actions.length > 0 ? phrases.say('replacesEarlier', { actions: ledger.describe(actions) }) : phrases.say('earlierStays', { tool: tool.title });
+    // The tool may refuse only because of the action that is about to be reversed.
+    return preview && !isRefusal(preview) ? { ...preview, summary: `${opening} ${preview.summary}` } : { summary: opening };
+  }
+
+  #queueUndo(actions: Action[]): Pause | undefined {
+    const { ledger, phrases } = this.#session;
+    const { message, steps, tools } = this.#request;
+    if (actions.length === 0) {
+      const titles = phrases.list('cannotUndo', ledger.lasting);
+      return stop('blocked', phrases.say(titles ? 'cannotUndo' : 'nothingToUndo', { tools: titles }));
+    }
+    tools.set(UNDO, ledger.toolFor(actions));
+    const call = { tool: UNDO, arguments: {}, sources: {}, labels: {}, ungrounded: [] };
+    steps.unshift({ call, words: { message, start: 0, end: message.length } });
+    return undefined;
+  }
+
+  async #reverse(actions: Action[]): Promise<Pause | undefined> {
+    return this.#queueUndo(actions) ?? this.#execute(this.#request.steps[0].call);
+  }
+
+  /** Reverses the first action, and runs the correction if it still does what was shown. */
+  async #correct(proposal: Proposal, tool: Tool): Promise<Pause | undefined> {
+    const { ledger, phrases } = this.#session;
+    const opening = phrases.say('replacesEarlier', { actions: ledger.describe(this.#corrected) });
+    const failure = await this.#reverse(this.#corrected);
+    if (failure) return failure;
+    const summary = proposal.summary?.slice(opening.length + 1) || undefined;
+    // The reversal itself makes a new revision.
+    const now = await tool.preview(proposal.arguments, this.#signal);
+    const revision = isRefusal(now) ? undefined : now?.revision;
+    return this.#executeAsShown({ ...proposal, revision }, { summary, confirmLabel: proposal.confirmLabel, revision });
   }
 
   /** The page may have changed while the person decided, and an approval covers only what was shown. */
-  async #executeAsShown(proposal: Proposal): Promise<Pause | undefined> {
+  async #executeAsShown(proposal: Proposal, shown: Partial<Shown> = proposal): Promise<Pause | undefined> {
     const [session, request, signal] = [this.#session, this.#request, this.#signal];
     const [step] = request.steps;
     const tool = toolFor(session, request, step);
     if (!tool) return this.#toolGone();
     const approved = without(proposal, []);
     const { call, hasMoved } = await relabelled(approved, tool, signal);
-    const preview = await tool.preview(call.arguments, signal);
-    if (toolFor(session, request, step) !== tool) return this.#executeAsShown(proposal);
+    const preview = await this.#preview(call, tool);
+    if (toolFor(session, request, step) !== tool) return this.#executeAsShown(proposal, shown);
     if (isRefusal(preview)) return stop('blocked', preview.refuse);
-    if (!hasMoved && stillShows(proposal, preview)) return this.#execute(approved, proposal);
+    if (!hasMoved && stillShows(shown, preview))
+      return this.#corrected.length > 0 ? this.#correct(proposal, tool) : this.#execute(approved, proposal);
     request.steps[0] = { ...step, call };
     return this.#offer(call, tool, preview, session.phrases.say('changed'));
   }
 
   async #offer(call: Call, tool: Tool, preview?: Shown, notice?: string): Promise<Pause> {
-    const proposal = await makeProposal(tool, call, preview, notice);
+    const reversed = tool.name === UNDO ? this.#session.ledger.reversible : this.#corrected;
+    const undoes = reversed.length > 0 ? reversed.map((action) => action.call) : undefined;
+    const proposal = await makeProposal(tool, call, preview, { notice, undoes, said: this.#request.message || undefined });
     const [step] = this.#request.steps;
     if (!toolFor(this.#session, this.#request, step)) return this.#toolGone();
-    this.#request.previous = step;
+    if (tool.name !== UNDO) this.#request.previous = step;
     return { kind: 'action_proposal', proposal };
   }
 
@@ -160,13 +224,17 @@ export class Loop {
     const tool = toolFor(session, request, step);
     if (!tool) return this.#toolGone();
     request.steps.shift();
-    request.previous = step;
+    const { effect, hasUndo } = tool.definition;
+    const receipt = crypto.randomUUID();
+    const isAction = tool.name !== UNDO && (effect === 'state_changing' || hasUndo);
+    if (isAction) session.ledger.begin(request);
+    if (tool.name !== UNDO) request.previous = { ...step, replaces: undefined };
 
     let result: Json;
     try {
-      result = await tool.run(call.arguments, signal, structuredClone(proposal));
+      result = await tool.run(call.arguments, signal, structuredClone(proposal), hasUndo ? receipt : undefined);
     } catch (error) {
-      const timeout = tool.definition.effect === 'read_only' ? 'timedOut' : 'mayHaveHappened';
+      const timeout = effect === 'read_only' ? 'timedOut' : 'mayHaveHappened';
       const values = { tool: tool.title, error: messageOf(error) };
       const reason = session.phrases.say(error instanceof Timeout ? timeout : 'failed', values);
       this.#record({ ...call, error: error instanceof Timeout ? reason : values.error });
@@ -174,6 +242,12 @@ export class Loop {
       return stop('tool_failed', reason);
     }
     this.#record({ ...call, result });
+    if (isAction) session.ledger.record(request, { tool, call: without(call, []), result, receipt });
+    if (request.previous && tool.name !== UNDO) {
+      request.previous.receipt = receipt;
+      const ran = { ...request.previous, result: shorten(result, RESULT_CHARACTERS) };
+      if (request.message !== '' && tool.definition.id >= 0) session.earlier = [...session.earlier, ran].slice(-STEPS_RECALLED);
+    }
     // Asked now, before a later step changes the page. If it fails, the call has still happened.
     const reply = await tool.reply(result, call.arguments, signal).catch(() => void signal.throwIfAborted());
     request.done.push({ tool, call: { ...call, result }, words: wordsOf(step), reply });
@@ -193,12 +267,19 @@ export class Loop {
     return stop('blocked', this.#session.phrases.say('toolGone', { tool: tools.get(name)?.title ?? name }));
   }
 
-  async #withoutTool(): Promise<Pause> {
-    const { memory, phrases, tools } = this.#session;
-    const { message, history } = this.#request;
-    // A turn without a reply ended at a proposal.
-    const wasWaiting = history.pending || history.turns.slice(-1).some(({ reply }) => reply === undefined);
-    if (wasWaiting && DISMISSAL.test(message)) return stop('denied', phrases.say('dropped'));
+  async #withoutTool(kind: Planned['kind']): Promise<Pause | undefined> {
+    const { memory, phrases, fallback } = this.#session;
+    const { message, displaced } = this.#request;
+    // Words never approve. They may come from anywhere, so the proposal is only made again.
+    if (kind === 'yes' && displaced) {
+      const { steps, tool } = displaced;
+      const [{ call }] = steps;
+      this.#request.steps = steps;
+      this.#request.tools.set(tool.name, tool);
+      return (await this.#screen(call, tool)) ?? this.#propose(call, tool, phrases.say('useButton'));
+    }
+    const chat = smallTalk(this.#session, this.#request, kind);
+    if (chat) return chat;
     const recalled = await memory?.answer(message, this.#session, this.#signal);
     if (recalled) {
       const pause = await this.#release(
@@ -209,13 +290,14 @@ export class Loop {
       if (pause.text === recalled.text) this.#request.memories = recalled.memories;
       return pause;
     }
-    const builtInLast = [...tools.values()].sort((a, b) => Number(a.definition.id < 0) - Number(b.definition.id < 0));
-    const titles = builtInLast.slice(0, TOOLS_NAMED).map(({ title }) => uncapitalise(title));
-    if (tools.size > TOOLS_NAMED) titles.push(phrases.say('more', { count: tools.size - TOOLS_NAMED }));
-    return stop(
-      'no_tool',
-      phrases.say(tools.size > 0 ? 'noTool' : 'noTools', { tools: phrases.list('noTool', titles) }),
-    );
+    if (!fallback) return miss(this.#session, this.#request);
+    try {
+      const text = await withDeadline((signal) => fallback(message, signal), DEFAULT_TIMEOUT_MS, this.#signal);
+      return text === undefined ? miss(this.#session, this.#request) : this.#release(text);
+    } catch (error) {
+      this.#signal.throwIfAborted();
+      return stop('tool_failed', phrases.say('failed', { tool: phrases.say('fallbackTitle'), error: messageOf(error) }));
+    }
   }
 
   /** Adds what there is to say about the calls that ran. That waits for the end, so that proposals come sooner. */

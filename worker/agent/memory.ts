@@ -20,10 +20,6 @@ export type Memory = Pick<
 
 export const FORGET = 'memory.forget';
 
-/** A whole message that drops the subject. */
-export const DISMISSAL =
-  /^\W*(?:no\W*|oh\W*)?(?:never ?mind|forget (?:it|that|about it)|cancel(?: that| it)?|stop|no|nope|nothing|no thanks?|thanks|thank you|i (?:don'?t|do not) know)\W*$/i;
-
 const MEMORIES_USED = 3;
 const EXAMPLES_PER_TOOL = 20;
 const EXAMPLE_CHARACTERS = 300;
@@ -55,9 +51,9 @@ export class Recollection {
     this.tools = [this.#rememberTool(phrases), this.#forgetTool(phrases)];
   }
 
-  /** The tools that may be chosen for a message. "Forget it" is not about a memory. */
+  /** The tools that may be chosen for a message. */
   offered(tools: Tool[], message: string): Tool[] {
-    return ASKS.test(message) || DISMISSAL.test(message) ? tools.filter((tool) => !this.tools.includes(tool)) : tools;
+    return ASKS.test(message) ? tools.filter((tool) => !this.tools.includes(tool)) : tools;
   }
 
   /** The wordings that the person has approved, by tool. */

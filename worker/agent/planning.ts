@@ -2,8 +2,8 @@
 import { SaysoError } from '../../core/errors.ts';
 import { atPointer, fromPointer } from '../../core/json.ts';
 import { describeProblems, type Problem, validate } from '../../core/schema/index.ts';
-import type { Call, Missing, Plan, UsedMemory } from '../../core/types.ts';
-import { type Hint, isMissing, type PlanContext, type PlanRequest, type Step } from '../planner/types.ts';
+import type { Call, Choice, Missing, Plan, UsedMemory } from '../../core/types.ts';
+import { type Hint, isMissing, type PlanContext, type Planned, type PlanRequest, type Step } from '../planner/types.ts';
 import { cutText } from '../shorten.ts';
 import { REMEMBER, withFacts } from './facts.ts';
 import { ground, without } from './grounding.ts';
@@ -28,8 +28,9 @@ export async function planContext(
 ): Promise<PlanContext> {
   const learned = await session.memory?.examples();
   signal.throwIfAborted();
+  const lists = new Map<string, Promise<Choice[]>>();
   return {
-    tools: Array.from(tools, (tool) => tool.forPlanner(learned?.get(tool.name) ?? [], idle ? undefined : signal)),
+    tools: Array.from(tools, (tool) => tool.forPlanner(learned?.get(tool.name) ?? [], lists, idle ? undefined : signal)),
     clock: session.clock(),
     instructions: session.instructions,
     signal,
@@ -41,12 +42,15 @@ export function toolsOffered({ memory }: Session, { tools, message }: Request): 
   return memory?.offered(all, message) ?? all;
 }
 
-export function planRequest({ message, history }: Request, context: PlanContext, only?: string): PlanRequest {
+export function planRequest({ earlier }: Session, { message, history, displaced }: Request, context: PlanContext, only?: string): PlanRequest {
   const usable = ({ call }: Step): boolean =>
     context.tools.some(({ name }) => name === call.tool) && (only === undefined || call.tool === only);
   const { pending, previous } = structuredClone({ pending: history.pending, previous: history.previous });
+  const hasRun = previous?.receipt !== undefined && previous.receipt === earlier.at(-1)?.receipt;
   return {
     ...context,
+    earlier: previous && !hasRun && previous.call.tool !== REMEMBER ? [...earlier, previous] : earlier,
+    isProposed: displaced !== undefined,
     message,
     tool: only,
     pending: pending && usable(pending[0]) ? pending.filter(usable) : undefined,
@@ -61,15 +65,18 @@ export async function planSteps(
   request: Request,
   signal: AbortSignal,
   only?: string,
-): Promise<Step[]> {
+): Promise<Planned> {
   const tools = only === undefined ? toolsOffered(session, request) : [...request.tools.values()];
-  if (tools.length === 0) return [];
+  if (tools.length === 0) return { steps: [], kind: 'request' };
   const context = await planContext(session, tools, signal);
   const { planner, memory } = session;
   const isOffered = (name: string): boolean => tools.some((tool) => tool.name === name && (only ?? name) === name);
-  const planned = await planner.plan(planRequest(request, context, only));
-  const steps = memory && isOffered(REMEMBER) ? withFacts(request.message, planned) : planned;
-  return steps.filter(({ call }) => isOffered(call.tool));
+  const planned = await planner.plan(planRequest(session, request, context, only));
+  // "Forget it" drops the subject, and is not about a memory.
+  const isDismissal = only === undefined && ['no', 'undo', 'thanks'].includes(planned.kind);
+  const isWanted = ({ tool }: Call): boolean => isOffered(tool) && !(isDismissal && memory?.tools.some(({ name }) => name === tool));
+  const steps = memory && isOffered(REMEMBER) ? withFacts(request.message, planned.steps) : planned.steps;
+  return { ...planned, steps: steps.filter(({ call }) => isWanted(call)), alternatives: planned.alternatives?.filter(isWanted) };
 }
 
 /** The step, with the page's lists read again if an earlier step has run, and gaps filled from hints. */
@@ -100,7 +107,8 @@ export async function refreshed(
   const { call } = await session.planner.refill(structuredClone(step), {
     ...context,
     hints,
-    previous: request.previous,
+    isLater,
+    earlier: session.earlier,
   });
   if (call.tool !== tool.name)
     throw new SaysoError('runtime', `The planner changed a step from "${tool.name}" to another tool.`);
@@ -129,7 +137,7 @@ export async function check(
   const { phrases } = session;
   if (step.when) return { refusal: phrases.say('onlyNow', { tool: tool.title, when: step.when }) };
   const planned = ground(structuredClone(step.call), saidIn(request));
-  if (isMissing(planned) && planned.parameters.length > 0) return { call: withOptions(planned, tool, phrases) };
+  if (isMissing(planned) && planned.parameters.length > 0) return { call: await withOptions(planned, tool, phrases, signal) };
 
   const call = without(planned, []);
   const invalid = validate(tool.definition.parameters, call.arguments);
@@ -151,13 +159,18 @@ export async function check(
         problem: problem.message.replace(/\.$/, ''),
       });
     });
-  return { call: withOptions({ ...without(call, parameters), parameters }, tool, phrases), objection: objections[0] };
+  return { call: await withOptions({ ...without(call, parameters), parameters }, tool, phrases, signal), objection: objections[0] };
 }
 
 /** What `run` would do, as far as that is known before any call has run. */
 export async function dryRun(session: Session, request: Request, signal: AbortSignal, only?: string): Promise<Plan> {
   const plan: Plan = { calls: [] };
-  for (const [index, planned] of (await planSteps(session, request, signal, only)).entries()) {
+  const { steps, kind, isPlain } = await planSteps(session, request, signal, only);
+  if (request.displaced && steps.length === 0) {
+    if (kind === 'yes' && isPlain) plan.decision = 'approve';
+    if (kind === 'no' || kind === 'undo') plan.decision = 'deny';
+  }
+  for (const [index, planned] of steps.entries()) {
     const tool = toolFor(session, request, planned);
     if (!tool || index >= session.maxSteps) break;
     const step = index === 0 ? await refreshed(session, request, planned, tool, signal) : planned;

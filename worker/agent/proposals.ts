@@ -6,10 +6,10 @@ import { PROPOSAL_LIFETIME_MS } from '../../core/limits.ts';
 import type { Call, Proposal } from '../../core/types.ts';
 import type { Tool } from './tools.ts';
 
-const OPTIONAL_FIELDS = ['summary', 'confirmLabel', 'revision', 'notice', 'destination', 'scope'];
+const OPTIONAL_FIELDS = ['summary', 'confirmLabel', 'revision', 'notice', 'said', 'undoes', 'destination', 'scope'];
 const LAPSES_KEPT = 1_000;
 
-export async function makeProposal(tool: Tool, call: Call, preview?: Shown, notice?: string): Promise<Proposal> {
+export async function makeProposal(tool: Tool, call: Call, preview: Shown | undefined, context: Pick<Proposal, 'notice' | 'said' | 'undoes'>): Promise<Proposal> {
   const { effect, destination, scope } = tool.definition;
   const id = crypto.randomUUID();
   const signed = {
@@ -28,7 +28,7 @@ export async function makeProposal(tool: Tool, call: Call, preview?: Shown, noti
     title: tool.title,
     confirmLabel: preview?.confirmLabel,
     revision: preview?.revision,
-    notice,
+    ...context,
     schema: tool.definition.parameters,
     expiresAt: new Date(Date.now() + PROPOSAL_LIFETIME_MS).toISOString(),
   };
@@ -36,7 +36,7 @@ export async function makeProposal(tool: Tool, call: Call, preview?: Shown, noti
   return JSON.parse(JSON.stringify(proposal));
 }
 
-export function stillShows(proposal: Proposal, preview: Shown | undefined): boolean {
+export function stillShows(proposal: Partial<Shown>, preview: Shown | undefined): boolean {
   return (['summary', 'confirmLabel', 'revision'] as const).every((field) => proposal[field] === preview?.[field]);
 }
 

@@ -1,11 +1,14 @@
 import { toPointer } from '../../core/json.ts';
 import { type JsonSchema, resolveRef, validate } from '../../core/schema/index.ts';
+import { momentInWords, optionInWords } from '../../core/text/wording.ts';
 import type { Call, Choice, Missing } from '../../core/types.ts';
+import { asOptions, MOST_OPTIONS } from '../planner/types.ts';
 import { without } from './grounding.ts';
 import { capitalise, humanise, type Phrases, uncapitalise } from './strings.ts';
 import type { Tool } from './tools.ts';
 
-const MOST_OPTIONS = 8;
+/** More of the page's things than this are left to the buttons. */
+const MOST_SPOKEN = 3;
 /** Names that make no sense as the noun of a question. */
 const CRYPTIC = /^(?:.{1,2}|from|for|with|when|where|who|what|until|since|before|after)$/;
 
@@ -34,15 +37,21 @@ export function nounFor(tool: Tool, parameter: string): string {
   return isFuller ? phrase : name;
 }
 
-/** Offers a short enum or a boolean as options, unless the planner has narrowed the options already. */
-export function withOptions(missing: Missing, tool: Tool, phrases: Phrases): Missing {
-  if (missing.options?.length) return missing;
+/** Offers the page's things, a short enum or a boolean as options, unless the planner has narrowed the options already. */
+export async function withOptions(missing: Missing, tool: Tool, phrases: Phrases, signal: AbortSignal): Promise<Missing> {
+  const [name] = missing.parameters;
+  if (tool.definition.choices?.includes(name)) {
+    const options = missing.options?.length ? missing.options : asOptions(await tool.choices(name, '', signal));
+    return options.length > 0 ? { ...missing, options } : missing;
+  }
+  const worded = missing.options?.map(({ value, label }) => ({ value, label: momentInWords(label, phrases.locale) ?? label }));
+  if (worded?.length) return { ...missing, options: worded };
   const schema = schemaOf(tool, missing.parameters[0]);
   const values = schema.type === 'boolean' ? [true, false] : (schema.enum ?? []);
   if (values.length < 2 || values.length > MOST_OPTIONS) return missing;
   const options = values.map((value) => {
     if (typeof value === 'boolean') return { value, label: phrases.say(value ? 'yes' : 'no') };
-    return { value, label: typeof value === 'string' ? value.replaceAll('_', ' ') : JSON.stringify(value) };
+    return { value, label: typeof value === 'string' ? optionInWords(value) : JSON.stringify(value) };
   });
   return { ...missing, options };
 }
@@ -52,11 +61,13 @@ export function questionFor({ parameters, options = [] }: Missing, tool: Tool, p
   const nouns = parameters.map((name) => nounFor(tool, name));
   const [parameter] = nouns;
   if (type === 'boolean') return phrases.say('askYesOrNo', { parameter: capitalise(parameter) });
-  if (options.length > 0 && options.length <= MOST_OPTIONS) {
+  const isThing = tool.definition.choices?.includes(parameters[0]);
+  if (options.length > 0 && options.length <= (isThing ? MOST_SPOKEN : MOST_OPTIONS)) {
+    const key = isThing ? 'askWhichOf' : 'askOptions';
     const labels = options.map(({ label }) => `“${label}”`);
-    return phrases.say('askOptions', { parameter, options: phrases.list('askOptions', labels, 'disjunction') });
+    return phrases.say(key, { tool: tool.title, parameter, options: phrases.list(key, labels, 'disjunction') });
   }
-  if (tool.definition.choices?.includes(parameters[0])) return phrases.say('askWhich', { parameter });
+  if (isThing) return phrases.say('askWhich', { tool: tool.title, parameter });
   if (nouns.length > 1) return phrases.say('askSeveral', { parameters: phrases.list('askSeveral', nouns) });
   const counted = /^(?:number of (\w+)|(?:(?:number|num|count) )?(\w+[^su]s))$/.exec(parameter);
   if (counted && (type === 'integer' || type === 'number'))
@@ -75,7 +86,7 @@ export function chosen(missing: Missing, option: Choice, tool: Tool): Call | Mis
     ...rest,
     arguments: { ...rest.arguments, [name]: isItem ? [option.value] : option.value },
     sources: { ...rest.sources, [pointer]: { from: 'choice' } },
-    labels: { ...rest.labels, [pointer]: option.label },
+    labels: { ...rest.labels, [toPointer([name])]: option.label, [pointer]: option.label },
   };
   return parameters.length > 0 ? { ...call, parameters } : call;
 }

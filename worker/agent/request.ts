@@ -1,15 +1,17 @@
 import type { AgentOutcome } from '../../core/agent-protocol.ts';
 import type { Gate } from '../../core/gate/agent.ts';
 import type { GateReport } from '../../core/gate/types.ts';
-import type { Executed, Proposal, UsedMemory } from '../../core/types.ts';
+import { UNDO } from '../../core/tools.ts';
+import type { Alternative, Executed, Proposal, UsedMemory } from '../../core/types.ts';
 import type { Forgotten } from '../memory/types.ts';
 import type { AgentModels } from '../models/types.ts';
-import type { Planner, Step } from '../planner/types.ts';
+import type { Earlier, Planner, Step } from '../planner/types.ts';
 import type { History } from './history.ts';
 import type { Recollection } from './memory.ts';
 import type { Done } from './replies.ts';
 import type { Settings } from './settings.ts';
 import type { Tool } from './tools.ts';
+import type { Ledger } from './undo.ts';
 
 /** What all of an agent's requests work with. */
 export interface Session extends Settings {
@@ -19,6 +21,10 @@ export interface Session extends Settings {
   tools: Map<string, Tool>;
   gate?: Gate;
   memory?: Recollection;
+  ledger: Ledger;
+  /** The last few steps that ran, for "it" and "them". */
+  earlier: Earlier[];
+  fallback?(message: string, signal: AbortSignal): Promise<string | undefined>;
   onExecuted(call: Executed): void;
 }
 
@@ -34,6 +40,9 @@ export interface Request {
   steps: Step[];
   /** The last step that ran or was proposed. */
   previous?: Step;
+  /** What was behind the proposal that this request makes lapse. */
+  displaced?: { steps: Step[]; tool: Tool };
+  alternatives: Alternative[];
   calls: Executed[];
   done: Done[];
   memories: UsedMemory[];
@@ -46,6 +55,10 @@ type Bare<T> = T extends unknown ? Omit<T, 'calls'> : never;
 /** Where the loop came to rest: an outcome, without what the request has gathered. */
 export type Pause = Bare<AgentOutcome>;
 
+export function stop(code: Extract<Pause, { kind: 'stopped' }>['code'], reason: string): Pause {
+  return { kind: 'stopped', code, reason };
+}
+
 export type Waiting = { proposal: Proposal; request: Request; tool: Tool };
 
 export function newRequest(session: Session, history: History, message: string): Request {
@@ -54,6 +67,7 @@ export function newRequest(session: Session, history: History, message: string):
     history,
     tools: new Map(session.tools),
     steps: [],
+    alternatives: [],
     calls: [],
     done: [],
     memories: [],
@@ -72,6 +86,7 @@ export function saidIn(request: Request): string[] {
 
 /** The tool that a step was planned for, as it is registered now. */
 export function toolFor(session: Session, request: Request, step: Step): Tool | undefined {
+  if (step.call.tool === UNDO) return request.tools.get(UNDO);
   const current = session.tools.get(step.call.tool);
   return request.tools.get(step.call.tool)?.hasTermsOf(current) ? current : undefined;
 }

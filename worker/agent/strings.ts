@@ -11,7 +11,8 @@ export const STRINGS = {
   askCount: 'How many {parameter}?',
   askYesOrNo: '{parameter}: yes or no?',
   askSeveral: 'Please tell me the {parameters}.',
-  askWhich: 'Which one do you mean?',
+  askWhich: 'Which one do you mean, for “{tool}”?',
+  askWhichOf: 'For “{tool}”, do you mean {options}?',
   askOptions: 'Do you mean {options}?',
   problem: 'The {parameter} {problem}.',
   refinement: '{parameter}: {problem}.',
@@ -29,6 +30,23 @@ export const STRINGS = {
   mayHaveHappened: '“{tool}” did not answer in time. The action may have happened, so check before trying again.',
   stepLimit: 'I stopped after step {count}, which is my limit for one request. Ask again for the rest.',
 
+  greeting: 'Hello! Tell me what you need, or ask what I can do.',
+  thanks: 'You’re welcome.',
+  nothingOpen: 'All right. Tell me if you need anything.',
+  help: 'Here is what I can do:',
+  helpExample: '{tool}: “{example}”',
+  helpDescription: '{tool}: {description}',
+  useButton: 'To go ahead, approve it here.',
+  fallbackTitle: 'Search',
+
+  undoTitle: 'Undo',
+  willUndo: 'This reverses {actions}.',
+  undone: 'Undone: {actions}.',
+  nothingToUndo: 'There is nothing to undo.',
+  cannotUndo: 'I can’t undo {tools}.',
+  replacesEarlier: 'This first reverses {actions}.',
+  earlierStays: 'The first “{tool}” has already happened, and it stays. This runs as well.',
+
   rememberTitle: 'Remember',
   forgetTitle: 'Forget',
   memoryScope: 'The assistant’s memory on this device',
@@ -44,11 +62,11 @@ export type StringKey = keyof typeof STRINGS;
 
 export class Phrases {
   readonly #strings: Record<string, string>;
-  readonly #locale: string;
+  readonly locale: string;
 
   constructor(replacements: Record<string, string>, locale: string) {
     this.#strings = { ...STRINGS, ...replacements };
-    this.#locale = locale;
+    this.locale = locale;
   }
 
   say(key: StringKey, values: Record<string, string | number> = {}): string {
@@ -59,7 +77,7 @@ export class Phrases {
 
   /** Joins in the language of the sentence `key`, which is English until it is replaced. */
   list(key: StringKey, items: string[], type: 'conjunction' | 'disjunction' = 'conjunction'): string {
-    return new Intl.ListFormat(this.#strings[key] === STRINGS[key] ? 'en-GB' : this.#locale, { type }).format(items);
+    return new Intl.ListFormat(this.#strings[key] === STRINGS[key] ? 'en-GB' : this.locale, { type }).format(items);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { AgentCallbacks, Preview, ToolDescription } from '../../core/agent-protocol.ts';
 import { messageOf, SaysoError } from '../../core/errors.ts';
-import { sameJson } from '../../core/json.ts';
+import { isRecord, sameJson } from '../../core/json.ts';
 import { DEFAULT_TIMEOUT_MS } from '../../core/limits.ts';
 import { describeProblems, type JsonSchema, type Problem, validate } from '../../core/schema/index.ts';
 import type { Args, Choice, Json, Proposal } from '../../core/types.ts';
@@ -10,12 +10,18 @@ import { withDeadline } from './waiting.ts';
 
 /** The page's functions, or those of a built-in tool. */
 export type ToolFunctions = Pick<AgentCallbacks, 'handler'> &
-  Partial<Pick<AgentCallbacks, 'preview' | 'choices' | 'defaults' | 'reply' | 'validate'>>;
+  Partial<Pick<AgentCallbacks, 'preview' | 'choices' | 'defaults' | 'reply' | 'validate' | 'undo'>>;
 
 const TEXT: JsonSchema = { type: 'string' };
 const CHOICE: JsonSchema = {
   type: 'object',
-  properties: { label: TEXT, aliases: { type: 'array', items: TEXT } },
+  properties: {
+    label: TEXT,
+    aliases: { type: 'array', items: TEXT },
+    fields: { type: 'object', additionalProperties: { type: ['string', 'number', 'boolean', 'null'] } },
+    selected: { type: 'boolean' },
+    visible: { type: 'boolean' },
+  },
   required: ['value', 'label'],
 };
 const PREVIEW: JsonSchema = {
@@ -23,6 +29,23 @@ const PREVIEW: JsonSchema = {
   properties: { summary: TEXT, confirmLabel: TEXT, revision: TEXT, refuse: TEXT },
   anyOf: [{ required: ['summary'] }, { required: ['refuse'] }],
 };
+
+const CHOICES: JsonSchema = { type: 'array', items: CHOICE };
+const soundLists = new WeakSet<object>();
+
+function isPlainChoice(choice: unknown): boolean {
+  if (!isRecord(choice) || choice.value === undefined || typeof choice.label !== 'string') return false;
+  const { aliases = [], fields = {}, selected = false, visible = true } = choice;
+  if (!isRecord(fields) || typeof selected !== 'boolean' || typeof visible !== 'boolean') return false;
+  for (const name in fields) if (typeof fields[name] === 'object' && fields[name] !== null) return false;
+  return Array.isArray(aliases) && aliases.every((alias) => typeof alias === 'string');
+}
+
+/** The validator takes too long over thousands of choices, so it is left to say what is wrong with a bad list. */
+function isSoundList(list: unknown): boolean {
+  if (!Array.isArray(list)) return false;
+  return soundLists.has(list) || (list.every(isPlainChoice) && Boolean(soundLists.add(list)));
+}
 
 /** One of a tool's functions other than its handler threw, hung or returned the wrong thing. */
 export class ToolFailure extends SaysoError {
@@ -62,10 +85,17 @@ export class Tool {
     return other !== undefined && terms.every((term) => sameJson(this.definition[term], other.definition[term]));
   }
 
-  run(args: Args, signal: AbortSignal, proposal?: Proposal): Promise<Json> {
+  run(args: Args, signal: AbortSignal, proposal?: Proposal, receipt?: string): Promise<Json> {
     const { id, timeoutMs = DEFAULT_TIMEOUT_MS } = this.definition;
     const start = async (signal: AbortSignal): Promise<Json> =>
-      (await this.#functions.handler(id, structuredClone(args), { signal, proposal })) ?? null;
+      (await this.#functions.handler(id, structuredClone(args), { signal, proposal, receipt })) ?? null;
+    return withDeadline(start, timeoutMs, signal);
+  }
+
+  undo(receipt: string, result: Json, args: Args, signal: AbortSignal): Promise<void> {
+    const { id, timeoutMs = DEFAULT_TIMEOUT_MS } = this.definition;
+    const start = async (signal: AbortSignal): Promise<void> =>
+      this.#functions.undo?.(id, result, structuredClone(args), { signal, receipt });
     return withDeadline(start, timeoutMs, signal);
   }
 
@@ -88,7 +118,7 @@ export class Tool {
   }
 
   choices(parameter: string, query: string, signal: AbortSignal): Promise<Choice[]> {
-    return this.#ask('choices', { type: 'array', items: CHOICE }, signal, (id, signal) =>
+    return this.#ask('choices', CHOICES, signal, (id, signal) =>
       this.#functions.choices?.(id, parameter, { query, signal }),
     );
   }
@@ -100,9 +130,14 @@ export class Tool {
     return (await this.#ask('defaults', shape, signal, read)) ?? undefined;
   }
 
-  /** Without a signal, the tool's `choices` and `defaults` are empty, and the page is never called. */
-  forPlanner(learned: string[], signal?: AbortSignal): PlannerTool {
+  /** Without a signal, the tool's `choices` and `defaults` are empty, and the page is never called. Tools share `lists`. */
+  forPlanner(learned: string[], lists: Map<string, Promise<Choice[]>>, signal?: AbortSignal): PlannerTool {
     const { name, title, description, parameters, effect, examples, compose, choices, defaults } = this.definition;
+    const list = async (parameter: string, query: string): Promise<Choice[]> => {
+      const key = JSON.stringify([this.definition.listers?.[choices?.indexOf(parameter) ?? 0] ?? [name, parameter], query]);
+      if (signal && !lists.has(key)) lists.set(key, this.choices(parameter, query, signal));
+      return lists.get(key) ?? [];
+    };
     return {
       name,
       title,
@@ -111,10 +146,7 @@ export class Tool {
       effect,
       compose,
       examples: learned.length > 0 ? [...(examples ?? []), ...learned] : examples,
-      choices: byName(
-        choices,
-        (parameter) => async (query: string) => (signal ? this.choices(parameter, query, signal) : []),
-      ),
+      choices: byName(choices, (parameter) => (query: string) => list(parameter, query)),
       defaults: byName(defaults, (parameter) => async () => signal && this.#default(parameter, signal)),
     };
   }
@@ -128,7 +160,7 @@ export class Tool {
     const { id, timeoutMs = DEFAULT_TIMEOUT_MS } = this.definition;
     try {
       const answer = await withDeadline(async (signal) => call(id, signal), timeoutMs, signal);
-      const problems = validate(shape, answer).slice(0, 1);
+      const problems = shape === CHOICES && isSoundList(answer) ? [] : validate(shape, answer).slice(0, 1);
       if (problems.length > 0) throw new Error(`In what \`${part}\` returned, ${describeProblems(problems)}.`);
       return answer as T;
     } catch (error) {

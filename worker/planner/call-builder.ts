@@ -32,7 +32,7 @@ export class CallBuilder {
 
   set(path: (string | number)[], value: Json, source: Source, label?: string): void {
     const pointer = toPointer(path);
-    this.#forget(pointer);
+    if (this.has(pointer)) this.#forget(pointer);
     setAt(this.call.arguments, path, value);
     this.call.sources[pointer] = source;
     if (label) this.call.labels[pointer] = label;
@@ -41,6 +41,14 @@ export class CallBuilder {
   remove(parameter: string): void {
     delete this.call.arguments[parameter];
     this.#forget(toPointer([parameter]));
+  }
+
+  /** A list of things has a label of its own, beside that of each. */
+  gatherLabels(parameter: string): void {
+    const pointer = toPointer([parameter]);
+    const list = atPointer(this.call.arguments, pointer);
+    const labels = Array.isArray(list) ? list.flatMap((_, i) => this.call.labels[`${pointer}/${i}`] ?? []) : [];
+    if (labels.length > 0) this.call.labels[pointer] = [...new Set(labels)].join(', ');
   }
 
   build(): Call {

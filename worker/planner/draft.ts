@@ -1,10 +1,13 @@
 // From the values that the words offer to the arguments of each call.
-import { sameJson } from '../../core/json.ts';
 import { contains, overlaps, type Span } from '../../core/text/spans.ts';
-import type { Choice, Json } from '../../core/types.ts';
-import type { Candidate, Scene } from './scene.ts';
+import type { Choice, Json, Source } from '../../core/types.ts';
+import type { Candidate, Scene, Session } from './scene.ts';
 import type { Slot } from './slots.ts';
-import { referents } from './things/references.ts';
+import { keyOf } from './things/catalog.ts';
+import { SEVERAL } from './things/lexicon.ts';
+import { continuations, withoutFragments } from './things/picks.ts';
+import { type Referents, referents } from './things/references.ts';
+import { asOptions } from './types.ts';
 
 /** A value with a place in the arguments. */
 export type Placed = {
@@ -13,7 +16,8 @@ export type Placed = {
   value: Json;
   span: Span;
   label?: string;
-  isReferred?: boolean;
+  /** Where it came from, if the words only refer to it. */
+  source?: Source;
 };
 
 /** What the words alone say of one call. */
@@ -23,14 +27,14 @@ export interface Draft {
   doubts: { slot: Slot; options?: Choice[] }[];
 }
 
-type Entry = Candidate & { isReferred?: boolean };
+type Entry = Candidate & { source?: Source };
 
 /** One draft, or several where a single parameter was given several values: "the weather in Rome and Cairo". */
-export async function draftsOf(scene: Scene, picks: Candidate[]): Promise<Draft[]> {
+export async function draftsOf(session: Session, scene: Scene, picks: Candidate[]): Promise<Draft[]> {
   const bySlot = new Map<Slot, Entry[]>();
   for (const slot of scene.form.fields) {
     const own = picks.filter((pick) => pick.slot === slot);
-    if (own.length > 0) bySlot.set(slot, await resolved(scene, own));
+    if (own.length > 0) bySlot.set(slot, await resolved(session, scene, withoutFragments(scene, own), picks));
   }
   const singles = [...bySlot].filter(([{ isList }]) => !isList).map(([, entries]) => entries);
   const drafts = aligned(singles).map((entries): Draft => {
@@ -43,32 +47,77 @@ export async function draftsOf(scene: Scene, picks: Candidate[]): Promise<Draft[
   return drafts;
 }
 
-/** A slot's values, with references looked up and exclusions taken out. */
-async function resolved(scene: Scene, picks: Candidate[]): Promise<Entry[]> {
-  const isExcluded = ({ span }: Candidate): boolean =>
-    scene.roles.some((run) => run.role === 'except' && overlaps(run, span));
-  const entries: Entry[] = [];
-  for (const pick of picks) {
-    const things = pick.reference ? await referents(scene, pick) : [];
-    const found = things.flatMap(({ value, label }) =>
-      (pick.slot.isList ? [value].flat() : [value]).map((one) => ({ ...pick, value: one, label, isReferred: true })),
-    );
-    entries.push(...(found.length > 0 ? found : [pick]));
+/** What one run of words comes to. Words that name no one thing, or begin with "all", may describe several. */
+async function entriesOf(session: Session, scene: Scene, pick: Candidate, all: Candidate[]): Promise<Entry[]> {
+  const { slot, span, value, reference } = pick;
+  const isQuantified = (): boolean => scene.utterance.within(span).some(({ lower }) => SEVERAL.test(lower));
+  const mayDescribe = slot.kind === 'thing' && (value === undefined || (isQuantified() && !isNamedWhole(scene, pick)));
+  if (!reference && !mayDescribe) return [pick];
+  const isOpenEnded = reference !== undefined && reference !== 'earlier' && reference !== 'selected';
+  const { spans, isNeeded } = isOpenEnded ? continuations(scene, pick, all) : { spans: [], isNeeded: false };
+  let found: Referents | undefined;
+  for (const longer of spans) {
+    const own = await referents(session, scene, { slot, span: longer, reference: reference === 'all' ? 'matching' : reference });
+    if (own.source && own.isNarrowed) found ??= own;
+    if (found) break;
   }
-  const [{ slot }] = picks;
-  const excluded = entries.filter(isExcluded);
-  const kept = entries.filter(
-    (entry) => !excluded.some(({ value }) => sameJson(value ?? null, entry.value ?? 0)) && !isExcluded(entry),
-  );
+  const { things, source } = found ?? (isNeeded ? { things: [] } : await referents(session, scene, pick));
+  if (source && things.length > 0) {
+    return things.flatMap(({ value, label }) =>
+      (slot.isList ? [value].flat() : [value]).map((one) => ({ ...pick, value: one, label, source })),
+    );
+  }
+  return [things.length > 0 && value === undefined && !pick.options ? { ...pick, options: asOptions(things) } : pick];
+}
+
+function isNamedWhole({ utterance }: Scene, { span, label = '' }: Candidate): boolean {
+  return utterance.within(span).every(({ lower, isContent }) => label.toLowerCase().includes(lower) || (!isContent && !SEVERAL.test(lower)));
+}
+
+/** A slot's values, with references looked up and exclusions taken out. */
+async function resolved(session: Session, scene: Scene, picks: Candidate[], all: Candidate[]): Promise<Entry[]> {
+  const [{ slot, span }] = picks;
+  const exceptions = scene.roles.filter((run) => run.role === 'except' && scene.utterance.within(run).some((word) => word.isContent));
+  const isExcluded = (pick: Candidate): boolean => exceptions.some((run) => overlaps(run, pick.span) && (run.start <= pick.span.start || !pick.reference));
+  // A description ends where its exception begins.
+  const cut = (pick: Candidate): Candidate => {
+    const run = exceptions.find(({ start }) => start > pick.span.start && start < pick.span.end);
+    return run && pick.reference ? { ...pick, span: { start: pick.span.start, end: run.start } } : pick;
+  };
+  const entriesOfAll = async (some: Candidate[]): Promise<Entry[]> =>
+    (await Promise.all(some.map((pick) => entriesOf(session, scene, cut(pick), all)))).flat();
+  const wanted = await entriesOfAll(picks.filter((pick) => !isExcluded(pick)));
+  const isBulk = wanted.length > 1 && wanted.some(({ source }) => source);
+  // The reader may mark an exception and nothing in it. Its words after the first then say what is left out.
+  const unmarked = exceptions
+    .filter((run) => isBulk && !picks.some((pick) => isExcluded(pick) && overlaps(run, pick.span)))
+    .map((run): Candidate => {
+      const start = scene.utterance.within(run)[1]?.start ?? run.end;
+      return { slot, span: { start, end: run.end }, merit: 0 };
+    });
+  const excluded = await entriesOfAll([...picks.filter(isExcluded), ...unmarked]);
+  const keys = new Set(wanted.map(({ value }) => keyOf(value ?? null)));
+  const leftOut = excluded.map(({ value, options = [] }) => {
+    const among = options.filter((option) => keys.has(keyOf(option.value)));
+    return value ?? (among.length === 1 ? among[0].value : undefined);
+  });
+  const gone = new Set(leftOut.map((value) => keyOf(value ?? null)));
+  const kept = wanted.filter(({ value }) => value === undefined || !gone.has(keyOf(value)));
   // An exception that names nothing known cannot be honoured, so nothing is assumed.
-  const isBulk = kept.length > 1 && kept.some(({ isReferred }) => isReferred);
-  const isUnmet = isBulk && excluded.length === 0 && scene.roles.some(({ role }) => role === 'except');
-  if (isUnmet || kept.length === 0 || excluded.some(({ value }) => value === undefined))
-    return [{ slot, span: picks[0].span, merit: 0 }];
+  if (kept.length === 0 || leftOut.includes(undefined)) return [{ slot, span, merit: 0 }];
   // "It" beside a name means the same thing again.
-  return kept.some(({ reference }) => !reference)
-    ? kept.filter(({ reference, value }) => !reference || value !== undefined)
-    : kept;
+  const isPronoun = ({ reference }: Entry): boolean => reference === 'earlier' || reference === 'selected';
+  const isNamed = kept.some((entry) => !isPronoun(entry));
+  return distinct(kept.filter((entry) => !isNamed || !isPronoun(entry) || (slot.isList && entry.reference === 'selected' && entry.source)), slot);
+}
+
+/** A thing or an option counts once. Plain values may repeat, as may anything in a list of records. */
+function distinct(entries: Entry[], { isList, recordDepth }: Slot): Entry[] {
+  const seen = new Set<string | number>();
+  return entries.filter(({ value = null, label, source }) => {
+    if (label === undefined || recordDepth || !(isList || source)) return true;
+    return !seen.has(keyOf(value)) && seen.add(keyOf(value));
+  });
 }
 
 /** Rows of values that go together. A column with one value serves every row, and a shorter one those after it. */
@@ -88,9 +137,9 @@ function aligned(columns: Entry[][]): Entry[][] {
   );
 }
 
-function place(draft: Draft, { slot, value, span, label, options, isReferred }: Entry, path: Placed['path']): void {
+function place(draft: Draft, { slot, value, span, label, options, source }: Entry, path: Placed['path']): void {
   if (value === undefined) draft.doubts.push({ slot, options });
-  else draft.placed.push({ slot, path, value, span, label, isReferred });
+  else draft.placed.push({ slot, path, value, span, label, source });
 }
 
 function addLists(draft: Draft, bySlot: Map<Slot, Entry[]>): void {
@@ -99,13 +148,9 @@ function addLists(draft: Draft, bySlot: Map<Slot, Entry[]>): void {
     const list = JSON.stringify(slot.path.slice(0, slot.recordDepth));
     if (slot.recordDepth) records.set(list, [...(records.get(list) ?? []), entries]);
     else if (slot.isList) {
-      const distinct = entries.filter(
-        ({ value, label }, i) =>
-          label === undefined || entries.findIndex((other) => sameJson(other.value ?? null, value ?? null)) === i,
-      );
-      const unclear = distinct.find(({ value }) => value === undefined);
+      const unclear = entries.find(({ value }) => value === undefined);
       if (unclear) place(draft, unclear, slot.path);
-      else for (const [i, entry] of distinct.entries()) place(draft, entry, [...slot.path, i]);
+      else for (const [i, entry] of entries.entries()) place(draft, entry, [...slot.path, i]);
     }
   }
   for (const columns of records.values()) {

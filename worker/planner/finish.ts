@@ -1,5 +1,5 @@
 // Adds what the page, the schema and the writer supply to a draft. The result is whole, or says what it lacks.
-import { atPointer, fromPointer, isRecord, toPointer } from '../../core/json.ts';
+import { fromPointer, isRecord, toPointer } from '../../core/json.ts';
 import { validate } from '../../core/schema/index.ts';
 import { alternativesOf, propertiesOf } from '../../core/schema/shapes.ts';
 import { overlaps } from '../../core/text/spans.ts';
@@ -9,36 +9,38 @@ import { CallBuilder } from './call-builder.ts';
 import type { Draft, Placed } from './draft.ts';
 import type { Scene, Session } from './scene.ts';
 import { labelOf, ownEntry, type Slot } from './slots.ts';
-
-const MAX_OPTIONS = 8;
+import { selectedFor, supplied } from './things/references.ts';
+import { asOptions, MOST_OPTIONS } from './types.ts';
 
 export interface FinishOptions {
   /** A call whose values stand wherever the draft has none. */
   base?: Call;
   /** Replaces the source of the draft's values, when its words were not the person's. */
   from?: 'tool_result' | 'memory';
+  /** The call is only to be shown as a possibility, so the writer is left alone. */
+  isSketch?: boolean;
 }
 
 export async function finishCall(
   session: Session,
   scene: Scene,
   draft: Draft,
-  { base, from }: FinishOptions = {},
+  { base, from, isSketch }: FinishOptions = {},
 ): Promise<Call | Missing> {
   const { tool, form } = scene;
   const builder = new CallBuilder(tool.name, base);
   const doubted = [...new Set(draft.doubts.map(({ slot }) => slot.path[0]))];
-  for (const { slot } of draft.placed)
+  for (const slot of new Set(draft.placed.map((placed) => placed.slot)))
     if (slot.isList && slot.path.length === (slot.recordDepth ?? 1) + Number(Boolean(slot.recordDepth)))
       builder.remove(slot.path[0]);
   for (const placed of draft.placed)
-    builder.set(placed.path, placed.value, from ? { from } : await sourceOf(scene, placed), placed.label);
-  gatherLabels(builder, draft);
+    builder.set(placed.path, placed.value, from ? { from } : sourceOf(scene, placed), placed.label);
   for (const name of doubted) builder.remove(name);
   for (const slot of form.fields) {
     if (!builder.has(slot.pointer) && !doubted.includes(slot.path[0])) await supplyDefault(scene, builder, slot);
   }
   supplyTags(scene, builder);
+  for (const { kind, path } of form.fields) if (kind === 'thing') builder.gatherLabels(path[0]);
 
   // The agent checks every call, and tells the person why it refuses a number.
   const problems = validate(tool.parameters, builder.call.arguments);
@@ -46,7 +48,7 @@ export async function finishCall(
     draft.placed.some((one) => toPointer(one.path) === path && one.slot.kind === 'number');
   if (doubted.length === 0 && problems.length > 0 && problems.every(isSaidNumber)) return builder.build();
 
-  if (!from && doubted.length === 0 && lacking(scene, builder).every((name) => tool.compose?.includes(name)))
+  if (!from && !isSketch && doubted.length === 0 && lacking(scene, builder).every((name) => tool.compose?.includes(name)))
     await write(session, scene, draft, builder, base !== undefined);
   const parameters = [...new Set([...doubted, ...lacking(scene, builder)])];
   if (parameters.length === 0) return builder.build();
@@ -54,33 +56,26 @@ export async function finishCall(
   return { ...builder.build(), parameters, ...(options && { options }) };
 }
 
-/** What a reference leads to keeps the source that it had, so that "it" cannot make a value grounded. */
-async function sourceOf(
-  { utterance, earlier, tool }: Scene,
-  { slot, value, span, label, isReferred }: Placed,
-): Promise<Source> {
-  if (label === undefined) return { from: 'request', message: utterance.message, ...span };
-  if (!isReferred) return { from: 'choice' };
-  const giver = earlier.findLast(({ call }) => atPointer(call.arguments, slot.pointer) === value)?.call;
-  if (slot.kind !== 'thing' && giver) return giver.sources[slot.pointer];
-  return { from: (await ownEntry(tool.defaults, slot.path[0])?.())?.value === value ? 'page' : 'choice' };
+function sourceOf({ utterance }: Scene, { span, label, source }: Placed): Source {
+  return source ?? (label === undefined ? { from: 'request', message: utterance.message, ...span } : { from: 'choice' });
 }
 
-/** A list of things is shown by its labels. */
-function gatherLabels({ call }: CallBuilder, { placed }: Draft): void {
-  for (const slot of new Set(placed.map((one) => one.slot))) {
-    if (!slot.isList || slot.kind !== 'thing') continue;
-    call.labels[slot.pointer] = [
-      ...new Set(placed.flatMap((one) => (one.slot === slot ? (one.label ?? []) : []))),
-    ].join(', ');
-  }
+/** The page's `defaults`, or else what is selected, if the call cannot do without. */
+async function supplyFromPage(scene: Scene, builder: CallBuilder, slot: Slot, isValid: (value: Json) => boolean): Promise<boolean> {
+  const given = await supplied(scene, slot);
+  const things = given.length > 0 || !slot.isRequired ? given : selectedFor(scene, slot);
+  const values = things.map(({ value }) => value);
+  const isList = slot.isList && things.length > 0 && isValid(values);
+  if (!isList && (things.length !== 1 || !isValid(values[0]))) return false;
+  for (const [i, { value, label }] of things.entries())
+    builder.set(isList ? [...slot.path, i] : slot.path, value, { from: 'page' }, label);
+  if (isList) builder.call.sources[slot.pointer] = { from: 'page' };
+  return true;
 }
 
-async function supplyDefault({ tool }: Scene, builder: CallBuilder, slot: Slot): Promise<void> {
-  const isValid = (value: Json): boolean => validate({ anyOf: slot.shapes }, value, tool.parameters).length === 0;
-  const supplied = slot.path.length === 1 ? await ownEntry(tool.defaults, slot.path[0])?.() : undefined;
-  if (supplied && isValid(supplied.value))
-    return builder.set(slot.path, supplied.value, { from: 'page' }, supplied.label);
+async function supplyDefault(scene: Scene, builder: CallBuilder, slot: Slot): Promise<void> {
+  const isValid = (value: Json): boolean => validate({ anyOf: slot.shapes }, value, scene.tool.parameters).length === 0;
+  if (await supplyFromPage(scene, builder, slot, isValid)) return;
   const isConstant =
     slot.isRequired && slot.kind === 'enum' && slot.shapes.length === 1 && slot.shapes[0].enum?.length === 1;
   const value = isConstant ? slot.shape.enum?.[0] : slot.shapes[0].default;
@@ -172,10 +167,10 @@ function lacking({ tool, form }: Scene, builder: CallBuilder): string[] {
 
 function optionsFor({ form, things }: Scene, parameter: string): Choice[] | undefined {
   const slot = form.fields.find(({ pointer }) => pointer === toPointer([parameter]));
+  const listed = things.get(parameter);
+  if (listed) return listed.length > 0 ? asOptions(listed) : undefined;
   if (!slot || slot.isList) return undefined;
   const values = slot.shapes.flatMap((one) => one.enum ?? (one.type === 'boolean' ? [true, false] : []));
-  const options =
-    things.get(parameter)?.map(({ value, label }) => ({ value, label })) ??
-    values.map((value) => ({ value, label: labelOf(value) }));
-  return options.length > 0 && options.length <= MAX_OPTIONS ? options : undefined;
+  const options = values.map((value) => ({ value, label: labelOf(value) }));
+  return options.length > 0 && options.length <= MOST_OPTIONS ? options : undefined;
 }

@@ -24,7 +24,11 @@ const WORTH_CUTTING = -2;
 const NO_TOOL = -1;
 
 /** An utterance, before any tool is in view. */
-export type Heard = Values & { windows: Hearing[] };
+export type Heard = Values & {
+  windows: Hearing[];
+  /** Once a tool has been chosen or not, all that were weighed. */
+  readings?: Reading[];
+};
 /** A tool that an utterance may be for. One with no `nearness` goes on with an earlier call. */
 export type Guest = { tool: PlannerTool; form: ToolForm; nearness?: number };
 /** `odds` are in log-odds against no tool, and `chance` is among all that were read. */

@@ -5,7 +5,7 @@ import type { Meeting } from '../reader/meeting.ts';
 import type { Reference, Role } from '../reader/types.ts';
 import type { Writer } from '../writer/types.ts';
 import type { Slot, ToolForm } from './slots.ts';
-import type { PlanContext, PlannerTool, Step } from './types.ts';
+import type { Earlier, PlanContext, PlannerTool, Step } from './types.ts';
 import type { Values } from './values/index.ts';
 
 /** What one call to the planner has to work with. */
@@ -27,7 +27,7 @@ export interface Scene extends Values {
   /** By parameter, all that the page listed. */
   things: Map<string, Choice[]>;
   /** The steps that "it" may refer to, oldest first. */
-  earlier: Step[];
+  earlier: Earlier[];
   /** The step that the words answer or correct, whose day "4 pm" keeps. */
   revising?: Step;
 }

@@ -19,7 +19,7 @@ const SURE_ENOUGH = 0.55;
 /** The steps for one tool: usually one. */
 export async function fill(session: Session, scene: Scene): Promise<Step[]> {
   const picks = assign(scene, scene.form.fields);
-  const drafts = await draftsOf(scene, picks);
+  const drafts = await draftsOf(session, scene, picks);
   const { message, span } = scene.utterance;
   const later = scene.roles.find((run) => run.role === 'when' && !picks.some((pick) => overlaps(pick.span, run)));
   const isPutOff = later && scene.tool.effect !== 'read_only' && scene.utterance.within(later).length > 1;
@@ -46,7 +46,8 @@ export async function choose(
   if (heard.utterance.words.length === 0 || (kind === 'dont' && kindChance > 0.8 && heard.windows.length === 1))
     return undefined;
   const guests = [...(await likeliestTools(session, heard)), ...((last && continuing(session, last)) ?? [])];
-  const [best, ...others] = await read(session, heard, guests, earlier);
+  heard.readings = await read(session, heard, guests, earlier);
+  const [best, ...others] = heard.readings;
   if (!best) return undefined;
   // Whether words start afresh or go on, they may agree on the tool.
   const chance = others.reduce(
@@ -66,7 +67,7 @@ async function stepsOf(session: Session, heard: Heard, earlier: Step[], last?: S
 
 /** `previous` is the last step of the conversation. */
 export async function planSteps(session: Session, heard: Heard, previous?: Step): Promise<Step[]> {
-  const earlier = previous ? [previous] : [];
+  const { earlier = [] } = session;
   const { clauses, isSure } = clausesOf(heard);
   if (clauses.length === 0 || clauses.length > MAX_CLAUSES) return stepsOf(session, heard, earlier, previous);
 

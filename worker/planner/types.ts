@@ -1,5 +1,6 @@
 import type { JsonSchema } from '../../core/schema/types.ts';
 import type { Call, Choice, Effect, Job, Json, Missing } from '../../core/types.ts';
+import type { MessageKind } from '../reader/types.ts';
 
 export interface PlannerTool {
   name: string;
@@ -28,12 +29,32 @@ export interface Step {
   sharesWords?: boolean;
   /** Words that put the action off, such as "when I get home", which the tool has no way to honour. */
   when?: string;
+  /** Set once it has run, to tell that run from any other. */
+  receipt?: string;
+  /** The receipt of the run that it corrects. */
+  replaces?: string;
+}
+
+/** A step that "it" may refer to, with what it returned if it has run. */
+export type Earlier = Step & { result?: Json };
+
+export interface Planned {
+  /** What the person's words ask for, in order. None means that no tool fits. */
+  steps: Step[];
+  /** What the message is, which says what to answer when there are no steps. */
+  kind: MessageKind;
+  /** The reader is sure of `kind`, and the message holds nothing else. */
+  isPlain?: boolean;
+  /** Other tools that the words may be for, likeliest first, with the arguments that they give. */
+  alternatives?: Call[];
 }
 
 export interface PlanContext {
   tools: PlannerTool[];
   clock: Clock;
   instructions?: string;
+  /** The conversation's last few steps, oldest first. */
+  earlier?: Earlier[];
   signal?: AbortSignal;
 }
 
@@ -45,17 +66,18 @@ export interface PlanRequest extends PlanContext {
   pending?: Step[];
   /** The last step that ran or was proposed, which "make it 20" or "and in Paris?" may refer to. */
   previous?: Step;
+  /** `previous` still waits for a decision. */
+  isProposed?: boolean;
 }
 
 /** Untrusted material that may fill an argument, flagged as ungrounded. It never chooses a tool. */
 export type Hint = { from: 'tool_result' | 'memory'; value: Json };
 
-/** `previous` is the step that has just run, which may have made the thing that "it" means. */
-export type RefillContext = PlanContext & { hints: Hint[]; previous?: Step };
+/** `isLater` says that the last of `earlier` has just run, and may have made or shown what this step means. */
+export type RefillContext = PlanContext & { hints: Hint[]; isLater?: boolean };
 
 export interface Planner {
-  /** The steps that the person's words ask for, in order. None means that no tool fits. */
-  plan(request: PlanRequest): Promise<Step[]>;
+  plan(request: PlanRequest): Promise<Planned>;
   /** The same step and tool, with `choices` read afresh and gaps filled from `hints` where they fit. */
   refill(step: Step, context: RefillContext): Promise<Step>;
   /** Computes and stores what requests for these tools will need. */
@@ -66,4 +88,13 @@ export interface Planner {
 
 export function isMissing(call: Call | Missing): call is Missing {
   return 'parameters' in call;
+}
+
+/** A question that offers this many options may have left some out. */
+export const MOST_OPTIONS = 8;
+
+/** The first few things as a question's options, from those on screen if any are. */
+export function asOptions(things: Choice[]): Choice[] {
+  const visible = things.filter((thing) => thing.visible !== false);
+  return (visible.length > 0 ? visible : things).slice(0, MOST_OPTIONS).map(({ value, label }) => ({ value, label }));
 }

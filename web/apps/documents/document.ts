@@ -84,6 +84,19 @@ export class OpenDocument<State> implements DocumentAdapter {
     return this.observe();
   }
 
+  async executeReversibly(action: Action): Promise<{ after: Observation; reverse(): Promise<Observation> }> {
+    const before = this.#current;
+    const executing = this.execute(action);
+    const { content } = this.#current;
+    const reverse = async (): Promise<Observation> => {
+      if (this.#current.content !== content) refuse(`${this.filename} has changed since, so nothing was undone.`);
+      if (content !== before.content) this.#earlier.pop();
+      this.#current = before;
+      return this.observe();
+    };
+    return { after: await executing, reverse };
+  }
+
   async undo(): Promise<boolean> {
     const previous = this.#earlier.pop();
     this.#current = previous ?? this.#current;

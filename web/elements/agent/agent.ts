@@ -1,7 +1,8 @@
 import { type CSSResultGroup, html, nothing, type PropertyDeclarations, type PropertyValues } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { messageOf, SaysoError } from '../../../core/errors.ts';
-import type { Abortable, Args, Choice, Json, Outcome } from '../../../core/types.ts';
+import { UNDO } from '../../../core/tools.ts';
+import type { Abortable, Args, Json, Outcome } from '../../../core/types.ts';
 import type { Host } from '../../host/index.ts';
 import type { Agent, AgentOptions, HostOptions, Tool, TypedTool } from '../../host/types.ts';
 import { humanise } from '../confirm/fields.ts';
@@ -10,9 +11,9 @@ import { define, SaysoElement } from '../shared/element.ts';
 import { icon } from '../shared/icons.ts';
 import { sharedStyles } from '../shared/styles.ts';
 import { Connection, type Opened, type Settings } from './connection.ts';
-import { Conversation, type Turn } from './conversation.ts';
+import { Conversation, type Turn, type Way } from './conversation.ts';
 import { decide, type ProposalDetail } from './decide.ts';
-import { renderNextSteps } from './next-steps.ts';
+import { renderAlternatives, renderNextSteps } from './next-steps.ts';
 import { type AgentString, agentStrings } from './strings.ts';
 import { agentStyles } from './styles.ts';
 import { describeActivity, renderActivity, renderTurn, type Wording } from './transcript.ts';
@@ -40,6 +41,8 @@ const REMOVAL_GRACE_MS = 1000;
  * @csspart memories - The memories that a reply used.
  * @csspart suggestion - A button with a sample request.
  * @csspart option - A button that answers a question.
+ * @csspart alternative - A button with another tool that the person may have meant.
+ * @csspart undo - The button that reverses the last action.
  * @csspart status - The line that shows while the assistant works.
  * @csspart download - The panel that asks about a download, or follows one.
  * @csspart progress - The download's progress bar.
@@ -81,6 +84,8 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     locale: {},
     timeZone: { attribute: 'time-zone' },
     now: {},
+    confirm: {},
+    fallback: { attribute: false },
   };
 
   /** Set it to share a host. Otherwise the element opens its own on first use, with the next eight options. */
@@ -117,6 +122,10 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   declare timeZone?: string;
   /** Fixes the clock, for tests. RFC 3339. */
   declare now?: string;
+  /** `inline` shows a proposal as a card in the conversation, where typing can answer it. */
+  declare confirm?: 'dialog' | 'inline';
+  /** Gets a message that no tool fits. Text that it returns is the answer. */
+  declare fallback?: AgentOptions['fallback'];
   /** Replaces sentences by key: the element's, the dialog's and the agent's. */
   declare strings?: Record<string, string>;
 
@@ -137,6 +146,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     open: () => this.#connection.open(this.#settings()),
     decide: (proposal, options) => decide(this, proposal, this.#connection.tool(proposal.tool), options),
     text: (key) => this.text(key),
+    titleOf: (name) => this.#titleOf(name),
     isVisible: () => Boolean(this.shadowRoot?.querySelector('.scroller')?.getClientRects().length),
     onChange: () => this.requestUpdate(),
   });
@@ -212,6 +222,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
       agentOptions: {
         ...present({ instructions, history, memory, policy, maxSteps, locale, timeZone, now, strings }),
         approveDownload,
+        fallback: (message, context) => this.fallback?.(message, context),
       },
     };
   }
@@ -222,11 +233,11 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     return this.#conversation.activity && this.#connection.current;
   }
 
-  async #send(message: string, option?: Choice): Promise<Outcome> {
+  async #send(message: string, way?: Way): Promise<Outcome> {
     clearTimeout(this.#typingTimer);
     this.#checkOwner();
     try {
-      const outcome = await this.#conversation.send(message, option);
+      const outcome = await this.#conversation.send(message, way);
       this.emit('sayso-outcome', outcome);
       return outcome;
     } catch (error) {
@@ -236,8 +247,8 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   }
 
   /** For what the person starts. They see a failure in the conversation, and the page hears `sayso-error`. */
-  #submit(message: string, option?: Choice): void {
-    this.#send(message, option).catch(() => {});
+  #submit(message: string, way?: Way): void {
+    this.#send(message, way).catch(() => {});
   }
 
   #report(error: unknown): void {
@@ -273,20 +284,32 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     // Safari ends a composition before the Enter that confirms it, which then shows only in the legacy code.
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === 229) return;
     event.preventDefault();
-    this.#sendDraft();
+    this.#sendDraft(event);
   }
 
-  #sendDraft(): void {
+  /** Whether a card waits, which words can answer. */
+  get #isAnswerable(): boolean {
+    return this.confirm === 'inline' && this.#conversation.activity?.kind === 'deciding';
+  }
+
+  async #sendDraft(event: Event): Promise<void> {
     const input = this.#input;
-    if (!input?.value.trim() || this.#conversation.activity) return;
-    this.#submit(input.value.trim());
-    input.value = '';
+    const draft = input?.value.trim();
+    if (!input || !draft) return;
+    const approve = this.#isAnswerable && this.shadowRoot?.querySelector('sayso-confirm')?.approvalBy(event);
+    if (!this.#conversation.activity) this.#submit(draft);
+    else if (!approve || !(await this.#conversation.interject(draft, approve))) return;
+    if (input.value.trim() === draft) input.value = '';
   }
 
   #onButton(event: MouseEvent): void {
-    if (!this.#conversation.activity) this.#sendDraft();
+    if (!this.#conversation.activity || this.#isAnswerable) this.#sendDraft(event);
     // The second half of a double click on Send must not stop what the first began.
     else if (event.detail < 2) this.#conversation.stop();
+  }
+
+  #titleOf(name: string): string {
+    return name === UNDO ? this.text('undo') : (this.#connection.tool(name)?.title ?? humanise(name));
   }
 
   protected override update(changed: PropertyValues): void {
@@ -311,14 +334,16 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     const { turns, activity } = this.#conversation;
     const wording: Wording = {
       text: (key, values) => this.text(key, values),
-      titleOf: (name) => this.#connection.tool(name)?.title ?? humanise(name),
+      titleOf: (name) => this.#titleOf(name),
       language: this.language,
     };
     const transcript = turns.map((turn) =>
       guard([...Object.values(turn), this.strings], () => renderTurn(turn, wording)),
     );
-    const submit = (message: string, option?: Choice): void => this.#submit(message, option);
-    const action = activity ? 'stop' : 'send';
+    const isInline = this.confirm === 'inline';
+    const action = activity && !this.#isAnswerable ? 'stop' : 'send';
+    const confirm = html`<sayso-confirm ?inline=${isInline} .strings=${this.strings}
+      exportparts="dialog, effect, title, summary, quote, field, editor, details, warning, deny, approve"></sayso-confirm>`;
     return html`
       <div class="scroller" part="log" role="group" tabindex="0" aria-label=${this.text('conversation')}>
         <div class="intro" ?hidden=${turns.length > 0}>
@@ -329,19 +354,26 @@ export class SaysoAgent extends SaysoElement<AgentString> {
           </slot>
         </div>
         <div role="log">${transcript}</div>
-        ${activity ? renderActivity(activity, wording) : renderNextSteps(turns.at(-1), this.#connection.tools, wording, submit)}
+        ${isInline ? confirm : nothing} ${this.#renderNext(wording)}
       </div>
       <p class="visually-hidden" role="status">${activity ? this.text(describeActivity(activity)) : nothing}</p>
       <form part="composer">
         <textarea part="input" rows="1" dir="auto" enterkeyhint="send" aria-label=${this.text('inputLabel')}
-          placeholder=${this.text('placeholder')} @focus=${this.#anticipate} @input=${this.#onInput}
+          placeholder=${this.text(this.#isAnswerable ? 'answerPlaceholder' : 'placeholder')} @focus=${this.#anticipate} @input=${this.#onInput}
           @keydown=${this.#onKeyDown}></textarea>
-        <button type="button" class=${activity ? 'stop' : 'primary'} part=${action} aria-label=${this.text(action)} title=${this.text(action)}
+        <button type="button" class=${action === 'stop' ? 'stop' : 'primary'} part=${action} aria-label=${this.text(action)} title=${this.text(action)}
           @click=${this.#onButton}>${icon(action)}</button>
       </form>
-      <sayso-confirm exportparts="dialog, effect, title, summary, quote, field, editor, warning, deny, approve"
-        .strings=${this.strings}></sayso-confirm>
+      ${isInline ? nothing : confirm}
     `;
+  }
+
+  #renderNext(wording: Wording): unknown {
+    const conversation = this.#conversation;
+    const { turns, activity } = conversation;
+    if (!activity) return renderNextSteps(turns.at(-1), this.#connection.tools, wording, (message, way) => this.#submit(message, way));
+    if (activity.kind !== 'deciding' || !this.#isAnswerable) return renderActivity(activity, wording);
+    return renderAlternatives(activity.alternatives, wording, (tool) => conversation.switchTo(tool));
   }
 }
 

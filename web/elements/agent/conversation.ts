@@ -1,7 +1,7 @@
 import { messageOf, SaysoError } from '../../../core/errors.ts';
 import { sameJson } from '../../../core/json.ts';
 import { checkRequest } from '../../../core/limits.ts';
-import type { Choice, DownloadRequest, Executed, ModelName, Outcome, Progress, Proposal } from '../../../core/types.ts';
+import type { Alternative, Choice, DownloadRequest, Executed, ModelName, Outcome, Progress, Proposal } from '../../../core/types.ts';
 import { abortable } from '../../host/abortable.ts';
 import type { Host } from '../../host/index.ts';
 import type { Agent } from '../../host/types.ts';
@@ -10,9 +10,17 @@ import type { Opened } from './connection.ts';
 import type { DecideOptions } from './decide.ts';
 import type { AgentString } from './strings.ts';
 
+/** How a request is made, if not by its words alone. */
+export type Way = { option?: Choice; tool?: string; undo?: boolean };
+
+/** The person may also leave a proposal for another request. */
+type Reaction = Decision & { instead?: { message: string; tool?: string } };
+
 /** One request, and how it ended: with an outcome, a failure, or not yet. */
 export interface Turn {
   message: string;
+  /** The words that reached the agent, where `message` shows a button's label. */
+  asked: string;
   outcome?: Outcome;
   failure?: { message: string; expected: boolean };
   calls: Executed[];
@@ -23,7 +31,8 @@ export interface Turn {
 }
 
 export type Activity =
-  | { kind: 'working' | 'deciding' }
+  | { kind: 'working' }
+  | { kind: 'deciding'; alternatives?: Alternative[] }
   | { kind: 'consent'; request: DownloadRequest; kept: boolean; answer(download: boolean): void }
   | { kind: 'loading'; progress: Progress; secondsLeft?: number };
 
@@ -33,6 +42,7 @@ export interface Surroundings {
   /** Puts a proposal to the page, or else to the person. */
   decide(proposal: Proposal, options: DecideOptions): Promise<Decision>;
   text(key: AgentString): string;
+  titleOf(tool: string): string;
   isVisible(): boolean;
   onChange(): void;
 }
@@ -53,19 +63,47 @@ export class Conversation {
   #approved = false;
   /** The request in hand, once it has reached the agent. */
   #running?: { host: Host; turn: Turn };
+  /** The proposal that the person is looking at. */
+  #deciding?: { agent: Agent; react(reaction: Reaction): void };
+  /** The reading of what they have typed about it. */
+  #reading?: Promise<unknown>;
   readonly #declined = new Set<DownloadRequest['purpose']>();
 
   constructor(surroundings: Surroundings) {
     this.#around = surroundings;
   }
 
-  async send(message: string, option?: Choice): Promise<Outcome> {
+  async send(message: string, way: Way = {}): Promise<Outcome> {
     if (this.#request?.signal.aborted) await this.#ended;
     if (this.#request) throw new SaysoError('busy', 'The assistant is still on the last request. Wait for it to end.');
     this.#request = new AbortController();
-    const outcome = this.#take(message, option, this.#request.signal);
+    const outcome = this.#take(message, way, this.#request.signal);
     this.#ended = outcome.catch(() => {});
     return outcome;
+  }
+
+  /** Takes words typed while a proposal shows. Only `approve` can approve it. False means that they came too late. */
+  async interject(message: string, approve: () => boolean): Promise<boolean> {
+    const deciding = this.#deciding;
+    if (!deciding || this.#reading) return false;
+    // If the words cannot be read, the request that they become will say why.
+    const reading = deciding.agent.plan(message).catch(() => undefined);
+    this.#reading = reading;
+    const decision = (await reading)?.decision;
+    this.#reading = undefined;
+    if (this.#deciding !== deciding) return false;
+    const isDecided = decision === 'deny' || (decision === 'approve' && approve());
+    this.#nextTurn(message, {}, isDecided);
+    if (decision === 'deny' || !isDecided) deciding.react({ approve: false, instead: isDecided ? undefined : { message } });
+    return true;
+  }
+
+  /** Leaves the proposal that shows for one of its alternatives. */
+  switchTo(tool: string): void {
+    const message = this.#running?.turn.asked;
+    if (!this.#deciding || message === undefined) return;
+    this.#nextTurn(message, { tool }, false);
+    this.#deciding.react({ approve: false, instead: { message, tool } });
   }
 
   stop(): void {
@@ -96,34 +134,51 @@ export class Conversation {
     return false;
   }
 
-  async #take(message: string, option: Choice | undefined, signal: AbortSignal): Promise<Outcome> {
-    this.#approved = false;
+  #addTurn(message: string, { tool }: Way): Turn {
+    const asked = String(message);
+    const turn = { message: tool === undefined ? asked : this.#around.titleOf(tool), asked, calls: [] };
+    this.turns = [...this.turns, turn];
+    return turn;
+  }
+
+  /** If it `continues` the request in hand, that request's calls will show under the new turn. */
+  #nextTurn(message: string, way: Way, continues: boolean): void {
+    if (!this.#running) return;
+    const { turn } = this.#running;
+    if (continues) turn.calls = [];
+    else turn.failure = { message: this.#around.text('superseded'), expected: true };
+    this.#running.turn = this.#addTurn(message, way);
+  }
+
+  async #take(message: string, way: Way, signal: AbortSignal): Promise<Outcome> {
+    const { option, tool, undo } = way;
+    this.#approved = undo === true;
     // Asking to have something written is asking anew. The other downloads are not offered twice.
     this.#declined.delete('compose');
-    const turn: Turn = { message: String(message), calls: [] };
-    this.turns = [...this.turns, turn];
+    const first = this.#addTurn(message, way);
+    const current = (): Turn => this.#running?.turn ?? first;
     try {
       // Nobody should sit through a download for a request that will be refused.
       if (!option) checkRequest(message);
       this.#show({ kind: 'working' });
       const { host, agent } = await abortable(this.#around.open(), signal);
       await this.#load(host, 'reader', signal);
-      this.#running = { host, turn };
-      let outcome = await (option ? agent.choose(option.value, { signal }) : agent.run(message, { signal }));
+      this.#running = { host, turn: first };
+      let outcome = await (undo ? agent.undo({ signal }) : option ? agent.choose(option.value, { signal }) : agent.run(message, { tool, signal }));
       while (outcome.kind === 'action_proposal') {
-        turn.calls = outcome.calls;
+        current().calls = outcome.calls;
         outcome = await this.#resolve(agent, outcome, signal);
       }
-      turn.calls = outcome.calls;
-      turn.outcome = outcome;
+      Object.assign(current(), { calls: outcome.calls, outcome });
       return outcome;
     } catch (error) {
+      const turn = current();
       const failure = error instanceof SaysoError ? error : undefined;
       const stopped = this.#approved ? 'stoppedAfterApproval' : 'stopped';
       const expected = signal.aborted ? stopped : failure?.code === 'lapsed' && 'lapsed';
       turn.calls = failure?.calls ?? turn.calls;
       turn.failure = { message: expected ? this.#around.text(expected) : messageOf(error), expected: !!expected };
-      turn.retryable = !option && !this.#approved && turn.calls.length === 0 && failure?.code !== 'limit';
+      turn.retryable = !option && !tool && !this.#approved && turn.calls.length === 0 && failure?.code !== 'limit';
       throw error;
     } finally {
       this.#request = undefined;
@@ -153,18 +208,28 @@ export class Conversation {
     let outcome = first;
     let asking: Omit<DecideOptions, 'signal'> = { edited: false };
     while (outcome.kind === 'action_proposal') {
-      const { proposal, lapsed } = outcome;
-      const waiting = AbortSignal.any([signal, lapsed]);
-      let decision: Decision;
+      const { proposal, lapsed, alternatives } = outcome;
+      const left = new AbortController();
+      const waiting = AbortSignal.any([signal, lapsed, left.signal]);
+      let decision: Reaction;
       try {
-        this.#show({ kind: 'deciding' });
-        decision = await abortable(this.#around.decide(proposal, { ...asking, signal: waiting }), waiting);
+        const typed = new Promise<Reaction>((react) => {
+          this.#deciding = { agent, react };
+        });
+        const decided = this.#around.decide(proposal, { ...asking, signal: waiting });
+        this.#show({ kind: 'deciding', alternatives });
+        decision = await abortable(Promise.race([decided, typed]), waiting).finally(() => {
+          this.#deciding = undefined;
+          left.abort();
+          return this.#reading;
+        });
       } catch (error) {
         // Nothing may stay pending once nobody is being asked.
         await agent.confirm(proposal, false).catch(() => {});
         throw error;
       }
       this.#show({ kind: 'working' });
+      if (decision.instead) return agent.run(decision.instead.message, { tool: decision.instead.tool, signal });
       if (!decision.arguments) return this.#confirm(agent, proposal, decision.approve, signal);
 
       try {

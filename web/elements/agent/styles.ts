@@ -137,6 +137,9 @@ export const agentStyles: CSSResult = css`
   .chip:hover {
     border-color: var(--_accent);
   }
+  .row > .aside {
+    width: 100%;
+  }
   .panel {
     display: grid;
     gap: 0.4em;

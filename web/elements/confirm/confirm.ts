@@ -1,4 +1,4 @@
-import { type CSSResultGroup, html, nothing, type TemplateResult } from 'lit';
+import { type CSSResultGroup, html, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { SaysoError } from '../../../core/errors.ts';
 import { atPointer, sameJson } from '../../../core/json.ts';
@@ -14,6 +14,7 @@ import { type EditorOptions, renderEditor } from './editor.ts';
 import { applyEdits, type Field, fieldsOf, quotesOf, typeOf } from './fields.ts';
 import { type ConfirmString, confirmStrings } from './strings.ts';
 import { confirmStyles } from './styles.ts';
+import { including, listedValues, textInWords } from './wording.ts';
 
 export interface AskOptions extends Abortable {
   /** For the fields' titles and limits. By default the proposal's `schema`. */
@@ -35,6 +36,7 @@ interface Asking {
   fields: Field[];
   editors: Map<Field, Pick<EditorOptions, 'start' | 'options'>>;
   edits: Map<string, Json | undefined>;
+  showsDetails?: boolean;
   closed: AbortSignal;
   decide(decision: Decision): void;
 }
@@ -60,17 +62,18 @@ const SOURCES: Record<Source['from'], ConfirmString> = {
 };
 
 /**
- * A modal dialog that asks the person to approve, edit or deny a proposal.
+ * A modal dialog, or a card, that asks the person to approve, edit or deny a proposal.
  *
  * @tagname sayso-confirm
  *
- * @csspart dialog - The native dialog.
+ * @csspart dialog - The native dialog, or the card.
  * @csspart effect - The badge that says what kind of thing the tool does.
  * @csspart title - The tool's title.
  * @csspart summary - The sentence from the tool's preview.
  * @csspart quote - The person's words, with the values marked.
  * @csspart field - The row of one value.
  * @csspart editor - The control that edits a value.
+ * @csspart details - The tool's name and the exact arguments, folded away.
  * @csspart warning - A warning about the proposal as a whole.
  * @csspart deny - The Deny button.
  * @csspart approve - The Approve button.
@@ -79,6 +82,11 @@ const SOURCES: Record<Source['from'], ConfirmString> = {
  */
 export class SaysoConfirm extends SaysoElement<ConfirmString> {
   static override styles: CSSResultGroup = [sharedStyles, confirmStyles];
+
+  static override properties: PropertyDeclarations = { inline: { type: Boolean } };
+
+  /** Shows a card in the element's place, and leaves the rest of the page usable. */
+  declare inline?: boolean;
 
   protected readonly defaultStrings: Record<ConfirmString, string> = confirmStrings;
 
@@ -94,6 +102,16 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
     const decision = this.#queue.then(() => this.#show(proposal, options));
     this.#queue = decision.catch(() => {});
     return abortable(decision, options.signal);
+  }
+
+  /**
+   * For an approval that is given elsewhere, as by typing "yes". The function that it returns approves the proposal
+   * that was showing at `event`, if Approve could have been pressed then, and says whether it did.
+   */
+  approvalBy(event: Event): (() => boolean) | undefined {
+    const asking = this.#asking;
+    const isAllowed = event instanceof Event && event.isTrusted && event.eventPhase !== Event.NONE && this.#armed;
+    return asking && (() => isAllowed && asking === this.#asking && this.#approve(asking));
   }
 
   override connectedCallback(): void {
@@ -140,6 +158,7 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
     if (!this.isConnected) return;
     dialog?.close();
     dialog?.showModal();
+    if (this.inline) this.#find('section')?.scrollIntoView({ block: 'nearest' });
     this.#rearm();
   }
 
@@ -163,14 +182,14 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
     this.#asking?.decide({ approve: false });
   }
 
-  #approve(event: Event): void {
-    if (!this.#asking || !event.isTrusted || !this.#armed || !this.#find('form')?.reportValidity()) return;
-    const { proposal, edits, decide } = this.#asking;
+  #approve({ proposal, edits, decide }: Asking): boolean {
+    if (!this.#find('form')?.reportValidity()) return false;
     const draft = applyEdits(proposal.arguments, edits);
     const onRefusal = (notice: string): void => {
       this.#refused = { id: proposal.id, notice, draft };
     };
     decide(edits.size > 0 ? { approve: false, arguments: typedByPerson(draft, onRefusal) } : { approve: true });
+    return true;
   }
 
   /** `close` comes a task late, by when the dialog may be open again with the next proposal. */
@@ -208,9 +227,9 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
   }
 
   async #optionsFor({ options, closed }: Asking, field: Field): Promise<Choice[] | undefined> {
-    const { value, schema } = field;
-    const plain = typeof value === 'boolean' || typeOf(schema) === 'boolean' ? [true, false] : schema.enum;
-    let listed = plain?.map((option) => ({ value: option, label: this.#describe(option) }));
+    const { value, schema, things } = field;
+    const plain = typeof value === 'boolean' || typeOf(schema) === 'boolean' ? [true, false] : listedValues(schema)?.map((one) => one.value);
+    let listed = things ?? plain?.map((option) => ({ value: option, label: this.#describe(option, field) }));
     if (options.choices && Object.hasOwn(options.choices, field.parameter)) {
       try {
         listed = await options.choices[field.parameter]({ query: '', signal: closed });
@@ -219,12 +238,15 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
         listed = [];
       }
     }
-    if (!listed || value === undefined || listed.some((option) => sameJson(option.value, value))) return listed;
-    return [{ value, label: field.label ?? this.#describe(value) }, ...listed];
+    if (!listed || value === undefined) return listed;
+    const values = Array.isArray(value) && !listed.some((option) => Array.isArray(option.value)) ? value : [value];
+    const labelOf = (one: Json): string => (one === value && field.label) || this.#describe(one, field);
+    return including(things ?? values.map((one) => ({ value: one, label: labelOf(one) })), listed);
   }
 
-  #describe(value: Json | undefined): string {
+  #describe(value: Json | undefined, { schema }: Field): string {
     if (typeof value === 'boolean') return this.text(value ? 'valueTrue' : 'valueFalse');
+    if (typeof value === 'string' && value !== '') return textInWords(value, schema, this.language);
     return (typeof value === 'object' ? '' : String(value ?? '')) || this.text('valueEmpty');
   }
 
@@ -245,14 +267,10 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
       ...fields.map((field, index) => (shown.includes(field) ? this.#renderField(asking, field, index) : nothing)),
       this.#renderFact('scope', proposal.scope),
     ];
-    return html`<dialog part="dialog" aria-labelledby="title" aria-describedby="summary warnings values"
-      @close=${this.#onClose}>
+    const content = html`
       <form class="body" tabindex="0" @submit=${(event: Event) => event.preventDefault()}>
         <div>
-          <p class="kind">
-            <span class="effect" part="effect">${this.text(EFFECTS[proposal.effect])}</span>
-            <code>${reveal(proposal.tool)}</code>
-          </p>
+          <p class="kind"><span class="effect" part="effect">${this.text(EFFECTS[proposal.effect])}</span></p>
           <h2 id="title" part="title" dir="auto">${reveal(proposal.title)}</h2>
           <p id="summary" part="summary" dir="auto" class=${edits.size > 0 ? 'outdated' : ''}>
             ${reveal(proposal.summary ?? '')}
@@ -262,7 +280,7 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
         <div id="warnings" class="notice" part="warning" ?hidden=${!warnings.some(Boolean)}>
           ${warnings.map((warning) => (warning ? html`<p>${reveal(warning)}</p>` : nothing))}
         </div>
-        ${this.#renderQuotes(fields)}
+        ${this.#renderQuotes(proposal)}
         <dl id="values" ?hidden=${rows.every((row) => row === nothing)}>${rows}</dl>
         <div class="optional" ?hidden=${optional.length === 0}>
           ${optional.map(
@@ -272,18 +290,37 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
               @click=${() => this.#edit(asking, field)}>+ ${field.name}</button>`,
           )}
         </div>
+        ${this.#renderDetails(asking)}
       </form>
       <footer>
-        <button part="deny" autofocus @click=${this.#deny}>${this.text('deny')}</button>
-        <button part="approve" class="primary" aria-disabled=${!this.#armed} @click=${this.#approve}>
+        <button part="deny" ?autofocus=${!this.inline} @click=${this.#deny}>${this.text('deny')}</button>
+        <button part="approve" class="primary" aria-disabled=${!this.#armed} @click=${(event: Event) => this.approvalBy(event)?.()}>
           ${reveal((edits.size === 0 && proposal.confirmLabel) || this.text('approve'))}
         </button>
-      </footer>
-    </dialog>`;
+      </footer>`;
+    if (this.inline) {
+      return html`<section class="sheet" part="dialog" role="group" aria-labelledby="title"
+        aria-describedby="summary warnings values">${content}</section>`;
+    }
+    return html`<dialog class="sheet" part="dialog" aria-labelledby="title" aria-describedby="summary warnings values"
+      @close=${this.#onClose}>${content}</dialog>`;
   }
 
-  #renderQuotes(fields: Field[]): unknown {
-    const quotes = quotesOf(fields.map((field) => field.source)).map((runs) => {
+  #renderDetails(asking: Asking): TemplateResult {
+    const { proposal, edits, showsDetails } = asking;
+    const toggle = (event: Event): void => {
+      asking.showsDetails = (event.target as HTMLDetailsElement).open;
+      this.requestUpdate();
+    };
+    const exact = (): string => `${proposal.tool} ${JSON.stringify(applyEdits(proposal.arguments, edits), null, 2)}`;
+    return html`<details class="source" part="details" @toggle=${toggle}>
+      <summary>${this.text('details')}</summary>
+      ${showsDetails ? html`<code class="verbatim" dir="ltr">${reveal(exact())}</code>` : nothing}
+    </details>`;
+  }
+
+  #renderQuotes({ sources, said }: Proposal): unknown {
+    const quotes = quotesOf(Object.values(sources), said).map((runs) => {
       const words = runs.map(({ text, marked }) => (marked ? html`<mark>${reveal(text)}</mark>` : reveal(text)));
       return html`<p class="verbatim" dir="auto">${words}</p>`;
     });
@@ -295,9 +332,9 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
     const edited = asking.edits.has(field.pointer);
     const editing = asking.editors.has(field);
     const text = edited
-      ? this.#describe(asking.edits.get(field.pointer))
-      : (field.label ?? this.#describe(field.value));
-    const unseen = hasUnseen(text);
+      ? this.#describe(asking.edits.get(field.pointer), field)
+      : (field.label ?? this.#describe(field.value, field));
+    const unseen = [text, ...(field.things ?? []).map(({ label }) => label)].some(hasUnseen);
     const flagged = field.ungrounded && !edited;
     const source = edited ? 'fromPerson' : field.source ? SOURCES[field.source.from] : flagged && 'fromModel';
     const note = (sentence: ConfirmString, warn: boolean): TemplateResult =>
@@ -305,16 +342,24 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
     return html`<div class="field" part="field" id="field-${index}">
       <dt class="muted">${reveal(field.name)}</dt>
       <dd>
-        ${editing && !unseen ? nothing : html`<p class="value verbatim"><bdi>${reveal(text)}</bdi></p>`}
+        ${editing && (!unseen || field.things) ? nothing : this.#renderValue(field, text)}
         ${editing ? this.#renderEditor(asking, field) : this.#renderEditButton(asking, field)}
         ${source ? note(source, flagged) : nothing} ${unseen ? note('unseenWarning', true) : nothing}
       </dd>
     </div>`;
   }
 
+  #renderValue({ things = [] }: Field, text: string): TemplateResult {
+    if (things.length < 2) return html`<p class="value verbatim"><bdi>${reveal(things[0]?.label ?? text)}</bdi></p>`;
+    return html`<div class="value">
+      <ul class="things" tabindex="0">${things.map(({ label }) => html`<li><bdi>${reveal(label)}</bdi></li>`)}</ul>
+      ${things.length > 3 ? html`<p class="source">${this.text('thingCount', { count: things.length })}</p>` : nothing}
+    </div>`;
+  }
+
   #renderEditButton(asking: Asking, field: Field): unknown {
     // A label can stand for an id or a whole object, which means nothing to the person without a list to pick from.
-    const opaque = field.label !== undefined && typeof field.value === 'object';
+    const opaque = field.label !== undefined && typeof field.value === 'object' && !field.things;
     if (opaque && !asking.options.choices?.[field.parameter]) return nothing;
     return html`<button type="button" class="quiet" aria-label=${this.text('editField', { name: field.name })}
       @click=${() => this.#edit(asking, field)}>${this.text('edit')}</button>`;
@@ -324,6 +369,7 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
     return renderEditor(field, {
       ...asking.editors.get(field),
       emptyLabel: this.text('valueEmpty'),
+      pickSome: this.text('pickSome'),
       invalidJson: this.text('invalidJson'),
       onEdit: (value) => this.#change(asking, field, value),
     });

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { sameJson } from '../../../core/json.ts';
+import { canonicalJson, sameJson } from '../../../core/json.ts';
 import type { Choice, Json } from '../../../core/types.ts';
+import { reveal } from '../shared/reveal.ts';
 import { type Field, typeOf } from './fields.ts';
 
 export interface EditorOptions {
@@ -12,6 +13,8 @@ export interface EditorOptions {
   emptyLabel: string;
   /** Shown when text that must be JSON is not. */
   invalidJson: string;
+  /** Shown when too few of a list's options are ticked. */
+  pickSome: string;
   /** Undefined means that the person cleared the field. */
   onEdit(value: Json | undefined): void;
 }
@@ -19,10 +22,30 @@ export interface EditorOptions {
 /** The native control that suits a field. */
 export function renderEditor(
   field: Field,
-  { start: value, options, emptyLabel, invalidJson, onEdit }: EditorOptions,
+  { start: value, options, emptyLabel, invalidJson, pickSome, onEdit }: EditorOptions,
 ): TemplateResult {
   const { name, schema, required } = field;
   const typed = (event: Event): string => (event.target as HTMLInputElement).value;
+
+  if (options && Array.isArray(field.value) && !options.some((option) => Array.isArray(option.value))) {
+    const chosen = new Set((Array.isArray(value) ? value : []).map((one) => canonicalJson(one)));
+    const least = Math.max(schema.minItems ?? 0, required ? 1 : 0);
+    function toggle(event: Event): void {
+      const boxes = [...(event.currentTarget as HTMLElement).querySelectorAll('input')];
+      const picked = (options ?? []).filter((_, index) => boxes[index].checked).map((option) => option.value);
+      // What was there keeps its order, so that ticking a box twice is no edit.
+      const kept = (field.value as Json[]).filter((one) => picked.some((other) => sameJson(one, other)));
+      boxes[0].setCustomValidity(picked.length < least ? pickSome : '');
+      onEdit([...kept, ...picked.filter((one) => !kept.some((other) => sameJson(one, other)))]);
+    }
+    return html`<div class="picks" part="editor" role="group" tabindex="-1" aria-label=${name} @change=${toggle}>
+      ${options.map(
+        (option) => html`<label>
+          <input type="checkbox" ?checked=${chosen.has(canonicalJson(option.value))} /><bdi>${reveal(option.label)}</bdi>
+        </label>`,
+      )}
+    </div>`;
+  }
 
   if (options) {
     const pick = (event: Event): void => onEdit(options[Number(typed(event))]?.value);

@@ -1,6 +1,6 @@
 import { atPointer, fromPointer, isRecord, toPointer } from '../../../core/json.ts';
 import type { JsonSchema } from '../../../core/schema/types.ts';
-import type { Args, Call, Json, Source } from '../../../core/types.ts';
+import type { Args, Call, Choice, Json, Source } from '../../../core/types.ts';
 
 /** One row of the dialog: a single value, however deep in the arguments it lies. */
 export interface Field {
@@ -11,6 +11,8 @@ export interface Field {
   /** Undefined for an optional parameter that the call leaves out. */
   value?: Json;
   label?: string;
+  /** Set for a list of the page's things, which is shown and edited as one. */
+  things?: Choice[];
   source?: Source;
   ungrounded: boolean;
   required: boolean;
@@ -30,7 +32,9 @@ export function fieldsOf(call: Call, parameters: JsonSchema = {}): Field[] {
   ): void {
     const pointer = toPointer(path);
     const label = call.labels[pointer];
-    const children = label === undefined && typeof value === 'object' && value !== null ? Object.entries(value) : [];
+    const isThings = Array.isArray(value) && value.length > 0 && value.every((_, i) => `${pointer}/${i}` in call.labels);
+    const things = isThings ? value.map((one, i) => ({ value: one, label: call.labels[`${pointer}/${i}`] })) : undefined;
+    const children = label === undefined && !things && typeof value === 'object' && value !== null ? Object.entries(value) : [];
     for (const [key, child] of children) {
       const inList = Array.isArray(value);
       const declared = inList ? (schema.prefixItems?.[Number(key)] ?? schema.items) : schema.properties?.[key];
@@ -44,10 +48,12 @@ export function fieldsOf(call: Call, parameters: JsonSchema = {}): Field[] {
     fields.push({
       pointer,
       parameter: path[0],
-      name: names.join(' · '),
+      // The person sees a thing's name, not its id.
+      name: names.join(' · ').replace(label !== undefined || things ? / id(s?)$/i : /^()$/, '$1'),
       value,
       label,
-      source: lineage.map((ancestor) => call.sources[ancestor]).find(Boolean),
+      things,
+      source: [...lineage, `${pointer}/0`].map((ancestor) => call.sources[ancestor]).find(Boolean),
       ungrounded: call.ungrounded.some((flagged) => lineage.includes(flagged) || flagged.startsWith(`${pointer}/`)),
       required,
       schema,
@@ -108,11 +114,12 @@ export type Run = { text: string; marked: boolean };
 
 const CONTEXT = 80;
 
-/** Each message that values came from, split at those values. Long stretches between them are cut short. */
-export function quotesOf(sources: (Source | undefined)[]): Run[][] {
+/** Each message that values came from, and then the one just `said`, split at those values. Long stretches between them are cut short. */
+export function quotesOf(sources: (Source | undefined)[], said?: string): Run[][] {
   const spans = sources.filter((source) => source?.from === 'request').sort((a, b) => a.start - b.start);
   const messages = new Set(sources.flatMap((source) => (source?.from === 'request' ? [source.message] : [])));
-  return [...messages].map((message) => {
+  if (said) messages.delete(said);
+  return [...messages, ...(said ? [said] : [])].map((message) => {
     const runs: Run[] = [];
     let position = 0;
     for (const { start, end } of spans.filter((span) => span.message === message)) {

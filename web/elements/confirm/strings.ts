@@ -24,6 +24,9 @@ export const confirmStrings = {
   valueTrue: 'Yes',
   valueFalse: 'No',
   valueEmpty: 'None',
+  thingCount: '{count} in all',
+  pickSome: 'Tick more of these.',
+  details: 'Details',
   invalidJson: 'Write this value as JSON.',
 };
 

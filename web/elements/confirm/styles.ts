@@ -19,6 +19,27 @@ export const confirmStyles: CSSResult = css`
     white-space: normal;
     pointer-events: auto;
   }
+  section {
+    border: 1px solid var(--_border);
+    border-radius: calc(var(--_radius) * 1.2);
+    scroll-margin: 1em;
+    font-size: 0.9375em;
+  }
+  section :is(.body, footer) {
+    gap: 0.6em;
+    padding: 0.8em 1em;
+    background: none;
+  }
+  section h2 {
+    font-size: 1.125em;
+  }
+  section .kind {
+    float: inline-end;
+    margin: 0 0 0.3em 0.6em;
+  }
+  section footer button {
+    min-height: 2.4em;
+  }
   dialog[open] {
     display: flex;
     flex-direction: column;
@@ -45,23 +66,25 @@ export const confirmStyles: CSSResult = css`
     outline-offset: -4px;
   }
   .kind {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 0.25em 1em;
-    align-items: center;
-    justify-content: space-between;
     margin-bottom: 0.9em;
     color: var(--_muted);
     font-size: 0.8125em;
   }
   .effect {
+    display: inline-block;
     padding: 0.2em 0.7em;
     border-radius: 1em;
     background: color-mix(in srgb, var(--_accent) 11%, var(--_background));
     color: var(--_accent);
     font-weight: 600;
   }
+  summary {
+    width: fit-content;
+    cursor: pointer;
+  }
   code {
+    display: block;
+    margin-top: 0.4em;
     font-family: ui-monospace, monospace;
   }
   h2 {
@@ -112,6 +135,38 @@ export const confirmStyles: CSSResult = css`
     width: 100%;
     margin-bottom: 0.25em;
     resize: vertical;
+  }
+  .things,
+  .picks {
+    max-height: 11.5em;
+    overflow-y: auto;
+  }
+  .things {
+    padding-inline-start: 1.1em;
+    list-style: disc;
+  }
+  .things + .source {
+    font-weight: normal;
+  }
+  .picks {
+    margin-bottom: 0.25em;
+    padding: 0.3em 0.6em;
+    border: 1px solid var(--_border);
+    border-radius: var(--_radius);
+  }
+  .picks label {
+    display: flex;
+    gap: 0.6em;
+    align-items: center;
+    min-height: 1.9em;
+  }
+  .picks input {
+    flex: none;
+    width: 1.1em;
+    height: 1.1em;
+    min-height: 0;
+    margin: 0;
+    accent-color: var(--_accent);
   }
   button.quiet {
     margin: -0.3em -0.6em;

@@ -1,4 +1,6 @@
 // What the app can do. Its buttons and the assistant's tools call the same functions.
+import { isFunctionWord } from '../../../core/text/function-words.ts';
+import { lowerWordsOf, stemOf } from '../../../core/text/words.ts';
 import type { Choice } from '../../../core/types.ts';
 import { type Item, type Note, store, type Timer } from './store.ts';
 
@@ -9,8 +11,17 @@ function byId<Entry extends { id: number }>(entries: Entry[], id: number): Entry
   return entry;
 }
 
-function take<Entry extends { id: number }>(entries: Entry[], id: number): Entry {
-  return entries.splice(entries.indexOf(byId(entries, id)), 1)[0];
+/** Something that was removed, with the place to put it back in. */
+export type Taken<Entry> = { entry: Entry; index: number };
+export type TakenList = { index: number; items: Item[] };
+
+function take<Entry extends { id: number }>(entries: Entry[], id: number): Taken<Entry> {
+  const index = entries.indexOf(byId(entries, id));
+  return { entry: entries.splice(index, 1)[0], index };
+}
+
+function putBack<Entry>(entries: Entry[], taken: Taken<Entry>[]): void {
+  for (const { entry, index } of taken.toReversed()) entries.splice(index, 0, entry);
 }
 
 function capitalise(text: string): string {
@@ -32,7 +43,14 @@ export function duration(minutes: number): string {
 export const lists = {
   names: (): Choice[] => store.data.lists.map((name) => ({ value: name, label: name })),
   open: (): Choice => ({ value: store.data.openList, label: store.data.openList }),
-  items: (): Choice[] => store.data.items.map(({ id, text }) => ({ value: id, label: text })),
+  items: (): Choice[] =>
+    store.data.items.map(({ id, text, list, done }) => ({
+      value: id,
+      label: text,
+      fields: { list, done, checked: done, bought: done },
+      visible: list === store.data.openList,
+    })),
+  named: (ids: number[]): string => inWords(ids.map((id) => `“${lists.item(id).text}”`)),
   item: (id: number): Item => byId(store.data.items, id),
   has: (name: string): boolean => store.data.lists.some((list) => list.toLowerCase() === name.trim().toLowerCase()),
 
@@ -49,12 +67,23 @@ export const lists = {
     lists.show(store.data.lists.find((list) => list.toLowerCase() === name.trim().toLowerCase()) ?? name);
     return store.data.openList;
   },
-  delete(name: string): void {
-    store.update((data) => {
+  delete(name: string): TakenList {
+    return store.update((data) => {
+      const taken = { index: data.lists.indexOf(name), items: data.items.filter((item) => item.list === name) };
       data.lists = data.lists.filter((list) => list !== name);
       data.items = data.items.filter((item) => item.list !== name);
       data.openList = data.lists[0];
+      return taken;
     });
+  },
+  deleteIfEmpty(name: string): void {
+    if (store.data.items.some((item) => item.list === name)) throw new Error(`${name} has items on it now.`);
+    if (store.data.lists.length > 1) lists.delete(name);
+  },
+  restore(name: string, { index, items }: TakenList): void {
+    if (!lists.has(name)) store.data.lists.splice(index, 0, name);
+    store.data.items.push(...items);
+    lists.show(name);
   },
   add(name: string, texts: string[]): Item[] {
     const list = lists.create(name);
@@ -64,20 +93,23 @@ export const lists = {
       return added;
     });
   },
-  check(id: number, done = true): Item {
+  /** Returns the ids of the items that changed. */
+  check(ids: number[], done = true): number[] {
     return store.update((data) => {
-      const item = byId(data.items, id);
-      item.done = done;
-      data.openList = item.list;
-      return item;
+      const changing = ids.map(lists.item).filter((item) => item.done !== done);
+      for (const item of changing) item.done = done;
+      data.openList = changing[0]?.list ?? data.openList;
+      return changing.map(({ id }) => id);
     });
   },
-  remove: (id: number): Item => store.update((data) => take(data.items, id)),
+  remove: (ids: number[]): Taken<Item>[] =>
+    store.update((data) => ids.map(lists.item).map(({ id }) => take(data.items, id))),
+  putBack: (taken: Taken<Item>[]): void => store.update((data) => putBack(data.items, taken)),
 };
 
 export const timers = {
   all(): Choice[] {
-    return store.data.timers.map(({ id, label, minutes }) => ({ value: id, label, aliases: [duration(minutes)] }));
+    return store.data.timers.map(({ id, label, minutes }) => ({ value: id, label, aliases: [duration(minutes)], fields: { minutes } }));
   },
   running(): { label: string; minutes: number }[] {
     const left = store.data.timers.map(({ label, endsAt }) => ({ label, minutes: (endsAt - Date.now()) / 60_000 }));
@@ -91,11 +123,26 @@ export const timers = {
       return timer;
     });
   },
-  cancel: (id: number): Timer => store.update((data) => take(data.timers, id)),
+  cancel: (id: number): Taken<Timer> => store.update((data) => take(data.timers, id)),
+  putBack: (taken: Taken<Timer>): void => store.update((data) => putBack(data.timers, [taken])),
 };
 
 export const notes = {
-  all: (): Choice[] => store.data.notes.map(({ id, text }) => ({ value: id, label: text })),
+  /** The note that was last clicked, which "this note" means. */
+  selected: undefined as number | undefined,
+  all: (): Choice[] =>
+    store.data.notes.map(({ id, text }) => ({ value: id, label: text, fields: { added: id }, selected: id === notes.selected })),
+  select(id: number): void {
+    notes.selected = notes.selected === id ? undefined : id;
+    store.dispatchEvent(new Event('change'));
+  },
+  /** The notes that share a word with `words`, or all without any. */
+  about(words = ''): string[] {
+    const stemsOf = (text: string): string[] => lowerWordsOf(text).filter((word) => !isFunctionWord(word)).map(stemOf);
+    const wanted = stemsOf(words);
+    const texts = store.data.notes.map(({ text }) => text);
+    return words === '' ? texts : texts.filter((text) => stemsOf(text).some((stem) => wanted.includes(stem)));
+  },
   add(text: string): Note {
     return store.update((data) => {
       const note = { id: data.nextId++, text: capitalise(text) };
@@ -103,5 +150,6 @@ export const notes = {
       return note;
     });
   },
-  delete: (id: number): Note => store.update((data) => take(data.notes, id)),
+  delete: (id: number): Taken<Note> => store.update((data) => take(data.notes, id)),
+  putBack: (taken: Taken<Note>): void => store.update((data) => putBack(data.notes, [taken])),
 };

@@ -1,6 +1,7 @@
 import { messageOf } from '../../../core/errors.ts';
 import { SaysoAgent } from '../../elements/agent/agent.ts';
 import { hostOptions } from '../shared/config.ts';
+import { notes } from './app.ts';
 import { showCode } from './code-panel.ts';
 import { showApp } from './panels.ts';
 import { showStorage } from './storage-panel.ts';
@@ -24,6 +25,8 @@ const assistant = find('sayso-agent', SaysoAgent);
 const section = (id: string): HTMLElement => find(`#${id}`, HTMLElement);
 
 showApp({ lists: section('lists'), timers: section('timers'), notes: section('notes') });
+// When no tool fits, the page's own search may still have an answer.
+assistant.fallback = (message) => notes.about(message).map((text) => `From your notes: “${text}”`).join('\n');
 showCode(section('code'), assistant);
 showProblem(store.problem);
 store.addEventListener('change', () => showProblem(store.problem));

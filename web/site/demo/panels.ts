@@ -48,10 +48,10 @@ function listsPanel(): TemplateResult {
     byId,
     ({ id, text, done }) => html`<li>
       <label>
-        <input type="checkbox" .checked=${live(done)} @change=${() => lists.check(id, !done)} />
+        <input type="checkbox" .checked=${live(done)} @change=${() => lists.check([id], !done)} />
         <span dir="auto">${text}</span>
       </label>
-      ${removeButton(`Remove ${text}`, () => lists.remove(id))}
+      ${removeButton(`Remove ${text}`, () => lists.remove([id]))}
     </li>`,
   );
   const deletable = store.data.lists.length > 1;
@@ -101,7 +101,8 @@ function notesPanel(): TemplateResult {
     store.data.notes,
     byId,
     ({ id, text }) => html`<li>
-      <span dir="auto">${text}</span>${removeButton(`Delete the note ${text}`, () => notes.delete(id))}
+      <button class="note" dir="auto" aria-pressed=${id === notes.selected} @click=${() => notes.select(id)}>${text}</button>
+      ${removeButton(`Delete the note ${text}`, () => notes.delete(id))}
     </li>`,
   );
   return html`<h2>Notes</h2>

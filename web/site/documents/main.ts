@@ -66,8 +66,9 @@ async function open(file: File): Promise<void> {
 }
 
 /** Carries the proposal out on a copy. */
-async function preview({ now }: Opened, proposal: Proposal): Promise<void> {
-  const copy = await now.clone();
+async function preview({ before, now }: Opened, proposal: Proposal): Promise<void> {
+  // A correction first takes the last edit back.
+  const copy = await ((proposal.undoes && before) || now).clone();
   const { id, operations } = copy.application;
   const operation = operations.find(({ name }) => `${id}_${name}` === proposal.tool);
   if (!operation) return;

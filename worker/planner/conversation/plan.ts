@@ -2,24 +2,41 @@ import { SaysoError } from '../../../core/errors.ts';
 import { type Heard, hear, read } from '../read.ts';
 import type { Session } from '../scene.ts';
 import { choose, fill, planSteps } from '../steps.ts';
-import type { PlanRequest, Step } from '../types.ts';
+import { NEGATOR } from '../things/lexicon.ts';
+import { isMissing, type Planned, type PlanRequest, type Step } from '../types.ts';
 import { Utterance } from '../utterance.ts';
+import { alternativesTo } from './alternatives.ts';
+import { followingOn, merged } from './follow.ts';
 import { continuing, revised, takenAsSaid } from './revise.ts';
 
 /** Messages that drop an open question, rather than answer it. */
 const DROPS = ['no', 'dont', 'thanks', 'undo', 'help', 'greeting'];
 
+/** "Yes" may approve a proposal, so the reader must be this sure of it, and it must be this short. */
+const [SURE_OF_KIND, MOST_PLAIN_WORDS] = [0.9, 6];
+
+export async function planMessage(session: Session, request: PlanRequest): Promise<Planned> {
+  const heard = await hear(session, new Utterance(request.message));
+  const steps = await stepsFor(session, heard, request);
+  const [{ kind, kindChance }] = heard.windows;
+  const { words, text } = heard.utterance;
+  const isQualified = /[\d?]/.test(text) || heard.moments.length > 0 || words.some(({ lower }) => NEGATOR.test(lower) || lower === 'but');
+  const isPlain = kindChance > SURE_OF_KIND && words.length <= MOST_PLAIN_WORDS && !(kind === 'yes' && isQualified);
+  return { steps, kind, isPlain, alternatives: await alternativesTo(session, heard, steps) };
+}
+
 /** Decides whether a message is an answer, a follow-up or a new request, and plans it as that. */
-export async function planMessage(
-  session: Session,
-  { message, tool, pending, previous }: PlanRequest,
-): Promise<Step[]> {
-  const heard = await hear(session, new Utterance(message));
+async function stepsFor(session: Session, heard: Heard, request: PlanRequest): Promise<Step[]> {
+  const { tool, pending } = request;
   if (pending?.length && (tool === undefined || tool === pending[0].call.tool)) {
     const steps = await planWhileAsking(session, heard, pending, tool === undefined);
     if (steps) return steps;
   }
-  if (tool === undefined) return planSteps(session, heard, pending?.length ? undefined : previous);
+  if (tool === undefined) {
+    const previous = pending?.length ? undefined : request.previous;
+    const steps = merged(await planSteps(session, heard, previous));
+    return previous ? followingOn(session, heard, steps, previous, request.isProposed) : steps;
+  }
 
   const at = session.tools.findIndex(({ name }) => name === tool);
   if (at < 0) throw new SaysoError('invalid_argument', `No tool is registered as "${tool}".`);
@@ -27,7 +44,7 @@ export async function planMessage(
     session,
     heard,
     [{ tool: session.tools[at], form: session.forms[at] }],
-    previous ? [previous] : [],
+    session.earlier ?? [],
   );
   return (await fill(session, scene)).slice(0, 1).map(({ call, words }) => ({ call, words }));
 }
@@ -41,11 +58,12 @@ async function planWhileAsking(
 ): Promise<Step[] | undefined> {
   const [asking, ...later] = pending;
   const [{ kind }] = heard.windows;
-  const chosen = mayChoose ? await choose(session, heard, [], asking) : undefined;
+  const earlier = [...(session.earlier ?? []), asking];
+  const chosen = mayChoose ? await choose(session, heard, earlier, asking) : undefined;
   if (chosen && chosen.scene.tool.name !== asking.call.tool) return undefined;
   const [answer] = chosen?.scene.form.isContinued
     ? [chosen]
-    : await read(session, heard, continuing(session, asking), []);
+    : await read(session, heard, continuing(session, asking), earlier);
   if (!answer) return undefined;
 
   const isBare = kind === 'yes' || DROPS.includes(kind);
@@ -53,9 +71,23 @@ async function planWhileAsking(
     mayChoose && !chosen && (kind === 'howto' || /\?\s*$/.test(heard.utterance.text)) && kind !== 'answer';
   if (isOffTopic) return [];
   let steps = isBare && !chosen ? [] : await revised(session, answer.scene, asking);
+  if (!isBare) steps = (await beyondOptions(session, heard, asking, steps)) ?? steps;
   if (steps.length === 0 && (!chosen || chosen === answer))
     steps = await takenAsSaid(session, answer.scene, asking, kind);
   if (steps.length > 0) return [...steps, ...later];
   // An answer that does not fit is asked about again.
   return DROPS.includes(kind) ? [] : mayChoose ? pending : undefined;
+}
+
+/** An answer that is none of the options may name another of the page's things. */
+async function beyondOptions(session: Session, heard: Heard, asking: Step, steps: Step[]): Promise<Step[] | undefined> {
+  const { call } = asking;
+  const lacks = (step: Step, name: string): boolean => isMissing(step.call) && step.call.parameters.includes(name);
+  if (!isMissing(call) || !call.options || !steps.every((step) => lacks(step, call.parameters[0]))) return undefined;
+  const open = { ...asking, call: { ...call, options: undefined } };
+  const [guest] = continuing(session, open);
+  if (!guest?.tool.choices?.[call.parameters[0]]) return undefined;
+  const [{ scene }] = await read(session, heard, [guest], session.earlier ?? []);
+  const wider = await revised(session, scene, open);
+  return wider.some((step) => !lacks(step, call.parameters[0])) ? wider : undefined;
 }

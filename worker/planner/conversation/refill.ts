@@ -7,7 +7,7 @@ import { CallBuilder } from '../call-builder.ts';
 import { draftsOf } from '../draft.ts';
 import { finishCall } from '../finish.ts';
 import { hear, read } from '../read.ts';
-import type { Session } from '../scene.ts';
+import type { Candidate, Session } from '../scene.ts';
 import { ownEntry } from '../slots.ts';
 import { type Hint, isMissing, type RefillContext, type Step } from '../types.ts';
 import { Utterance } from '../utterance.ts';
@@ -19,30 +19,40 @@ const MAX_HINTS = 3;
 const HINT_HANDICAP = 1;
 
 /** See `Planner.refill`. */
-export async function refill(session: Session, step: Step, { hints, previous }: RefillContext): Promise<Step> {
-  let filled = await withFreshChoices(session, step, previous);
+export async function refill(session: Session, step: Step, { hints, isLater }: RefillContext): Promise<Step> {
+  let filled = isLater ? await withFreshChoices(session, step) : step;
   for (const hint of hints.slice(-MAX_HINTS).reverse()) {
     if (isMissing(filled.call) && !filled.call.options) filled = await fromHint(session, filled, hint);
   }
   return filled;
 }
 
-/** An earlier step may have made or removed the thing that this one names. */
-async function withFreshChoices(session: Session, step: Step, previous?: Step): Promise<Step> {
+/** An earlier step may have made, removed or shown the things that this one means. */
+async function withFreshChoices(session: Session, step: Step): Promise<Step> {
   const { call, words } = step;
+  const { earlier = [] } = session;
   const at = session.tools.findIndex(({ name }) => name === call.tool);
   const tool = session.tools[at];
   if (Object.keys(tool?.choices ?? {}).length === 0 || step.sharesWords) return step;
   const heard = await hear(session, new Utterance(words.message, words));
-  const [{ scene }] = await read(session, heard, [{ tool, form: session.forms[at] }], previous ? [previous] : []);
+  const [{ scene }] = await read(session, heard, [{ tool, form: session.forms[at] }], earlier);
   const picks = assign(scene, scene.form.fields);
-  // "It" was settled when the step was planned, unless it meant something that did not exist yet.
-  const isSettled = (name: string): boolean =>
-    Object.hasOwn(call.arguments, name) && !picks.some(({ slot, reference }) => slot.path[0] === name && !reference);
-  const [draft] = await draftsOf(
-    scene,
-    picks.filter(({ slot }) => !isSettled(slot.path[0])),
-  );
+  // Positions and descriptions mean the screen that the person saw, unless they have just asked for another view.
+  const wasChange = session.tools.find(({ name }) => name === earlier.at(-1)?.call.tool)?.effect === 'state_changing';
+  const isOpen = ({ reference }: Candidate): boolean => !reference || reference === 'earlier' || (!wasChange && reference !== 'selected');
+  const [fresh, second] = await draftsOf(session, scene, picks.filter((pick) => isOpen(pick) || !Object.hasOwn(call.arguments, pick.slot.path[0])));
+  if (second) return step;
+  const isSettled = (name: string): boolean => {
+    const own = picks.filter(({ slot }) => slot.path[0] === name);
+    // "It" may mean a thing that the earlier step named, and took off the list.
+    const isLost = wasChange && own.every(({ reference }) => reference) && fresh.doubts.some(({ slot }) => slot.path[0] === name);
+    const wasNamed = Object.values(earlier.at(-1)?.call.labels ?? {}).includes(call.labels[toPointer([name])]);
+    return Object.hasOwn(call.arguments, name) && (!own.every(isOpen) || own.length === 0 || (isLost && wasNamed));
+  };
+  const draft = {
+    placed: fresh.placed.filter(({ slot }) => !isSettled(slot.path[0])),
+    doubts: fresh.doubts.filter(({ slot }) => !isSettled(slot.path[0])),
+  };
   // The words are read again as a whole: a name that matched nothing may have gone to another parameter.
   const kept = new CallBuilder(tool.name, call);
   for (const name of Object.keys(call.arguments)) {
@@ -61,7 +71,7 @@ async function fromHint(session: Session, step: Step, { from, value }: Hint): Pr
   if (!reading) return step;
   const gaps = reading.scene.form.fields.filter(({ path }) => call.parameters.includes(path[0]));
   const picks = assign(reading.scene, gaps, () => -HINT_HANDICAP).filter((pick) => pick.value !== undefined);
-  const [{ placed }] = await draftsOf(reading.scene, picks);
+  const [{ placed }] = await draftsOf(session, reading.scene, picks);
   if (placed.length === 0) return step;
   return { ...step, call: await finishCall(session, reading.scene, { placed, doubts: [] }, { base: call, from }) };
 }

@@ -6,7 +6,8 @@ import { finishCall } from '../finish.ts';
 import type { Guest } from '../read.ts';
 import type { Candidate, Scene, Session } from '../scene.ts';
 import type { Slot } from '../slots.ts';
-import { atPosition } from '../things/references.ts';
+import { Phrase } from '../things/phrase.ts';
+import { placingIn } from '../things/positions.ts';
 import { isMissing, type Step } from '../types.ts';
 
 /** A few words give the reader little to go on, so what was asked for gets this head start, in log-odds. */
@@ -37,10 +38,12 @@ export async function revised(session: Session, scene: Scene, step: Step): Promi
 
 async function withPicks(session: Session, scene: Scene, step: Step, picks: Candidate[]): Promise<Step[]> {
   const steps: Step[] = [];
-  const drafts = picks.length > 0 ? await draftsOf(scene, picks) : [];
+  const drafts = picks.length > 0 ? await draftsOf(session, scene, picks) : [];
   for (const draft of drafts) {
     const call = await finishCall(session, scene, draft, { base: step.call });
-    steps.push({ ...step, call, ...(drafts.length > 1 && { sharesWords: true }) });
+    // An answer finishes the same step. Anything else is a new one, which has not run.
+    const kept = isMissing(step.call) ? step : { words: step.words, when: step.when };
+    steps.push({ ...kept, call, ...(drafts.length > 1 && { sharesWords: true }) });
   }
   return steps;
 }
@@ -58,7 +61,7 @@ function pickedOption(scene: Scene, { options }: Missing): Candidate | undefined
   );
   const mayCount =
     words.length < 5 && !isNamed && !(slot.kind === 'moment' && scene.numbers.some(({ isOrdinal }) => !isOrdinal));
-  const [option, other] = half >= 0 ? [options[half]] : mayCount ? atPosition(scene, options, span) : [];
+  const [option, other] = half >= 0 ? [options[half]] : mayCount ? (placingIn(new Phrase(scene, span))?.(options) ?? []) : [];
   return option && !other
     ? { slot, span, value: option.value, label: slot.kind === 'thing' ? option.label : '', merit: 0 }
     : undefined;

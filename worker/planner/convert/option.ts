@@ -7,7 +7,7 @@ import { termsOf } from '../../reader/passage.ts';
 import { REFERENCES, SENSES } from '../../reader/types.ts';
 import type { Converted, Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
-import { namesOf } from '../things/options.ts';
+import { namesOf } from '../things/catalog.ts';
 
 const MAX_OPTIONS = 6;
 /** A thing that shares no letters with the words needs this chance, since any fruit resembles another. */

@@ -1,44 +1,50 @@
 // Which of the page's things the reader is shown.
 import { bestBy } from '../../../core/best-by.ts';
-import { Memo } from '../../../core/memo.ts';
 import type { Choice } from '../../../core/types.ts';
-import { likeness, shareSaid } from '../../reader/links.ts';
+import { shareSaid } from '../../reader/links.ts';
 import { type Spelling, termsOf } from '../../reader/passage.ts';
 import type { Scene } from '../scene.ts';
 import { ownEntry, type ToolForm } from '../slots.ts';
-import type { PlannerTool } from '../types.ts';
+import { MOST_OPTIONS, type PlannerTool } from '../types.ts';
+import { byValue, holdersOf, keyOf, namesOf, spellingOf } from './catalog.ts';
 
 /** Up to this many options are all shown. Of more, the reader sees those that share most letters with the words. */
 const [ALL_SHOWN, MOST_MATCHED] = [16, 8];
 /** Words with these odds of naming a thing are worth a search. */
 const WORTH_SEARCHING = -3;
 
-const names = new Memo<Spelling[]>(10_000);
+/** Several tools are read beside one message, and often share a list. */
+const lastMatches = new WeakMap<Choice[], { said: Spelling[]; matches: Choice[] }>();
 
-export function namesOf({ label, aliases = [] }: Choice): Spelling[][] {
-  return [label, ...aliases].map((name) => names.obtain(name, () => termsOf(name).filter(({ weight }) => weight > 0)));
+function tallied(choices: Choice[], said: Spelling[]): { worths: Float64Array; counts: Uint16Array } {
+  const [worths, counts] = [new Float64Array(choices.length), new Uint16Array(choices.length)];
+  for (const { likeness, places } of holdersOf(choices, said)) {
+    const worth = likeness * (0.4 + 0.6 / Math.sqrt(places.length));
+    for (const place of places) {
+      worths[place] += worth;
+      counts[place]++;
+    }
+  }
+  return { worths, counts };
 }
 
 /** The choices that share letters with the words, best first. A word that few choices have counts for more. */
 export function matchingChoices(choices: Choice[], said: Spelling[], count: number): Choice[] {
-  const likenesses = new Map<string, number>();
-  const holders = new Map<string, number>();
-  const matches = choices.flatMap((choice) => {
-    const words = new Set<string>();
-    for (const name of namesOf(choice)) {
-      for (const own of name) {
-        if (!likenesses.has(own.word))
-          likenesses.set(own.word, Math.max(0, ...said.map((term) => likeness(term, own))));
-        if (likenesses.get(own.word)) words.add(own.word);
-      }
-    }
-    for (const word of words) holders.set(word, (holders.get(word) ?? 0) + 1);
-    return words.size > 0 ? { choice, words: [...words], length: namesOf(choice)[0].length } : [];
-  });
-  const worth = (word: string): number => (likenesses.get(word) ?? 0) * (0.4 + 0.6 / Math.sqrt(holders.get(word) ?? 1));
-  const strength = ({ words, length }: (typeof matches)[0]): number =>
-    words.reduce((sum, word) => sum + worth(word), 0) + (0.3 * words.length) / Math.max(length, words.length);
-  return bestBy(matches, count, strength).map(({ choice }) => choice);
+  const last = lastMatches.get(choices);
+  if (last?.said === said) return last.matches;
+  const { worths, counts } = tallied(choices, said);
+  const best: { choice: Choice; strength: number }[] = [];
+  for (const [i, choice] of choices.entries()) {
+    // No length of name could lift it among the best.
+    if (counts[i] === 0 || (best.length === count && worths[i] + 0.3 <= best[count - 1].strength)) continue;
+    const strength = worths[i] + (0.3 * counts[i]) / Math.max(spellingOf(choice.label).length, counts[i]);
+    const at = best.findLastIndex((other) => other.strength >= strength) + 1;
+    if (at < count) best.splice(at, 0, { choice, strength });
+    best.length = Math.min(best.length, count);
+  }
+  const matches = best.map(({ choice }) => choice);
+  lastMatches.set(choices, { said, matches });
+  return matches;
 }
 
 export function withOptions(form: ToolForm, things: Map<string, Choice[]>, said: Spelling[]): ToolForm {
@@ -50,7 +56,7 @@ export function withOptions(form: ToolForm, things: Map<string, Choice[]>, said:
   return fields.every((slot, i) => slot === form.fields[i]) ? form : { ...form, fields };
 }
 
-/** What the page lists with nothing to go by. A slot that holds the options of a question keeps those. */
+/** What the page lists with nothing to go by. A slot keeps to the options of its question, if those were all. */
 export async function listThings({
   tool,
   form,
@@ -60,10 +66,11 @@ export async function listThings({
 }): Promise<Map<string, Choice[]>> {
   const lists = form.fields
     .filter(({ kind }) => kind === 'thing')
-    .map(
-      async ({ path: [name], options }) =>
-        [name, options.length > 0 ? options : ((await ownEntry(tool.choices, name)?.('')) ?? [])] as const,
-    );
+    .map(async ({ path: [name], options }) => {
+      const listed = (await ownEntry(tool.choices, name)?.('')) ?? [];
+      const isNarrowed = options.length > 0 && (options.length < MOST_OPTIONS || listed.length === 0);
+      return [name, isNarrowed ? options.map((one) => byValue(listed).get(keyOf(one.value)) ?? one) : listed] as const;
+    });
   return new Map(await Promise.all(lists));
 }
 
@@ -80,19 +87,22 @@ export async function searchThings({
     const [name] = slot.path;
     const pointings = meetings.flatMap((meeting) => meeting.pointings(slot, WORTH_SEARCHING));
     const spans = bestBy(pointings, slot.isList ? 4 : 1, ({ odds }) => odds);
-    const known = new Map((things.get(name) ?? []).map((choice) => [choice.label, choice]));
-    const size = known.size;
+    const listed = things.get(name) ?? [];
+    const added = new Map<string | number, Choice>();
     for (const span of spans) {
       const phrase = utterance.copy(span);
       const said = termsOf(phrase).filter(({ weight }) => weight === 1);
       if (said.length === 0 || slot.options.some((option) => shareSaid(said, namesOf(option).flat()) === 1)) continue;
       for (const query of new Set([phrase, ...said.slice(0, 2).map(({ text }) => text)])) {
         const choices = (await ownEntry(tool.choices, name)?.(query)) ?? [];
-        for (const choice of choices) if (!known.has(choice.label)) known.set(choice.label, choice);
+        for (const choice of choices === listed ? [] : choices)
+          if (!byValue(listed).has(keyOf(choice.value))) added.set(keyOf(choice.value), choice);
         if (choices.length > 0) break;
       }
     }
-    if (known.size > size) found.set(name, [...(things.get(name) ?? []), ...[...known.values()].slice(size)]);
+    // What only a search finds is not on screen.
+    const hidden = [...added.values()].map((choice) => ({ visible: false, ...choice }));
+    if (hidden.length > 0) found.set(name, [...listed, ...hidden]);
   }
   return [...found].some(([name, list]) => list !== things.get(name)) ? found : undefined;
 }

@@ -1,57 +1,96 @@
-import { sameJson } from '../../../core/json.ts';
-import { overlaps } from '../../../core/text/spans.ts';
-import type { Choice, Json } from '../../../core/types.ts';
-import type { Candidate, Scene } from '../scene.ts';
-import { ownEntry } from '../slots.ts';
+import type { Span } from '../../../core/text/spans.ts';
+import type { Choice, Source } from '../../../core/types.ts';
+import type { Reference } from '../../reader/types.ts';
+import type { Scene, Session } from '../scene.ts';
+import { ownEntry, type Slot } from '../slots.ts';
+import { byValue, keyOf, speakersIn, visibleOf } from './catalog.ts';
+import { describe, type Setting } from './describe.ts';
+import { lastNamed, recall } from './earlier.ts';
+import { ANAPHOR, POINTER, SEVERAL, SPEAKER } from './lexicon.ts';
+import { Phrase } from './phrase.ts';
 
-/** The things that words refer to without naming them. None means that the person must be asked. */
-export async function referents(scene: Scene, { slot, span, reference }: Candidate): Promise<Choice[]> {
-  const listed = scene.things.get(slot.path[0]) ?? slot.options;
-  switch (reference) {
-    case 'all':
-      return listed;
-    case 'position':
-      return atPosition(scene, listed, span);
-    case 'earlier':
-    case 'selected': {
-      const named = reference === 'earlier' ? lastNamed(scene, slot, listed) : [];
-      const supplied = named.length > 0 ? undefined : await ownEntry(scene.tool.defaults, slot.path[0])?.();
-      if (supplied) return [supplied];
-      return named.length > 0 ? named : lastNamed(scene, slot, listed);
-    }
-    default:
-      return [];
-  }
+/** With a `source`, the things that words mean. Without one, the likeliest, for the person to pick from. */
+export type Referents = { things: Choice[]; source?: Source; isNarrowed?: boolean };
+
+export const listedFor = ({ things }: Scene, slot: Slot): Choice[] => things.get(slot.path[0]) ?? slot.options;
+
+/** What the page's `defaults` give. A list of values stands for the things that have them. */
+export async function supplied(scene: Scene, slot: Slot): Promise<Choice[]> {
+  const choice = slot.path.length === 1 ? await ownEntry(scene.tool.defaults, slot.path[0])?.() : undefined;
+  if (!choice || !slot.isList || !Array.isArray(choice.value)) return choice ? [choice] : [];
+  const listed = byValue(listedFor(scene, slot));
+  return choice.value.map((value) => listed.get(keyOf(value)) ?? { value, label: choice.label });
 }
 
-/** "The second", "the last", "the first three", "number 4". */
-export function atPosition(
-  { numbers, utterance }: Pick<Scene, 'numbers' | 'utterance'>,
-  listed: Choice[],
-  span: Candidate['span'],
-): Choice[] {
-  const said = numbers.filter((number) => overlaps(number, span));
-  const words = utterance.copy(span);
-  const fromEnd = /\b(?:last|latter|bottom|final)\b/i.test(words);
-  const ordinal = said.find(({ isOrdinal }) => isOrdinal)?.value;
-  const cardinal = said.find(({ isOrdinal, value }) => !isOrdinal && (value !== 1 || /\d/.test(words)))?.value;
-  const ordered = fromEnd ? listed.toReversed() : listed;
-  if (cardinal && (fromEnd || ordinal === 1 || /\btop\b/i.test(words)))
-    return cardinal > listed.length ? [] : fromEnd ? listed.slice(-cardinal) : listed.slice(0, cardinal);
-  const place = ordinal ?? cardinal ?? (fromEnd || /\b(?:top|former)\b/i.test(words) ? 1 : 0);
-  return place > 0 ? ordered.slice(place - 1, place) : [];
+export const selectedFor = (scene: Scene, slot: Slot): Choice[] => listedFor(scene, slot).filter(({ selected }) => selected);
+
+async function onPage(scene: Scene, slot: Slot): Promise<Referents | undefined> {
+  const selected = selectedFor(scene, slot);
+  const things = selected.length > 0 ? selected : await supplied(scene, slot);
+  return things.length > 0 ? { things, source: { from: 'page' } } : undefined;
 }
 
-/** What the latest step that named any of these things named. A plain value passes only to a slot of its own name. */
-function lastNamed({ earlier }: Scene, { kind, path, pointer }: Candidate['slot'], listed: Choice[]): Choice[] {
-  for (const { call } of earlier.toReversed()) {
-    const own: Json | undefined = ownEntry(call.arguments, path[0]);
-    if (kind !== 'thing' && own !== undefined && call.sources[pointer]) return [{ value: own, label: `${own}` }];
-    const values = Object.entries(call.arguments).flatMap(([name, value]) =>
-      name === path[0] || call.labels[`/${name}`] !== undefined || typeof value === 'string' ? value : [],
-    );
-    const named = listed.filter(({ value, label }) => values.some((one) => sameJson(one, value) || one === label));
-    if (kind === 'thing' && named.length > 0) return named;
+/** A plain value passes only to a slot of its own name, and keeps its source, so that "it" cannot make it grounded. */
+function saidBefore({ earlier }: Scene, { path, pointer }: Slot): Referents | undefined {
+  const call = earlier.findLast((step) => step.call.sources[pointer])?.call;
+  const value = call && ownEntry(call.arguments, path[0]);
+  return call && value !== undefined ? { things: [{ value, label: `${value}` }], source: call.sources[pointer] } : undefined;
+}
+
+async function inConversation(scene: Scene, setting: Setting): Promise<Referents | undefined> {
+  if (setting.slot.kind !== 'thing') return saidBefore(scene, setting.slot);
+  const recalled = await recall(scene, setting);
+  return recalled && { things: recalled.things, source: { from: recalled.isFromResult ? 'tool_result' : 'choice' } };
+}
+
+/** "This" looks to the page first, and "it" to the conversation. The one that agrees in number wins. */
+async function pointedAt(scene: Scene, phrase: Phrase, setting: Setting): Promise<Referents> {
+  const { slot, listed, reference } = setting;
+  const [page, talk] = [await onPage(scene, slot), await inConversation(scene, setting)];
+  const inOrder = (reference === 'earlier' ? [talk, page] : [page, talk]).filter((one) => one !== undefined);
+  const isOne = phrase.has(/^(?:it|its|this|that|one|him|her)$/) && !phrase.has(SEVERAL);
+  const visible = visibleOf(listed);
+  const [first = { things: visible.length === 1 ? visible : [], source: { from: 'page' } }] = inOrder;
+  // "This" may mean a whole selection, but "it" is never all that a filter shows.
+  if (isOne && first.things.length > 1 && first !== page) return page?.things.length === 1 ? page : { things: first.things };
+  if (slot.kind !== 'thing' || phrase.words.length < 3) return first;
+  const narrowed = await describe(phrase, setting, first.things.map((thing) => byValue(listed).get(keyOf(thing.value)) ?? thing));
+  return narrowed.isNarrowed && narrowed.things.length > 0 ? { ...first, things: narrowed.things } : first;
+}
+
+/** The things that words mean without naming one. With no `reference`, the words were taken for a name that nothing has. */
+export async function referents(
+  session: Session,
+  scene: Scene,
+  { slot, span, reference }: { slot: Slot; span: Span; reference?: Reference },
+): Promise<Referents> {
+  const phrase = new Phrase(scene, span);
+  const setting: Setting = { session, slot, reference, listed: listedFor(scene, slot) };
+  const speakers = phrase.words.every(({ lower }) => SPEAKER.test(lower)) ? speakersIn(setting.listed) : [];
+  if (speakers.length === 1) return { things: speakers, source: { from: 'choice' } };
+  if (reference === 'earlier' || reference === 'selected') {
+    // With no word that points, "my tasks" or "the ticked ones" may be told by their fields.
+    const describes = slot.kind === 'thing' && !phrase.has(POINTER) && phrase.words.length > 1;
+    const described = describes ? await referents(session, scene, { slot, span, reference: 'matching' }) : undefined;
+    return described?.source && described.isNarrowed ? described : pointedAt(scene, phrase, setting);
   }
-  return [];
+
+  // "All of them" and "the cheapest of those" choose among what was last spoken of, or is selected.
+  const among = phrase.has(ANAPHOR) && reference !== 'position' ? { ...setting, reference: phrase.has(/^these$/) ? 'selected' : 'earlier' } as const : undefined;
+  const pool = among && (await pointedAt(scene, new Phrase(scene, { start: span.end, end: span.end }), among));
+  const named = lastNamed(scene.earlier, setting);
+  const focus = named.length > 0 ? named : selectedFor(scene, slot);
+  const within = pool && pool.things.length > 1 ? pool : undefined;
+  const { things, isSure, isNarrowed, isPlural } = await describe(phrase, { ...setting, focus }, within?.things);
+  if (!isNarrowed && !(isSure && (reference === 'all' || (reference === 'matching' && phrase.has(SEVERAL))))) {
+    // "The list" says no more than "this" does, unless it has words that nothing matched.
+    if (!reference && !phrase.has(/^the$/)) return { things: [] };
+    const isBare = isSure && !phrase.has(/^(?:an?|some|my|mine)$/) && phrase.left.length === phrase.words.length;
+    const page = isSure ? await onPage(scene, slot) : undefined;
+    return page ?? (isBare && named.length === 1 ? { things: named, source: { from: 'choice' } } : { things: [] });
+  }
+  // "My tasks" are not all tasks, if the page does not say who is speaking.
+  if (!isNarrowed && phrase.has(SPEAKER) && reference === 'matching') return { things: [] };
+  const isMeant = isSure && (things.length === 1 || isPlural || reference === 'all' || (slot.isList && reference === 'matching' && !phrase.has(/^one$/)));
+  return { things, isNarrowed, source: isMeant ? (within?.source ?? { from: 'choice' }) : undefined };
 }

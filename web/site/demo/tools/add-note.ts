@@ -1,11 +1,13 @@
 import type { Tool } from '../../../host/index.ts';
 import { notes } from '../app.ts';
+import type { Note } from '../store.ts';
 
-export const addNote: Tool<{ text: string }> = {
+export const addNote: Tool<{ text: string }, Note> = {
   name: 'add_note',
   title: 'Write a note',
   description: 'Write down a note.',
   effect: 'state_changing',
+  examples: ['Note that the key is under the mat.'],
   scope: 'Your notes in this browser',
   parameters: {
     type: 'object',
@@ -13,5 +15,6 @@ export const addNote: Tool<{ text: string }> = {
     required: ['text'],
   },
   handler: ({ text }) => notes.add(text),
+  undo: ({ id }) => notes.delete(id),
   reply: () => 'Noted.',
 };

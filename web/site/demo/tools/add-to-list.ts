@@ -1,12 +1,13 @@
 import type { Tool } from '../../../host/index.ts';
 import { inWords, lists } from '../app.ts';
+import type { Item } from '../store.ts';
 
-export const addToList: Tool<{ items: string[]; list: string }> = {
+export const addToList: Tool<{ items: string[]; list: string }, Item[]> = {
   name: 'add_to_list',
   title: 'Add to a list',
   description: 'Add items to a list, such as the shopping or to-do list.',
   effect: 'state_changing',
-  examples: ['Add eggs and basil to the shopping list.', 'Add apples.'],
+  examples: ['Add eggs and basil to the shopping list.', 'We need apples.'],
   parameters: {
     type: 'object',
     properties: {
@@ -19,5 +20,6 @@ export const addToList: Tool<{ items: string[]; list: string }> = {
   // When the request names no list, use the one on screen.
   defaults: { list: lists.open },
   handler: ({ list, items }) => lists.add(list, items),
+  undo: (added) => lists.remove(added.map(({ id }) => id)),
   reply: (_added, { list, items }) => `Added ${inWords(items)} to ${list}.`,
 };

@@ -1,26 +1,25 @@
 import type { Tool } from '../../../host/index.ts';
 import { lists } from '../app.ts';
-import type { Item } from '../store.ts';
 
-export const checkOff: Tool<{ item: number }, Item> = {
+export const checkOff: Tool<{ items: number[] }, number[]> = {
   name: 'check_off',
-  title: 'Check off an item',
-  description: 'Mark an item on a list as done or bought.',
+  title: 'Check off',
+  description: 'Mark items on a list as done or bought.',
   effect: 'state_changing',
   examples: ['Check off the milk.', 'I got the bread.'],
   parameters: {
     type: 'object',
-    properties: { item: { type: 'integer' } },
-    required: ['item'],
+    properties: { items: { type: 'array', items: { type: 'integer' }, minItems: 1 } },
+    required: ['items'],
   },
-  // "The milk" becomes an id, and the dialog shows its label.
-  choices: { item: lists.items },
-  preview: ({ item }) => {
-    const { text, list, done } = lists.item(item);
-    return done
-      ? { refuse: `“${text}” is already checked off.` }
-      : { summary: `“${text}” on ${list} will be marked as done.` };
-  },
-  handler: ({ item }) => lists.check(item),
-  reply: ({ text }) => `Checked off “${text}”.`,
+  // "The milk" and "the first two" become ids, and the card shows their labels.
+  choices: { items: lists.items },
+  preview: ({ items }) =>
+    items.every((id) => lists.item(id).done)
+      ? { refuse: `Already checked off: ${lists.named(items)}.` }
+      : { summary: `${lists.named(items)} will be marked as done.` },
+  handler: ({ items }) => lists.check(items),
+  // It gets what the handler returned.
+  undo: (changed) => lists.check(changed, false),
+  reply: (changed) => `Checked off ${lists.named(changed)}.`,
 };

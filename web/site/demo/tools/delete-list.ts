@@ -1,7 +1,7 @@
 import type { Tool } from '../../../host/index.ts';
-import { lists } from '../app.ts';
+import { lists, type TakenList } from '../app.ts';
 
-export const deleteList: Tool<{ list: string }> = {
+export const deleteList: Tool<{ list: string }, TakenList> = {
   name: 'delete_list',
   title: 'Delete a list',
   description: 'Delete a whole list.',
@@ -17,5 +17,6 @@ export const deleteList: Tool<{ list: string }> = {
       ? { summary: `${list} and everything on it will go.`, confirmLabel: 'Delete' }
       : { refuse: `${list} is your only list, so it stays.` },
   handler: ({ list }) => lists.delete(list),
-  reply: (_nothing, { list }) => `Deleted the list “${list}”.`,
+  undo: (taken, { list }) => lists.restore(list, taken),
+  reply: (_taken, { list }) => `Deleted the list “${list}”.`,
 };

@@ -1,7 +1,8 @@
 import type { Tool } from '../../../host/index.ts';
-import { notes } from '../app.ts';
+import { notes, type Taken } from '../app.ts';
+import type { Note } from '../store.ts';
 
-export const deleteNote: Tool<{ note: number }> = {
+export const deleteNote: Tool<{ note: number }, Taken<Note>> = {
   name: 'delete_note',
   title: 'Delete a note',
   description: 'Delete a note.',
@@ -11,8 +12,9 @@ export const deleteNote: Tool<{ note: number }> = {
     properties: { note: { type: 'integer' } },
     required: ['note'],
   },
+  // A note that was clicked is `selected`, so "delete this" means it.
   choices: { note: notes.all },
-  preview: () => ({ summary: 'This cannot be undone.', confirmLabel: 'Delete' }),
   handler: ({ note }) => notes.delete(note),
+  undo: notes.putBack,
   reply: () => 'Deleted the note.',
 };

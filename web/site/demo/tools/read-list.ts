@@ -6,6 +6,7 @@ export const readList: Tool<{ list: string }, string[]> = {
   title: 'Read a list',
   description: 'Say what is on a list.',
   effect: 'read_only',
+  examples: ['What is on my list?'],
   parameters: {
     type: 'object',
     properties: { list: { type: 'string' } },
@@ -13,6 +14,9 @@ export const readList: Tool<{ list: string }, string[]> = {
   },
   choices: { list: lists.names },
   defaults: { list: lists.open },
-  handler: ({ list }) => lists.unchecked(list),
+  handler: ({ list }) => {
+    lists.show(list);
+    return lists.unchecked(list);
+  },
   reply: (items, { list }) => `Left on ${list}: ${inWords(items) || 'nothing'}.`,
 };

@@ -1,22 +1,25 @@
 import type { Tool } from '../../../host/index.ts';
-import { lists } from '../app.ts';
+import { inWords, lists, type Taken } from '../app.ts';
 import type { Item } from '../store.ts';
 
-export const removeItem: Tool<{ item: number }, Item> = {
+export const removeItem: Tool<{ items: number[] }, Taken<Item>[]> = {
   name: 'remove_item',
-  title: 'Remove an item',
-  description: 'Delete an item from a list.',
+  title: 'Remove from a list',
+  description: 'Delete items from a list.',
   effect: 'state_changing',
+  examples: ['Remove everything that is done.'],
   parameters: {
     type: 'object',
-    properties: { item: { type: 'integer' } },
-    required: ['item'],
+    properties: { items: { type: 'array', items: { type: 'integer' }, minItems: 1 } },
+    required: ['items'],
   },
-  choices: { item: lists.items },
-  preview: ({ item }) => {
-    const { text, list } = lists.item(item);
-    return { summary: `“${text}” will be taken off ${list}.`, confirmLabel: 'Remove' };
-  },
-  handler: ({ item }) => lists.remove(item),
-  reply: ({ text, list }) => `Removed “${text}” from ${list}.`,
+  // Each has `fields`, which "everything that is done" is matched against.
+  choices: { items: lists.items },
+  preview: ({ items }) => ({
+    summary: `${lists.named(items)} will be removed.`,
+    confirmLabel: 'Remove',
+  }),
+  handler: ({ items }) => lists.remove(items),
+  undo: lists.putBack,
+  reply: (taken) => `Removed ${inWords(taken.map(({ entry }) => `“${entry.text}”`))}.`,
 };

@@ -1,7 +1,8 @@
 import type { Tool } from '../../../host/index.ts';
 import { duration, timers } from '../app.ts';
+import type { Timer } from '../store.ts';
 
-export const setTimer: Tool<{ minutes: number; label?: string }> = {
+export const setTimer: Tool<{ minutes: number; label?: string }, Timer> = {
   name: 'set_timer',
   title: 'Set a timer',
   description: 'Start a countdown timer.',
@@ -17,5 +18,6 @@ export const setTimer: Tool<{ minutes: number; label?: string }> = {
   },
   preview: ({ minutes }) => ({ summary: `It will ring in ${duration(minutes)}.` }),
   handler: ({ minutes, label }) => timers.start(minutes, label),
+  undo: ({ id }) => timers.cancel(id),
   reply: (_timer, { minutes }) => `Your timer is running: ${duration(minutes)}.`,
 };

@@ -6,6 +6,7 @@ export const timeLeft: Tool<object, { label: string; minutes: number }[]> = {
   title: 'Check the timers',
   description: 'Say how much time is left on the running timers.',
   effect: 'read_only',
+  examples: ['How long is left?'],
   parameters: { type: 'object', properties: {} },
   handler: () => timers.running(),
   reply: (running) =>

@@ -1,0 +1,49 @@
+// What to say to a message that calls no tool.
+import { shorten } from '../../core/text/words.ts';
+import type { Planned } from '../planner/types.ts';
+import { type Pause, type Request, type Session, stop } from './request.ts';
+import { uncapitalise } from './strings.ts';
+import type { Tool } from './tools.ts';
+
+const [TOOLS_NAMED, TOOLS_IN_HELP] = [6, 30];
+const DESCRIPTION_CHARACTERS = 100;
+
+function builtInLast({ tools }: Session): Tool[] {
+  return [...tools.values()].sort((a, b) => Number(a.definition.id < 0) - Number(b.definition.id < 0));
+}
+
+function help(session: Session): string {
+  const { phrases } = session;
+  const tools = builtInLast(session);
+  const lines = tools.slice(0, TOOLS_IN_HELP).map(({ title, definition: { examples: [example] = [], description } }) => {
+    if (example) return phrases.say('helpExample', { tool: title, example });
+    return phrases.say('helpDescription', { tool: title, description: shorten(description, DESCRIPTION_CHARACTERS) });
+  });
+  if (tools.length > TOOLS_IN_HELP) lines.push(phrases.say('more', { count: tools.length - TOOLS_IN_HELP }));
+  return [phrases.say('help'), ...lines.map((line) => `• ${line}`)].join('\n');
+}
+
+/** Whether the conversation had stopped at a question or a proposal. A turn without a reply ended at a proposal. */
+export function wasWaiting({ history }: Request): boolean {
+  return history.pending !== undefined || history.turns.slice(-1).some(({ reply }) => reply === undefined);
+}
+
+/** Nothing for a message that asks for something. */
+export function smallTalk(session: Session, request: Request, kind: Planned['kind']): Pause | undefined {
+  const { phrases } = session;
+  if (wasWaiting(request) && ['no', 'dont', 'thanks', 'undo'].includes(kind)) return stop('denied', phrases.say('dropped'));
+  if (kind === 'help') return { kind: 'answer', text: help(session) };
+  if (kind === 'greeting' || kind === 'thanks') return { kind: 'answer', text: phrases.say(kind) };
+  if (kind === 'yes' || kind === 'no') return { kind: 'answer', text: phrases.say('nothingOpen') };
+  return kind === 'dont' ? stop('no_tool', phrases.say('dropped')) : undefined;
+}
+
+export function miss(session: Session, { alternatives }: Request): Pause {
+  const { phrases, tools } = session;
+  if (tools.size === 0) return stop('no_tool', phrases.say('noTools'));
+  const near = alternatives.map(({ tool }) => tool);
+  const all = builtInLast(session).sort((a, b) => Number(near.includes(b.name)) - Number(near.includes(a.name)));
+  const titles = all.slice(0, TOOLS_NAMED).map(({ title }) => uncapitalise(title));
+  if (tools.size > TOOLS_NAMED) titles.push(phrases.say('more', { count: tools.size - TOOLS_NAMED }));
+  return stop('no_tool', phrases.say('noTool', { tools: phrases.list('noTool', titles) }));
+}

@@ -1,0 +1,155 @@
+// What a phrase says of the things' dates and numbers: "due this week", "over $50", "the oldest".
+import { overlaps, type Span } from '../../../core/text/spans.ts';
+import { spellOut } from '../../../core/text/words.ts';
+import type { Choice } from '../../../core/types.ts';
+import { DAY_MS } from '../values/calendar.ts';
+import { Resolver } from '../values/stretches.ts';
+import { convert, type Quantity, unitOfParameter } from '../values/units.ts';
+import { amountsIn, type Column, columnsOf } from './catalog.ts';
+import { ABOVE, AHEAD, AT_LEAST, AT_MOST, BELOW, LATE, MEASURES, SETTLED, superlativeOf } from './lexicon.ts';
+import { isNameOf, type Phrase } from './phrase.ts';
+
+export type Test = (thing: Choice) => boolean;
+/** One test for each way to read some words. If the readings disagree, the person is asked. */
+export type Condition = Test[];
+
+/** From `first` to `last`, both included. */
+type Range = { first: number; last: number };
+
+const ofKind = (things: Choice[], kind: Column['kind']): Column[] => columnsOf(things).filter((one) => one.kind === kind);
+
+function preferring(columns: Column[], measure: RegExp | undefined): Column[] {
+  const fitting = columns.filter(({ name }) => measure?.test(spellOut(name)));
+  return fitting.length > 0 ? fitting : columns;
+}
+
+/** How the words before `span` compare an amount with it. Undefined if they do not. */
+function comparison(phrase: Phrase, span: Span): ((amount: number, range: Range) => boolean) | undefined {
+  if (phrase.takeWord(ABOVE, span)) return (amount, { last }) => amount > last;
+  if (phrase.takeWord(BELOW, span)) return (amount, { first }) => amount < first;
+  if (phrase.takeWord(AT_LEAST, span, 2)) return (amount, { first }) => amount >= first;
+  return phrase.takeWord(AT_MOST, span, 2) && ((amount, { last }) => amount <= last);
+}
+
+const isWithin = (amount: number, { first, last }: Range): boolean => amount >= first && amount <= last;
+
+function conditionOn(
+  phrase: Phrase,
+  span: Span,
+  columns: Column[],
+  testOf: (column: Column, amountOf: (thing: Choice) => number) => Test,
+): Condition {
+  phrase.take(span);
+  const isNegated = phrase.takeNegation(span);
+  return columns.map((column) => {
+    const test = testOf(column, amountsIn(column, phrase.values.clock.timeZone));
+    return (thing) => test(thing) !== isNegated;
+  });
+}
+
+export function dateConditions(phrase: Phrase, things: Choice[]): Condition[] {
+  const { moments, clock } = phrase.values;
+  const columns = phrase.among(ofKind(things, 'date'));
+  if (columns.length === 0) return [];
+  const conditions: Condition[] = [];
+  for (const moment of moments) {
+    if (!moment.date || !phrase.isLeft(moment)) continue;
+    const span = { start: moment.start, end: (moment.until ?? moment).end };
+    const [ahead, past] = [false, true].map((isPast) => {
+      const resolver = new Resolver(clock, isPast);
+      const [stretch] = moment.until ? resolver.range(moment, moment.until, false) : resolver.one(moment);
+      return stretch && { first: stretch.start.day, last: stretch.end.day };
+    });
+    if (!ahead || !past) continue;
+    const fits = comparison(phrase, span) ?? isWithin;
+    conditions.push(
+      conditionOn(phrase, span, columns, (_, dayOf) => {
+        // "Friday" is the one to come only where some things lie ahead.
+        const { today } = new Resolver(clock, false);
+        const range = things.some((thing) => dayOf(thing) >= today + 1) ? ahead : past;
+        return (thing) => fits(Math.floor(dayOf(thing)), range);
+      }),
+    );
+  }
+  return conditions;
+}
+
+function isSettled({ fields = {} }: Choice): boolean {
+  return Object.entries(fields).some(([name, value]) =>
+    SETTLED.test(value === true ? spellOut(name).replace(/^is /, '') : `${value}`.toLowerCase()),
+  );
+}
+
+/** "Overdue" and "upcoming", where no field says so itself. */
+export function clockConditions(phrase: Phrase, things: Choice[]): Condition[] {
+  const columns = preferring(phrase.among(ofKind(things, 'date')), MEASURES.deadline);
+  const word = columns.length > 0 ? (phrase.takeWord(LATE) ?? phrase.takeWord(AHEAD)) : undefined;
+  if (!word) return [];
+  const { today } = new Resolver(phrase.values.clock, false);
+  const testOf = (_: Column, dayOf: (thing: Choice) => number): Test =>
+    LATE.test(word.lower) ? (thing) => dayOf(thing) < today && !isSettled(thing) : (thing) => dayOf(thing) >= today;
+  return [conditionOn(phrase, word, columns, testOf)];
+}
+
+function inUnitOf({ name }: Column, { value, unit }: Quantity): number {
+  const own = unitOfParameter(spellOut(name), '');
+  return unit && own?.dimension === unit.dimension ? convert(value, unit, own) : value;
+}
+
+export function numberConditions(phrase: Phrase, things: Choice[]): Condition[] {
+  const { quantities, utterance, clock } = phrase.values;
+  const [numbers, dates] = [ofKind(things, 'number'), ofKind(things, 'date')];
+  return quantities.flatMap((quantity) => {
+    const { value, unit, mention, isTerm } = quantity;
+    const first = phrase.words.find((word) => overlaps(word, quantity));
+    if (!first || isTerm || mention?.isOrdinal || !phrase.isLeft(quantity)) return [];
+    const seconds = unit?.dimension === 'time' ? value * unit.size : undefined;
+    const age = seconds && dates.length > 0 && phrase.takeWord(/^(?:older|newer|younger)$/, quantity);
+    if (age) {
+      const limit = new Resolver(clock, false).today - (seconds * 1000) / DAY_MS;
+      const testOf = (_: Column, dayOf: (thing: Choice) => number): Test =>
+        age.lower === 'older' ? (thing) => dayOf(thing) < limit : (thing) => dayOf(thing) >= limit;
+      return [conditionOn(phrase, quantity, preferring(phrase.among(dates), MEASURES.age), testOf)];
+    }
+    const neighbours = [phrase.beside(first, -1), phrase.beside(first, 1)];
+    const isNamed = numbers.some((column) => neighbours.some((word) => word && isNameOf(word, column)));
+    const fits = numbers.length > 0 && (comparison(phrase, quantity) ?? (isNamed && isWithin));
+    if (!fits) return [];
+    const around = utterance.text.slice(Math.max(0, quantity.start - 1), quantity.end + 9);
+    const money = /\p{Sc}|\b(?:dollar|euro|pound|buck)s?\b/u.test(around);
+    if (money) phrase.takeWord(/^(?:dollar|euro|pound|buck)s?$/);
+    const measure = money ? MEASURES.price : seconds ? MEASURES.length : undefined;
+    return [
+      conditionOn(phrase, quantity, preferring(phrase.among(numbers), measure), (column, amountOf) => {
+        const amount = inUnitOf(column, quantity);
+        return (thing) => fits(amountOf(thing), { first: amount, last: amount });
+      }),
+    ];
+  });
+}
+
+/** For each field that a superlative may be about, a score that is highest for the thing meant. */
+export function rankings(phrase: Phrase, things: Choice[]): ((thing: Choice) => number)[] {
+  const said = phrase.left.flatMap((word) => {
+    const superlative = superlativeOf(word.lower);
+    return superlative ? { word, ...superlative } : [];
+  });
+  // "Overdue" and "expensive" rank only after "most" or "least".
+  if (!said.some(({ word }) => word.lower.endsWith('st'))) return [];
+  const measure = said.find((one) => one.measure)?.measure;
+  const all = [...ofKind(things, 'number'), ...ofKind(things, 'date')];
+  const named = all.filter((column) => phrase.words.some((word) => isNameOf(word, column)));
+  const isAboutTime = measure === 'age' || measure === 'deadline';
+  const suited = all.filter(({ kind, name }) => (kind === 'date' || /\b(?:year|age)\b/.test(spellOut(name))) === isAboutTime);
+  const columns = preferring(named.length > 0 ? named : suited, measure && MEASURES[measure]);
+  // "Highest priority" is about a field of words.
+  if (named.length === 0 && !measure && phrase.among(columnsOf(things)) !== columnsOf(things)) return [];
+  if (columns.length > 0) phrase.take(...said.map(({ word }) => word));
+  const sign = said.reduce((product, one) => product * one.sign, 1);
+  return columns.map((column) => {
+    const amountOf = amountsIn(column, phrase.values.clock.timeZone);
+    // The oldest has the earliest date, but the greatest age.
+    const way = measure === 'age' && /\bage\b/.test(spellOut(column.name)) ? -sign : sign;
+    return (thing) => way * amountOf(thing);
+  });
+}

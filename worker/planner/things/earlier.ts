@@ -1,0 +1,94 @@
+// What "it" and "them" mean.
+import { isRecord, toPointer } from '../../../core/json.ts';
+import { fold } from '../../../core/text/words.ts';
+import type { Call, Choice, Json } from '../../../core/types.ts';
+import type { Scene } from '../scene.ts';
+import { labelOf } from '../slots.ts';
+import type { Step } from '../types.ts';
+import { Utterance } from '../utterance.ts';
+import { readValues } from '../values/index.ts';
+import { byValue, keyOf, visibleOf } from './catalog.ts';
+import { describe, type Setting } from './describe.ts';
+import { Phrase } from './phrase.ts';
+
+/** `isFromResult` says that only a tool's result points to the things, so they are not grounded. */
+export type Recalled = { things: Choice[]; isFromResult?: boolean };
+
+/** The things that a call took. Two lists may share ids, so the label or the parameter must agree too. */
+function namedBy({ arguments: args, labels }: Call, { slot, listed }: Setting): Choice[] {
+  return Object.entries(args).flatMap(([name, given]) =>
+    (Array.isArray(given) ? given : [given]).flatMap((value, i) => {
+      const label = labels[toPointer(Array.isArray(given) ? [name, i] : [name])];
+      const thing = byValue(listed).get(keyOf(value));
+      const isSameName = name.replace(/s$/, '') === slot.path[0].replace(/s$/, '');
+      return thing && (label === thing.label || isSameName) ? thing : [];
+    }),
+  );
+}
+
+function textsOf({ arguments: args, labels, sources }: Call): string[] {
+  return Object.entries(args).flatMap(([name, given]) => {
+    const pointer = toPointer([name]);
+    const isPicked = pointer in labels || ['choice', 'default', 'page'].includes(sources[pointer]?.from);
+    return isPicked ? [] : [given].flat().filter((value) => typeof value === 'string');
+  });
+}
+
+/** The things that are called what the call said, as one that it has made or renamed. Of twins, the last is newest. */
+function calledAs(texts: string[], listed: Choice[]): Choice[] {
+  return texts.flatMap((text) => {
+    const wanted = fold(text);
+    return listed.findLast(({ label }) => label.length === text.length && fold(label) === wanted) ?? [];
+  });
+}
+
+/** The things whose ids a result holds, in itself, its items or a list within it. */
+function returnedIn(result: Json | undefined, listed: Choice[]): Choice[] {
+  if (Array.isArray(result)) return result.flatMap((item) => (isRecord(item) ? returnedIn(item, listed) : []));
+  if (!isRecord(result)) return [];
+  const own = result.id === undefined ? undefined : byValue(listed).get(keyOf(result.id));
+  return own ? [own] : Object.values(result).flatMap((member) => returnedIn(member, listed));
+}
+
+/** The things that a read was about: those that it left on screen, or else those that fit its arguments. */
+async function shownBy({ arguments: args, labels, sources }: Call, { clock }: Scene, setting: Setting): Promise<Choice[]> {
+  const { listed } = setting;
+  const words = Object.entries(args).flatMap(([name, value]) => {
+    const pointer = toPointer([name]);
+    if (sources[pointer]?.from === 'default') return [];
+    if (typeof value === 'boolean') return `${value ? '' : 'not '}${labelOf(name)}`;
+    return [value].flat().map((one) => labels[pointer]?.replace(/\s*\(.*\)$/, '') ?? labelOf(one));
+  });
+  const utterance = new Utterance(words.join(', '));
+  const phrase = new Phrase(readValues(utterance, clock), utterance.span);
+  const { things, isSure, isNarrowed } = await describe(phrase, { ...setting, reference: undefined }, listed);
+  const visible = visibleOf(listed);
+  const fitting = new Set(things);
+  if (!isSure || !isNarrowed || things.length === 0) return visible.length < listed.length ? visible : [];
+  return visible.length < listed.length && visible.every((thing) => fitting.has(thing)) ? visible : things;
+}
+
+/** What the latest step that dealt with any of these things dealt with. */
+export async function recall(scene: Scene, setting: Setting): Promise<Recalled | undefined> {
+  const { session, listed } = setting;
+  for (const { call, result } of scene.earlier.toReversed()) {
+    const isRead = session.tools.find(({ name }) => name === call.tool)?.effect !== 'state_changing';
+    const named = [...new Set(namedBy(call, setting))];
+    const made = named.length > 0 || isRead ? named : calledAs(textsOf(call), listed);
+    if (made.length > 0) return { things: made };
+    const shown = isRead ? await shownBy(call, scene, setting) : [];
+    if (shown.length > 0) return { things: shown };
+    const returned = [...new Set(returnedIn(result, listed))];
+    if (returned.length > 0) return { things: returned, isFromResult: true };
+    // It may have made or removed a thing that is not listed, and "it" then means no older one.
+    const tookThings = Object.keys(call.labels).length > 0;
+    if (!isRead && (textsOf(call).length > 0 || tookThings)) return { things: [] };
+  }
+  return undefined;
+}
+
+/** The things that the latest step took. */
+export function lastNamed(earlier: Step[], setting: Setting): Choice[] {
+  const last = earlier.at(-1);
+  return last ? namedBy(last.call, setting) : [];
+}

@@ -1,0 +1,46 @@
+// The reader's marks are right about where a thing is meant far more often than about where its words end.
+import { contains, overlaps, type Span } from '../../../core/text/spans.ts';
+import type { Candidate, Scene } from '../scene.ts';
+import { ABOVE, BELOW, RESTRICTING } from './lexicon.ts';
+
+/** In log-odds. A mark that gives no value is noise if it is this weak, and this far behind one that does. */
+const [WEAK, FAR_BEHIND] = [2.5, 4];
+const MOST_WORDS_ADDED = 6;
+
+/** One slot's marks, without the stray pieces of a phrase that another mark already stands for. */
+export function withoutFragments({ utterance, roles }: Scene, picks: Candidate[]): Candidate[] {
+  const touches = (a: Span, b: Span): boolean => utterance.text.slice(Math.min(a.end, b.end), Math.max(a.start, b.start)).trim() === '';
+  const isLeftOut = (span: Span): boolean => roles.some((run) => run.role === 'except' && contains(run, span));
+  const kept: Candidate[] = [];
+  for (const pick of picks.toSorted((a, b) => Number(b.value !== undefined) - Number(a.value !== undefined) || b.merit - a.merit)) {
+    const words = utterance.within(pick.span);
+    const host = kept.find(({ span }) => touches(span, pick.span) && isLeftOut(span) === isLeftOut(pick.span));
+    const isEmpty = !words.some(({ isContent }) => isContent);
+    const isPronoun = pick.reference === 'earlier' || pick.reference === 'selected';
+    const isNoise = pick.merit < WEAK && kept.some(({ merit }) => merit > pick.merit + FAR_BEHIND);
+    // What an exception is taken from counts, however weak its mark.
+    const isFirst = !kept.some(({ span }) => isLeftOut(span) === isLeftOut(pick.span));
+    if (pick.value !== undefined || isFirst) kept.push(pick);
+    else if (host?.reference && !isNoise) {
+      const span = { start: Math.min(host.span.start, pick.span.start), end: Math.max(host.span.end, pick.span.end) };
+      kept[kept.indexOf(host)] = { ...host, span };
+    } else if (!isNoise && !(isEmpty && (host || !isPronoun))) kept.push(pick);
+  }
+  return kept.sort((a, b) => a.span.start - b.span.start);
+}
+
+/**
+ * The longer runs that a description may be, longest first: "everything" is not what "everything under $50" means.
+ * `isNeeded` says that the words after it surely restrict it.
+ */
+export function continuations({ utterance, roles, quantities }: Scene, { span }: Candidate, all: Candidate[]): { spans: Span[]; isNeeded: boolean } {
+  const claimed = [...all.map((pick) => pick.span), ...roles.filter(({ role }) => role === 'except')];
+  const next = utterance.after(span, MOST_WORDS_ADDED);
+  const stop = next.findIndex((word) => /[,;.!?] /.test(word.gap) || claimed.some((other) => overlaps(other, word)));
+  const free = stop < 0 ? next : next.slice(0, stop);
+  const [{ lower = '' } = {}] = free;
+  const compares = ABOVE.test(lower) || BELOW.test(lower);
+  if (!compares && !RESTRICTING.test(lower)) return { spans: [], isNeeded: false };
+  const spans = free.map(({ end }) => ({ start: span.start, end })).slice(1).reverse();
+  return { spans, isNeeded: compares && quantities.some((quantity) => free.some((word) => overlaps(word, quantity))) };
+}
