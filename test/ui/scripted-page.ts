@@ -64,8 +64,24 @@ function aborted(signal) {
   return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
 }
 
+const JOBS = {
+  tool: 'set_job_state',
+  arguments: { jobIds: [1, 2], state: 'in_progress', due: '2030-03-15' },
+  sources: { '/jobIds/0': { from: 'choice' }, '/jobIds/1': { from: 'choice' }, '/state': { from: 'choice' }, '/due': { from: 'page' } },
+  labels: { '/jobIds': 'Gate, Shed', '/jobIds/0': 'Gate', '/jobIds/1': 'Shed' },
+  ungrounded: [],
+};
+
+async function plan({ message, signal, tool, previous }, models) {
+  if (message === 'yes' || message === 'no') return { steps: [], kind: message, isPlain: true };
+  if (tool || message.includes('jobs')) return { steps: [{ call: JOBS, words: { message, start: 0, end: 0 } }], kind: 'request' };
+  if (message === 'hmm') return { steps: [], kind: 'request', alternatives: [JOBS] };
+  const replaces = message.startsWith('no, ') ? previous?.receipt : undefined;
+  return { steps: (await stepsFor(message, signal, models)).map((step) => ({ ...step, replaces })), kind: 'request' };
+}
+
 const plannerOn = (models) => ({
-  plan: ({ message, signal }) => stepsFor(message, signal, models),
+  plan: (request) => plan(request, models),
   refill: async (step) => step,
   prepare: async () => void script.prepared++,
   anticipate: async ({ message }) => void script.drafts.push(message),
@@ -107,7 +123,9 @@ function launch({ port }) {
     'agent.prepare': ({ agent }) => agents.get(agent).prepare(),
     'agent.registerTool': ({ agent, tool }) => agents.get(agent).registerTool(tool),
     'agent.removeTool': ({ agent, tool }) => agents.get(agent).removeTool(tool),
-    'agent.run': ({ agent, message }, context) => agents.get(agent).run(message, context),
+    'agent.run': ({ agent, message, tool }, { signal }) => agents.get(agent).run(message, { tool, signal }),
+    'agent.plan': ({ agent, message }, context) => agents.get(agent).plan(message, context),
+    'agent.undo': ({ agent }, context) => agents.get(agent).undo(context),
     'agent.confirm': ({ agent, proposal, approve }, context) => agents.get(agent).confirm(proposal, approve, context),
     'agent.amend': ({ agent, proposal, args }, context) => agents.get(agent).amend(proposal, args, context),
     'agent.choose': ({ agent, value }, context) => agents.get(agent).choose(value, context),
