@@ -47,9 +47,14 @@ export class ListSender {
     const nearness = (id: number): number => {
       const old = this.#sent.get(id) ?? [];
       const isClose = Math.abs(old.length - list.length) <= list.length / 10;
-      return isClose ? samples.filter((one) => old.some((item) => idOf(item) === idOf(one) && isUnchanged(one, item))).length : 0;
+      return isClose
+        ? samples.filter((one) => old.some((item) => idOf(item) === idOf(one) && isUnchanged(one, item))).length
+        : 0;
     };
-    const [base] = known.filter((id) => this.#sent.has(id)).map((id) => ({ id, near: nearness(id) })).sort((a, b) => b.near - a.near || b.id - a.id);
+    const [base] = known
+      .filter((id) => this.#sent.has(id))
+      .map((id) => ({ id, near: nearness(id) }))
+      .sort((a, b) => b.near - a.near || b.id - a.id);
     const old = (base && this.#sent.get(base.id)) ?? [];
     const runs = runsOf(list, old);
     const [first] = runs;
@@ -85,7 +90,8 @@ function runsOf(list: unknown[], old: unknown[]): (Exclude<Part, string> | unkno
 function joined<T>(parts: Part[], old: T[]): T[] {
   const list: T[] = [];
   for (const part of parts) {
-    for (const item of typeof part === 'string' ? JSON.parse(part) : old.slice(part.from, part.from + part.count)) list.push(item);
+    for (const item of typeof part === 'string' ? JSON.parse(part) : old.slice(part.from, part.from + part.count))
+      list.push(item);
   }
   return list;
 }

@@ -1,7 +1,8 @@
 // Everything that passes between the page, the runtime frame and the worker.
-import type { ListUpdate } from './lists.ts';
+
 import type { AgentOutcome, AgentSettings, Preview, ToolDescription } from './agent-protocol.ts';
 import type { Context } from './link.ts';
+import type { ListUpdate } from './lists.ts';
 import type { MEMORY_METHODS, Provider } from './memory/index.ts';
 import type { Problem } from './schema/types.ts';
 import type {
@@ -121,7 +122,10 @@ export interface PageService {
   'tool.handler'(input: ToTool<{ args: Args; proposal?: Proposal; receipt?: string }>, context: Context): Promise<Json>;
   'tool.undo'(input: ToTool<{ result: Json; args: Args; receipt: string }>, context: Context): Promise<void>;
   'tool.preview'(input: ToTool<{ args: Args }>): Promise<Preview>;
-  'tool.choices'(input: ToTool<{ parameter: string; query: string; known: number[] }>, context: Context): Promise<ListUpdate>;
+  'tool.choices'(
+    input: ToTool<{ parameter: string; query: string; known: number[] }>,
+    context: Context,
+  ): Promise<ListUpdate>;
   'tool.defaults'(input: ToTool<{ parameter: string }>): Promise<Choice | undefined>;
   'tool.reply'(input: ToTool<{ args: Args }>): Promise<string>;
   'tool.validate'(input: ToTool<{ args: Args }>): Promise<Problem[]>;

@@ -29,7 +29,8 @@ export function callbacksOf(page: Page, agent: number): AgentCallbacks {
   const lists = new ListReceiver();
   return {
     handler: (tool, args, { signal, ...rest }) => page.call('tool.handler', { agent, tool, args, ...rest }, { signal }),
-    undo: (tool, result, args, { signal, receipt }) => page.call('tool.undo', { agent, tool, result, args, receipt }, { signal }),
+    undo: (tool, result, args, { signal, receipt }) =>
+      page.call('tool.undo', { agent, tool, result, args, receipt }, { signal }),
     fallback: (message, { signal }) => page.call('agent.fallback', { agent, message }, { signal }),
     preview: (tool, args) => page.call('tool.preview', { agent, tool, args }),
     choices: (tool, parameter, { query, signal }) =>

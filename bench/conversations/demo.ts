@@ -36,7 +36,11 @@ const conversations = [
   single('my notes', 'read_notes'),
   single('what did I write about the bike', 'read_notes', { about: 'bike' }),
   [says('delte the bike note', 'delete_note', { note: 6 }), says('oops undo that', 'undo')],
-  [says('timer 5 min', 'set_timer', { minutes: 5 }), corrects('make it 7', 'set_timer', { minutes: 7 }), says('stop it', 'cancel_timer', { timer: 8 })],
+  [
+    says('timer 5 min', 'set_timer', { minutes: 5 }),
+    corrects('make it 7', 'set_timer', { minutes: 7 }),
+    says('stop it', 'cancel_timer', { timer: 8 }),
+  ],
   single('wether in Lima', 'get_forecast', { city: 'Lima' }),
   [ends('hi', 'answer'), ends('what can u do', 'answer'), ends('thx', 'answer')],
 ].map((turns) => ({ turns }));

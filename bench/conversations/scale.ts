@@ -25,7 +25,18 @@ const requestsOf = (ending: string): Record<string, string> => ({
   fields: `Close all of Ada's jobs${ending}`,
   extreme: `Open the cheapest job${ending}`,
 });
-const ENDINGS = ['', ' please', ' now', ' for me', ', thanks', ' right away', ' next', ' quickly', ' now please', ' for me please'];
+const ENDINGS = [
+  '',
+  ' please',
+  ' now',
+  ' for me',
+  ', thanks',
+  ' right away',
+  ' next',
+  ' quickly',
+  ' now please',
+  ' for me please',
+];
 
 const host = await Host.open({ threads: 1 });
 const pages = [];
@@ -36,8 +47,18 @@ for (const size of SIZES) {
   const tools = [
     { name: 'open_job', description: 'Open a job.', parameters: object({ job: WHOLE }), choices: { job } },
     { name: 'close_jobs', description: 'Close jobs.', parameters: object({ jobs: IDS }), choices: { jobs } },
-    { name: 'assign_jobs', description: 'Assign jobs to someone.', parameters: object({ jobs: IDS, owner: TEXT }), choices: { jobs, owner } },
-    { name: 'set_cost', description: 'Set the cost of a job.', parameters: object({ job: WHOLE, cost: WHOLE }), choices: { job } },
+    {
+      name: 'assign_jobs',
+      description: 'Assign jobs to someone.',
+      parameters: object({ jobs: IDS, owner: TEXT }),
+      choices: { jobs, owner },
+    },
+    {
+      name: 'set_cost',
+      description: 'Set the cost of a job.',
+      parameters: object({ job: WHOLE, cost: WHOLE }),
+      choices: { job },
+    },
   ];
   for (const tool of tools) await agent.registerTool({ ...tool, ...screen.changes(() => {}) } as never);
   pages.push({ screen, agent });
@@ -49,7 +70,9 @@ for (const isChanging of [false, true]) {
   for (let round = 0; round <= ROUNDS; round++) {
     for (const [i, { screen, agent }] of pages.entries()) {
       // Trailing marks make the words differ between the sizes and the two passes, too.
-      for (const [kind, request] of Object.entries(requestsOf(ENDINGS[round] + ['', '.', '!', '!!'][2 * Number(isChanging) + i]))) {
+      for (const [kind, request] of Object.entries(
+        requestsOf(ENDINGS[round] + ['', '.', '!', '!!'][2 * Number(isChanging) + i]),
+      )) {
         if (isChanging) screen.rows[40].cost = Number(screen.rows[40].cost) + 1;
         const before = process.cpuUsage();
         const { calls } = await agent.plan(request);
@@ -62,7 +85,9 @@ for (const isChanging of [false, true]) {
   console.log(isChanging ? 'The list changes before every request' : 'The list stays the same');
   for (const [kind, [few, many]] of Object.entries(times)) {
     const figures = `${median(few)?.toFixed(0)} ms of CPU with 50, ${median(many)?.toFixed(0)} with 5,000`;
-    console.log(`  ${kind.padEnd(8)}  ${(median(many) / median(few)).toFixed(2)}×  ${figures} (${few.length} and ${many.length} runs)`);
+    console.log(
+      `  ${kind.padEnd(8)}  ${(median(many) / median(few)).toFixed(2)}×  ${figures} (${few.length} and ${many.length} runs)`,
+    );
   }
 }
 await host.close();

@@ -12,7 +12,13 @@ if (!folder) throw new Error('Name the folder: npm run bench:tasks -- FOLDER');
 async function read<T>(name: string): Promise<T[]> {
   return (await readRecords(join(folder, name))).map(({ record }) => record as T);
 }
-type Described = { name: string; description: string; parameters: object; effect: string; choices?: Record<string, Choice[]> };
+type Described = {
+  name: string;
+  description: string;
+  parameters: object;
+  effect: string;
+  choices?: Record<string, Choice[]>;
+};
 type Turn = { expect: object[]; question?: string };
 
 const rows = (await read<Row>('tasks.json')).map(({ title, ...task }) => ({ ...task, label: `${title}` }) as Row);
@@ -33,7 +39,8 @@ const tools: App['tools'] = ({ select }) => {
   const handlers: Record<string, (args: Args) => unknown> = {
     filter_tasks: (args) => void Object.assign(screen, { shows: (row: Row) => fits(row, args) }),
     clear_filters: () => screen.filter({}),
-    sort_tasks: ({ by, direction }) => screen.sort({ title: 'label', due_date: 'due' }[`${by}`] ?? `${by}`, direction === 'descending'),
+    sort_tasks: ({ by, direction }) =>
+      screen.sort({ title: 'label', due_date: 'due' }[`${by}`] ?? `${by}`, direction === 'descending'),
     count_tasks: (args) => screen.rows.filter((row) => fits(row, args)).length,
     set_task_status: ({ tasks, status }) => screen.set(tasks, { status }),
     assign_tasks: ({ tasks, assignee }) => screen.set(tasks, { assignee }),
@@ -46,7 +53,10 @@ const tools: App['tools'] = ({ select }) => {
   };
   return described.map(({ choices = {}, ...tool }) => {
     const handler = handlers[tool.name] ?? (() => {});
-    const lists = Object.entries(choices).map(([name, list]) => [name, name === 'assignee' ? () => list : screen.choices]);
+    const lists = Object.entries(choices).map(([name, list]) => [
+      name,
+      name === 'assignee' ? () => list : screen.choices,
+    ]);
     const functions = tool.effect === 'read_only' ? screen.reads(handler) : screen.changes(handler);
     return { ...tool, ...functions, choices: Object.fromEntries(lists), defaults: undefined };
   });

@@ -107,7 +107,8 @@ export function withSelection(tools: CaseTool[], { select }: Located['record']):
     list.map((choice) => ({ ...choice, selected: select.some((value) => sameJson(value, choice?.value)) }));
   return tools.map((tool) => ({
     ...tool,
-    choices: tool.choices && Object.fromEntries(Object.entries(tool.choices).map(([name, list]) => [name, marked(list)])),
+    choices:
+      tool.choices && Object.fromEntries(Object.entries(tool.choices).map(([name, list]) => [name, marked(list)])),
   }));
 }
 
@@ -148,7 +149,10 @@ export function caseFrom({ record, where }: Located, index: number, shared: Case
   };
 }
 
-export async function readEach<T extends Settings>(path: string, make: (located: Located, index: number) => Awaitable<T>): Promise<T[]> {
+export async function readEach<T extends Settings>(
+  path: string,
+  make: (located: Located, index: number) => Awaitable<T>,
+): Promise<T[]> {
   const cases = new Map<string, T>();
   for (const [i, located] of (await readRecords(path)).entries()) {
     const read = await make(located, i);

@@ -3,7 +3,15 @@ import { sameJson, toPointer } from '../../core/json.ts';
 import { UNDO } from '../../core/tools.ts';
 import type { Awaitable, Call, Json, Outcome, Plan } from '../../core/types.ts';
 import type { Agent } from '../../web/host/index.ts';
-import { type Case, type CaseTool, type Expected, expectedIn, objectsIn, type Settings, settingsFrom } from './cases.ts';
+import {
+  type Case,
+  type CaseTool,
+  type Expected,
+  expectedIn,
+  objectsIn,
+  type Settings,
+  settingsFrom,
+} from './cases.ts';
 import { type Fault, judge } from './judge.ts';
 import { type Located, refuse } from './records.ts';
 
@@ -27,13 +35,18 @@ export interface Conversation extends Settings {
   turns: Turn[];
 }
 
-export function conversationFrom({ record, where }: Located, index: number, tools: Conversation['tools']): Conversation {
+export function conversationFrom(
+  { record, where }: Located,
+  index: number,
+  tools: Conversation['tools'],
+): Conversation {
   const settings = settingsFrom({ record, where }, index);
   const turns = objectsIn(record.turns, 'turns', where).map((turn, i): Turn => {
     const { say, question, dialog = 'approve', kind, corrects } = turn;
     const place = `${where}, turn ${i + 1}`;
     if (typeof say !== 'string') refuse(place, 'a turn needs the message, as "say"');
-    if (dialog !== 'approve' && dialog !== 'deny' && dialog !== 'leave') refuse(place, '"dialog" must be approve, deny or leave');
+    if (dialog !== 'approve' && dialog !== 'deny' && dialog !== 'leave')
+      refuse(place, '"dialog" must be approve, deny or leave');
     const missing = question === undefined ? undefined : { name: String(question), parameters: [] };
     const expect = expectedIn(turn.expect, 'expect', place);
     return {
@@ -64,16 +77,30 @@ export async function* hold(agent: Agent, turns: Turn[]): AsyncGenerator<Judged>
     }
     const made = [...outcome.calls, ...shown];
     const isCorrection = made.length > 1 && made[0].tool === UNDO;
-    const calls = made.slice(Number(isCorrection)).map((call) => (call.tool === UNDO ? { ...call, tool: 'undo' } : call));
+    const calls = made
+      .slice(Number(isCorrection))
+      .map((call) => (call.tool === UNDO ? { ...call, tool: 'undo' } : call));
     const plan = { calls, missing: outcome.kind === 'question' ? outcome.missing : undefined };
-    yield { case: turn.case, plan: inOrderOf(turn.case.expect, plan), fault: faultOf(turn, plan, outcome, isCorrection) };
+    yield {
+      case: turn.case,
+      plan: inOrderOf(turn.case.expect, plan),
+      fault: faultOf(turn, plan, outcome, isCorrection),
+    };
   }
 }
 
-function faultOf({ case: one, alt, kind, corrects }: Turn, plan: Plan, outcome: Outcome, isCorrection: boolean): Fault | undefined {
-  const faults = [one.expect, ...(alt ? [alt] : [])].map((expect) => judge({ ...one, expect }, inOrderOf(expect, plan)));
+function faultOf(
+  { case: one, alt, kind, corrects }: Turn,
+  plan: Plan,
+  outcome: Outcome,
+  isCorrection: boolean,
+): Fault | undefined {
+  const faults = [one.expect, ...(alt ? [alt] : [])].map((expect) =>
+    judge({ ...one, expect }, inOrderOf(expect, plan)),
+  );
   if (faults.every(Boolean)) return faults[0];
-  if (plan.missing && one.expect.length > 0 && !one.missing) return { cause: 'needless question', detail: outcome.text ?? '' };
+  if (plan.missing && one.expect.length > 0 && !one.missing)
+    return { cause: 'needless question', detail: outcome.text ?? '' };
   if (outcome.kind === 'stopped' && outcome.code === 'tool_failed') return { cause: 'error', detail: outcome.reason };
   if (kind && kind !== outcome.kind) return { cause: 'wrong kind of outcome', detail: `${outcome.kind}, not ${kind}` };
   if (corrects === undefined || corrects === isCorrection) return undefined;
@@ -88,7 +115,12 @@ function inOrderOf(expect: Expected[], plan: Plan): Plan {
       const wanted = expect.flatMap((one) => (one.name === call.tool ? (one.arguments[name] ?? []) : []));
       if (wanted.length === 0 && call.sources[toPointer([name])]?.from === 'default') return [];
       const isThings = Array.isArray(value) && toPointer([name, 0]) in call.labels;
-      return [[name, (isThings && wanted.find((list) => Array.isArray(list) && sameJson(sorted(list), sorted(value)))) || value]];
+      return [
+        [
+          name,
+          (isThings && wanted.find((list) => Array.isArray(list) && sameJson(sorted(list), sorted(value)))) || value,
+        ],
+      ];
     });
     return { ...call, arguments: Object.fromEntries(entries) };
   });

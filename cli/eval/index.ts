@@ -12,7 +12,14 @@ import { evaluate, type Result, type Subject } from './run.ts';
 import { plan, register } from './subject.ts';
 
 export type ModelFlags = Pick<HostOptions, 'model' | 'embedder' | 'hub' | 'threads'>;
-type Flags = ModelFlags & { tools: string[]; now?: string; category?: string; every: number; out?: string; json?: boolean };
+type Flags = ModelFlags & {
+  tools: string[];
+  now?: string;
+  category?: string;
+  every: number;
+  out?: string;
+  json?: boolean;
+};
 export type OpenSubject = (flags: ModelFlags) => Promise<Subject & { close(): Promise<void> }>;
 
 function positiveInteger(text: string): number {
@@ -34,7 +41,12 @@ export const openInNode: OpenSubject = async (flags) => {
   return {
     async agent(options) {
       const agent = await host.agent(options);
-      return { register: (tool) => register(agent, tool), plan: (one) => plan(agent, one), hold: (turns) => hold(agent, turns), close: () => agent.close() };
+      return {
+        register: (tool) => register(agent, tool),
+        plan: (one) => plan(agent, one),
+        hold: (turns) => hold(agent, turns),
+        close: () => agent.close(),
+      };
     },
     close: () => host.close(),
   };
@@ -44,7 +56,12 @@ export function evalCommand(openSubject: OpenSubject = openInNode): Command {
   return new Command('eval')
     .description('measure how often requests become the right calls')
     .argument('<cases>', 'a JSON Lines file of requests or conversations, each with the calls that it should give')
-    .option('--tools <file>', 'tools to offer in every case, as JSON or a module; may be repeated', (a, all: string[]) => [...all, a], [])
+    .option(
+      '--tools <file>',
+      'tools to offer in every case, as JSON or a module; may be repeated',
+      (a, all: string[]) => [...all, a],
+      [],
+    )
     .option('--now <time>', 'the clock, in RFC 3339, for cases that set none')
     .option('--category <name>', 'run only the cases of this category')
     .option('--every <n>', 'run only every nth case, starting with the first', positiveInteger, 1)

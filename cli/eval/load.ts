@@ -18,7 +18,8 @@ async function importTools(path: string): Promise<Source> {
   const exported = module.tools ?? module.default;
   return async (record) => {
     const tools = await (async () => (typeof exported === 'function' ? exported(record) : exported))().catch(failed);
-    if (Array.isArray(tools) && tools.every((tool) => isRecord(tool) && typeof tool.handler === 'function')) return tools;
+    if (Array.isArray(tools) && tools.every((tool) => isRecord(tool) && typeof tool.handler === 'function'))
+      return tools;
     return refuse(path, 'export "tools": a list of tools with their handlers, or a function that returns one');
   };
 }
@@ -30,7 +31,11 @@ async function sourceOf(path: string): Promise<Source> {
 }
 
 /** The tools of `toolFiles` are offered in every case, after its own. `now` serves cases that give none. */
-export async function loadCases(path: string, toolFiles: string[] = [], now?: string): Promise<(Case | Conversation)[]> {
+export async function loadCases(
+  path: string,
+  toolFiles: string[] = [],
+  now?: string,
+): Promise<(Case | Conversation)[]> {
   const sources = await Promise.all(toolFiles.map(sourceOf));
   return readEach<Case | Conversation>(path, async ({ record: given, where }, i) => {
     const located = { record: { now, ...given }, where };

@@ -46,7 +46,10 @@ export function reportOn(results: Result[]): Report {
   const categories = grouped(results, (result) => result.case.category);
   const correctCalls = results.flatMap(({ plan, fault }) => (fault ? [] : (plan?.calls ?? [])));
   const pairs = results.flatMap(({ fault }) => (fault?.confused ? [fault.confused] : []));
-  const held = grouped(results.filter(({ conversation }) => conversation !== undefined), ({ conversation }) => `${conversation}`);
+  const held = grouped(
+    results.filter(({ conversation }) => conversation !== undefined),
+    ({ conversation }) => `${conversation}`,
+  );
   const count = results.filter(({ case: one, plan, fault }) => fault && plan && hasWrongCall(one, plan)).length;
   return {
     overall: accuracy(results),

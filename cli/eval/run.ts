@@ -54,7 +54,10 @@ async function resultOf(one: Case, { agent, refused }: Setup): Promise<Result> {
 }
 
 /** A result for each message. A fault of the conversation itself fails those that are left. */
-async function* converse(host: Subject, { id, turns, tools, now, timeZone, locale }: Conversation): AsyncGenerator<Result> {
+async function* converse(
+  host: Subject,
+  { id, turns, tools, now, timeZone, locale }: Conversation,
+): AsyncGenerator<Result> {
   const offered = await tools();
   let agent: SubjectAgent | undefined;
   let held = 0;

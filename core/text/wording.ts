@@ -22,11 +22,17 @@ export function momentInWords(value: Json | undefined, locale?: string, timeZone
 
 /** `in_progress` and `inProgress` read "in progress". A code such as `en-GB`, `1.5x` or `USD` stays as it is. */
 export function optionInWords(value: string): string {
-  return /^\p{L}+(?:_\p{L}[\p{L}\p{N}]*)+$|^\p{Ll}{2,}(?:\p{Lu}\p{Ll}+)+$|^\p{Ll}{2,}(?:-\p{Ll}{3,})+$/u.test(value) ? spellOut(value) : value;
+  return /^\p{L}+(?:_\p{L}[\p{L}\p{N}]*)+$|^\p{Ll}{2,}(?:\p{Lu}\p{Ll}+)+$|^\p{Ll}{2,}(?:-\p{Ll}{3,})+$/u.test(value)
+    ? spellOut(value)
+    : value;
 }
 
 /** A glimpse of a call's values, enough to tell it from another of its kind. */
-export function valuesInWords({ arguments: args, labels, sources }: Pick<Call, 'arguments' | 'labels' | 'sources'>, locale?: string, timeZone?: string): string {
+export function valuesInWords(
+  { arguments: args, labels, sources }: Pick<Call, 'arguments' | 'labels' | 'sources'>,
+  locale?: string,
+  timeZone?: string,
+): string {
   const values = Object.entries(args).flatMap(([name, given]) => {
     const pointer = toPointer([name]);
     const from = sources[pointer]?.from;

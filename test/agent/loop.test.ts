@@ -62,7 +62,8 @@ describe('questions', () => {
   });
 
   test('"never mind" drops a question or a proposal', async () => {
-    const { agent, seen } = await scripted();
+    const plan = (request) => (request.message === 'Never mind.' ? { steps: [], kind: 'no' } : literalPlan(request));
+    const { agent, seen } = await scripted(undefined, { plan });
     await agent.run('set_timer minutes=5');
     expect((await agent.run('Never mind.')).code).toBe('denied');
     await agent.run('get_forecast city=?');

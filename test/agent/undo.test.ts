@@ -17,8 +17,11 @@ async function postponing(more = {}) {
     name: 'postpone',
     effect: 'state_changing',
     parameters: object({ days: { type: 'integer' } }),
-    handler: ({ days }) => (page.day += days) - days,
-    undo: (before) => void (page.day = before),
+    handler({ days }) {
+      page.day += days;
+      return page.day - days;
+    },
+    undo: (day) => void Object.assign(page, { day }),
     ...more,
   };
   const made = await scripted([tool, TIMER, FORECAST], { plan });
@@ -32,10 +35,18 @@ describe('undo', () => {
     expect((await approve('postpone days=2')).undoable).toBe(true);
     expect((await agent.run('get_forecast city=Oslo')).undoable).toBeUndefined();
     const { proposal } = await agent.run('undo');
-    expect(proposal).toMatchObject({ tool: 'sayso.undo', summary: 'This reverses “Postpone” (2).', undoes: [{ tool: 'postpone' }] });
+    expect(proposal).toMatchObject({
+      tool: 'sayso.undo',
+      summary: 'This reverses “Postpone” (2).',
+      undoes: [{ tool: 'postpone' }],
+    });
     expect(page.day).toBe(12);
     expect((await agent.confirm(proposal, true)).text).toBe('Undone: “Postpone” (2).');
-    expect([page.day, (await agent.run('undo')).reason, (await agent.undo()).code]).toEqual([10, 'There is nothing to undo.', 'blocked']);
+    expect([page.day, (await agent.run('undo')).reason, (await agent.undo()).code]).toEqual([
+      10,
+      'There is nothing to undo.',
+      'blocked',
+    ]);
   });
 
   test('takes back a request’s calls in reverse, and says which stay', async () => {
@@ -107,7 +118,10 @@ describe('a correction', () => {
 
   test('is asked about again only if the reversal changes its preview', async () => {
     let revision = 0;
-    const steady = await postponing({ preview: ({ days }) => ({ summary: `By ${days}.`, revision: `${revision}` }), undo: () => revision++ });
+    const steady = await postponing({
+      preview: ({ days }) => ({ summary: `By ${days}.`, revision: `${revision}` }),
+      undo: () => revision++,
+    });
     await steady.approve('postpone days=2');
     expect((await steady.approve('no, postpone days=3')).kind).toBe('answer');
 
@@ -118,7 +132,26 @@ describe('a correction', () => {
 });
 
 test('in any sequence, nothing is reversed twice, or without the person asking', async () => {
-  const kinds = ['act', 'act', 'two', 'correct', 'correct', 'say undo', 'say yes', 'undo', 'approve', 'approve', 'approve', 'approve', 'deny', 'stale', 'abort', 'replace', 'read', 'reset'];
+  const kinds = [
+    'act',
+    'act',
+    'two',
+    'correct',
+    'correct',
+    'say undo',
+    'say yes',
+    'undo',
+    'approve',
+    'approve',
+    'approve',
+    'approve',
+    'deny',
+    'stale',
+    'abort',
+    'replace',
+    'read',
+    'reset',
+  ];
   const pace = fc.oneof({ weight: 3, arbitrary: fc.constant('finish') }, { weight: 1, arbitrary: fc.nat(12) });
   const totals = { byButton: 0, byApproval: 0 };
 
@@ -148,7 +181,14 @@ test('in any sequence, nothing is reversed twice, or without the person asking',
     async function perform(kind) {
       const options = { signal: controller.signal };
       const proposal = shown.at(kind === 'stale' ? -2 : -1);
-      const message = { act: `act n=${++serial}`, two: `act n=${++serial}; act n=${++serial}`, correct: `no, act n=${++serial}`, 'say undo': 'undo', 'say yes': 'yes', read: 'get_forecast city=undo' }[kind];
+      const message = {
+        act: `act n=${++serial}`,
+        two: `act n=${++serial}; act n=${++serial}`,
+        correct: `no, act n=${++serial}`,
+        'say undo': 'undo',
+        'say yes': 'yes',
+        read: 'get_forecast city=undo',
+      }[kind];
       if (message) return agent.run(message, options);
       if (kind === 'undo') return ++pressed && agent.undo(options).finally(() => pressed--);
       if (kind === 'replace') return void (await register(tool));

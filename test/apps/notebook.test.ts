@@ -64,6 +64,34 @@ describe('Jupyter', () => {
   });
 });
 
+test('a connected tool undoes its own edit, but not past a later one', async () => {
+  const drawing = await open('poster.svg');
+  const seen = await drawing.handle.evaluate(async (adapter) => {
+    const tools = new Map();
+    let changes = 0;
+    await lib.connect({ registerTool: async (tool) => void tools.set(tool.name, tool) }, adapter, {
+      onChange: () => changes++,
+    });
+    const { handler, undo } = tools.get('inkscape_set_fill');
+    const saved = async () => (await adapter.save()).text();
+    const original = await saved();
+    const [first, second] = [
+      await handler({ element: 'card', color: 'red' }),
+      await handler({ element: 'card', color: 'green' }),
+    ];
+    const early = await undo(first).catch(({ message }) => message);
+    await undo(second);
+    await undo(first);
+    return { early, changes, isRestored: (await saved()) === original, hasMore: await adapter.undo() };
+  });
+  expect(seen).toEqual({
+    early: expect.stringContaining('has changed since'),
+    changes: 4,
+    isRestored: true,
+    hasMore: false,
+  });
+});
+
 test('connect offers typed tools that change nothing before their handler runs', async () => {
   const drawing = await open('poster.svg');
   const seen = await drawing.handle.evaluate(async (adapter) => {
@@ -89,7 +117,10 @@ test('connect offers typed tools that change nothing before their handler runs',
   expect(seen).toEqual({
     effects: ['read_only', 'state_changing'],
     closed: true,
-    previews: [{ summary: 'Make the blue rectangle (card) red.' }, { refuse: expect.stringContaining('not a colour') }],
+    previews: [
+      { summary: 'Make the blue rectangle (card) red.', revision: expect.any(String) },
+      { refuse: expect.stringContaining('not a colour') },
+    ],
     edits: [0, 1],
     again: expect.stringContaining('Two tools would be named "inkscape_observe"'),
   });

@@ -4,14 +4,24 @@ import { ListReceiver, ListSender } from '../../core/lists.ts';
 
 function connected() {
   const [sender, receiver, updates] = [new ListSender(), new ListReceiver(), []];
-  const send = (list) => receiver.receive(async (known) => updates[updates.push(structuredClone(sender.update(list, known))) - 1]);
+  const send = (list) =>
+    receiver.receive(async (known) => updates[updates.push(structuredClone(sender.update(list, known))) - 1]);
   return { send, updates };
 }
 
 test('whatever was sent before, a list arrives as JSON would carry it', async () => {
-  const fields = fc.dictionary(fc.constantFrom('a', 'b'), fc.constantFrom(1, 2, 'x', null, undefined, [1], [], {}, new Date(0)));
-  const thing = fc.record({ value: fc.constantFrom(1, 2, 3, 4, [1]), label: fc.constantFrom('p', 'q'), fields }, { requiredKeys: ['value'] });
-  const lists = fc.array(fc.array(fc.oneof({ weight: 9, arbitrary: thing }, fc.constant(null)), { maxLength: 6 }), { minLength: 12, maxLength: 20 });
+  const fields = fc.dictionary(
+    fc.constantFrom('a', 'b'),
+    fc.constantFrom(1, 2, 'x', null, undefined, [1], [], {}, new Date(0)),
+  );
+  const thing = fc.record(
+    { value: fc.constantFrom(1, 2, 3, 4, [1]), label: fc.constantFrom('p', 'q'), fields },
+    { requiredKeys: ['value'] },
+  );
+  const lists = fc.array(fc.array(fc.oneof({ weight: 9, arbitrary: thing }, fc.constant(null)), { maxLength: 6 }), {
+    minLength: 12,
+    maxLength: 20,
+  });
   async function check(all) {
     const { send } = connected();
     for (const list of all) expect(await send(list)).toEqual(JSON.parse(JSON.stringify(list)));

@@ -16,7 +16,9 @@ function file(name, content) {
 
 async function report(cases, tools) {
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
-  await evalCommand().parseAsync([file('cases.json', cases), '--tools', tools, '--json', '--threads', '1'], { from: 'user' });
+  await evalCommand().parseAsync([file('cases.json', cases), '--tools', tools, '--json', '--threads', '1'], {
+    from: 'user',
+  });
   const [printed] = log.mock.lastCall;
   log.mockRestore();
   return JSON.parse(printed);
@@ -40,7 +42,13 @@ test('a module’s real tools hold a conversation, each from a fresh page', asyn
   const [first, undo] = ['Delete the first note', { say: 'Undo that', expect: [{ tool: 'undo' }] }];
   const cases = [
     { turns: [deletes(first, 1), deletes(first, 2), undo, deletes(first, 2)] },
-    { turns: [{ ...deletes(first, 1), dialog: 'leave' }, deletes('Yes', 1), { say: 'Thank you', expect: [], kind: 'answer' }] },
+    {
+      turns: [
+        { ...deletes(first, 1), dialog: 'leave' },
+        deletes('Yes', 1),
+        { say: 'Thank you', expect: [], kind: 'answer' },
+      ],
+    },
     { turns: [{ say: 'Delete a note', expect: [], question: 'delete_note' }, deletes('The holiday one', 1)] },
   ];
   expect(await report(cases, file('page.mjs', module))).toMatchObject({
@@ -50,8 +58,14 @@ test('a module’s real tools hold a conversation, each from a fresh page', asyn
 });
 
 test('tools in JSON have choices, a selection and defaults', async () => {
-  const tools = file('tools.json', { tools: [{ ...described, choices: { note: notes }, defaults: { note: notes[2] } }] });
-  const cases = [[2], []].map((select) => ({ select, request: 'Delete this note', expect: deletes('', select[0] ?? 3).expect }));
+  const tools = file('tools.json', {
+    tools: [{ ...described, choices: { note: notes }, defaults: { note: notes[2] } }],
+  });
+  const cases = [[2], []].map((select) => ({
+    select,
+    request: 'Delete this note',
+    expect: deletes('', select[0] ?? 3).expect,
+  }));
   expect((await report(cases, tools)).overall).toMatchObject({ correct: 2, total: 2 });
 });
 

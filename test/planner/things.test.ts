@@ -16,20 +16,34 @@ const JOBS = [
   ['Drain the boiler', 'ana', 'done', '2030-03-01', '2030-02-20T09:00:00Z', 75, false, ''],
   ['Paint the hall', '', 'waiting', '2030-03-12', '2030-03-12T23:30:00-02:00', 300, true, 'indoor'],
   ['Oil the hinges', 'bo2', 'todo', '2030-04-02', '2030-03-02T09:00:00Z', 40, false, 'metal'],
-].map(([label, ...values], i) => ({ value: i + 1, label, fields: Object.fromEntries(NAMES.map((name, at) => [name, values[at]])) }));
+].map(([label, ...values], i) => ({
+  value: i + 1,
+  label,
+  fields: Object.fromEntries(NAMES.map((name, at) => [name, values[at]])),
+}));
 const CREW = [
   { value: 'ana', label: 'Ana Reis', aliases: ['me'] },
   { value: 'bo1', label: 'Bo Lind' },
   { value: 'bo2', label: 'Bo Marsh' },
 ];
 const flagged = (flag, value, ids) => JOBS.map((job) => (ids.includes(job.value) ? { ...job, [flag]: value } : job));
-const ran = (tool, args, labels = {}, result = null) => ({ call: { tool, arguments: args, labels, sources: {} }, result });
+const ran = (tool, args, labels = {}, ids = []) => ({
+  call: { tool, arguments: args, labels, sources: {} },
+  ids,
+});
 
 /** `marked` is in the training data's notation: `[words|reference or id]`, and `{…}` around an exception. */
 async function resolve(marked, { things = JOBS, earlier = [], isList = true, defaults } = {}) {
   const schema = isList ? { type: 'array', items: { type: 'integer' } } : { type: 'integer' };
   const parameters = { type: 'object', properties: { jobs: schema }, required: ['jobs'] };
-  const tool = { name: 'close', description: 'Close jobs.', effect: 'state_changing', parameters, choices: { jobs: async () => things }, defaults };
+  const tool = {
+    name: 'close',
+    description: 'Close jobs.',
+    effect: 'state_changing',
+    parameters,
+    choices: { jobs: async () => things },
+    defaults,
+  };
   const others = [
     { name: 'filter', description: '', effect: 'read_only', choices: { owner: async () => CREW } },
     { name: 'create', description: '', effect: 'state_changing' },
@@ -39,13 +53,23 @@ async function resolve(marked, { things = JOBS, earlier = [], isList = true, def
   let text = '';
   for (const [, words, meant, other] of marked.matchAll(/\[(.*?)\|(.*?)\]|(.)/g)) {
     const span = { start: text.length, end: text.length + words?.length };
-    const named = Number(meant) ? { value: Number(meant), label: JOBS[meant - 1].label } : { reference: meant || undefined };
+    const named = Number(meant)
+      ? { value: Number(meant), label: JOBS[meant - 1].label }
+      : { reference: meant || undefined };
     if (words) picks.push({ slot: form.fields[0], span, merit: 5, ...named });
     if (other === '{') roles.push({ role: 'except', start: text.length });
     else if (other === '}') roles.at(-1).end = text.length;
     else text += words ?? other;
   }
-  const scene = { ...readValues(new Utterance(text), clock), tool, form, meetings: [], roles, things: new Map([['jobs', things]]), earlier };
+  const scene = {
+    ...readValues(new Utterance(text), clock),
+    tool,
+    form,
+    meetings: [],
+    roles,
+    things: new Map([['jobs', things]]),
+    earlier,
+  };
   const session = { tools: [tool, ...others], clock };
   const drafts = await draftsOf(session, scene, picks);
   return Promise.all(drafts.map((draft) => finishCall(session, scene, draft, { isSketch: true })));
@@ -53,7 +77,9 @@ async function resolve(marked, { things = JOBS, earlier = [], isList = true, def
 
 async function meant(marked, options?) {
   const calls = await resolve(marked, options);
-  return calls[0].parameters ? { asks: calls[0].options.map(({ value }) => value) } : calls.flatMap((call) => call.arguments.jobs);
+  return calls[0].parameters
+    ? { asks: calls[0].options.map(({ value }) => value) }
+    : calls.flatMap((call) => call.arguments.jobs);
 }
 const ALL = { asks: [1, 2, 3, 4, 5] };
 
@@ -140,7 +166,11 @@ test('"these" are the selected things, or else the defaults, each with its own l
   expect(await meant('[these|selected]', { things: flagged('selected', true, [2, 5]), defaults })).toEqual([2, 5]);
   for (const marked of ['[these|selected]', 'close']) {
     const [{ labels, sources }] = await resolve(marked, { defaults });
-    expect(labels).toEqual({ '/jobs': 'Fix the gate, Drain the boiler', '/jobs/0': 'Fix the gate', '/jobs/1': 'Drain the boiler' });
+    expect(labels).toEqual({
+      '/jobs': 'Fix the gate, Drain the boiler',
+      '/jobs/0': 'Fix the gate',
+      '/jobs/1': 'Drain the boiler',
+    });
     expect(sources['/jobs/1']).toEqual({ from: 'page' });
   }
   expect(await meant('[these|selected]')).toEqual(ALL);
@@ -169,7 +199,9 @@ describe('"it" and "them"', () => {
   });
 
   test('is flagged if only a result points to it', async () => {
-    const [call] = await resolve('[them|earlier]', { earlier: [ran('filter', { query: 'zzz' }, {}, { hits: [{ id: 3 }] })] });
+    const [call] = await resolve('[them|earlier]', {
+      earlier: [ran('filter', { query: 'zzz' }, {}, [3])],
+    });
     expect(call).toMatchObject({ arguments: { jobs: [3] }, ungrounded: ['/jobs/0'] });
   });
 });

@@ -67,14 +67,20 @@ function aborted(signal) {
 const JOBS = {
   tool: 'set_job_state',
   arguments: { jobIds: [1, 2], state: 'in_progress', due: '2030-03-15' },
-  sources: { '/jobIds/0': { from: 'choice' }, '/jobIds/1': { from: 'choice' }, '/state': { from: 'choice' }, '/due': { from: 'page' } },
+  sources: {
+    '/jobIds/0': { from: 'choice' },
+    '/jobIds/1': { from: 'choice' },
+    '/state': { from: 'choice' },
+    '/due': { from: 'page' },
+  },
   labels: { '/jobIds': 'Gate, Shed', '/jobIds/0': 'Gate', '/jobIds/1': 'Shed' },
   ungrounded: [],
 };
 
 async function plan({ message, signal, tool, previous }, models) {
   if (message === 'yes' || message === 'no') return { steps: [], kind: message, isPlain: true };
-  if (tool || message.includes('jobs')) return { steps: [{ call: JOBS, words: { message, start: 0, end: 0 } }], kind: 'request' };
+  if (tool || message.includes('jobs'))
+    return { steps: [{ call: JOBS, words: { message, start: 0, end: 0 } }], kind: 'request' };
   if (message === 'hmm') return { steps: [], kind: 'request', alternatives: [JOBS] };
   const replaces = message.startsWith('no, ') ? previous?.receipt : undefined;
   return { steps: (await stepsFor(message, signal, models)).map((step) => ({ ...step, replaces })), kind: 'request' };

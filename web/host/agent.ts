@@ -163,7 +163,12 @@ export class PageAgent implements Agent {
   }
 
   /** Runs a handler and notes it, so that if the worker dies now the caller still learns what happened. */
-  async execute(id: number, args: Args, context: { signal: AbortSignal; proposal?: Proposal }, receipt?: string): Promise<Json> {
+  async execute(
+    id: number,
+    args: Args,
+    context: { signal: AbortSignal; proposal?: Proposal },
+    receipt?: string,
+  ): Promise<Json> {
     const tool = this.tool(id);
     const { sources = {}, labels = {}, ungrounded = [] } = context.proposal ?? {};
     const call = { tool: tool.description.name, arguments: structuredClone(args), sources, labels, ungrounded };
@@ -181,7 +186,11 @@ export class PageAgent implements Agent {
     }
   }
 
-  reverse(id: number, { result, args, receipt }: { result: Json; args: Args; receipt: string }, signal: AbortSignal): Promise<void> {
+  reverse(
+    id: number,
+    { result, args, receipt }: { result: Json; args: Args; receipt: string },
+    signal: AbortSignal,
+  ): Promise<void> {
     const given = this.#results.has(receipt) ? this.#results.get(receipt) : result;
     this.#results.delete(receipt);
     return this.tool(id).undo(given, args, signal);

@@ -11,7 +11,9 @@ import type { Tool } from './types.ts';
 function checkFunctions(tool: Tool): void {
   const named = (group: 'choices' | 'defaults'): [string, unknown][] =>
     Object.entries(tool[group] ?? {}).map(([name, value]) => [`${group}.${name}`, value]);
-  const optional = Object.entries({ preview: tool.preview, reply: tool.reply, undo: tool.undo }).filter(([, value]) => value);
+  const optional = Object.entries({ preview: tool.preview, reply: tool.reply, undo: tool.undo }).filter(
+    ([, value]) => value,
+  );
   for (const [name, value] of [['handler', tool.handler], ...optional, ...named('choices'), ...named('defaults')]) {
     if (typeof value !== 'function') {
       throw new SaysoError('invalid_argument', `Tool "${tool.name}": ${name} must be a function.`);
@@ -70,7 +72,11 @@ export class PageTool {
   }
 
   /** `keep` gets the result as the handler gave it. */
-  async handle(args: Args, context: { signal: AbortSignal; proposal?: Proposal }, keep?: (result: unknown) => void): Promise<Json> {
+  async handle(
+    args: Args,
+    context: { signal: AbortSignal; proposal?: Proposal },
+    keep?: (result: unknown) => void,
+  ): Promise<Json> {
     const parsed = await this.#parse(args);
     context.signal.throwIfAborted();
     const result = await this.#tool.handler(parsed, context);

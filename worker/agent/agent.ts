@@ -230,7 +230,9 @@ export class Agent implements AgentApi {
     if (tool !== undefined) this.#toolNamed(tool);
     const request = newRequest(this.#session, this.#history, message);
     const waiting = this.#desk.pending;
-    return waiting?.request.message ? { ...request, displaced: { steps: [...waiting.request.steps], tool: waiting.tool } } : request;
+    return waiting?.request.message
+      ? { ...request, displaced: { steps: [...waiting.request.steps], tool: waiting.tool } }
+      : request;
   }
 
   #toolNamed(name: string): Tool {
@@ -331,7 +333,9 @@ export class Agent implements AgentApi {
       };
       this.#setHistory(request.forgotten.reduce(withoutForgotten, longer));
     }
-    const alternatives = calls.some(({ tool }) => request.tools.get(tool)?.definition.effect === 'state_changing') ? [] : request.alternatives;
+    const alternatives = calls.some(({ tool }) => request.tools.get(tool)?.definition.effect === 'state_changing')
+      ? []
+      : request.alternatives;
     this.#offered = { message, alternatives };
     const used = memories.filter((memory) => !request.forgotten.some((gone) => isAmong(gone, memory)));
     return structuredClone({

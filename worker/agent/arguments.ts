@@ -27,7 +27,8 @@ export async function checkArguments(tool: Tool, args: Args, signal: AbortSignal
 
 function grouped(choices: Choice[]): Map<string, Choice[]> {
   const groups = new Map<string, Choice[]>();
-  for (const choice of choices) groups.set(canonicalJson(choice.value), [...(groups.get(canonicalJson(choice.value)) ?? []), choice]);
+  for (const choice of choices)
+    groups.set(canonicalJson(choice.value), [...(groups.get(canonicalJson(choice.value)) ?? []), choice]);
   return groups;
 }
 
@@ -64,10 +65,12 @@ export async function labelChoices(call: Call, tool: Tool, signal: AbortSignal):
     const pointer = toPointer([name]);
     const value = call.arguments[name];
     if (value === undefined || pointer in call.labels) continue;
-    const search = async (query: string): Promise<Map<string, Choice[]>> => grouped(await tool.choices(name, query, signal).catch(() => []));
+    const search = async (query: string): Promise<Map<string, Choice[]>> =>
+      grouped(await tool.choices(name, query, signal).catch(() => []));
     const listed = await search('');
     const labelOf = async (one: Json): Promise<string | undefined> =>
-      (listed.get(canonicalJson(one)) ?? (typeof one === 'object' ? [] : (await search(`${one}`)).get(canonicalJson(one))))?.[0]?.label;
+      (listed.get(canonicalJson(one)) ??
+        (typeof one === 'object' ? [] : (await search(`${one}`)).get(canonicalJson(one))))?.[0]?.label;
     const items = Array.isArray(value) ? await Promise.all(value.map(labelOf)) : [];
     for (const [i, label] of items.entries()) if (label !== undefined) call.labels[`${pointer}/${i}`] = label;
     const whole = items.length > 0 && !items.includes(undefined) ? items.join(', ') : await labelOf(value);

@@ -1,4 +1,4 @@
-import { atPointer, sameJson, toPointer } from '../../core/json.ts';
+import { atPointer, isRecord, sameJson, toPointer } from '../../core/json.ts';
 import type { Args, Call, Json, Source } from '../../core/types.ts';
 
 const GROUNDED = ['request', 'choice', 'page', 'default', 'person'];
@@ -89,4 +89,12 @@ export function without(call: Call, names: string[]): Call {
     labels: keep(call.labels, stays),
     ungrounded: call.ungrounded.filter(stays),
   };
+}
+
+/** The `id` of a result, or else those of the records within it. */
+export function idsIn(result: Json): (string | number)[] {
+  const id = isRecord(result) ? result.id : undefined;
+  return typeof id === 'string' || typeof id === 'number'
+    ? [id]
+    : members(result).flatMap(([, member]) => idsIn(member));
 }

@@ -1,13 +1,12 @@
 import type { Preview, Shown } from '../../core/agent-protocol.ts';
-import { DEFAULT_TIMEOUT_MS } from '../../core/limits.ts';
 import { messageOf } from '../../core/errors.ts';
 import { checkCall, gateAnswer, type Turn } from '../../core/gate/agent.ts';
+import { DEFAULT_TIMEOUT_MS } from '../../core/limits.ts';
 import { UNDO } from '../../core/tools.ts';
 import type { Call, Executed, Json, Missing, Proposal } from '../../core/types.ts';
 import { isMissing, type Planned, type Step } from '../planner/types.ts';
-import { shorten } from '../shorten.ts';
 import { relabelled } from './arguments.ts';
-import { without } from './grounding.ts';
+import { idsIn, without } from './grounding.ts';
 import { FORGET } from './memory.ts';
 import { check, planSteps, refreshed } from './planning.ts';
 import { generatorFor } from './policy.ts';
@@ -20,7 +19,7 @@ import { type Tool, ToolFailure } from './tools.ts';
 import type { Action } from './undo.ts';
 import { Timeout, withDeadline } from './waiting.ts';
 
-const [STEPS_RECALLED, RESULT_CHARACTERS] = [5, 4_000];
+const STEPS_RECALLED = 5;
 
 function isRefusal(preview: Preview | undefined): preview is { refuse: string } {
   return preview !== undefined && 'refuse' in preview && preview.refuse !== undefined;
@@ -48,7 +47,8 @@ export class Loop {
       });
       if (only !== undefined || (kind !== 'undo' && steps.length > 0)) return this.#advance();
       // A page may have an undo tool of its own, which then serves.
-      const isOurs = kind === 'undo' && !wasWaiting(request) && (steps.length === 0 || session.ledger.reversible.length > 0);
+      const isOurs =
+        kind === 'undo' && !wasWaiting(request) && (steps.length === 0 || session.ledger.reversible.length > 0);
       if (isOurs) request.steps = steps.filter(({ words }) => words.start > 0);
       if (isOurs) return this.#queueUndo(session.ledger.reversible) ?? this.#advance();
       return steps.length > 0 ? this.#advance() : this.#withoutTool(kind);
@@ -154,9 +154,14 @@ export class Loop {
     const actions = this.#corrected;
     const stays = replaces && !ledger.wasReversed(replaces) && tool.definition.effect !== 'read_only';
     if (actions.length === 0 && (!stays || isRefusal(preview))) return preview;
-    const opening = actions.length > 0 ? phrases.say('replacesEarlier', { actions: ledger.describe(actions) }) : phrases.say('earlierStays', { tool: tool.title });
+    const opening =
+      actions.length > 0
+        ? phrases.say('replacesEarlier', { actions: ledger.describe(actions) })
+        : phrases.say('earlierStays', { tool: tool.title });
     // The tool may refuse only because of the action that is about to be reversed.
-    return preview && !isRefusal(preview) ? { ...preview, summary: `${opening} ${preview.summary}` } : { summary: opening };
+    return preview && !isRefusal(preview)
+      ? { ...preview, summary: `${opening} ${preview.summary}` }
+      : { summary: opening };
   }
 
   #queueUndo(actions: Action[]): Pause | undefined {
@@ -209,7 +214,11 @@ export class Loop {
   async #offer(call: Call, tool: Tool, preview?: Shown, notice?: string): Promise<Pause> {
     const reversed = tool.name === UNDO ? this.#session.ledger.reversible : this.#corrected;
     const undoes = reversed.length > 0 ? reversed.map((action) => action.call) : undefined;
-    const proposal = await makeProposal(tool, call, preview, { notice, undoes, said: this.#request.message || undefined });
+    const proposal = await makeProposal(tool, call, preview, {
+      notice,
+      undoes,
+      said: this.#request.message || undefined,
+    });
     const [step] = this.#request.steps;
     if (!toolFor(this.#session, this.#request, step)) return this.#toolGone();
     if (tool.name !== UNDO) this.#request.previous = step;
@@ -245,8 +254,9 @@ export class Loop {
     if (isAction) session.ledger.record(request, { tool, call: without(call, []), result, receipt });
     if (request.previous && tool.name !== UNDO) {
       request.previous.receipt = receipt;
-      const ran = { ...request.previous, result: shorten(result, RESULT_CHARACTERS) };
-      if (request.message !== '' && tool.definition.id >= 0) session.earlier = [...session.earlier, ran].slice(-STEPS_RECALLED);
+      const ran = { ...request.previous, ids: idsIn(result) };
+      if (request.message !== '' && tool.definition.id >= 0)
+        session.earlier = [...session.earlier, ran].slice(-STEPS_RECALLED);
     }
     // Asked now, before a later step changes the page. If it fails, the call has still happened.
     const reply = await tool.reply(result, call.arguments, signal).catch(() => void signal.throwIfAborted());
@@ -296,7 +306,10 @@ export class Loop {
       return text === undefined ? miss(this.#session, this.#request) : this.#release(text);
     } catch (error) {
       this.#signal.throwIfAborted();
-      return stop('tool_failed', phrases.say('failed', { tool: phrases.say('fallbackTitle'), error: messageOf(error) }));
+      return stop(
+        'tool_failed',
+        phrases.say('failed', { tool: phrases.say('fallbackTitle'), error: messageOf(error) }),
+      );
     }
   }
 

@@ -30,7 +30,9 @@ export async function planContext(
   signal.throwIfAborted();
   const lists = new Map<string, Promise<Choice[]>>();
   return {
-    tools: Array.from(tools, (tool) => tool.forPlanner(learned?.get(tool.name) ?? [], lists, idle ? undefined : signal)),
+    tools: Array.from(tools, (tool) =>
+      tool.forPlanner(learned?.get(tool.name) ?? [], lists, idle ? undefined : signal),
+    ),
     clock: session.clock(),
     instructions: session.instructions,
     signal,
@@ -42,7 +44,12 @@ export function toolsOffered({ memory }: Session, { tools, message }: Request): 
   return memory?.offered(all, message) ?? all;
 }
 
-export function planRequest({ earlier }: Session, { message, history, displaced }: Request, context: PlanContext, only?: string): PlanRequest {
+export function planRequest(
+  { earlier }: Session,
+  { message, history, displaced }: Request,
+  context: PlanContext,
+  only?: string,
+): PlanRequest {
   const usable = ({ call }: Step): boolean =>
     context.tools.some(({ name }) => name === call.tool) && (only === undefined || call.tool === only);
   const { pending, previous } = structuredClone({ pending: history.pending, previous: history.previous });
@@ -74,9 +81,14 @@ export async function planSteps(
   const planned = await planner.plan(planRequest(session, request, context, only));
   // "Forget it" drops the subject, and is not about a memory.
   const isDismissal = only === undefined && ['no', 'undo', 'thanks'].includes(planned.kind);
-  const isWanted = ({ tool }: Call): boolean => isOffered(tool) && !(isDismissal && memory?.tools.some(({ name }) => name === tool));
+  const isWanted = ({ tool }: Call): boolean =>
+    isOffered(tool) && !(isDismissal && memory?.tools.some(({ name }) => name === tool));
   const steps = memory && isOffered(REMEMBER) ? withFacts(request.message, planned.steps) : planned.steps;
-  return { ...planned, steps: steps.filter(({ call }) => isWanted(call)), alternatives: planned.alternatives?.filter(isWanted) };
+  return {
+    ...planned,
+    steps: steps.filter(({ call }) => isWanted(call)),
+    alternatives: planned.alternatives?.filter(isWanted),
+  };
 }
 
 /** The step, with the page's lists read again if an earlier step has run, and gaps filled from hints. */
@@ -137,7 +149,8 @@ export async function check(
   const { phrases } = session;
   if (step.when) return { refusal: phrases.say('onlyNow', { tool: tool.title, when: step.when }) };
   const planned = ground(structuredClone(step.call), saidIn(request));
-  if (isMissing(planned) && planned.parameters.length > 0) return { call: await withOptions(planned, tool, phrases, signal) };
+  if (isMissing(planned) && planned.parameters.length > 0)
+    return { call: await withOptions(planned, tool, phrases, signal) };
 
   const call = without(planned, []);
   const invalid = validate(tool.definition.parameters, call.arguments);
@@ -159,7 +172,10 @@ export async function check(
         problem: problem.message.replace(/\.$/, ''),
       });
     });
-  return { call: await withOptions({ ...without(call, parameters), parameters }, tool, phrases, signal), objection: objections[0] };
+  return {
+    call: await withOptions({ ...without(call, parameters), parameters }, tool, phrases, signal),
+    objection: objections[0],
+  };
 }
 
 /** What `run` would do, as far as that is known before any call has run. */

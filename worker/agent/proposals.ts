@@ -9,7 +9,12 @@ import type { Tool } from './tools.ts';
 const OPTIONAL_FIELDS = ['summary', 'confirmLabel', 'revision', 'notice', 'said', 'undoes', 'destination', 'scope'];
 const LAPSES_KEPT = 1_000;
 
-export async function makeProposal(tool: Tool, call: Call, preview: Shown | undefined, context: Pick<Proposal, 'notice' | 'said' | 'undoes'>): Promise<Proposal> {
+export async function makeProposal(
+  tool: Tool,
+  call: Call,
+  preview: Shown | undefined,
+  context: Pick<Proposal, 'notice' | 'said' | 'undoes'>,
+): Promise<Proposal> {
   const { effect, destination, scope } = tool.definition;
   const id = crypto.randomUUID();
   const signed = {

@@ -38,13 +38,21 @@ export function nounFor(tool: Tool, parameter: string): string {
 }
 
 /** Offers the page's things, a short enum or a boolean as options, unless the planner has narrowed the options already. */
-export async function withOptions(missing: Missing, tool: Tool, phrases: Phrases, signal: AbortSignal): Promise<Missing> {
+export async function withOptions(
+  missing: Missing,
+  tool: Tool,
+  phrases: Phrases,
+  signal: AbortSignal,
+): Promise<Missing> {
   const [name] = missing.parameters;
   if (tool.definition.choices?.includes(name)) {
     const options = missing.options?.length ? missing.options : asOptions(await tool.choices(name, '', signal));
     return options.length > 0 ? { ...missing, options } : missing;
   }
-  const worded = missing.options?.map(({ value, label }) => ({ value, label: momentInWords(label, phrases.locale) ?? label }));
+  const worded = missing.options?.map(({ value, label }) => ({
+    value,
+    label: momentInWords(label, phrases.locale) ?? label,
+  }));
   if (worded?.length) return { ...missing, options: worded };
   const schema = schemaOf(tool, missing.parameters[0]);
   const values = schema.type === 'boolean' ? [true, false] : (schema.enum ?? []);

@@ -15,10 +15,12 @@ function builtInLast({ tools }: Session): Tool[] {
 function help(session: Session): string {
   const { phrases } = session;
   const tools = builtInLast(session);
-  const lines = tools.slice(0, TOOLS_IN_HELP).map(({ title, definition: { examples: [example] = [], description } }) => {
-    if (example) return phrases.say('helpExample', { tool: title, example });
-    return phrases.say('helpDescription', { tool: title, description: shorten(description, DESCRIPTION_CHARACTERS) });
-  });
+  const lines = tools
+    .slice(0, TOOLS_IN_HELP)
+    .map(({ title, definition: { examples: [example] = [], description } }) => {
+      if (example) return phrases.say('helpExample', { tool: title, example });
+      return phrases.say('helpDescription', { tool: title, description: shorten(description, DESCRIPTION_CHARACTERS) });
+    });
   if (tools.length > TOOLS_IN_HELP) lines.push(phrases.say('more', { count: tools.length - TOOLS_IN_HELP }));
   return [phrases.say('help'), ...lines.map((line) => `• ${line}`)].join('\n');
 }
@@ -31,7 +33,8 @@ export function wasWaiting({ history }: Request): boolean {
 /** Nothing for a message that asks for something. */
 export function smallTalk(session: Session, request: Request, kind: Planned['kind']): Pause | undefined {
   const { phrases } = session;
-  if (wasWaiting(request) && ['no', 'dont', 'thanks', 'undo'].includes(kind)) return stop('denied', phrases.say('dropped'));
+  if (wasWaiting(request) && ['no', 'dont', 'thanks', 'undo'].includes(kind))
+    return stop('denied', phrases.say('dropped'));
   if (kind === 'help') return { kind: 'answer', text: help(session) };
   if (kind === 'greeting' || kind === 'thanks') return { kind: 'answer', text: phrases.say(kind) };
   if (kind === 'yes' || kind === 'no') return { kind: 'answer', text: phrases.say('nothingOpen') };

@@ -134,7 +134,10 @@ export class Tool {
   forPlanner(learned: string[], lists: Map<string, Promise<Choice[]>>, signal?: AbortSignal): PlannerTool {
     const { name, title, description, parameters, effect, examples, compose, choices, defaults } = this.definition;
     const list = async (parameter: string, query: string): Promise<Choice[]> => {
-      const key = JSON.stringify([this.definition.listers?.[choices?.indexOf(parameter) ?? 0] ?? [name, parameter], query]);
+      const key = JSON.stringify([
+        this.definition.listers?.[choices?.indexOf(parameter) ?? 0] ?? [name, parameter],
+        query,
+      ]);
       if (signal && !lists.has(key)) lists.set(key, this.choices(parameter, query, signal));
       return lists.get(key) ?? [];
     };

@@ -57,7 +57,11 @@ async function entriesOf(session: Session, scene: Scene, pick: Candidate, all: C
   const { spans, isNeeded } = isOpenEnded ? continuations(scene, pick, all) : { spans: [], isNeeded: false };
   let found: Referents | undefined;
   for (const longer of spans) {
-    const own = await referents(session, scene, { slot, span: longer, reference: reference === 'all' ? 'matching' : reference });
+    const own = await referents(session, scene, {
+      slot,
+      span: longer,
+      reference: reference === 'all' ? 'matching' : reference,
+    });
     if (own.source && own.isNarrowed) found ??= own;
     if (found) break;
   }
@@ -71,14 +75,19 @@ async function entriesOf(session: Session, scene: Scene, pick: Candidate, all: C
 }
 
 function isNamedWhole({ utterance }: Scene, { span, label = '' }: Candidate): boolean {
-  return utterance.within(span).every(({ lower, isContent }) => label.toLowerCase().includes(lower) || (!isContent && !SEVERAL.test(lower)));
+  return utterance
+    .within(span)
+    .every(({ lower, isContent }) => label.toLowerCase().includes(lower) || (!isContent && !SEVERAL.test(lower)));
 }
 
 /** A slot's values, with references looked up and exclusions taken out. */
 async function resolved(session: Session, scene: Scene, picks: Candidate[], all: Candidate[]): Promise<Entry[]> {
   const [{ slot, span }] = picks;
-  const exceptions = scene.roles.filter((run) => run.role === 'except' && scene.utterance.within(run).some((word) => word.isContent));
-  const isExcluded = (pick: Candidate): boolean => exceptions.some((run) => overlaps(run, pick.span) && (run.start <= pick.span.start || !pick.reference));
+  const exceptions = scene.roles.filter(
+    (run) => run.role === 'except' && scene.utterance.within(run).some((word) => word.isContent),
+  );
+  const isExcluded = (pick: Candidate): boolean =>
+    exceptions.some((run) => overlaps(run, pick.span) && (run.start <= pick.span.start || !pick.reference));
   // A description ends where its exception begins.
   const cut = (pick: Candidate): Candidate => {
     const run = exceptions.find(({ start }) => start > pick.span.start && start < pick.span.end);
@@ -108,7 +117,12 @@ async function resolved(session: Session, scene: Scene, picks: Candidate[], all:
   // "It" beside a name means the same thing again.
   const isPronoun = ({ reference }: Entry): boolean => reference === 'earlier' || reference === 'selected';
   const isNamed = kept.some((entry) => !isPronoun(entry));
-  return distinct(kept.filter((entry) => !isNamed || !isPronoun(entry) || (slot.isList && entry.reference === 'selected' && entry.source)), slot);
+  return distinct(
+    kept.filter(
+      (entry) => !isNamed || !isPronoun(entry) || (slot.isList && entry.reference === 'selected' && entry.source),
+    ),
+    slot,
+  );
 }
 
 /** A thing or an option counts once. Plain values may repeat, as may anything in a list of records. */

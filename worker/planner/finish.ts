@@ -48,7 +48,12 @@ export async function finishCall(
     draft.placed.some((one) => toPointer(one.path) === path && one.slot.kind === 'number');
   if (doubted.length === 0 && problems.length > 0 && problems.every(isSaidNumber)) return builder.build();
 
-  if (!from && !isSketch && doubted.length === 0 && lacking(scene, builder).every((name) => tool.compose?.includes(name)))
+  if (
+    !from &&
+    !isSketch &&
+    doubted.length === 0 &&
+    lacking(scene, builder).every((name) => tool.compose?.includes(name))
+  )
     await write(session, scene, draft, builder, base !== undefined);
   const parameters = [...new Set([...doubted, ...lacking(scene, builder)])];
   if (parameters.length === 0) return builder.build();
@@ -57,11 +62,18 @@ export async function finishCall(
 }
 
 function sourceOf({ utterance }: Scene, { span, label, source }: Placed): Source {
-  return source ?? (label === undefined ? { from: 'request', message: utterance.message, ...span } : { from: 'choice' });
+  return (
+    source ?? (label === undefined ? { from: 'request', message: utterance.message, ...span } : { from: 'choice' })
+  );
 }
 
 /** The page's `defaults`, or else what is selected, if the call cannot do without. */
-async function supplyFromPage(scene: Scene, builder: CallBuilder, slot: Slot, isValid: (value: Json) => boolean): Promise<boolean> {
+async function supplyFromPage(
+  scene: Scene,
+  builder: CallBuilder,
+  slot: Slot,
+  isValid: (value: Json) => boolean,
+): Promise<boolean> {
   const given = await supplied(scene, slot);
   const things = given.length > 0 || !slot.isRequired ? given : selectedFor(scene, slot);
   const values = things.map(({ value }) => value);

@@ -35,8 +35,8 @@ export interface Step {
   replaces?: string;
 }
 
-/** A step that "it" may refer to, with what it returned if it has run. */
-export type Earlier = Step & { result?: Json };
+/** A step that "it" may refer to, with the ids in its result. The rest of a result is kept from planning. */
+export type Earlier = Step & { ids?: (string | number)[] };
 
 export interface Planned {
   /** What the person's words ask for, in order. None means that no tool fits. */

@@ -75,14 +75,20 @@ export class Screen {
 type Expectation = { tool: string; args?: Args };
 
 /** A message that makes these calls, each a tool and its arguments, and reverses nothing. */
-export function says(say: string, ...calls: (string | Args)[]): { say: string; expect: Expectation[]; corrects: boolean } {
+export function says(
+  say: string,
+  ...calls: (string | Args)[]
+): { say: string; expect: Expectation[]; corrects: boolean } {
   const expect = calls.flatMap((tool, i) =>
     typeof tool === 'string' ? { tool, args: typeof calls[i + 1] === 'object' ? (calls[i + 1] as Args) : {} } : [],
   );
   return { say, expect, corrects: false };
 }
 
-export const corrects = (say: string, tool: string, args: Args): object => ({ ...says(say, tool, args), corrects: true });
+export const corrects = (say: string, tool: string, args: Args): object => ({
+  ...says(say, tool, args),
+  corrects: true,
+});
 export const asks = (say: string, question: string): object => ({ say, expect: [], question });
 export const ends = (say: string, kind: 'answer' | 'stopped'): object => ({ say, expect: [], kind });
 

@@ -371,7 +371,10 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   #renderNext(wording: Wording): unknown {
     const conversation = this.#conversation;
     const { turns, activity } = conversation;
-    if (!activity) return renderNextSteps(turns.at(-1), this.#connection.tools, wording, (message, way) => this.#submit(message, way));
+    if (!activity)
+      return renderNextSteps(turns.at(-1), this.#connection.tools, wording, (message, way) =>
+        this.#submit(message, way),
+      );
     if (activity.kind !== 'deciding' || !this.#isAnswerable) return renderActivity(activity, wording);
     return renderAlternatives(activity.alternatives, wording, (tool) => conversation.switchTo(tool));
   }

@@ -1,7 +1,16 @@
 import { messageOf, SaysoError } from '../../../core/errors.ts';
 import { sameJson } from '../../../core/json.ts';
 import { checkRequest } from '../../../core/limits.ts';
-import type { Alternative, Choice, DownloadRequest, Executed, ModelName, Outcome, Progress, Proposal } from '../../../core/types.ts';
+import type {
+  Alternative,
+  Choice,
+  DownloadRequest,
+  Executed,
+  ModelName,
+  Outcome,
+  Progress,
+  Proposal,
+} from '../../../core/types.ts';
 import { abortable } from '../../host/abortable.ts';
 import type { Host } from '../../host/index.ts';
 import type { Agent } from '../../host/types.ts';
@@ -94,7 +103,8 @@ export class Conversation {
     if (this.#deciding !== deciding) return false;
     const isDecided = decision === 'deny' || (decision === 'approve' && approve());
     this.#nextTurn(message, {}, isDecided);
-    if (decision === 'deny' || !isDecided) deciding.react({ approve: false, instead: isDecided ? undefined : { message } });
+    if (decision === 'deny' || !isDecided)
+      deciding.react({ approve: false, instead: isDecided ? undefined : { message } });
     return true;
   }
 
@@ -164,7 +174,11 @@ export class Conversation {
       const { host, agent } = await abortable(this.#around.open(), signal);
       await this.#load(host, 'reader', signal);
       this.#running = { host, turn: first };
-      let outcome = await (undo ? agent.undo({ signal }) : option ? agent.choose(option.value, { signal }) : agent.run(message, { tool, signal }));
+      let outcome = await (undo
+        ? agent.undo({ signal })
+        : option
+          ? agent.choose(option.value, { signal })
+          : agent.run(message, { tool, signal }));
       while (outcome.kind === 'action_proposal') {
         current().calls = outcome.calls;
         outcome = await this.#resolve(agent, outcome, signal);

@@ -25,7 +25,11 @@ beforeEach(async () => {
       title: 'Change state',
       parameters: {
         type: 'object',
-        properties: { jobIds: { type: 'array', items: { type: 'integer' } }, state: { enum: ['in_progress', 'on_hold'] }, due: { type: 'string', format: 'date' } },
+        properties: {
+          jobIds: { type: 'array', items: { type: 'integer' } },
+          state: { enum: ['in_progress', 'on_hold'] },
+          due: { type: 'string', format: 'date' },
+        },
         required: ['jobIds'],
       },
       choices: { jobIds: () => ['Gate', 'Shed', 'Hall'].map((label, i) => ({ value: i + 1, label })) },
@@ -43,7 +47,10 @@ const armed = (text = '') => card.filter({ hasText: text }).locator('[part=appro
 test('a card is answered by typing, corrected, and undone once by its button', async () => {
   await say(page, 'Time 5');
   await armed();
-  expect([await focusedLabel(page), await accessibilityFaults(page, 'sayso-agent')]).toEqual(['Message the assistant', []]);
+  expect([await focusedLabel(page), await accessibilityFaults(page, 'sayso-agent')]).toEqual([
+    'Message the assistant',
+    [],
+  ]);
   await say(page, 'no');
   await replied('Cancelled');
   await say(page, 'Time 6');

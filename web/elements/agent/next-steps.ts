@@ -15,7 +15,6 @@ export function renderNextSteps(
   tools: Tool[],
   wording: Wording,
   submit: (message: string, way?: Way) => void,
-
 ): unknown {
   const { text } = wording;
   const outcome = last?.outcome;
@@ -31,7 +30,8 @@ export function renderNextSteps(
   }
   if (outcome?.undoable) {
     // The second half of a double click on Approve may land here.
-    const undo = (event: MouseEvent): unknown => event.isTrusted && event.detail < 2 && submit(text('undo'), { undo: true });
+    const undo = (event: MouseEvent): unknown =>
+      event.isTrusted && event.detail < 2 && submit(text('undo'), { undo: true });
     return html`<div class="row"><button class="chip" part="undo" @click=${undo}>${icon('undo')} ${text('undo')}</button></div>`;
   }
   if (others !== nothing) return others;
@@ -42,7 +42,11 @@ export function renderNextSteps(
   return group('suggestions', chips);
 }
 
-export function renderAlternatives(alternatives: Alternative[] | undefined, { text, language }: Wording, pick: (tool: string) => void): unknown {
+export function renderAlternatives(
+  alternatives: Alternative[] | undefined,
+  { text, language }: Wording,
+  pick: (tool: string) => void,
+): unknown {
   if (!alternatives?.length) return nothing;
   const chips = alternatives.map((alternative) => {
     const values = valuesInWords({ ...alternative, sources: {} }, language);

@@ -228,7 +228,10 @@ export class SaysoConfirm extends SaysoElement<ConfirmString> {
 
   async #optionsFor({ options, closed }: Asking, field: Field): Promise<Choice[] | undefined> {
     const { value, schema, things } = field;
-    const plain = typeof value === 'boolean' || typeOf(schema) === 'boolean' ? [true, false] : listedValues(schema)?.map((one) => one.value);
+    const plain =
+      typeof value === 'boolean' || typeOf(schema) === 'boolean'
+        ? [true, false]
+        : listedValues(schema)?.map((one) => one.value);
     let listed = things ?? plain?.map((option) => ({ value: option, label: this.#describe(option, field) }));
     if (options.choices && Object.hasOwn(options.choices, field.parameter)) {
       try {

@@ -32,9 +32,13 @@ export function fieldsOf(call: Call, parameters: JsonSchema = {}): Field[] {
   ): void {
     const pointer = toPointer(path);
     const label = call.labels[pointer];
-    const isThings = Array.isArray(value) && value.length > 0 && value.every((_, i) => `${pointer}/${i}` in call.labels);
-    const things = isThings ? value.map((one, i) => ({ value: one, label: call.labels[`${pointer}/${i}`] })) : undefined;
-    const children = label === undefined && !things && typeof value === 'object' && value !== null ? Object.entries(value) : [];
+    const isThings =
+      Array.isArray(value) && value.length > 0 && value.every((_, i) => `${pointer}/${i}` in call.labels);
+    const things = isThings
+      ? value.map((one, i) => ({ value: one, label: call.labels[`${pointer}/${i}`] }))
+      : undefined;
+    const children =
+      label === undefined && !things && typeof value === 'object' && value !== null ? Object.entries(value) : [];
     for (const [key, child] of children) {
       const inList = Array.isArray(value);
       const declared = inList ? (schema.prefixItems?.[Number(key)] ?? schema.items) : schema.properties?.[key];

@@ -109,7 +109,12 @@ export const lists = {
 
 export const timers = {
   all(): Choice[] {
-    return store.data.timers.map(({ id, label, minutes }) => ({ value: id, label, aliases: [duration(minutes)], fields: { minutes } }));
+    return store.data.timers.map(({ id, label, minutes }) => ({
+      value: id,
+      label,
+      aliases: [duration(minutes)],
+      fields: { minutes },
+    }));
   },
   running(): { label: string; minutes: number }[] {
     const left = store.data.timers.map(({ label, endsAt }) => ({ label, minutes: (endsAt - Date.now()) / 60_000 }));
@@ -131,14 +136,22 @@ export const notes = {
   /** The note that was last clicked, which "this note" means. */
   selected: undefined as number | undefined,
   all: (): Choice[] =>
-    store.data.notes.map(({ id, text }) => ({ value: id, label: text, fields: { added: id }, selected: id === notes.selected })),
+    store.data.notes.map(({ id, text }) => ({
+      value: id,
+      label: text,
+      fields: { added: id },
+      selected: id === notes.selected,
+    })),
   select(id: number): void {
     notes.selected = notes.selected === id ? undefined : id;
     store.dispatchEvent(new Event('change'));
   },
   /** The notes that share a word with `words`, or all without any. */
   about(words = ''): string[] {
-    const stemsOf = (text: string): string[] => lowerWordsOf(text).filter((word) => !isFunctionWord(word)).map(stemOf);
+    const stemsOf = (text: string): string[] =>
+      lowerWordsOf(text)
+        .filter((word) => !isFunctionWord(word))
+        .map(stemOf);
     const wanted = stemsOf(words);
     const texts = store.data.notes.map(({ text }) => text);
     return words === '' ? texts : texts.filter((text) => stemsOf(text).some((stem) => wanted.includes(stem)));

@@ -26,7 +26,11 @@ const section = (id: string): HTMLElement => find(`#${id}`, HTMLElement);
 
 showApp({ lists: section('lists'), timers: section('timers'), notes: section('notes') });
 // When no tool fits, the page's own search may still have an answer.
-assistant.fallback = (message) => notes.about(message).map((text) => `From your notes: “${text}”`).join('\n');
+assistant.fallback = (message) =>
+  notes
+    .about(message)
+    .map((text) => `From your notes: “${text}”`)
+    .join('\n');
 showCode(section('code'), assistant);
 showProblem(store.problem);
 store.addEventListener('change', () => showProblem(store.problem));

@@ -13,7 +13,11 @@ const [AFTER_A_MISS, IN_A_CLOSE_CALL] = [0.002, 0.12];
 const MAY_WANT_A_TOOL = ['request', 'correction', 'follow_up', 'answer', 'howto', 'remark'];
 
 /** The tools that were weighed and not chosen, with the arguments that the words give them. */
-export async function alternativesTo(session: Session, { readings = [], windows }: Heard, steps: Step[]): Promise<Call[]> {
+export async function alternativesTo(
+  session: Session,
+  { readings = [], windows }: Heard,
+  steps: Step[],
+): Promise<Call[]> {
   if (!MAY_WANT_A_TOOL.includes(windows[0].kind)) return [];
   const others = readings.filter(
     ({ scene, chance }) =>

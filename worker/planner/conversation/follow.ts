@@ -18,7 +18,13 @@ export function followingOn(session: Session, heard: Heard, steps: Step[], last:
   const replaces = last.receipt ?? last.replaces;
 
   // The reader knows that the words turn something round, but not which way it faces now.
-  const addsNothing = !first || (isSameTool && Object.keys(saidIn(first.call)).every((name) => isTurnable(session, last.call, name) || sameJson(first.call.arguments[name], last.call.arguments[name])));
+  const addsNothing =
+    !first ||
+    (isSameTool &&
+      Object.keys(saidIn(first.call)).every(
+        (name) =>
+          isTurnable(session, last.call, name) || sameJson(first.call.arguments[name], last.call.arguments[name]),
+      ));
   const mayTurn = first ? addsNothing : kind === 'correction' || kind === 'follow_up';
   const turned = mayTurn && REVERSAL.test(heard.utterance.text) ? turnedRound(session, last.call) : undefined;
   if (turned) return [{ call: turned, words: last.words, replaces: kind === 'follow_up' ? undefined : replaces }];
@@ -39,9 +45,16 @@ export function followingOn(session: Session, heard: Heard, steps: Step[], last:
 export function merged(steps: Step[]): Step[] {
   return steps.flatMap((step, i) => {
     const addsTo = (later?: Step, earlier?: Step): boolean =>
-      later !== undefined && later.call.tool === earlier?.call.tool && !later.sharesWords && !earlier.sharesWords &&
+      later !== undefined &&
+      later.call.tool === earlier?.call.tool &&
+      !later.sharesWords &&
+      !earlier.sharesWords &&
       !sameJson(later.call.arguments, earlier.call.arguments) &&
-      Object.entries(saidIn(earlier.call)).every(([name]) => sameJson(later.call.sources[toPointer([name])], earlier.call.sources[toPointer([name])]) && sameJson(later.call.arguments[name], earlier.call.arguments[name]));
+      Object.entries(saidIn(earlier.call)).every(
+        ([name]) =>
+          sameJson(later.call.sources[toPointer([name])], earlier.call.sources[toPointer([name])]) &&
+          sameJson(later.call.arguments[name], earlier.call.arguments[name]),
+      );
     if (addsTo(steps[i + 1], step)) return [];
     return addsTo(step, steps[i - 1]) ? { ...step, words: { ...step.words, start: steps[i - 1].words.start } } : step;
   });
@@ -78,10 +91,20 @@ function over(session: Session, base: Call, call: Call): Step['call'] {
   const builder = new CallBuilder(base.tool, base);
   for (const name of Object.keys(saidIn(call))) copy(builder, name, call, name);
   const isUnchanged = sameJson(builder.call.arguments, base.arguments);
-  return !isUnchanged && passes(session, builder.call) && !(isMissing(call) && call.parameters.some((name) => slotsOf(session, call).some(({ path, kind }) => path[0] === name && kind !== 'text'))) ? builder.build() : call;
+  return !isUnchanged &&
+    passes(session, builder.call) &&
+    !(
+      isMissing(call) &&
+      call.parameters.some((name) =>
+        slotsOf(session, call).some(({ path, kind }) => path[0] === name && kind !== 'text'),
+      )
+    )
+    ? builder.build()
+    : call;
 }
 
-const hasTwoValues = ({ kind, options, isList }: Slot): boolean => !isList && (kind === 'boolean' || (kind === 'enum' && options.length === 2));
+const hasTwoValues = ({ kind, options, isList }: Slot): boolean =>
+  !isList && (kind === 'boolean' || (kind === 'enum' && options.length === 2));
 
 function isTurnable(session: Session, call: Call, name: string): boolean {
   return slotsOf(session, call).some((slot) => slot.path[0] === name && hasTwoValues(slot));
@@ -94,7 +117,9 @@ function turnedRound(session: Session, call: Call): Call | undefined {
   const filled = slots.filter(({ path }) => Object.hasOwn(call.arguments, path[0]));
   const isAlike = (a: Slot, b: Slot): boolean =>
     a.kind === b.kind && a.isList === b.isList && a.kind !== 'boolean' && sameJson(a.shape.enum, b.shape.enum);
-  const pairs = filled.flatMap((a, i) => filled.slice(i + 1).flatMap((b) => (isAlike(a, b) ? [[a.path[0], b.path[0]]] : [])));
+  const pairs = filled.flatMap((a, i) =>
+    filled.slice(i + 1).flatMap((b) => (isAlike(a, b) ? [[a.path[0], b.path[0]]] : [])),
+  );
   const sided = slots.filter(hasTwoValues);
   const [slot, rival] = sided.length > 1 ? sided.filter((one) => filled.includes(one)) : sided;
   if (pairs.length === 1) {
@@ -110,31 +135,47 @@ function turnedRound(session: Session, call: Call): Call | undefined {
 }
 
 /** After "how many are overdue?", "show me those" is another read with the same arguments. */
-function withFilterOf(session: Session, { readings = [], utterance, windows }: Heard, step: Step | undefined, last: Step): Step | undefined {
+function withFilterOf(
+  session: Session,
+  { readings = [], utterance, windows }: Heard,
+  step: Step | undefined,
+  last: Step,
+): Step | undefined {
   const isRead = (tool: string): boolean => session.tools.find(({ name }) => name === tool)?.effect === 'read_only';
   const names = Object.keys(saidIn(last.call));
   const looksBack = utterance.words.some(({ lower }) => ANAPHOR.test(lower));
-  if (!looksBack || names.length === 0 || !isRead(last.call.tool) || (step && !isRead(step.call.tool))) return undefined;
-  const takesAll = (tool: string): boolean => names.every((name) => slotsOf(session, { ...last.call, tool }).some(({ path }) => path[0] === name));
+  if (!looksBack || names.length === 0 || !isRead(last.call.tool) || (step && !isRead(step.call.tool)))
+    return undefined;
+  const takesAll = (tool: string): boolean =>
+    names.every((name) => slotsOf(session, { ...last.call, tool }).some(({ path }) => path[0] === name));
   const isOwnWords = step?.words.message === utterance.message;
   // "Those" fits a filter better than it does a tool that takes one thing.
   const takesOne = step && slotsOf(session, step.call).every(({ kind, isList }) => kind === 'thing' && !isList);
   const saysNothing = !step || takesOne || Object.keys(saidIn(step.call)).length === 0;
   const hasOwnUse = step && !takesAll(step.call.tool) && !takesOne && !isMissing(step.call);
   if (hasOwnUse || (step && !isOwnWords) || !['request', 'follow_up'].includes(windows[0].kind)) return undefined;
-  const likely = readings.filter(({ scene, chance }) => !scene.form.isContinued && chance > 0.01).map(({ scene }) => scene.tool.name);
-  const tool = step && takesAll(step.call.tool) ? step.call.tool : saysNothing && likely.find((name) => name !== last.call.tool && isRead(name) && takesAll(name));
+  const likely = readings
+    .filter(({ scene, chance }) => !scene.form.isContinued && chance > 0.01)
+    .map(({ scene }) => scene.tool.name);
+  const tool =
+    step && takesAll(step.call.tool)
+      ? step.call.tool
+      : saysNothing && likely.find((name) => name !== last.call.tool && isRead(name) && takesAll(name));
   if (!tool) return undefined;
   const builder = new CallBuilder(tool, step?.call.tool === tool ? step.call : undefined);
   const own = saidIn(builder.call);
   for (const name of names) if (!Object.hasOwn(own, name)) copy(builder, name, last.call, name);
-  return passes(session, builder.call) ? { call: builder.build(), words: { message: utterance.message, ...utterance.span } } : undefined;
+  return passes(session, builder.call)
+    ? { call: builder.build(), words: { message: utterance.message, ...utterance.span } }
+    : undefined;
 }
 
 /** "And the second one too", before the first is decided, adds to the proposal instead of dropping it. */
 function withProposed(session: Session, steps: Step[], last: Step): Step[] {
   const [{ call }] = steps;
-  const changed = Object.keys(call.arguments).filter((name) => !sameJson(call.arguments[name], last.call.arguments[name]));
+  const changed = Object.keys(call.arguments).filter(
+    (name) => !sameJson(call.arguments[name], last.call.arguments[name]),
+  );
   if (isMissing(call) || changed.every((name) => !Object.hasOwn(saidIn(last.call), name)))
     return [{ ...steps[0], replaces: last.replaces }, ...steps.slice(1)];
   const [before, added] = [last.call.arguments[changed[0]], call.arguments[changed[0]]];
@@ -144,7 +185,8 @@ function withProposed(session: Session, steps: Step[], last: Step): Step[] {
   let { length } = before;
   for (const [i, value] of added.entries()) {
     const source = call.sources[`${pointer}/${i}`] ?? call.sources[pointer];
-    if (!before.some((other) => sameJson(other, value))) builder.set([changed[0], length++], value, source, call.labels[`${pointer}/${i}`]);
+    if (!before.some((other) => sameJson(other, value)))
+      builder.set([changed[0], length++], value, source, call.labels[`${pointer}/${i}`]);
   }
   builder.gatherLabels(changed[0]);
   return passes(session, builder.call) ? [{ ...last, call: builder.build() }] : [last, ...steps];

@@ -20,7 +20,8 @@ export async function planMessage(session: Session, request: PlanRequest): Promi
   const steps = await stepsFor(session, heard, request);
   const [{ kind, kindChance }] = heard.windows;
   const { words, text } = heard.utterance;
-  const isQualified = /[\d?]/.test(text) || heard.moments.length > 0 || words.some(({ lower }) => NEGATOR.test(lower) || lower === 'but');
+  const isQualified =
+    /[\d?]/.test(text) || heard.moments.length > 0 || words.some(({ lower }) => NEGATOR.test(lower) || lower === 'but');
   const isPlain = kindChance > SURE_OF_KIND && words.length <= MOST_PLAIN_WORDS && !(kind === 'yes' && isQualified);
   return { steps, kind, isPlain, alternatives: await alternativesTo(session, heard, steps) };
 }

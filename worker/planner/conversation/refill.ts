@@ -39,13 +39,19 @@ async function withFreshChoices(session: Session, step: Step): Promise<Step> {
   const picks = assign(scene, scene.form.fields);
   // Positions and descriptions mean the screen that the person saw, unless they have just asked for another view.
   const wasChange = session.tools.find(({ name }) => name === earlier.at(-1)?.call.tool)?.effect === 'state_changing';
-  const isOpen = ({ reference }: Candidate): boolean => !reference || reference === 'earlier' || (!wasChange && reference !== 'selected');
-  const [fresh, second] = await draftsOf(session, scene, picks.filter((pick) => isOpen(pick) || !Object.hasOwn(call.arguments, pick.slot.path[0])));
+  const isOpen = ({ reference }: Candidate): boolean =>
+    !reference || reference === 'earlier' || (!wasChange && reference !== 'selected');
+  const [fresh, second] = await draftsOf(
+    session,
+    scene,
+    picks.filter((pick) => isOpen(pick) || !Object.hasOwn(call.arguments, pick.slot.path[0])),
+  );
   if (second) return step;
   const isSettled = (name: string): boolean => {
     const own = picks.filter(({ slot }) => slot.path[0] === name);
     // "It" may mean a thing that the earlier step named, and took off the list.
-    const isLost = wasChange && own.every(({ reference }) => reference) && fresh.doubts.some(({ slot }) => slot.path[0] === name);
+    const isLost =
+      wasChange && own.every(({ reference }) => reference) && fresh.doubts.some(({ slot }) => slot.path[0] === name);
     const wasNamed = Object.values(earlier.at(-1)?.call.labels ?? {}).includes(call.labels[toPointer([name])]);
     return Object.hasOwn(call.arguments, name) && (!own.every(isOpen) || own.length === 0 || (isLost && wasNamed));
   };

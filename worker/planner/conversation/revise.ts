@@ -61,7 +61,8 @@ function pickedOption(scene: Scene, { options }: Missing): Candidate | undefined
   );
   const mayCount =
     words.length < 5 && !isNamed && !(slot.kind === 'moment' && scene.numbers.some(({ isOrdinal }) => !isOrdinal));
-  const [option, other] = half >= 0 ? [options[half]] : mayCount ? (placingIn(new Phrase(scene, span))?.(options) ?? []) : [];
+  const [option, other] =
+    half >= 0 ? [options[half]] : mayCount ? (placingIn(new Phrase(scene, span))?.(options) ?? []) : [];
   return option && !other
     ? { slot, span, value: option.value, label: slot.kind === 'thing' ? option.label : '', merit: 0 }
     : undefined;

@@ -16,7 +16,8 @@ export type Condition = Test[];
 /** From `first` to `last`, both included. */
 type Range = { first: number; last: number };
 
-const ofKind = (things: Choice[], kind: Column['kind']): Column[] => columnsOf(things).filter((one) => one.kind === kind);
+const ofKind = (things: Choice[], kind: Column['kind']): Column[] =>
+  columnsOf(things).filter((one) => one.kind === kind);
 
 function preferring(columns: Column[], measure: RegExp | undefined): Column[] {
   const fitting = columns.filter(({ name }) => measure?.test(spellOut(name)));
@@ -140,7 +141,9 @@ export function rankings(phrase: Phrase, things: Choice[]): ((thing: Choice) => 
   const all = [...ofKind(things, 'number'), ...ofKind(things, 'date')];
   const named = all.filter((column) => phrase.words.some((word) => isNameOf(word, column)));
   const isAboutTime = measure === 'age' || measure === 'deadline';
-  const suited = all.filter(({ kind, name }) => (kind === 'date' || /\b(?:year|age)\b/.test(spellOut(name))) === isAboutTime);
+  const suited = all.filter(
+    ({ kind, name }) => (kind === 'date' || /\b(?:year|age)\b/.test(spellOut(name))) === isAboutTime,
+  );
   const columns = preferring(named.length > 0 ? named : suited, measure && MEASURES[measure]);
   // "Highest priority" is about a field of words.
   if (named.length === 0 && !measure && phrase.among(columnsOf(things)) !== columnsOf(things)) return [];

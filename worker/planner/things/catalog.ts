@@ -49,7 +49,9 @@ function wordsOf(thing: Choice): Entry[] {
   const known = entriesOf.get(thing);
   if (known) return known;
   const words = [thing.label, ...(thing.aliases ?? [])].flatMap(spellingOf);
-  const own = [...new Set(words.map((word) => entries.obtain(word.word, () => ({ own: word, likeness: 0, places: [] }))))];
+  const own = [
+    ...new Set(words.map((word) => entries.obtain(word.word, () => ({ own: word, likeness: 0, places: [] })))),
+  ];
   entriesOf.set(thing, own);
   return own;
 }
@@ -76,7 +78,10 @@ export function holdersOf(things: Choice[], words: Spelling[]): { likeness: numb
 
 /** The one that stands for the person who is speaking, by the alias "me" or a label such as "Maya (you)". */
 export const speakersIn: (things: Choice[]) => Choice[] = perList((things) =>
-  things.filter(({ label, aliases = [] }) => /(?:^|\()(?:me|you)\)?$/i.test(label) || aliases.some((alias) => /^(?:me|myself)$/i.test(alias))),
+  things.filter(
+    ({ label, aliases = [] }) =>
+      /(?:^|\()(?:me|you)\)?$/i.test(label) || aliases.some((alias) => /^(?:me|myself)$/i.test(alias)),
+  ),
 );
 
 export const textsIn = (value: unknown): string[] =>

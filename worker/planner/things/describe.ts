@@ -41,8 +41,12 @@ const looksPlural = ({ word, isContent }: PhraseWord): boolean => isContent && s
 /** Whether a word is what the page calls such things, going by the slot's name and how its tools speak. */
 function nounTest({ session, slot }: Setting): (word: PhraseWord) => boolean {
   const owners = session.tools.filter(({ choices }) => choices && Object.hasOwn(choices, slot.path[0]));
-  const text = fold([slot.description, ...owners.map(({ name, description }) => `${spellOut(name)}. ${description}`)].join('. '));
-  const spoken = text.matchAll(/\b(?:an?|one|each) (\p{L}+)(?=[.,']| (?:to|as|from|by|in|on|for|with|of|or|and)\b)|\b(\p{L}+[^sui\P{L}]s)\b/gu);
+  const text = fold(
+    [slot.description, ...owners.map(({ name, description }) => `${spellOut(name)}. ${description}`)].join('. '),
+  );
+  const spoken = text.matchAll(
+    /\b(?:an?|one|each) (\p{L}+)(?=[.,']| (?:to|as|from|by|in|on|for|with|of|or|and)\b)|\b(\p{L}+[^sui\P{L}]s)\b/gu,
+  );
   const nouns = new Set([...slot.name.split(' '), ...Array.from(spoken, ([, one, many]) => one ?? many)].map(singular));
   return ({ word, lower }) => nouns.has(singular(word)) || nouns.has(singular(lower));
 }
@@ -63,11 +67,17 @@ function unknownIn(phrase: Phrase, { reference }: Setting, isNoun: (word: Phrase
   const hasTaken = phrase.left.length < phrase.words.length;
   const isLink = (word: PhraseWord): boolean => {
     const next = phrase.beside(word, 1);
-    return hasTaken && /(?:ed|ing)$/.test(word.lower) && next !== undefined && /^(?:to|by|as|in|on|from|for|with)$/.test(next.lower);
+    return (
+      hasTaken &&
+      /(?:ed|ing)$/.test(word.lower) &&
+      next !== undefined &&
+      /^(?:to|by|as|in|on|from|for|with)$/.test(next.lower)
+    );
   };
   const isHead = (word: PhraseWord): boolean => {
     const next = phrase.beside(word, 1);
-    if (!reference || phrase.words.some(isNoun) || next?.lower === "'s" || /^ones?$/.test(next?.lower ?? '')) return false;
+    if (!reference || phrase.words.some(isNoun) || next?.lower === "'s" || /^ones?$/.test(next?.lower ?? ''))
+      return false;
     if (looksPlural(word)) return reference !== 'matching' || hasTaken;
     return reference !== 'matching' && reference !== 'all' && (!next?.isContent || !phrase.isLeft(next));
   };
@@ -78,7 +88,9 @@ function unknownIn(phrase: Phrase, { reference }: Setting, isNoun: (word: Phrase
 /** The things that meet every condition, and whether all readings agree on them. */
 function meeting(pool: Choice[], conditions: Condition[]): { things: Choice[]; isSure: boolean } {
   const things = pool.filter((thing) => conditions.every((readings) => readings.some((test) => test(thing))));
-  const isSure = conditions.every((readings) => readings.length === 1 || things.every((thing) => readings.every((test) => test(thing))));
+  const isSure = conditions.every(
+    (readings) => readings.length === 1 || things.every((thing) => readings.every((test) => test(thing))),
+  );
   return { things, isSure };
 }
 
@@ -109,12 +121,17 @@ export async function describe(phrase: Phrase, setting: Setting, pool?: Choice[]
   conditions.push(...conditionsOf(wishes));
 
   let { things, isSure } = meeting(pool ?? visibleOf(listed), conditions);
-  if (things.length === 0 && !pool && conditions.length > 0 && reference !== 'position') ({ things, isSure } = meeting(listed, conditions));
+  if (things.length === 0 && !pool && conditions.length > 0 && reference !== 'position')
+    ({ things, isSure } = meeting(listed, conditions));
   isSure &&= unknownIn(phrase, setting, isNoun).length === 0;
-  let isPlural = phrase.has(SEVERAL) || phrase.words.some((word) => looksPlural(word) && (isNoun(word) || word === phrase.words.at(-1)));
+  let isPlural =
+    phrase.has(SEVERAL) ||
+    phrase.words.some((word) => looksPlural(word) && (isNoun(word) || word === phrase.words.at(-1)));
   if (ranks.length > 0) {
     const winners = ranks.map((scoreOf) => {
-      const scored = things.map((thing) => ({ thing, score: scoreOf(thing) })).filter(({ score }) => !Number.isNaN(score));
+      const scored = things
+        .map((thing) => ({ thing, score: scoreOf(thing) }))
+        .filter(({ score }) => !Number.isNaN(score));
       if (placing) return placing(scored.sort((a, b) => b.score - a.score).map(({ thing }) => thing));
       const top = scored.reduce((best, { score }) => Math.max(best, score), -Infinity);
       return scored.flatMap(({ thing, score }) => (score === top ? thing : []));

@@ -1,7 +1,7 @@
 // What "it" and "them" mean.
-import { isRecord, toPointer } from '../../../core/json.ts';
+import { toPointer } from '../../../core/json.ts';
 import { fold } from '../../../core/text/words.ts';
-import type { Call, Choice, Json } from '../../../core/types.ts';
+import type { Call, Choice } from '../../../core/types.ts';
 import type { Scene } from '../scene.ts';
 import { labelOf } from '../slots.ts';
 import type { Step } from '../types.ts';
@@ -42,20 +42,16 @@ function calledAs(texts: string[], listed: Choice[]): Choice[] {
   });
 }
 
-/** The things whose ids a result holds, in itself, its items or a list within it. */
-function returnedIn(result: Json | undefined, listed: Choice[]): Choice[] {
-  if (Array.isArray(result)) return result.flatMap((item) => (isRecord(item) ? returnedIn(item, listed) : []));
-  if (!isRecord(result)) return [];
-  const own = result.id === undefined ? undefined : byValue(listed).get(keyOf(result.id));
-  return own ? [own] : Object.values(result).flatMap((member) => returnedIn(member, listed));
-}
-
 /** The things that a read was about: those that it left on screen, or else those that fit its arguments. */
-async function shownBy({ arguments: args, labels, sources }: Call, { clock }: Scene, setting: Setting): Promise<Choice[]> {
+async function shownBy(
+  { arguments: args, labels, sources }: Call,
+  { clock }: Scene,
+  setting: Setting,
+): Promise<Choice[]> {
   const { listed } = setting;
   const words = Object.entries(args).flatMap(([name, value]) => {
     const pointer = toPointer([name]);
-    if (sources[pointer]?.from === 'default') return [];
+    if (sources[pointer]?.from === 'default' || (typeof value === 'number' && !(pointer in labels))) return [];
     if (typeof value === 'boolean') return `${value ? '' : 'not '}${labelOf(name)}`;
     return [value].flat().map((one) => labels[pointer]?.replace(/\s*\(.*\)$/, '') ?? labelOf(one));
   });
@@ -71,14 +67,14 @@ async function shownBy({ arguments: args, labels, sources }: Call, { clock }: Sc
 /** What the latest step that dealt with any of these things dealt with. */
 export async function recall(scene: Scene, setting: Setting): Promise<Recalled | undefined> {
   const { session, listed } = setting;
-  for (const { call, result } of scene.earlier.toReversed()) {
+  for (const { call, ids = [] } of scene.earlier.toReversed()) {
     const isRead = session.tools.find(({ name }) => name === call.tool)?.effect !== 'state_changing';
     const named = [...new Set(namedBy(call, setting))];
     const made = named.length > 0 || isRead ? named : calledAs(textsOf(call), listed);
     if (made.length > 0) return { things: made };
     const shown = isRead ? await shownBy(call, scene, setting) : [];
     if (shown.length > 0) return { things: shown };
-    const returned = [...new Set(returnedIn(result, listed))];
+    const returned = [...new Set(ids.flatMap((id) => byValue(listed).get(keyOf(id)) ?? []))];
     if (returned.length > 0) return { things: returned, isFromResult: true };
     // It may have made or removed a thing that is not listed, and "it" then means no older one.
     const tookThings = Object.keys(call.labels).length > 0;

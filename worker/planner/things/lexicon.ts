@@ -1,7 +1,9 @@
 // The reader says that words describe, rank or count things, but not which way. These words each have one answer.
 const anyOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(/\s+/g, '|')})$`);
 
-export const NEGATOR: RegExp = anyOf(String.raw`not no non none without never nobody missing \w+n't (?:is|are|has|have)nt`);
+export const NEGATOR: RegExp = anyOf(
+  String.raw`not no non none without never nobody missing \w+n't (?:is|are|has|have)nt`,
+);
 export const NEGATING_PREFIX: RegExp = /^(?:un|non|dis|in)(?=.{3})/;
 /** A pronoun that looks back. */
 export const ANAPHOR: RegExp = anyOf('them those these they');
@@ -11,17 +13,21 @@ export const SPEAKER: RegExp = anyOf("me my mine myself i i'm i've");
 export const RESTRICTING: RegExp = anyOf('that which who with without from by in due since not');
 export const THE_OTHERS: RegExp = anyOf('others? rest else');
 /** Words that stand for the things, whatever they are. */
-export const FILLER: RegExp = anyOf(String.raw`all both whole entire lot every\w* any\w* \w+ever single things? stuff items? rows?
+export const FILLER: RegExp =
+  anyOf(String.raw`all both whole entire lot every\w* any\w* \w+ever single things? stuff items? rows?
   entry entries lists? screen page table shown showing visible listed still yet already currently marked
   selected highlighted current that's`);
-export const REVERSAL: RegExp = /\b(?:way a?round|other way|opposite|vice versa|backwards?|(?:revers|swap|flip|invert)\w*)\b/i;
+export const REVERSAL: RegExp =
+  /\b(?:way a?round|other way|opposite|vice versa|backwards?|(?:revers|swap|flip|invert)\w*)\b/i;
 
 export const FROM_START: RegExp = anyOf(String.raw`top\w* first former`);
 export const FROM_END: RegExp = anyOf(String.raw`bottom\w* last latter final`);
 export const FOLLOWING: RegExp = anyOf('next following after below under');
 export const PRECEDING: RegExp = anyOf('previous preceding before above');
 
-export const ABOVE: RegExp = anyOf('over above more greater higher bigger larger longer heavier after later newer younger');
+export const ABOVE: RegExp = anyOf(
+  'over above more greater higher bigger larger longer heavier after later newer younger',
+);
 export const BELOW: RegExp = anyOf('under below less fewer lower smaller shorter lighter cheaper before earlier older');
 export const AT_LEAST: RegExp = anyOf('least since');
 export const AT_MOST: RegExp = anyOf('most until till by within');

@@ -22,7 +22,9 @@ export class Phrase {
   constructor(values: Values & { meetings?: Meeting[] }, span: Span) {
     this.values = values;
     this.span = span;
-    const terms = (values.meetings ?? []).flatMap((meeting) => meeting.terms.flatMap(({ term }) => (term?.isRespelt ? term : [])));
+    const terms = (values.meetings ?? []).flatMap((meeting) =>
+      meeting.terms.flatMap(({ term }) => (term?.isRespelt ? term : [])),
+    );
     this.words = values.utterance.within(span).map((word) => {
       const lower = terms.find(({ start, end }) => start === word.start && end === word.end)?.word ?? word.lower;
       const isContent = word.isContent && !isFunctionWord(lower);
@@ -52,7 +54,12 @@ export class Phrase {
 
   /** Takes the nearest such word among the `reach` words before `span`, or the first anywhere. */
   takeWord(pattern: RegExp, span?: Span, reach = 3): PhraseWord | undefined {
-    const near = span ? this.words.filter(({ end }) => end <= span.start).reverse().slice(0, reach) : this.words;
+    const near = span
+      ? this.words
+          .filter(({ end }) => end <= span.start)
+          .reverse()
+          .slice(0, reach)
+      : this.words;
     const found = near.find((word) => !this.#taken.has(word) && pattern.test(word.lower));
     if (found) this.#taken.add(found);
     return found;
@@ -75,6 +82,8 @@ export function isNameOf(said: Spelling, { words }: Column): boolean {
     (own) =>
       (own.weight === 1 || words.length === 1) &&
       (said.word === own.word ||
-        (said.weight === 1 && (likeness(said, own) >= 0.8 || (said.stem.length > 2 && own.stem.startsWith(said.stem) && own.stem.length - said.stem.length < 3)))),
+        (said.weight === 1 &&
+          (likeness(said, own) >= 0.8 ||
+            (said.stem.length > 2 && own.stem.startsWith(said.stem) && own.stem.length - said.stem.length < 3)))),
   );
 }

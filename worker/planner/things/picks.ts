@@ -9,10 +9,13 @@ const MOST_WORDS_ADDED = 6;
 
 /** One slot's marks, without the stray pieces of a phrase that another mark already stands for. */
 export function withoutFragments({ utterance, roles }: Scene, picks: Candidate[]): Candidate[] {
-  const touches = (a: Span, b: Span): boolean => utterance.text.slice(Math.min(a.end, b.end), Math.max(a.start, b.start)).trim() === '';
+  const touches = (a: Span, b: Span): boolean =>
+    utterance.text.slice(Math.min(a.end, b.end), Math.max(a.start, b.start)).trim() === '';
   const isLeftOut = (span: Span): boolean => roles.some((run) => run.role === 'except' && contains(run, span));
   const kept: Candidate[] = [];
-  for (const pick of picks.toSorted((a, b) => Number(b.value !== undefined) - Number(a.value !== undefined) || b.merit - a.merit)) {
+  for (const pick of picks.toSorted(
+    (a, b) => Number(b.value !== undefined) - Number(a.value !== undefined) || b.merit - a.merit,
+  )) {
     const words = utterance.within(pick.span);
     const host = kept.find(({ span }) => touches(span, pick.span) && isLeftOut(span) === isLeftOut(pick.span));
     const isEmpty = !words.some(({ isContent }) => isContent);
@@ -33,7 +36,11 @@ export function withoutFragments({ utterance, roles }: Scene, picks: Candidate[]
  * The longer runs that a description may be, longest first: "everything" is not what "everything under $50" means.
  * `isNeeded` says that the words after it surely restrict it.
  */
-export function continuations({ utterance, roles, quantities }: Scene, { span }: Candidate, all: Candidate[]): { spans: Span[]; isNeeded: boolean } {
+export function continuations(
+  { utterance, roles, quantities }: Scene,
+  { span }: Candidate,
+  all: Candidate[],
+): { spans: Span[]; isNeeded: boolean } {
   const claimed = [...all.map((pick) => pick.span), ...roles.filter(({ role }) => role === 'except')];
   const next = utterance.after(span, MOST_WORDS_ADDED);
   const stop = next.findIndex((word) => /[,;.!?] /.test(word.gap) || claimed.some((other) => overlaps(other, word)));
@@ -41,6 +48,9 @@ export function continuations({ utterance, roles, quantities }: Scene, { span }:
   const [{ lower = '' } = {}] = free;
   const compares = ABOVE.test(lower) || BELOW.test(lower);
   if (!compares && !RESTRICTING.test(lower)) return { spans: [], isNeeded: false };
-  const spans = free.map(({ end }) => ({ start: span.start, end })).slice(1).reverse();
+  const spans = free
+    .map(({ end }) => ({ start: span.start, end }))
+    .slice(1)
+    .reverse();
   return { spans, isNeeded: compares && quantities.some((quantity) => free.some((word) => overlaps(word, quantity))) };
 }

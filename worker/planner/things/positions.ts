@@ -27,7 +27,8 @@ export function placingIn(phrase: Phrase, isRanked = false): Placing | undefined
   if (said.length === 0 && !isFromEnd && !isFromStart) {
     const step = phrase.takeWord(FOLLOWING) ? 1 : phrase.takeWord(PRECEDING) ? -1 : 0;
     if (step === 0) return undefined;
-    return (ordered, anchor) => (anchor && ordered.includes(anchor) ? at(ordered, [ordered.indexOf(anchor) + 1 + step]) : []);
+    return (ordered, anchor) =>
+      anchor && ordered.includes(anchor) ? at(ordered, [ordered.indexOf(anchor) + 1 + step]) : [];
   }
   phrase.takeWord(/^(?:number|no|nr)$/);
 

@@ -64,7 +64,9 @@ function readingsOf(phrase: Phrase, word: PhraseWord, columns: Column[], isNoun:
     const named = phrase.among(best.map(({ column }) => column));
     return best.flatMap(({ column, texts }) => {
       if (!named.includes(column)) return [];
-      phrase.take(...phrase.left.filter((other) => texts.every((text) => shareSaid([other], wordsOfText(text)) >= ALIKE)));
+      phrase.take(
+        ...phrase.left.filter((other) => texts.every((text) => shareSaid([other], wordsOfText(text)) >= ALIKE)),
+      );
       // Two people may share a first name, and only one is meant.
       const groups = texts.every((text) => NAME.test(text)) && texts.length < 6 ? texts.map((text) => [text]) : [texts];
       return groups.map((wanted) => ({ column, wanted, isNegated: said === bare }));
@@ -76,7 +78,11 @@ function readingsOf(phrase: Phrase, word: PhraseWord, columns: Column[], isNoun:
 /** A field may hold the id or the name of something in another of the page's lists, such as a person. */
 function readingsThrough(phrase: Phrase, word: PhraseWord, columns: Column[], lists: Choice[][]): Readings {
   const isSpeaker = SPEAKER.test(word.lower);
-  const holders = lists.flatMap((list) => isSpeaker ? speakersIn(list) : holdersOf(list, [word]).flatMap((one) => (one.likeness >= 0.8 ? one.places.map((place) => list[place]) : [])));
+  const holders = lists.flatMap((list) =>
+    isSpeaker
+      ? speakersIn(list)
+      : holdersOf(list, [word]).flatMap((one) => (one.likeness >= 0.8 ? one.places.map((place) => list[place]) : [])),
+  );
   const shareOf = ({ label }: Choice): number => shareSaid(phrase.words, spellingOf(label));
   const top = Math.max(...holders.map(shareOf));
   const meant = [...new Map(holders.filter((one) => shareOf(one) === top).map((one) => [one.label, one])).values()];
@@ -89,11 +95,14 @@ function readingsThrough(phrase: Phrase, word: PhraseWord, columns: Column[], li
     }),
   );
   const named = phrase.among(found.map(({ column }) => column));
-  if (found.length > 0) phrase.take(...phrase.left.filter((other) => meant.some(({ label }) => shareSaid([other], spellingOf(label)) === 1)));
+  if (found.length > 0)
+    phrase.take(
+      ...phrase.left.filter((other) => meant.some(({ label }) => shareSaid([other], spellingOf(label)) === 1)),
+    );
   return found.filter(({ column }) => named.includes(column));
 }
 
-/** `otherLists` is asked for only if a word matches no field. */
+/** `otherLists` is asked for only if a word may name something in them. */
 export async function wishesIn(
   phrase: Phrase,
   things: Choice[],
@@ -105,10 +114,18 @@ export async function wishesIn(
   for (const word of columns.length > 0 ? phrase.words : []) {
     if (!phrase.isLeft(word) || NEGATOR.test(word.lower)) continue;
     const isPlain = isNoun(word) || FILLER.test(word.lower);
-    let readings = readingsOf(phrase, word, columns, isNoun(word));
     const isFieldName = columns.some((column) => isNameOf(unprefixed(word) ?? word, column) || isNameOf(word, column));
-    if (readings.length === 0 && !isFieldName && ((word.isContent && !isPlain) || SPEAKER.test(word.lower)))
-      readings = readingsThrough(phrase, word, columns, await otherLists());
+    const isValue = columns.some(
+      (column) =>
+        column.kind === 'text' &&
+        column.texts.some((text) => text.length === word.word.length && fold(text) === word.word),
+    );
+    // An id such as `sam2` is no guide to whose it is, so the list that it belongs to comes first.
+    const mayBeListed =
+      SPEAKER.test(word.lower) ||
+      (word.isContent && !isPlain && !isFieldName && (!isValue || phrase.beside(word, 1)?.lower === "'s"));
+    const listed = mayBeListed ? readingsThrough(phrase, word, columns, await otherLists()) : [];
+    const readings = listed.length > 0 ? listed : readingsOf(phrase, word, columns, isNoun(word));
     if (readings.length === 0) continue;
     phrase.take(word);
     const isNegated = phrase.takeNegation(word);
@@ -120,7 +137,8 @@ export async function wishesIn(
 function holds({ column: { name }, wanted, isNegated }: Wish): Test {
   return ({ fields }) => {
     const value = fields?.[name];
-    const has = typeof value === 'boolean' ? wanted.includes(value) : textsIn(value).some((text) => wanted.includes(text));
+    const has =
+      typeof value === 'boolean' ? wanted.includes(value) : textsIn(value).some((text) => wanted.includes(text));
     return has !== isNegated;
   };
 }

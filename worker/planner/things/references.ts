@@ -22,7 +22,8 @@ export async function supplied(scene: Scene, slot: Slot): Promise<Choice[]> {
   return choice.value.map((value) => listed.get(keyOf(value)) ?? { value, label: choice.label });
 }
 
-export const selectedFor = (scene: Scene, slot: Slot): Choice[] => listedFor(scene, slot).filter(({ selected }) => selected);
+export const selectedFor = (scene: Scene, slot: Slot): Choice[] =>
+  listedFor(scene, slot).filter(({ selected }) => selected);
 
 async function onPage(scene: Scene, slot: Slot): Promise<Referents | undefined> {
   const selected = selectedFor(scene, slot);
@@ -34,7 +35,9 @@ async function onPage(scene: Scene, slot: Slot): Promise<Referents | undefined> 
 function saidBefore({ earlier }: Scene, { path, pointer }: Slot): Referents | undefined {
   const call = earlier.findLast((step) => step.call.sources[pointer])?.call;
   const value = call && ownEntry(call.arguments, path[0]);
-  return call && value !== undefined ? { things: [{ value, label: `${value}` }], source: call.sources[pointer] } : undefined;
+  return call && value !== undefined
+    ? { things: [{ value, label: `${value}` }], source: call.sources[pointer] }
+    : undefined;
 }
 
 async function inConversation(scene: Scene, setting: Setting): Promise<Referents | undefined> {
@@ -52,9 +55,14 @@ async function pointedAt(scene: Scene, phrase: Phrase, setting: Setting): Promis
   const visible = visibleOf(listed);
   const [first = { things: visible.length === 1 ? visible : [], source: { from: 'page' } }] = inOrder;
   // "This" may mean a whole selection, but "it" is never all that a filter shows.
-  if (isOne && first.things.length > 1 && first !== page) return page?.things.length === 1 ? page : { things: first.things };
+  if (isOne && first.things.length > 1 && first !== page)
+    return page?.things.length === 1 ? page : { things: first.things };
   if (slot.kind !== 'thing' || phrase.words.length < 3) return first;
-  const narrowed = await describe(phrase, setting, first.things.map((thing) => byValue(listed).get(keyOf(thing.value)) ?? thing));
+  const narrowed = await describe(
+    phrase,
+    setting,
+    first.things.map((thing) => byValue(listed).get(keyOf(thing.value)) ?? thing),
+  );
   return narrowed.isNarrowed && narrowed.things.length > 0 ? { ...first, things: narrowed.things } : first;
 }
 
@@ -76,7 +84,10 @@ export async function referents(
   }
 
   // "All of them" and "the cheapest of those" choose among what was last spoken of, or is selected.
-  const among = phrase.has(ANAPHOR) && reference !== 'position' ? { ...setting, reference: phrase.has(/^these$/) ? 'selected' : 'earlier' } as const : undefined;
+  const among =
+    phrase.has(ANAPHOR) && reference !== 'position'
+      ? ({ ...setting, reference: phrase.has(/^these$/) ? 'selected' : 'earlier' } as const)
+      : undefined;
   const pool = among && (await pointedAt(scene, new Phrase(scene, { start: span.end, end: span.end }), among));
   const named = lastNamed(scene.earlier, setting);
   const focus = named.length > 0 ? named : selectedFor(scene, slot);
@@ -91,6 +102,11 @@ export async function referents(
   }
   // "My tasks" are not all tasks, if the page does not say who is speaking.
   if (!isNarrowed && phrase.has(SPEAKER) && reference === 'matching') return { things: [] };
-  const isMeant = isSure && (things.length === 1 || isPlural || reference === 'all' || (slot.isList && reference === 'matching' && !phrase.has(/^one$/)));
+  const isMeant =
+    isSure &&
+    (things.length === 1 ||
+      isPlural ||
+      reference === 'all' ||
+      (slot.isList && reference === 'matching' && !phrase.has(/^one$/)));
   return { things, isNarrowed, source: isMeant ? (within?.source ?? { from: 'choice' }) : undefined };
 }
