@@ -66,9 +66,10 @@ const field = (name) => text(page.locator('[part=field]', { hasText: name }));
 test('shows the call, where each value came from, and which did not come from the person', async () => {
   await ask();
   const dialog = await text(page.getByRole('dialog', { name: 'Send money' }));
-  for (const shown of ['send_money', 'Makes a change', payment.summary, 'Not everything here came from you']) {
+  for (const shown of ['Makes a change', payment.summary, 'Not everything here came from you']) {
     expect(dialog).toContain(shown);
   }
+  expect(dialog).not.toContain('send_money');
   expect(await page.locator('mark').allInnerTexts()).toEqual(['40']);
   expect(await text(page.locator('[part=quote]'))).toBe(`You said ${message}`);
   expect(await field('Amount')).toBe('Amount in euros 40 Edit From your words');
