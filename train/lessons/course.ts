@@ -21,13 +21,13 @@ import { continuedForm, variedForm } from './vary-tools.ts';
 
 /** How often each source gives the lesson. SLURP is left out whole, to measure on. */
 export const SHARES: Record<string, number> = {
-  written: 70,
-  sgd: 8,
-  top: 4.5,
-  snips: 3,
+  written: 66,
+  sgd: 9,
+  top: 5,
+  snips: 5,
   thingpedia: 3,
   seal: 5,
-  clinc: 2.5,
+  clinc: 3.5,
   metatool: 1.2,
   banking: 0.5,
   webarena: 1,
