@@ -8,7 +8,7 @@ import type { HostOptions as PageHostOptions } from '../web/host/types.ts';
 export * from '../web/host/index.ts';
 
 export interface HostOptions extends PageHostOptions {
-  /** Where converted models are kept. Default `~/.cache/sayso/models`. */
+  /** Where converted models and memories are kept. Default `~/.cache/sayso/models`. */
   folder?: string;
 }
 

@@ -1,10 +1,10 @@
 // The worker's entry in Node.
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { workerData } from 'node:worker_threads';
 import { FROM_SOURCE, KERNELS, RUNTIME } from '../cli/paths.ts';
 import { readerFolder, runtimeFiles } from '../cli/runtime-files.ts';
 import { nodePlatform as wasmPlatform } from '../worker/engine/wasm/node.ts';
-import { nodePlatform } from '../worker/models/node.ts';
+import { defaultFolder, nodePlatform } from '../worker/models/node.ts';
 import { diskWeights } from '../worker/reader/shipped/node.ts';
 import { serve } from '../worker/serve.ts';
 
@@ -14,7 +14,8 @@ function findOnnxWasm(): string | undefined {
   return file ? join(RUNTIME, file) : undefined;
 }
 
-const { port, folder } = workerData as { port: MessagePort; folder?: string };
+const { port, folder: given } = workerData as { port: MessagePort; folder?: string };
+const folder = resolve(given ?? defaultFolder());
 
 serve(port, {
   origin: 'node',
@@ -27,4 +28,5 @@ serve(port, {
       reader: diskWeights(readerFolder()),
       onnxWasm: findOnnxWasm(),
     }),
+  database: async (namespace) => (await import('./memory/database.ts')).diskDatabase(folder, namespace),
 });

@@ -5,7 +5,7 @@ import { type Context, Link } from '../core/link.ts';
 import type { HostInfo, PageService, WorkerService, WorkerSettings } from '../core/protocol.ts';
 import type { Job, Progress } from '../core/types.ts';
 import { askerOf, callbacksOf, notify, providerOf, underGuard } from './callbacks.ts';
-import type { WorkerMemory } from './memory/index.ts';
+import type { MemoryOptions, WorkerMemory } from './memory/index.ts';
 import { modelsForAgent } from './models/consent.ts';
 import { openModels } from './models/index.ts';
 import type { ModelHooks, ModelInfo, Models, Platform } from './models/platform.ts';
@@ -18,6 +18,8 @@ export interface Place {
   origin: string;
   isolated: boolean;
   platform(hooks: ModelHooks): Platform;
+  /** Where memory is kept, if not in IndexedDB. */
+  database?(namespace?: string): Promise<MemoryOptions['database']>;
 }
 
 const jobOf = ({ signal, emit }: Context<Progress>): Job => ({ signal, onProgress: emit });
@@ -36,10 +38,11 @@ export function serve(port: MessagePort, place: Place): void {
 
   function getMemory(): Promise<WorkerMemory> {
     models.expectMemory();
-    memory ??= loadPart(import('./memory/index.ts')).then(({ openMemory }) =>
+    memory ??= loadPart(import('./memory/index.ts')).then(async ({ openMemory }) =>
       openMemory({
         origin: place.origin,
         namespace: settings.namespace,
+        database: await place.database?.(settings.namespace),
         embedder: (signal, consent) => models.embedder(signal, consent),
         generate,
       }),

@@ -167,7 +167,6 @@ test('bad requests are refused with a code', async () => {
   await expect(agent.plan(42)).rejects.toMatchObject({ code: 'invalid_argument' });
   await expect(host.agent({ timeZone: 'Mars/Olympus' })).rejects.toMatchObject({ code: 'invalid_argument' });
   await expect(host.generate({})).rejects.toMatchObject({ code: 'invalid_argument' });
-  await expect(host.memory.remember({ text: 'Node has no IndexedDB.' })).rejects.toMatchObject({ code: 'storage' });
   expect(agent.anticipate(undefined)).toBeUndefined();
 });
 

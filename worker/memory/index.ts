@@ -30,7 +30,7 @@ const PROVIDER_FIELDS = ['text', 'providerId', 'model', 'policy'];
 
 /** Opens nothing until the first call. */
 export function openMemory(options: MemoryOptions): WorkerMemory {
-  const database = new Database(databaseName(options.origin, options.namespace));
+  const database = options.database ?? new Database(databaseName(options.origin, options.namespace));
   const providers = new Providers(builtInBackends(options));
   const notes = new Notes(database, providers);
   const news = new ForgetNews(database);

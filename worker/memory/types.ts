@@ -1,11 +1,14 @@
 import type { Memory } from '../../core/memory/index.ts';
 import type { Abortable, Job } from '../../core/types.ts';
 import type { Consent, Embedder } from '../models/types.ts';
+import type { Database } from './store/database.ts';
 
 export interface MemoryOptions {
   /** Of the page, as the frame saw it. */
   origin: string;
   namespace?: string;
+  /** In place of the IndexedDB database of that origin and namespace. */
+  database?: Database;
   /** Called on need. While it rejects, notes are stored without vectors and search goes by words. */
   embedder?(signal?: AbortSignal, consent?: Consent): Promise<Embedder>;
   /** Scores AVECs. Resolves to JSON text that passes the schema. */

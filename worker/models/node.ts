@@ -7,7 +7,8 @@ import { fileURLToPath } from 'node:url';
 import type { WasmPlatform } from '../engine/wasm/platform.ts';
 import type { ReaderWeights } from '../reader/shipped/weights.ts';
 import { Absent, type OpenFile, type Source } from '../store/download/source.ts';
-import { diskLocks, diskStore, ifAbsent } from '../store/storage/disk.ts';
+import { diskStore, ifAbsent } from '../store/storage/disk.ts';
+import { diskLocks } from '../store/storage/disk-locks.ts';
 import type { ModelHooks, Platform } from './platform.ts';
 
 export type NodeParts = ModelHooks & {
@@ -30,7 +31,7 @@ export function nodePlatform({ folder = defaultFolder(), onnxWasm, ...parts }: N
   };
 }
 
-function defaultFolder(): string {
+export function defaultFolder(): string {
   return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'sayso', 'models');
 }
 

@@ -90,7 +90,7 @@ export class Database {
 
   async #open(): Promise<IDBPDatabase<Schema>> {
     if (typeof indexedDB === 'undefined') {
-      throw new SaysoError('storage', 'Memory needs IndexedDB, which is not available here. Use it in a browser.');
+      throw new SaysoError('storage', 'Memory needs IndexedDB, which is not available here.');
     }
     return openDB<Schema>(this.#name, MIGRATIONS.length, {
       upgrade: (database, from, _to, upgrade) => {

@@ -4,6 +4,7 @@ import type { Embedding } from '../vectors.ts';
 
 /** The first line of an export. Every later release must read every earlier version. */
 export const HEADER = { format: 'sayso-memory', version: 1 };
+export const HEADER_LINE = `${JSON.stringify(HEADER)}\n`;
 
 /** Vectors are little-endian 32-bit floats, in base64. */
 export function encodeEmbedding({ vectors, ...rest }: Embedding): object {

@@ -96,7 +96,7 @@ async function fromSttp(text: string, signal?: AbortSignal): Promise<Incoming[]>
   return nodes;
 }
 
-async function readFile(data: Blob | string, job: Job): Promise<{ nodes: Incoming[]; isExport: boolean }> {
+export async function readFile(data: Blob | string, job: Job): Promise<{ nodes: Incoming[]; isExport: boolean }> {
   const nodes: Incoming[] = [];
   const sttp: string[] = [];
   let isExport: boolean | undefined;
