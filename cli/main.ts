@@ -9,11 +9,13 @@ import { packCommand } from './pack.ts';
 import { KERNELS } from './paths.ts';
 import { policyCommand } from './policy/index.ts';
 import { runtimeCommand } from './runtime.ts';
+import { serveCommand } from './serve/index.ts';
 
 const program = new Command('sayso')
   .description('A private, on-device assistant for any web page.')
   .version(RELEASE)
   .addCommand(runtimeCommand())
+  .addCommand(serveCommand())
   .addCommand(evalCommand())
   .addCommand(appCommand())
   .addCommand(policyCommand())

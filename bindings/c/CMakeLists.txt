@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.16)
+project(sayso VERSION 0.1.0 LANGUAGES C)
+include(GNUInstallDirs)
+
+option(SAYSO_TESTS "Build the tests, and treat warnings as errors" OFF)
+option(SAYSO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${SAYSO_TESTS}>:-Werror>)
+add_compile_definitions(_POSIX_C_SOURCE=200809L _DARWIN_C_SOURCE)
+if(SAYSO_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+add_library(sayso src/agent.c src/host.c src/json.c src/process.c src/text.c src/tools.c)
+add_library(sayso::sayso ALIAS sayso)
+set_target_properties(sayso PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_include_directories(sayso PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+install(TARGETS sayso EXPORT sayso)
+install(FILES include/sayso.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT sayso NAMESPACE sayso:: FILE sayso-config.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/sayso)
+
+if(SAYSO_TESTS)
+  enable_language(CXX)
+  add_executable(test_sayso tests/test_sayso.c)
+  add_executable(test_cxx tests/test_cxx.cpp)
+  add_executable(play ../scenario/play.c)
+  foreach(program test_sayso test_cxx play)
+    target_link_libraries(${program} sayso)
+  endforeach()
+endif()
