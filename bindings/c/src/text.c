@@ -42,7 +42,9 @@ sayso_status sy_fail(sayso_status status, const char *format, ...) {
   return status;
 }
 
-sayso_status sy_missing(const char *name) { return sy_fail(SAYSO_E_INVALID_ARGUMENT, "The %s must not be NULL.", name); }
+sayso_status sy_missing(const char *name) {
+  return sy_fail(SAYSO_E_INVALID_ARGUMENT, "The %s must not be NULL.", name);
+}
 
 sayso_status sy_no_memory(void) { return sy_fail(SAYSO_E_NO_MEMORY, "There is not enough memory."); }
 

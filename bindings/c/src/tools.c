@@ -104,7 +104,8 @@ sayso_status sayso_call_fail(sayso_call *call, const char *message) {
 }
 
 /* A result that cannot be sent fails the call, even if the callback ignores the status. */
-static sayso_status set_result(sayso_call *call, const char *value, void (*put)(sy_text *, const char *, const char *)) {
+static sayso_status set_result(sayso_call *call, const char *value,
+                               void (*put)(sy_text *, const char *, const char *)) {
   if (!call) return sy_missing("call");
   sy_finish(&call->answer, NULL);
   call->failed = false;
@@ -116,7 +117,9 @@ static sayso_status set_result(sayso_call *call, const char *value, void (*put)(
 
 sayso_status sayso_call_return(sayso_call *call, const char *json) { return set_result(call, json, sy_put_json); }
 
-sayso_status sayso_call_return_text(sayso_call *call, const char *text) { return set_result(call, text, sy_put_string); }
+sayso_status sayso_call_return_text(sayso_call *call, const char *text) {
+  return set_result(call, text, sy_put_string);
+}
 
 sayso_status sayso_call_get(const sayso_call *call, const char *pointer, char **value) {
   return call ? sy_json_read(call->params, pointer, value) : sayso_json_get(NULL, pointer, value);

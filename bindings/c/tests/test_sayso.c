@@ -107,7 +107,8 @@ static sayso_status call_the_host(sayso_call *call, const char *args, void *data
 }
 
 static void test_json(void) {
-  const char *json = " {\"a/b\": [0, {\"~\": \"\\u00e9\\u20ac\\ud83d\\udd11\\n\\\"\\u0000\\ud800\"}, []], \"\": -1.5e+3} ";
+  const char *json =
+      " {\"a/b\": [0, {\"~\": \"\\u00e9\\u20ac\\ud83d\\udd11\\n\\\"\\u0000\\ud800\"}, []], \"\": -1.5e+3} ";
   CHECK(holds(json, "/a~1b/1/~0", "é€🔑\n\"\xef\xbf\xbd\xef\xbf\xbd") && holds(json, "/", "-1.5e+3"));
   const char *absent[] = {"/a", "/a~1b/3", "/a~1b/x", "/a~1b/", "/a~1b/2/0", "//x", "/a~"};
   for (size_t index = 0; index < sizeof absent / sizeof *absent; index++) {
