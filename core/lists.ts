@@ -1,5 +1,4 @@
 // A page's list of things may be long, and is read for every request. So only what has changed crosses to the worker.
-import { isRecord } from './json.ts';
 import type { Choice } from './types.ts';
 
 /** So many items of the `base` list from `from` on, or new items as JSON text, which crosses faster than objects do. */
@@ -35,7 +34,7 @@ class Shelf<T> extends Map<number, T[]> {
   }
 }
 
-const idOf = (item: unknown): unknown => (isRecord(item) ? item.value : undefined);
+const idOf = (item: unknown): unknown => (item as Choice | null | undefined)?.value;
 
 export class ListSender {
   readonly #sent = new Shelf<unknown>();
@@ -43,13 +42,13 @@ export class ListSender {
 
   /** `known` are the ids that the receiver has. Throws if the list is not JSON. */
   update(list: unknown[], known: number[]): ListUpdate {
-    const samples = [0, 1, 2, 3].map((quarter) => list[Math.floor((quarter * list.length) / 4)]);
+    // A list that has been edited still has its start, its end or its middle in place.
     const nearness = (id: number): number => {
       const old = this.#sent.get(id) ?? [];
-      const isClose = Math.abs(old.length - list.length) <= list.length / 10;
-      return isClose
-        ? samples.filter((one) => old.some((item) => idOf(item) === idOf(one) && isUnchanged(one, item))).length
-        : 0;
+      return (
+        [0, -1, list.length >> 1].filter((at) => isUnchanged(list.at(at), old.at(at))).length +
+        Number(old.length === list.length)
+      );
     };
     const [base] = known
       .filter((id) => this.#sent.has(id))
@@ -88,12 +87,11 @@ function runsOf(list: unknown[], old: unknown[]): (Exclude<Part, string> | unkno
 }
 
 function joined<T>(parts: Part[], old: T[]): T[] {
-  const list: T[] = [];
-  for (const part of parts) {
-    for (const item of typeof part === 'string' ? JSON.parse(part) : old.slice(part.from, part.from + part.count))
-      list.push(item);
-  }
-  return list;
+  const stretches = parts.map((part): T[] =>
+    typeof part === 'string' ? JSON.parse(part) : old.slice(part.from, part.from + part.count),
+  );
+  // Spreading has a limit, and `flat` is slow.
+  return stretches.length < 1000 ? ([] as T[]).concat(...stretches) : stretches.flat();
 }
 
 /** A list that has not changed stays the same array, and a thing the same object, so work on them can be kept. */

@@ -2,7 +2,7 @@
 import { Host } from '../../node/index.ts';
 import { IDS, object, type Row, Screen, TEXT, WHOLE } from './apps/app.ts';
 
-const [SIZES, ROUNDS] = [[50, 5000], 9];
+const [SIZES, ROUNDS] = [[50, 5000], 19];
 const VERBS = 'Repair Inspect Paint Replace Clean Measure Order Label Move Seal'.split(' ');
 const PARTS = 'boiler gutter window fence stairs lift roof drain socket door carpet alarm shelf'.split(' ');
 const CREW = ['Ada Nwosu', 'Bruno Silva', 'Chen Wei', 'Dalia Haddad'].map((label) => ({ value: label, label }));
@@ -38,6 +38,8 @@ const ENDINGS = [
   ' for me please',
 ];
 
+const MARKS = ['', '.', '!', '!!', '..', '...', '!!!', ' :)'];
+
 const host = await Host.open({ threads: 1 });
 const pages = [];
 for (const size of SIZES) {
@@ -71,14 +73,16 @@ for (const isChanging of [false, true]) {
     for (const [i, { screen, agent }] of pages.entries()) {
       // Trailing marks make the words differ between the sizes and the two passes, too.
       for (const [kind, request] of Object.entries(
-        requestsOf(ENDINGS[round] + ['', '.', '!', '!!'][2 * Number(isChanging) + i]),
+        requestsOf(
+          ENDINGS[round % ENDINGS.length] + MARKS[(round < ENDINGS.length ? 0 : 4) + 2 * Number(isChanging) + i],
+        ),
       )) {
         if (isChanging) screen.rows[40].cost = Number(screen.rows[40].cost) + 1;
         const before = process.cpuUsage();
         const { calls } = await agent.plan(request);
         const { user, system } = process.cpuUsage(before);
         times[kind] ??= SIZES.map(() => []);
-        if (round > 0 && calls.length > 0) times[kind][i].push((user + system) / 1000);
+        if (round > 2 && calls.length > 0) times[kind][i].push((user + system) / 1000);
       }
     }
   }

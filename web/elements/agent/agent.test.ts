@@ -219,7 +219,7 @@ test('shows what a policy blocked or repaired, and why', async () => {
         tools: ['set_timer'],
         check: { kind: 'argument', name: 'minutes', max: 60 },
       },
-      { id: 'keys', description: 'Keys stay secret.', check: { kind: 'pattern', pattern: 'KEY-\\d+' } },
+      { id: 'keys', description: 'Keys stay secret.', check: { kind: 'pattern', pattern: 'KEY-\\d+', redact: true } },
     );
     globalThis.forecast = 'The skies over Oslo stay clear all day. The key is KEY-123.';
   });

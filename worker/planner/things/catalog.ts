@@ -42,32 +42,39 @@ export const byValue: (things: Choice[]) => Map<string | number, Choice> = perLi
 /** A word of some names, with how like it was to the words that it was last compared with. */
 type Entry = { own: Spelling; said?: Spelling[]; likeness: number; places: number[] };
 
-const entries = new Memo<Entry>(50_000);
-const entriesOf = new WeakMap<Choice, Entry[]>();
+/** The words of a thing's names, and the number in its label. */
+type Names = { words: Entry[]; length: number };
 
-function wordsOf(thing: Choice): Entry[] {
+const entries = new Memo<Entry>(50_000);
+const entriesOf = new WeakMap<Choice, Names>();
+
+function wordsOf(thing: Choice): Names {
   const known = entriesOf.get(thing);
   if (known) return known;
   const words = [thing.label, ...(thing.aliases ?? [])].flatMap(spellingOf);
   const own = [
     ...new Set(words.map((word) => entries.obtain(word.word, () => ({ own: word, likeness: 0, places: [] })))),
   ];
-  entriesOf.set(thing, own);
-  return own;
+  const names = { words: own, length: spellingOf(thing.label).length };
+  entriesOf.set(thing, names);
+  return names;
 }
 
-const wordsIn = perList((things) => things.map(wordsOf));
+export const wordsIn: (things: Choice[]) => Names[] = perList((things) => things.map(wordsOf));
 
 /** Each word of the things' names that is like one of `words`, with the places of the things that have it. */
 export function holdersOf(things: Choice[], words: Spelling[]): { likeness: number; places: number[] }[] {
   const said = [...words];
+  const numerals = said.filter(({ word }) => word[0] <= '9');
   const found: Entry[] = [];
   wordsIn(things).forEach((own, i) => {
-    for (const entry of own) {
+    for (const entry of own.words) {
       if (entry.said !== said) {
         entry.said = said;
         entry.likeness = 0;
-        for (const term of said) entry.likeness = Math.max(entry.likeness, likeness(term, entry.own));
+        // Long lists are full of numerals, and one is like no word but itself.
+        for (const term of entry.own.word[0] <= '9' ? numerals : said)
+          entry.likeness = Math.max(entry.likeness, likeness(term, entry.own));
         if (entry.likeness > 0) found.push(Object.assign(entry, { places: [] }));
       }
       if (entry.likeness > 0) entry.places.push(i);
@@ -91,8 +98,8 @@ export const columnsOf: (things: Choice[]) => Column[] = perList((things) => {
   const columns = new Map<string, Column>();
   for (const { fields } of things) {
     for (const name in fields) {
-      const value = fields[name];
-      if (columns.has(name) || value === '' || value === null) continue;
+      const value = columns.has(name) ? null : fields[name];
+      if (value === '' || value === null) continue;
       const isDate = typeof value === 'string' && ISO_DATE.test(value);
       let texts: string[] | undefined;
       columns.set(name, {

@@ -1,4 +1,5 @@
 // The things that fit a phrase: "Tom's tasks", "everything overdue", "the two oldest", "the first blocked one".
+import { bestBy } from '../../../core/best-by.ts';
 import { fold, spellOut } from '../../../core/text/words.ts';
 import type { Choice } from '../../../core/types.ts';
 import type { Reference } from '../../reader/types.ts';
@@ -71,7 +72,8 @@ function unknownIn(phrase: Phrase, { reference }: Setting, isNoun: (word: Phrase
       hasTaken &&
       /(?:ed|ing)$/.test(word.lower) &&
       next !== undefined &&
-      /^(?:to|by|as|in|on|from|for|with)$/.test(next.lower)
+      (/^(?:to|by|as|in|on|from|for|with)$/.test(next.lower) ||
+        (/^(?:mark|flagg|labell?|tagg)ed$/.test(word.lower) && !phrase.isLeft(next)))
     );
   };
   const isHead = (word: PhraseWord): boolean => {
@@ -87,7 +89,11 @@ function unknownIn(phrase: Phrase, { reference }: Setting, isNoun: (word: Phrase
 
 /** The things that meet every condition, and whether all readings agree on them. */
 function meeting(pool: Choice[], conditions: Condition[]): { things: Choice[]; isSure: boolean } {
-  const things = pool.filter((thing) => conditions.every((readings) => readings.some((test) => test(thing))));
+  const things = conditions.reduce(
+    (left, readings) =>
+      left.filter(readings.length === 1 ? readings[0] : (thing) => readings.some((test) => test(thing))),
+    pool,
+  );
   const isSure = conditions.every(
     (readings) => readings.length === 1 || things.every((thing) => readings.every((test) => test(thing))),
   );
@@ -117,6 +123,11 @@ export async function describe(phrase: Phrase, setting: Setting, pool?: Choice[]
     const condition = !NEGATOR.test(word.lower) && nameCondition(phrase, word, listed);
     if (condition) conditions.push(condition);
   }
+  // "Both" and "all three" say how many there must be.
+  const number =
+    reference && phrase.values.numbers.find((one) => one.value > 1 && !one.isOrdinal && phrase.isLeft(one));
+  if (number) phrase.take(number);
+  const count = number?.value ?? (phrase.has(/^both$/) && !phrase.has(/^and$/) ? 2 : undefined);
   if (reference) wishes.push(...(await wishesByMeaning(session, phrase, unknownIn(phrase, setting, isNoun), listed)));
   conditions.push(...conditionsOf(wishes));
 
@@ -129,16 +140,22 @@ export async function describe(phrase: Phrase, setting: Setting, pool?: Choice[]
     phrase.words.some((word) => looksPlural(word) && (isNoun(word) || word === phrase.words.at(-1)));
   if (ranks.length > 0) {
     const winners = ranks.map((scoreOf) => {
-      const scored = things
-        .map((thing) => ({ thing, score: scoreOf(thing) }))
-        .filter(({ score }) => !Number.isNaN(score));
-      if (placing) return placing(scored.sort((a, b) => b.score - a.score).map(({ thing }) => thing));
-      const top = scored.reduce((best, { score }) => Math.max(best, score), -Infinity);
-      return scored.flatMap(({ thing, score }) => (score === top ? thing : []));
+      const scores = things.map(scoreOf);
+      if (placing)
+        return placing(
+          bestBy(
+            [...things.keys()].filter((i) => !Number.isNaN(scores[i])),
+            things.length,
+            (i) => scores[i],
+          ).map((i) => things[i]),
+        );
+      const top = scores.reduce((best, score) => (score > best ? score : best), -Infinity);
+      return things.filter((_, i) => scores[i] === top);
     });
     things = [...new Set(winners.flat())];
     isSure &&= winners.every(({ length }) => length === things.length);
   } else if (placing) things = placing(things, focus.length === 1 ? focus[0] : undefined);
-  isPlural ||= placing !== undefined;
+  isPlural ||= placing !== undefined || count !== undefined;
+  isSure &&= things.length === (count ?? things.length);
   return { things, isSure, isPlural, isNarrowed: conditions.length + ranks.length > 0 || placing !== undefined };
 }

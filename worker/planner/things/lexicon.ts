@@ -8,6 +8,7 @@ export const NEGATING_PREFIX: RegExp = /^(?:un|non|dis|in)(?=.{3})/;
 /** A pronoun that looks back. */
 export const ANAPHOR: RegExp = anyOf('them those these they');
 export const POINTER: RegExp = anyOf('this that these those it them selected highlighted current');
+export const SELECTED: RegExp = anyOf('selected selection highlighted');
 export const SEVERAL: RegExp = anyOf(String.raw`them those these they both all each every\w* any\w+ whoever ones rest`);
 export const SPEAKER: RegExp = anyOf("me my mine myself i i'm i've");
 export const RESTRICTING: RegExp = anyOf('that which who with without from by in due since not');
@@ -15,8 +16,7 @@ export const THE_OTHERS: RegExp = anyOf('others? rest else');
 /** Words that stand for the things, whatever they are. */
 export const FILLER: RegExp =
   anyOf(String.raw`all both whole entire lot every\w* any\w* \w+ever single things? stuff items? rows?
-  entry entries lists? screen page table shown showing visible listed still yet already currently marked
-  selected highlighted current that's`);
+  entry entries lists? screen page table shown showing visible listed still yet already currently that's`);
 export const REVERSAL: RegExp =
   /\b(?:way a?round|other way|opposite|vice versa|backwards?|(?:revers|swap|flip|invert)\w*)\b/i;
 

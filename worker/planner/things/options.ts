@@ -6,7 +6,7 @@ import { type Spelling, termsOf } from '../../reader/passage.ts';
 import type { Scene } from '../scene.ts';
 import { ownEntry, type ToolForm } from '../slots.ts';
 import { MOST_OPTIONS, type PlannerTool } from '../types.ts';
-import { byValue, holdersOf, keyOf, namesOf, spellingOf } from './catalog.ts';
+import { byValue, holdersOf, keyOf, namesOf, wordsIn } from './catalog.ts';
 
 /** Up to this many options are all shown. Of more, the reader sees those that share most letters with the words. */
 const [ALL_SHOWN, MOST_MATCHED] = [16, 8];
@@ -34,12 +34,13 @@ export function matchingChoices(choices: Choice[], said: Spelling[], count: numb
   if (last?.said === said) return last.matches;
   const { worths, counts } = tallied(choices, said);
   const best: { choice: Choice; strength: number }[] = [];
-  for (const [i, choice] of choices.entries()) {
-    // No length of name could lift it among the best.
-    if (counts[i] === 0 || (best.length === count && worths[i] + 0.3 <= best[count - 1].strength)) continue;
-    const strength = worths[i] + (0.3 * counts[i]) / Math.max(spellingOf(choice.label).length, counts[i]);
+  const names = wordsIn(choices);
+  for (let i = 0; i < choices.length; i++) {
+    if (counts[i] === 0) continue;
+    const strength = worths[i] + (0.3 * counts[i]) / Math.max(names[i].length, counts[i]);
+    if (best.length === count && strength <= best[count - 1].strength) continue;
     const at = best.findLastIndex((other) => other.strength >= strength) + 1;
-    if (at < count) best.splice(at, 0, { choice, strength });
+    best.splice(at, 0, { choice: choices[i], strength });
     best.length = Math.min(best.length, count);
   }
   const matches = best.map(({ choice }) => choice);

@@ -115,6 +115,7 @@ export async function wishesIn(
     if (!phrase.isLeft(word) || NEGATOR.test(word.lower)) continue;
     const isPlain = isNoun(word) || FILLER.test(word.lower);
     const isFieldName = columns.some((column) => isNameOf(unprefixed(word) ?? word, column) || isNameOf(word, column));
+    if (/^(?:the|an?|ones?|of|'s)$/.test(word.lower)) continue;
     const isValue = columns.some(
       (column) =>
         column.kind === 'text' &&
@@ -135,11 +136,15 @@ export async function wishesIn(
 }
 
 function holds({ column: { name }, wanted, isNegated }: Wish): Test {
+  const verdicts = new Map<unknown, boolean>();
   return ({ fields }) => {
     const value = fields?.[name];
-    const has =
-      typeof value === 'boolean' ? wanted.includes(value) : textsIn(value).some((text) => wanted.includes(text));
-    return has !== isNegated;
+    if (!verdicts.has(value))
+      verdicts.set(
+        value,
+        typeof value === 'boolean' ? wanted.includes(value) : textsIn(value).some((text) => wanted.includes(text)),
+      );
+    return verdicts.get(value) !== isNegated;
   };
 }
 

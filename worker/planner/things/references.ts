@@ -6,7 +6,7 @@ import { ownEntry, type Slot } from '../slots.ts';
 import { byValue, keyOf, speakersIn, visibleOf } from './catalog.ts';
 import { describe, type Setting } from './describe.ts';
 import { lastNamed, recall } from './earlier.ts';
-import { ANAPHOR, POINTER, SEVERAL, SPEAKER } from './lexicon.ts';
+import { ANAPHOR, POINTER, SELECTED, SEVERAL, SPEAKER } from './lexicon.ts';
 import { Phrase } from './phrase.ts';
 
 /** With a `source`, the things that words mean. Without one, the likeliest, for the person to pick from. */
@@ -50,7 +50,9 @@ async function inConversation(scene: Scene, setting: Setting): Promise<Referents
 async function pointedAt(scene: Scene, phrase: Phrase, setting: Setting): Promise<Referents> {
   const { slot, listed, reference } = setting;
   const [page, talk] = [await onPage(scene, slot), await inConversation(scene, setting)];
-  const inOrder = (reference === 'earlier' ? [talk, page] : [page, talk]).filter((one) => one !== undefined);
+  const inOrder = (reference === 'earlier' ? [talk, page] : phrase.has(SELECTED) ? [page] : [page, talk]).filter(
+    (one) => one !== undefined,
+  );
   const isOne = phrase.has(/^(?:it|its|this|that|one|him|her)$/) && !phrase.has(SEVERAL);
   const visible = visibleOf(listed);
   const [first = { things: visible.length === 1 ? visible : [], source: { from: 'page' } }] = inOrder;
@@ -70,9 +72,12 @@ async function pointedAt(scene: Scene, phrase: Phrase, setting: Setting): Promis
 export async function referents(
   session: Session,
   scene: Scene,
-  { slot, span, reference }: { slot: Slot; span: Span; reference?: Reference },
+  { slot, span, reference: taken }: { slot: Slot; span: Span; reference?: Reference },
 ): Promise<Referents> {
   const phrase = new Phrase(scene, span);
+  const selection = phrase.takeWord(SELECTED);
+  if (selection && phrase.takeNegation(selection)) return { things: [] };
+  const reference = selection ? 'selected' : taken;
   const setting: Setting = { session, slot, reference, listed: listedFor(scene, slot) };
   const speakers = phrase.words.every(({ lower }) => SPEAKER.test(lower)) ? speakersIn(setting.listed) : [];
   if (speakers.length === 1) return { things: speakers, source: { from: 'choice' } };
