@@ -27,6 +27,9 @@ export function optionInWords(value: string): string {
     : value;
 }
 
+const counted = (amount: number, name: string): string =>
+  name.endsWith('s') && amount !== 1 ? `${amount} ${name}` : `${name}: ${amount}`;
+
 /** A glimpse of a call's values, enough to tell it from another of its kind. */
 export function valuesInWords(
   { arguments: args, labels, sources }: Pick<Call, 'arguments' | 'labels' | 'sources'>,
@@ -38,7 +41,7 @@ export function valuesInWords(
     const from = sources[pointer]?.from;
     if (from === 'default') return [];
     const words = [given].flat().flatMap((value) => {
-      if (typeof value !== 'string') return typeof value === 'number' ? `${value}` : [];
+      if (typeof value !== 'string') return typeof value === 'number' ? counted(value, spellOut(name)) : [];
       return momentInWords(value, locale, timeZone) ?? (from === 'request' ? value : optionInWords(value));
     });
     return labels[pointer] ?? (words.join(', ') || []);

@@ -3,9 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { SaysoError } from '../../core/errors.ts';
 import { FORECAST, literalPlan, object, scripted, TIMER, tick } from './support.ts';
 
-/** "undo" and "yes" are those kinds of message, and "no, …" corrects the last step. */
+/** "undo", "yes" and "no" are those kinds of message, and "no, …" corrects the last step. */
 function plan({ message, previous }) {
-  if (message === 'undo' || message === 'yes') return { steps: [], kind: message };
+  if (['undo', 'yes', 'no'].includes(message)) return { steps: [], kind: message };
   if (!message.startsWith('no, ')) return literalPlan({ message });
   const [step] = literalPlan({ message: message.slice(4) });
   return [{ ...step, replaces: previous?.receipt ?? previous?.replaces }];
@@ -37,11 +37,11 @@ describe('undo', () => {
     const { proposal } = await agent.run('undo');
     expect(proposal).toMatchObject({
       tool: 'sayso.undo',
-      summary: 'This reverses “Postpone” (2).',
+      summary: 'This reverses “Postpone” (2 days).',
       undoes: [{ tool: 'postpone' }],
     });
     expect(page.day).toBe(12);
-    expect((await agent.confirm(proposal, true)).text).toBe('Undone: “Postpone” (2).');
+    expect((await agent.confirm(proposal, true)).text).toBe('Undone: “Postpone” (2 days).');
     expect([page.day, (await agent.run('undo')).reason, (await agent.undo()).code]).toEqual([
       10,
       'There is nothing to undo.',
@@ -53,7 +53,9 @@ describe('undo', () => {
     const { agent, page } = await postponing();
     let outcome = await agent.run('postpone days=1; set_timer minutes=3; postpone days=5');
     while (outcome.proposal) outcome = await agent.confirm(outcome.proposal, true);
-    expect((await agent.undo()).text).toBe('Undone: “Postpone” (5) and “Postpone” (1). I can’t undo “Set timer”.');
+    expect((await agent.undo()).text).toBe(
+      'Undone: “Postpone” (5 days) and “Postpone” (days: 1). I can’t undo “Set timer”.',
+    );
     expect(page.day).toBe(10);
   });
 
@@ -72,6 +74,13 @@ describe('undo', () => {
     expect([(await agent.undo()).kind, page.day]).toEqual(['answer', 12]);
   });
 
+  test('is proposed for "no" just after an action, and not later', async () => {
+    const { agent, approve } = await postponing();
+    await approve('postpone days=1');
+    await agent.confirm((await agent.run('no')).proposal, false);
+    expect((await agent.run('no')).kind).toBe('answer');
+  });
+
   test('only drops a proposal that is waiting', async () => {
     const { agent, page, approve } = await postponing();
     await approve('postpone days=1');
@@ -86,7 +95,7 @@ describe('a correction', () => {
     await approve('postpone days=2');
     await agent.run('no, postpone days=9');
     const { proposal } = await agent.amend((await agent.run('no, postpone days=4')).proposal, { days: 3 });
-    expect([proposal.summary, page.day]).toEqual(['This first reverses “Postpone” (2).', 12]);
+    expect([proposal.summary, page.day]).toEqual(['This first reverses “Postpone” (2 days).', 12]);
     const outcome = await agent.confirm(proposal, true);
     expect([outcome.calls.map(({ tool }) => tool), page.day]).toEqual([['sayso.undo', 'postpone'], 13]);
     await agent.undo();

@@ -14,7 +14,7 @@ import { makeProposal, stillShows } from './proposals.ts';
 import { questionFor } from './questions.ts';
 import { replyTo } from './replies.ts';
 import { type Pause, type Request, type Session, stop, toolFor, wordsOf } from './request.ts';
-import { miss, smallTalk, wasWaiting } from './small-talk.ts';
+import { asksForUndo, miss, smallTalk } from './small-talk.ts';
 import { type Tool, ToolFailure } from './tools.ts';
 import type { Action } from './undo.ts';
 import { Timeout, withDeadline } from './waiting.ts';
@@ -45,10 +45,8 @@ export class Loop {
       request.alternatives = alternatives.map(({ tool, arguments: args, labels }) => {
         return { tool, title: request.tools.get(tool)?.title ?? tool, arguments: args, labels };
       });
-      if (only !== undefined || (kind !== 'undo' && steps.length > 0)) return this.#advance();
-      // A page may have an undo tool of its own, which then serves.
-      const isOurs =
-        kind === 'undo' && !wasWaiting(request) && (steps.length === 0 || session.ledger.reversible.length > 0);
+      if (only !== undefined) return this.#advance();
+      const isOurs = asksForUndo(session, request, kind);
       if (isOurs) request.steps = steps.filter(({ words }) => words.start > 0);
       if (isOurs) return this.#queueUndo(session.ledger.reversible) ?? this.#advance();
       return steps.length > 0 ? this.#advance() : this.#withoutTool(kind);

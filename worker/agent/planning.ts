@@ -115,7 +115,7 @@ export async function refreshed(
   ];
   if (!isLater && hints.length === 0) return step;
 
-  const context = await planContext(session, [tool], signal);
+  const context = await planContext(session, new Map([...session.tools, [tool.name, tool]]).values(), signal);
   const { call } = await session.planner.refill(structuredClone(step), {
     ...context,
     hints,

@@ -26,8 +26,17 @@ function help(session: Session): string {
 }
 
 /** Whether the conversation had stopped at a question or a proposal. A turn without a reply ended at a proposal. */
-export function wasWaiting({ history }: Request): boolean {
+function wasWaiting({ history }: Request): boolean {
   return history.pending !== undefined || history.turns.slice(-1).some(({ reply }) => reply === undefined);
+}
+
+/** "Cancel that" just after an action means it too. A page's own undo tool serves where ours has nothing to reverse. */
+export function asksForUndo({ ledger }: Session, request: Request, kind: Planned['kind']): boolean {
+  const { steps, history } = request;
+  if (wasWaiting(request)) return false;
+  if (kind === 'undo') return steps.length === 0 || ledger.reversible.length > 0;
+  const hasJustActed = Boolean(history.turns.at(-1)?.results.length) && ledger.endsWith(history.previous?.receipt);
+  return kind === 'no' && steps.length === 0 && hasJustActed;
 }
 
 /** Nothing for a message that asks for something. */

@@ -49,6 +49,10 @@ export class Ledger {
     return this.#owner === request && this.reversible.length > 0;
   }
 
+  endsWith(receipt: string | undefined): boolean {
+    return receipt !== undefined && this.#actions.at(-1)?.receipt === receipt;
+  }
+
   wasReversed(receipt: string): boolean {
     return this.#reversed.has(receipt);
   }

@@ -1,4 +1,5 @@
 // From the values that the words offer to the arguments of each call.
+import { atPointer } from '../../core/json.ts';
 import { contains, overlaps, type Span } from '../../core/text/spans.ts';
 import type { Choice, Json, Source } from '../../core/types.ts';
 import type { Candidate, Scene, Session } from './scene.ts';
@@ -62,8 +63,8 @@ async function entriesOf(session: Session, scene: Scene, pick: Candidate, all: C
       span: longer,
       reference: reference === 'all' ? 'matching' : reference,
     });
-    if (own.source && own.isNarrowed) found ??= own;
-    if (found) break;
+    if (own.isNarrowed && (own.source || !found)) found = own;
+    if (found?.source) break;
   }
   const { things, source } = found ?? (isNeeded ? { things: [] } : await referents(session, scene, pick));
   if (source && things.length > 0) {
@@ -71,7 +72,11 @@ async function entriesOf(session: Session, scene: Scene, pick: Candidate, all: C
       (slot.isList ? [value].flat() : [value]).map((one) => ({ ...pick, value: one, label, source })),
     );
   }
-  return [things.length > 0 && value === undefined && !pick.options ? { ...pick, options: asOptions(things) } : pick];
+  return [
+    things.length > 0 && value === undefined && (pick.options?.length ?? 0) < 2
+      ? { ...pick, options: asOptions(things) }
+      : pick,
+  ];
 }
 
 function isNamedWhole({ utterance }: Scene, { span, label = '' }: Candidate): boolean {
@@ -80,29 +85,45 @@ function isNamedWhole({ utterance }: Scene, { span, label = '' }: Candidate): bo
     .every(({ lower, isContent }) => label.toLowerCase().includes(lower) || (!isContent && !SEVERAL.test(lower)));
 }
 
+/** "Not the audit", said of a call, is an exception to the list that the call has. */
+function itemsBefore({ revising }: Scene, { slot, span }: Candidate): Entry[] {
+  const list = revising && slot.isList ? atPointer(revising.call.arguments, slot.pointer) : undefined;
+  if (!revising || !Array.isArray(list)) return [];
+  const { labels, sources } = revising.call;
+  return list.map((value, i) => {
+    const pointer = `${slot.pointer}/${i}`;
+    return { slot, span, merit: 0, value, label: labels[pointer], source: sources[pointer] ?? sources[slot.pointer] };
+  });
+}
+
 /** A slot's values, with references looked up and exclusions taken out. */
 async function resolved(session: Session, scene: Scene, picks: Candidate[], all: Candidate[]): Promise<Entry[]> {
   const [{ slot, span }] = picks;
   const exceptions = scene.roles.filter(
-    (run) => run.role === 'except' && scene.utterance.within(run).some((word) => word.isContent),
+    (run) =>
+      run.role === 'except' &&
+      (scene.utterance.within(run).length > 1 || picks.some((pick) => !pick.reference && overlaps(run, pick.span))),
   );
   const isExcluded = (pick: Candidate): boolean =>
     exceptions.some((run) => overlaps(run, pick.span) && (run.start <= pick.span.start || !pick.reference));
   // A description ends where its exception begins.
   const cut = (pick: Candidate): Candidate => {
     const run = exceptions.find(({ start }) => start > pick.span.start && start < pick.span.end);
-    return run && pick.reference ? { ...pick, span: { start: pick.span.start, end: run.start } } : pick;
+    return run && pick.reference
+      ? { ...pick, span: { start: pick.span.start, end: run.start }, reference: 'matching' }
+      : pick;
   };
   const entriesOfAll = async (some: Candidate[]): Promise<Entry[]> =>
     (await Promise.all(some.map((pick) => entriesOf(session, scene, cut(pick), all)))).flat();
-  const wanted = await entriesOfAll(picks.filter((pick) => !isExcluded(pick)));
+  const included = picks.filter((pick) => !isExcluded(pick));
+  const wanted = included.length > 0 ? await entriesOfAll(included) : itemsBefore(scene, picks[0]);
   const isBulk = wanted.length > 1 && wanted.some(({ source }) => source);
   // The reader may mark an exception and nothing in it. Its words after the first then say what is left out.
   const unmarked = exceptions
     .filter((run) => isBulk && !picks.some((pick) => isExcluded(pick) && overlaps(run, pick.span)))
     .map((run): Candidate => {
       const start = scene.utterance.within(run)[1]?.start ?? run.end;
-      return { slot, span: { start, end: run.end }, merit: 0 };
+      return { slot, span: { start, end: run.end }, merit: 0, reference: 'matching' };
     });
   const excluded = await entriesOfAll([...picks.filter(isExcluded), ...unmarked]);
   const keys = new Set(wanted.map(({ value }) => keyOf(value ?? null)));

@@ -62,13 +62,13 @@ test('a card is answered by typing, corrected, and undone once by its button', a
   expect(await minutes()).toEqual([7]);
 
   await say(page, 'no, 8');
-  await armed('This first reverses “Set timer” (7).');
+  await armed('This first reverses “Set timer” (7 minutes).');
   await button('Approve').click();
   await replied('Undone');
   await button('Undo').evaluate((undo) => undo.click());
   expect(await minutes()).toEqual([8]);
   await button('Undo').click();
-  await replied('Undone: “Set timer” (8).');
+  await replied('Undone: “Set timer” (8 minutes).');
   expect([await minutes(), await button('Undo').count()]).toEqual([[], 0]);
 });
 

@@ -57,6 +57,12 @@ export const agentStyles: CSSResult = css`
   .words {
     white-space: pre-wrap;
   }
+  .bullet {
+    display: block;
+    margin-top: 0.2em;
+    padding-inline-start: 0.9em;
+    text-indent: -0.9em;
+  }
   .request {
     justify-self: end;
     max-width: 88%;

@@ -26,11 +26,18 @@ export function renderTurn({ message, outcome, failure, calls, declined }: Turn,
     ${calls.map((call) => renderCall(call, wording))}
     ${
       reply
-        ? html`<div class=${tone}>${speaker('assistant')}<p class="words" part="reply" dir="auto">${reply}</p></div>`
+        ? html`<div class=${tone}>${speaker('assistant')}<p class="words" part="reply" dir="auto">${withBullets(reply)}</p></div>`
         : nothing
     }
     ${outcome ? [renderGate(outcome, wording), renderMemories(outcome, wording)] : nothing}
   </div>`;
+}
+
+/** A long item of a list wraps under its own first word. */
+function withBullets(text: string): unknown[] {
+  return text
+    .split(/(?<=\n)/)
+    .map((line) => (line.startsWith('• ') ? html`<span class="bullet">${line}</span>` : line));
 }
 
 function renderCall(call: Executed, { text, titleOf }: Wording): TemplateResult {

@@ -66,6 +66,8 @@ export function fieldsOf(call: Call, parameters: JsonSchema = {}): Field[] {
 
   const root = resolve(parameters, parameters);
   visit([], [], call.arguments, root, true);
+  const order = [...Object.keys(root.properties ?? {}), ...Object.keys(call.arguments)];
+  fields.sort((a, b) => order.indexOf(a.parameter) - order.indexOf(b.parameter));
   for (const [key, declared] of Object.entries(root.properties ?? {})) {
     const schema = resolve(declared, parameters);
     const simple = schema.enum || ['string', 'number', 'integer', 'boolean'].includes(typeOf(schema) ?? '');

@@ -37,6 +37,15 @@ export const confirmStyles: CSSResult = css`
     float: inline-end;
     margin: 0 0 0.3em 0.6em;
   }
+  section [part='summary'] {
+    clear: both;
+  }
+  section > footer {
+    position: sticky;
+    bottom: -1.1em;
+    border-radius: 0 0 calc(var(--_radius) * 1.2) calc(var(--_radius) * 1.2);
+    background: var(--_background);
+  }
   section footer button {
     min-height: 2.4em;
   }

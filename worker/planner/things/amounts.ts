@@ -6,7 +6,7 @@ import { DAY_MS } from '../values/calendar.ts';
 import { Resolver } from '../values/stretches.ts';
 import { convert, type Quantity, unitOfParameter } from '../values/units.ts';
 import { amountsIn, type Column, columnsOf } from './catalog.ts';
-import { ABOVE, AHEAD, AT_LEAST, AT_MOST, BELOW, LATE, MEASURES, SETTLED, superlativeOf } from './lexicon.ts';
+import { ABOVE, AHEAD, AT_LEAST, AT_MOST, BELOW, DATING, LATE, MEASURES, SETTLED, superlativeOf } from './lexicon.ts';
 import { isNameOf, type Phrase } from './phrase.ts';
 
 export type Test = (thing: Choice) => boolean;
@@ -49,12 +49,17 @@ function conditionOn(
 }
 
 export function dateConditions(phrase: Phrase, things: Choice[]): Condition[] {
-  const { moments, clock } = phrase.values;
+  const { moments, numbers, utterance, clock } = phrase.values;
   const columns = phrase.among(ofKind(things, 'date'));
   if (columns.length === 0) return [];
   const conditions: Condition[] = [];
   for (const moment of moments) {
-    if (!moment.date || !phrase.isLeft(moment)) continue;
+    // "The first" is a place, and "due on the first" a day.
+    const [lead] = utterance.before(moment, 2).filter(({ lower }) => lower !== 'the');
+    const isBareOrdinal = utterance
+      .within(moment)
+      .every((word) => !word.isContent || numbers.some((one) => one.isOrdinal && overlaps(one, word)));
+    if (!moment.date || !phrase.isLeft(moment) || (isBareOrdinal && !DATING.test(lead?.lower ?? ''))) continue;
     const span = { start: moment.start, end: (moment.until ?? moment).end };
     const [ahead, past] = [false, true].map((isPast) => {
       const resolver = new Resolver(clock, isPast);
@@ -131,12 +136,15 @@ export function numberConditions(phrase: Phrase, things: Choice[]): Condition[] 
 
 /** For each field that a superlative may be about, a score that is highest for the thing meant. */
 export function rankings(phrase: Phrase, things: Choice[]): ((thing: Choice) => number)[] {
+  // "The cheaper one" is the cheapest of two.
+  const comparesNothing = !phrase.has(/^than$/);
   const said = phrase.left.flatMap((word) => {
-    const superlative = superlativeOf(word.lower);
+    const superlative =
+      superlativeOf(word.lower) ?? (comparesNothing ? superlativeOf(word.lower.replace(/er$/, 'est')) : undefined);
     return superlative ? { word, ...superlative } : [];
   });
   // "Overdue" and "expensive" rank only after "most" or "least".
-  if (!said.some(({ word }) => word.lower.endsWith('st'))) return [];
+  if (!said.some(({ word }) => /(?:st|er)$/.test(word.lower))) return [];
   const measure = said.find((one) => one.measure)?.measure;
   const all = [...ofKind(things, 'number'), ...ofKind(things, 'date')];
   const named = all.filter((column) => phrase.words.some((word) => isNameOf(word, column)));
@@ -145,6 +153,13 @@ export function rankings(phrase: Phrase, things: Choice[]): ((thing: Choice) => 
     ({ kind, name }) => (kind === 'date' || /\b(?:year|age)\b/.test(spellOut(name))) === isAboutTime,
   );
   const columns = preferring(named.length > 0 ? named : suited, measure && MEASURES[measure]);
+  // Any number may be a size, but "the cheapest" needs a price.
+  const isGuess =
+    measure &&
+    !isAboutTime &&
+    measure !== 'size' &&
+    !columns.some(({ name }) => MEASURES[measure].test(spellOut(name)));
+  if (named.length === 0 && isGuess) return [];
   // "Highest priority" is about a field of words.
   if (named.length === 0 && !measure && phrase.among(columnsOf(things)) !== columnsOf(things)) return [];
   if (columns.length > 0) phrase.take(...said.map(({ word }) => word));

@@ -149,7 +149,7 @@ export async function describe(phrase: Phrase, setting: Setting, pool?: Choice[]
             (i) => scores[i],
           ).map((i) => things[i]),
         );
-      const top = scores.reduce((best, score) => (score > best ? score : best), -Infinity);
+      const top = scores.reduce((best, score) => (Number.isNaN(score) ? best : Math.max(best, score)), -Infinity);
       return things.filter((_, i) => scores[i] === top);
     });
     things = [...new Set(winners.flat())];

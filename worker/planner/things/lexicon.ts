@@ -31,6 +31,7 @@ export const ABOVE: RegExp = anyOf(
 export const BELOW: RegExp = anyOf('under below less fewer lower smaller shorter lighter cheaper before earlier older');
 export const AT_LEAST: RegExp = anyOf('least since');
 export const AT_MOST: RegExp = anyOf('most until till by within');
+export const DATING: RegExp = anyOf('on due by from since until before after');
 export const LATE: RegExp = anyOf('overdue late expired past');
 export const AHEAD: RegExp = anyOf('upcoming future');
 /** A thing in one of these states is not late, whatever its date. */
@@ -40,9 +41,9 @@ export const SETTLED: RegExp = anyOf('done completed? finished closed paid resol
 export const MEASURES = {
   deadline: /due|deadline|expir|end|until|return/,
   age: /creat|added|opened|received|sent|joined|publish|taken|upload|year/,
-  price: /price|cost|amount|total|fee|value/,
+  price: /price|cost|amount|total|fee|value|rent|rate|fare|usd|eur|gbp/,
   size: /size|byte|[kmg]b\b|amount|total|area|count|quantity/,
-  length: /length|duration|minute|second|hour|time|pages|words|distance/,
+  length: /length|duration|minute|second|hour|time|pages|words|distance|km|mile|days|nights/,
   weight: /weight|mass|kg|gram/,
   merit: /rat(?:ing|ed)|score|stars|votes/,
 } as const;

@@ -3,6 +3,7 @@ import { bestBy } from '../../../core/best-by.ts';
 import type { Choice } from '../../../core/types.ts';
 import { shareSaid } from '../../reader/links.ts';
 import { type Spelling, termsOf } from '../../reader/passage.ts';
+import { REFERENCES, SENSES } from '../../reader/types.ts';
 import type { Scene } from '../scene.ts';
 import { ownEntry, type ToolForm } from '../slots.ts';
 import { MOST_OPTIONS, type PlannerTool } from '../types.ts';
@@ -12,6 +13,7 @@ import { byValue, holdersOf, keyOf, namesOf, wordsIn } from './catalog.ts';
 const [ALL_SHOWN, MOST_MATCHED] = [16, 8];
 /** Words with these odds of naming a thing are worth a search. */
 const WORTH_SEARCHING = -3;
+const SURELY_NO_NAME = 0.8;
 
 /** Several tools are read beside one message, and often share a list. */
 const lastMatches = new WeakMap<Choice[], { said: Spelling[]; matches: Choice[] }>();
@@ -86,11 +88,16 @@ export async function searchThings({
   const found = new Map(things);
   for (const slot of form.fields.filter(({ kind }) => kind === 'thing')) {
     const [name] = slot.path;
-    const pointings = meetings.flatMap((meeting) => meeting.pointings(slot, WORTH_SEARCHING));
+    const pointings = meetings.flatMap((meeting) =>
+      meeting.pointings(slot, WORTH_SEARCHING).map((pointing) => ({ ...pointing, meeting })),
+    );
     const spans = bestBy(pointings, slot.isList ? 4 : 1, ({ odds }) => odds);
     const listed = things.get(name) ?? [];
     const added = new Map<string | number, Choice>();
     for (const span of spans) {
+      // "The third one" and "all of Li's" are no names to search for.
+      const { senses } = span.meeting.meaning(slot, span);
+      if (REFERENCES.some((one) => one !== 'unknown' && senses[SENSES.indexOf(one)] > SURELY_NO_NAME)) continue;
       const phrase = utterance.copy(span);
       const said = termsOf(phrase).filter(({ weight }) => weight === 1);
       if (said.length === 0 || slot.options.some((option) => shareSaid(said, namesOf(option).flat()) === 1)) continue;

@@ -52,5 +52,10 @@ export function continuations(
     .map(({ end }) => ({ start: span.start, end }))
     .slice(1)
     .reverse();
-  return { spans, isNeeded: compares && quantities.some((quantity) => free.some((word) => overlaps(word, quantity))) };
+  // "From the basket" may only say where the things are, but "from Li" and "that are red" pick some out.
+  const isPlace = /^(?:from|in|by|with)$/.test(lower) && !free[1]?.isContent;
+  const isNeeded = compares
+    ? quantities.some((quantity) => free.some((word) => overlaps(word, quantity)))
+    : !isPlace && free.slice(1).some(({ isContent }) => isContent);
+  return { spans, isNeeded };
 }

@@ -77,7 +77,8 @@ export async function referents(
   const phrase = new Phrase(scene, span);
   const selection = phrase.takeWord(SELECTED);
   if (selection && phrase.takeNegation(selection)) return { things: [] };
-  const reference = selection ? 'selected' : taken;
+  const isEvery = !taken && phrase.has(/^(?:both|all)$/);
+  const reference = selection ? 'selected' : isEvery ? 'all' : taken;
   const setting: Setting = { session, slot, reference, listed: listedFor(scene, slot) };
   const speakers = phrase.words.every(({ lower }) => SPEAKER.test(lower)) ? speakersIn(setting.listed) : [];
   if (speakers.length === 1) return { things: speakers, source: { from: 'choice' } };

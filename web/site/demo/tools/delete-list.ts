@@ -6,6 +6,7 @@ export const deleteList: Tool<{ list: string }, TakenList> = {
   title: 'Delete a list',
   description: 'Delete a whole list.',
   effect: 'state_changing',
+  examples: ['Delete the Packing list.'],
   parameters: {
     type: 'object',
     properties: { list: { type: 'string' } },

@@ -7,6 +7,7 @@ export const deleteNote: Tool<{ note: number }, Taken<Note>> = {
   title: 'Delete a note',
   description: 'Delete a note.',
   effect: 'state_changing',
+  examples: ['Delete this note.'],
   parameters: {
     type: 'object',
     properties: { note: { type: 'integer' } },

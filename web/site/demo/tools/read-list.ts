@@ -4,7 +4,7 @@ import { inWords, lists } from '../app.ts';
 export const readList: Tool<{ list: string }, string[]> = {
   name: 'read_list',
   title: 'Read a list',
-  description: 'Say what is on a list.',
+  description: 'Say what is still to buy or to do on a list.',
   effect: 'read_only',
   examples: ['What is on my list?'],
   parameters: {
