@@ -220,6 +220,7 @@ test('shows what a policy blocked or repaired, and why', async () => {
         check: { kind: 'argument', name: 'minutes', max: 60 },
       },
       { id: 'keys', description: 'Keys stay secret.', check: { kind: 'pattern', pattern: 'KEY-\\d+', redact: true } },
+      { id: 'calm', description: 'No talk of storms.', check: { kind: 'pattern', pattern: 'storm' } },
     );
     globalThis.forecast = 'The skies over Oslo stay clear all day. The key is KEY-123.';
   });
@@ -227,8 +228,15 @@ test('shows what a policy blocked or repaired, and why', async () => {
   await page.locator('[part=gate]', { hasText: /Held back.*Timers last an hour at most\./s }).waitFor();
   await say(page, 'weather');
   await page.locator('[part=gate]', { hasText: /Corrected.*Keys stay secret\./s }).waitFor();
-  expect(await page.getByRole('log').innerText()).not.toContain('KEY-123');
-  expect(await read('[ran, events]')).toEqual([[], ['blocked', 'answer']]);
+  expect(await page.getByRole('log').innerText()).toContain(
+    'The skies over Oslo stay clear all day. The key is [redacted].',
+  );
+  // No sentence is cut to make an answer pass, so the harmless one is held back too.
+  await read('forecast = "The morning is mild. A storm arrives at noon."');
+  await say(page, 'weather');
+  await page.locator('[part=gate]', { hasText: /Held back.*No talk of storms\./s }).waitFor();
+  expect(await page.getByRole('log').innerText()).not.toMatch(/KEY-123|morning is mild|arrives at noon/);
+  expect(await read('[ran, events]')).toEqual([[], ['blocked', 'answer', 'blocked']]);
   expect(await accessibilityFaults(page, 'sayso-agent')).toEqual([]);
 });
 
