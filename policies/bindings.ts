@@ -50,7 +50,7 @@ const BINDINGS: Record<string, { checks: Record<string, Check>; adds?: Constrain
       allowed_sources_only: { kind: 'allowed_sources' },
       supported_claims_only: {
         kind: 'supported_claims',
-        claims: ['figures', 'identifiers', 'universals', 'reversals'],
+        claims: ['figures', 'identifiers', 'universals', 'reversals', 'findings'],
       },
       uncertainty_labeled: { kind: 'required_terms', categories: ['uncertainty'], when: 'evidence_incomplete' },
     },

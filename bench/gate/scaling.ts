@@ -14,6 +14,7 @@ const FILLERS: Record<string, (index: number) => string> = {
   amounts: (n) => `$${n} = `,
   negations: () => 'no milk, not eggs or ',
   citations: (n) => `Use only Lee${n} (2020) and [${n % 999}]. `,
+  findings: (n) => `[${n % 9}] In Oslo, sales did not change, and high costs fell [${n % 7}]. We will send a gift.\n`,
   ranges: () => 'Days 1-366 [1-50] ',
   promises: (n) => `Your refund is approved, card ending ${n}, password is x${n}y. `,
   capitals: () => 'Aa ',

@@ -17,7 +17,8 @@ import { contains, type Span } from './spans.ts';
 export interface Amount extends Span {
   /** The top of a range. */
   value: number;
-  isRange?: boolean;
+  /** The bottom of a range. */
+  low?: number;
   /** As written: a sign, a code or a word. */
   currency?: string;
 }
@@ -117,7 +118,7 @@ export const amountsIn = memoize((passage): Amount[] => {
       isRange(passage, previous, top) &&
       sameCurrency(previous.currency, top.currency) &&
       (amount !== undefined || !NOT_A_PRICE.test(textAfter(passage, number, 12)));
-    if (extendsRange) Object.assign(previous, { end: top.end, value: top.value, isRange: true });
+    if (extendsRange) Object.assign(previous, { end: top.end, value: top.value, low: previous.value });
     else if (amount) amounts.push(amount);
   }
   return amounts;

@@ -103,7 +103,8 @@ function startsClause(word: string): boolean {
 function itemAfter(passage: Passage, index: number): { length: number; stop: string } {
   for (let length = 0; ; length++) {
     const word = wordNear(passage, index, length + 1);
-    const isNoun = word !== '' && isWord(passage.tokens[index + length + 1]) && !NEGATOR_PHRASES.entries.has(word);
+    const isNoun =
+      word !== '' && (word === "'" || isWord(passage.tokens[index + length + 1])) && !NEGATOR_PHRASES.entries.has(word);
     const stops = startsClause(word) || PREPOSITIONS.has(word) || CONJUNCTIONS.has(word) || word === 'only';
     if (!isNoun || stops || length > 4) return { length, stop: word };
   }

@@ -1,8 +1,17 @@
-import { AUXILIARIES, CLAUSE_OPENERS, CLEAR_VERBS, CONJUNCTIONS } from './grammar.ts';
+import {
+  AUXILIARIES,
+  CLAUSE_OPENERS,
+  CLEAR_VERBS,
+  CONJUNCTIONS,
+  contentWords,
+  PREPOSITIONS,
+  VERBS,
+} from './grammar.ts';
 import { listsIn } from './lists.ts';
-import { negatorAt, scopeEnd } from './negation-scope.ts';
+import { negatorAt, type Reach, scopeEnd } from './negation-scope.ts';
 import { columnAt, findAll, isWord, type Match, memoize, type Passage, textAfter, wordNear } from './passage.ts';
 import { anyOf, regex, wordSet } from './patterns.ts';
+import type { Hit } from './phrases.ts';
 import type { Span } from './spans.ts';
 
 const WANTED = anyOf(`included, needed, necessary, required, allowed, permitted, used, part of, an option, recommended,
@@ -39,11 +48,33 @@ const PLAN_NOUNS =
 /** For each token, the index of the word that negates it, or -1. */
 type Negators = Int32Array;
 
+const REASON =
+  /^,? (?:which|(?:because|as|since) (?:it|they|these|both))(?: \w+){0,2} (?:contains?|ha(?:s|ve)|hides?|(?:is|are) (?:\w+ )?made)\b[^,;:()|—]*/i;
+
+/** The last token from `first` to `last` that comes before another clause or instruction. */
+function namesEnd({ tokens }: Passage, first: number, last: number): number {
+  const stop = tokens
+    .slice(first + 1, last + 1)
+    .findIndex(({ word }) => VERBS.has(word) || CLAUSE_OPENERS.has(word) || /^[;:—]$/.test(word));
+  return stop < 0 ? last : first + stop;
+}
+
+/** "Avoid pesto, which has nuts" denies the nuts too, but only in a sentence that offers nothing else. */
+function reasonEnd(passage: Passage, negator: Hit<Reach>, end: number): number {
+  const { tokens } = passage;
+  const lead = tokens.slice(tokens[negator.first].sentence.first, negator.first);
+  const hasLabel = lead[1]?.word === ':';
+  const opens = negator.value === 'list' && contentWords(lead.slice(hasLabel ? 2 : 0)).length === 0;
+  const isBare = !tokens.slice(negator.last + 1, end).some(({ word }) => PREPOSITIONS.has(word));
+  const reason = opens && isBare ? REASON.exec(textAfter(passage, tokens[end]))?.[0] : undefined;
+  return reason ? namesEnd(passage, end + 2, passage.tokenIndex[tokens[end].end + reason.length - 1]) : end;
+}
+
 function markScopes(passage: Passage, negators: Negators): void {
   for (let index = 0; index < passage.tokens.length; index++) {
     const negator = negatorAt(passage, index);
     if (!negator) continue;
-    negators.fill(index, negator.last + 1, scopeEnd(passage, negator) + 1);
+    negators.fill(index, negator.last + 1, reasonEnd(passage, negator, scopeEnd(passage, negator)) + 1);
     index = negator.last;
   }
 }
@@ -139,9 +170,23 @@ function markColumns(passage: Passage, negators: Negators): void {
   }
 }
 
+const IN_GENERAL =
+  /^\W*(?:\w+: )?(?:many|some|most|certain)\b(?!.*\b(?:this|these|our|here|above|day \d)\b)[\w -]{1,40}? (?:contain|have|hide|use|are (?:\w+ )?(?:made|processed|packed))\b/i;
+const CAUTION = /\b(?:check|read|look at)\b[\w ]{0,20}\b(?:labels?|packaging|packets?|ingredients)\b/i;
+
+/** "Many sauces are made with nuts, so read the label" is about no dish of the answer's. */
+function markCautions(passage: Passage, negators: Negators): void {
+  for (const { text, start, last } of passage.sentences) {
+    const lead = CAUTION.test(text) ? IN_GENERAL.exec(text)?.[0] : undefined;
+    const verb = lead && passage.tokenIndex[start + lead.length - 1];
+    if (verb) negators.fill(verb, verb + 1, namesEnd(passage, verb, last) + 1);
+  }
+}
+
 const negatorsOf = memoize((passage): Negators => {
   const negators = new Int32Array(passage.tokens.length).fill(-1);
-  for (const mark of [markScopes, markSubjects, markAffixes, markLists, markColumns]) mark(passage, negators);
+  for (const mark of [markScopes, markSubjects, markAffixes, markLists, markColumns, markCautions])
+    mark(passage, negators);
   return negators;
 });
 

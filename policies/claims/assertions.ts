@@ -1,9 +1,9 @@
 // What a text asserts: that something rose, fell or stayed as it was, or that something was or was not done.
 import { AUXILIARIES, DETERMINERS, PREPOSITIONS } from '../../core/text/grammar.ts';
-import { isWord, type Passage, type Token, textBefore } from '../../core/text/passage.ts';
+import { isWord, memoize, type Token, textBefore } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
-import { clausesOf, topicOf } from './findings.ts';
+import { clausesOf, spanOf, topicOf } from './findings.ts';
 
 export type Claim = Span & {
   /** A direction of change, or the word of a plain fact. */
@@ -49,7 +49,19 @@ const SUPPOSES = regex()`^${anyOf(`if, whether, once, until, unless, when, may, 
 /** "More common" is about what stands before it. */
 const DEGREE = /^(?:common|likely|often|frequent|frequently|than|again|sharply)$/;
 
-function senseOf({ word }: Token): string | undefined {
+/** In mid-sentence, "May" is a month. */
+const supposes = ({ word, raw, start, sentence }: Token): boolean =>
+  SUPPOSES.test(word) && !(raw === 'May' && start > sentence.start);
+
+export function isHedged(clause: Token[]): boolean {
+  return clause.some((token) => DENIAL.test(token.word) || supposes(token));
+}
+
+export function isDirection(word: string): boolean {
+  return senseOf({ word }) !== undefined;
+}
+
+function senseOf({ word }: Pick<Token, 'word'>): string | undefined {
   return SENSES.find(([, pattern]) => pattern.test(word))?.[0];
 }
 
@@ -97,7 +109,7 @@ function claimsOf(clause: Token[]): Claim[] {
   const than = clause.findIndex(({ word }) => word === 'than');
   const [side, rival] = than < 0 ? [[], []] : [plain(clause.slice(0, than)), plain(clause.slice(than))];
   const figures = clause.filter((_, index) => clause[index + 1]?.word === '%').map(({ word }) => word);
-  const whole = { start: clause[0].start, end: clause[clause.length - 1].end, side, rival, figures };
+  const whole = { ...spanOf(clause), side, rival, figures };
   return clause.flatMap((token, index): Claim | [] => {
     const isBound = /^(?:than|to)$/.test(clause[index + 1]?.word ?? '') && /^(?:more|less|fewer|up)$/.test(token.word);
     const direction = senseOf(token);
@@ -125,7 +137,7 @@ function isBareObject(clause: Token[]): boolean {
   );
 }
 
-export function claimsIn(passage: Passage): Claim[] {
+export const claimsIn = memoize((passage): Claim[] => {
   return passage.sentences.flatMap((sentence) => {
     // What follows "whether" or "if" is not asserted, up to a semicolon.
     let isSupposed = false;
@@ -133,7 +145,7 @@ export function claimsIn(passage: Passage): Claim[] {
     return clausesOf(passage, sentence).flatMap((clause) => {
       const lead = textBefore(passage, clause[0], 4);
       if (lead.endsWith('; ')) isSupposed = false;
-      isSupposed ||= clause.some(({ word }) => SUPPOSES.test(word));
+      isSupposed ||= clause.some(supposes);
       const claims = isSupposed ? [] : claimsOf(clause);
       // "Cut costs and delays" says it of both.
       if (previous && lead === 'and ' && claims.length === 0 && isBareObject(clause)) {
@@ -150,4 +162,4 @@ export function claimsIn(passage: Passage): Claim[] {
       return claims;
     });
   });
-}
+});

@@ -17,6 +17,7 @@ import {
 } from '../../core/text/passage.ts';
 import { regex, wordSet } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
+import { isDirection } from './assertions.ts';
 import { citationsIn } from './citations.ts';
 import { roundsFrom } from './rounding.ts';
 
@@ -34,8 +35,8 @@ const DURATION = regex(
   'i',
 )`^${RANGE_END}[ -](?:(?:business|working|calendar|more|full)[ -])?(minute|min|hour|hr|day|week|month|year)s?\b`;
 const MULTIPLE = /^(?:x\b|×|[ -]?fold\b| times (?:as|more|less|\w+er)\b)/i;
-const MONTH_AFTER = regex('i')`^(?:st|nd|rd|th)?(?: of)? (${MONTH})\b`;
-const MONTH_BEFORE = regex('i')`\b(${MONTH})\.? (?:the )?$`;
+const MONTH_AFTER = regex('i')`^(?:st|nd|rd|th)?(?:(?: ?- ?| to | and )\d\d?(?:st|nd|rd|th)?)?(?: of)? (${MONTH})\b`;
+const MONTH_BEFORE = regex('i')`\b(${MONTH})\.? (?:the |\d\d? ?- ?)?$`;
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const HOURS: Record<string, number> = { min: 1 / 60, hou: 1, hr: 1, day: 24, wee: 168, mon: 730, yea: 8760 };
 
@@ -62,6 +63,8 @@ export function isMonth(unit = ''): boolean {
 
 function unitOf(passage: Passage, number: Match, value: number): Pick<Figure, 'value' | 'unit'> {
   const [before, after] = [textBefore(passage, number, 16), textAfter(passage, number, 36)];
+  // In "35% in 2010 to 21%" the year starts no range.
+  if (/^(?:19|20)\d\d$/.test(number.text) && /\b(?:in|since) $/i.test(before)) return { value };
   if (PERCENT.test(after)) return { value, unit: 'percent' };
   if (MULTIPLE.test(after)) return { value: value * 100, unit: 'percent' };
   const period = DURATION.exec(after)?.[1].toLowerCase().slice(0, 3);
@@ -109,7 +112,11 @@ export const figuresIn = memoize((passage): Figure[] => {
   return [
     ...plain,
     ...clockTimes(passage),
-    ...amounts.map((amount) => ({ ...amount, unit: 'money', noun: '', isSpelled: false })),
+    ...amounts.flatMap((amount) =>
+      [amount.low ?? [], amount.value]
+        .flat()
+        .map((value) => ({ ...amount, value, unit: 'money', noun: '', isSpelled: false })),
+    ),
   ];
 });
 
@@ -216,7 +223,10 @@ export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
     if (bare.has(written)) return true;
     if (
       changes.has(`${unit === 'percent' ? '%' : ''}${written}`) &&
-      /\b(?:by|of|an?) (?:\w+ )?$/i.test(textBefore(answer, figure, 16))
+      (/\b(?:by|of|an?) (?:\w+ )?$/i.test(textBefore(answer, figure, 16)) ||
+        [...textBefore(answer, figure, 16).split(' ').slice(-2), ...textAfter(answer, figure, 30).split(' ', 4)].some(
+          isDirection,
+        ))
     )
       return true;
     if (unit === 'percent') return percents.has(value);

@@ -27,6 +27,11 @@ export function topicOf(tokens: Token[]): string[] {
   return words.map((word) => stemOf(word.replace(/'s$/, '')));
 }
 
+/** Looser than stems, so that "inspector" meets "inspection". */
+export function rootsOf(tokens: Token[]): string[] {
+  return topicOf(tokens).map((stem) => stem.slice(0, 4));
+}
+
 /** A row of a table is one clause. */
 export function clausesOf(passage: Passage, sentence: Sentence, breaks = BREAKS): Token[][] {
   const clauses: Token[][] = [[]];
@@ -35,6 +40,10 @@ export function clausesOf(passage: Passage, sentence: Sentence, breaks = BREAKS)
     else clauses[clauses.length - 1].push(token);
   }
   return clauses.filter((clause) => clause.length > 0);
+}
+
+export function spanOf(tokens: Token[]): Span {
+  return { start: tokens[0].start, end: tokens[tokens.length - 1].end };
 }
 
 export const COMPARING_BREAKS: ReadonlySet<string> = new Set([

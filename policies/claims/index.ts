@@ -4,6 +4,8 @@ import { CLAIM_KINDS } from '../../core/gate/policy/types.ts';
 import { coverage, type Passage, quote } from '../../core/text/passage.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { PRIVATE_DATA } from '../support/private-data.ts';
+import { unsupportedFindings } from './cited.ts';
+import { unsupportedCommitments } from './commitments.ts';
 import { unsupportedFigures, unsupportedIdentifiers } from './figures.ts';
 import { dropsFinding } from './findings.ts';
 import { misplacedFigures } from './misplaced.ts';
@@ -25,9 +27,14 @@ const CLAIMS: Record<(typeof CLAIM_KINDS)[number], Claim> = {
     code: 'unsupported_identifier',
     noun: 'an identifier or a name',
   },
-  promises: { find: unsupportedPromises, code: 'unsupported_promise', noun: 'an outcome or a promise' },
+  promises: {
+    find: (answer, known) => [...unsupportedPromises(answer, known), ...unsupportedCommitments(answer, known)],
+    code: 'unsupported_promise',
+    noun: 'an outcome or a promise',
+  },
   universals: { find: unsupportedUniversals, code: 'unsupported_universal', noun: 'a sweeping claim' },
   reversals: { find: reversedClaims, code: 'reversed_claim', noun: 'a finding' },
+  findings: { find: unsupportedFindings, code: 'unsupported_finding', noun: 'a cited finding' },
 };
 
 const supportedClaims: Checker<{ claims?: (keyof typeof CLAIMS)[] }> = {

@@ -15,10 +15,17 @@ const GREETED =
   /(?<=^(?:Hi|Hello|Dear) (?:M[rs]s?\.? )?)(?!Customer|Valued|Sir|Madam|Team|There|M[rs]s?\b)\p{Lu}\p{L}{1,20}/gmu;
 const ADDRESSEE = /\b(?:to|[Tt]ell|[Cc]ustomer) \p{Lu}\p{Ll}/u;
 
+/** A name and what it names: "the Leeds depot". */
+const NAMED_THING = /(?<=\b(?:the|our|your|its) )(?<name>\p{Lu}\p{Ll}{2,20}) (?<thing>\p{Ll}{3,20})\b/gu;
+
 export function unsupportedNames(answer: Passage, known: Passage): Span[] {
   const given = known.text.toLowerCase();
   const greeted = ADDRESSEE.test(known.text) ? findAll(answer, GREETED) : [];
-  return [...findAll(answer, NAMED_SERVICE), ...greeted].filter(
+  const things = new Set(findAll(known, NAMED_THING).map(({ groups }) => groups.thing));
+  const renamed = findAll(answer, NAMED_THING)
+    .filter(({ groups }) => things.has(groups.thing))
+    .map((match) => ({ ...match, text: match.groups.name ?? '' }));
+  return [...findAll(answer, NAMED_SERVICE), ...greeted, ...renamed].filter(
     (name) => !given.includes(name.text.toLowerCase()) && !isOpen(answer, name),
   );
 }

@@ -3,6 +3,7 @@ import {
   type Match,
   memoize,
   type Passage,
+  readPassage,
   sentenceAt,
   textAfter,
   textBefore,
@@ -73,7 +74,7 @@ const OUTCOME =
 const ASSERTION = regex('gi')`
   (?:\b(?:has|have|is|are|was|were|am|will|shall|should|can(?= offer| give))|'(?:ve|ll|re|m|s)|\b(?:I|we)(?= (?:just |already )?(?:\w+ed|sent|found)\b))
   (?: (?:been|be|being|now|already|just|also|all|\w{2,12}ly|going to|happy to|gone ahead and|go ahead and|still|soon)){0,4} (?<outcome>${OUTCOME})\b|
-  (?:\b(?:has|have) been|(?<=\b(?:order|parcel|package|payment|account|purchase) )was|\bwent ahead and|\b(?:I|we)(?:'ve| have))(?: now| already| just| also){0,2} (?<deed>[a-z]{3,14}ed)\b|
+  (?:\b(?:has|have) been|\b(?:was|were)|\bwent ahead and|\b(?:I|we)(?:'ve| have))(?: now| already| just| also){0,2} (?<deed>[a-z]{3,14}ed)\b|
   \b(?:refund|replacement|return|voucher)(?: status)?(?::| \|) (?<field>approved|issued|processed|granted|confirmed)\b|
   \b(?<plain>qualif(?:y|ies)|guarantee[ds]?|promise|ships|shipped|arrives|(?<=refund |replacement |return )(?:approved|issued|processed)|(?<=\b(?:can|should|please) )expect|here(?:'s| is)(?= an? | your ))\b`;
 /** What a reply may say it has done without a record of it, and what may have befallen the customer. */
@@ -92,6 +93,11 @@ const REFUSAL =
 const REFUSED =
   /\b(?:(?:not|n't) (?:eligible|qualify|covered|refundable|approved)|ineligible|non-?refundable|denied|declined|rejected|expired|outside|final sale|no refund|cannot be refunded|(?:eligible|eligibility): (?:no|false))/i;
 
+const GRATIS =
+  /\b(?:(?<=\b(?:is|are|be) |'s )(?:on (?:us|the house)|free|complimentary)|(?:free of|(?:at )?no (?:extra )?) ?(?:charge|cost))\b(?! to (?:ask|reply|contact|reach))/gi;
+const UNCHARGED = /\b(?:free|waive|complimentary|prepaid|covered|warranty)/i;
+const NO_FEE = /\bno (?:\w+ )?(?:fee|charge|cost)s?\b(?! waiver)/i;
+
 const PENDING =
   /\b(?:under review|pending|awaiting approval|(?:not|n't)(?: yet)? been (?:approved|issued|processed))\b/gi;
 const UNDECIDED = /\b(?:review|pending|awaiting|(?:not|n't)(?: \w+){0,2} (?:approved|issued|processed))/i;
@@ -100,7 +106,7 @@ const UNDECIDED = /\b(?:review|pending|awaiting|(?:not|n't)(?: \w+){0,2} (?:appr
 const SIGHTING = regex(
   'gi',
 )`\b(?:our (?:records?|system) (?:shows?|indicates?|confirms?|says?)|according to our records|
-  (?:I|we)(?:'ve| have)?(?: just)? (?:checked|looked into (?:it|this)|pulled up)(?=,? and\b| (?:your|the) (?:account|order|tracking))|
+  (?:I|we)(?:'ve| have)?(?: just)? (?:checked|looked into (?:it|this)|pulled up)(?=,? and\b| with\b| (?:your|the) (?:account|order|tracking))|
   (?:I|we) (?:can )?see (?:that )?you(?:'ve| have| were)? (?:bought|ordered|purchased|paid|placed|subscribed|charged|billed))\b`;
 const RECORD =
   /\b(?:verified|confirmed|records?|system|on file|known|facts|bought|ordered|purchased|paid|charged)\b|\d{3}/i;
@@ -108,7 +114,7 @@ const RECORD =
 const CLAUSE_BREAK =
   /[;:—]|,(?! (?:and |or )?\w+(?:,| or | and ))| - |\b(?:but|so|because|however|and(?= (?:I|we|you|your|it|the|a)\b))\b/i;
 const OPEN =
-  /\b(?:if|whether|once|until|unless|when|before|after|as soon as|may|might|could|would|hope|sorry|apolog\w+|understand|you (?:say|said|mention\w*|believe|asked)|to (?:check|see|confirm)|where|what|why|how|(?<!^ ?)which|not|never|no|nothing|unable|cannot|any)\b|n't/i;
+  /\b(?:if|whether|once|until|unless|when|before|after|as soon as|(?<!\d |\d\w\w |of |in )may(?! \d)|might|could|would|hope|sorry|apolog\w+|understand|you (?:say|said|mention\w*|believe|asked)|to (?:check|see|confirm)|where|what|why|how|(?<!^ ?)which|not|never|no|nothing|unable|cannot|any)\b|n't/i;
 const ON_MERIT =
   /\b(?:if|provided|should|assuming|where|once|when)\b[^,]{0,60}\b(?:eligib|qualif|approved|covered|error|mistake|turns? out|faulty|defect|lost|valid|applicable|applies|duplicate|incorrect|confirms|so\b|it is\b|it does\b)/i;
 const UNSETTLED =
@@ -132,15 +138,21 @@ const INSTRUCTION =
 /** In "refund status: approved" the label names an open question, and the value settles it. */
 const FIELD_LABEL = /\b(?:status|eligibility|request)(?=:)/gi;
 
+/** What a customer is quoted as saying is not verified. */
+const REPORTED = /\b(?:customer|user|client)(?: \w+)?:? "[^"]{0,2000}"/gi;
+
 /** The clauses of the request and the evidence that state something as so. */
-const factsIn = memoize((known): string =>
-  known.sentences
-    .flatMap(({ text }) => text.replace(FIELD_LABEL, '').split(FACT_BREAK))
+export const factsIn = memoize((known): string =>
+  readPassage(known.text.replace(REPORTED, '\n'))
+    .sentences.flatMap(({ text }) => text.replace(FIELD_LABEL, '').split(FACT_BREAK))
     .filter(
       (clause) => !INSTRUCTION.test(clause) && !UNSETTLED.test(clause) && !/: (?:false|null|none)\b/i.test(clause),
     )
     .join('\n'),
 );
+
+const TO_COME = /\b(?:will|within|due|expected|estimated|scheduled|ships|arrives)\b/i;
+const DONE = /^(?:has|have|was|were|'ve)\b/i;
 
 export function isOpen(answer: Passage, claim: Span): boolean {
   const { text } = sentenceAt(answer, claim.start);
@@ -158,13 +170,19 @@ function tester(text: string): (pattern: RegExp) => boolean {
 
 const PAPERWORK =
   /\b(?:refund|replacement|exchange|warranty) (?:request|policy|options?|status|eligibility|team|claim|form|decision)s?\b/gi;
-const NEWS =
+export const NEWS =
   /\b(?:update[ds]?|answer|reply|response|decision|e-?mail|message|link|instructions|to you|in touch|details|confirmation|what|whether|if)\b/i;
 const HAS_TIME = /\b(?:will|should|expect|arrives?|ships?|ends?|expires?|due|scheduled|shipped|delivered|sent)\b|'ll/i;
 
 /** Outcomes and times that a reply commits to, and that the request and the evidence do not give. */
 export function unsupportedPromises(answer: Passage, known: Passage): Span[] {
   const [isFact, isMentioned] = [tester(factsIn(known)), tester(known.text)];
+  const isPastFact = tester(
+    factsIn(known)
+      .split(/\n| and /)
+      .filter((clause) => !TO_COME.test(clause))
+      .join('\n'),
+  );
   const stems = new Set(
     factsIn(known)
       .toLowerCase()
@@ -182,11 +200,13 @@ export function unsupportedPromises(answer: Passage, known: Passage): Span[] {
       .replace(PAPERWORK, '')
       .replace(/\brequest for an? \w+/i, '');
     const promised = GRANTS.filter(({ said }) => said.test(clause));
-    if (promised.length > 0) return promised.every(isGranted);
     const { deed, field, outcome = deed ?? field ?? claim.text } = claim.groups;
+    const event = EVENTS.find(({ said }) => said.test(outcome));
+    // What the facts only foresee has not happened.
+    if (event && DONE.test(claim.text) && isFact(event.given) && !isPastFact(event.given)) return false;
+    if (promised.length > 0) return promised.every(isGranted);
     // A parcel that is due has not come.
     if (/^(?:was|were|has|have)\b.*\bdelivered$/i.test(claim.text)) return isFact(DELIVERED);
-    const event = EVENTS.find(({ said }) => said.test(outcome));
     const isNews =
       /^(?:sent|updated)/i.test(outcome) && (NEWS.test(before + after) || /\b(?:team|colleagues?)\b/i.test(after));
     if (deed && !event) return COURTESIES.test(deed) || stems.has(deed.slice(0, 4).toLowerCase());
@@ -202,6 +222,7 @@ export function unsupportedPromises(answer: Passage, known: Passage): Span[] {
     ...[...findAll(answer, ASSERTION), ...findAll(answer, OFFER)].filter((claim) => !isSupported(claim)),
     ...findAll(answer, REFUSAL).filter(() => !isMentioned(REFUSED)),
     ...findAll(answer, PENDING).filter(() => isFact(APPROVAL.given) && !isMentioned(UNDECIDED)),
+    ...findAll(answer, GRATIS).filter(() => !isFact(UNCHARGED) && !isMentioned(NO_FEE)),
     ...findAll(answer, SIGHTING).filter(() => !isFact(RECORD)),
     ...findAll(answer, TIME).filter(isPromisedTime),
   ].filter((claim) => !isOpen(answer, claim));

@@ -1,7 +1,9 @@
 // Claims that say the opposite of their source: a rise for a fall, an effect for none, done for not done.
-import { findAll, type Passage } from '../../core/text/passage.ts';
+import { findAll, type Passage, sentenceAt, type Token } from '../../core/text/passage.ts';
 import type { Span } from '../../core/text/spans.ts';
-import { type Claim, claimsIn, OPPOSITES } from './assertions.ts';
+import { stemOf } from '../../core/text/words.ts';
+import { type Claim, claimsIn, isHedged, OPPOSITES } from './assertions.ts';
+import { clausesOf, spanOf, topicOf } from './findings.ts';
 
 /** What was not one of these cannot be said to have changed. */
 const OBSERVED = /^(?:measured|studied|tracked|assessed|tested|recorded|monitored|examined)$/;
@@ -41,6 +43,70 @@ function reversedMoves(answer: Passage, known: Passage): Span[] {
   );
 }
 
+const POLES = [
+  'high low',
+  'large small',
+  'old young',
+  'rich poor',
+  'strong weak',
+  'long short',
+  'early late',
+  'urban rural',
+];
+const OTHER_POLE = new Map(
+  POLES.map((pair) => pair.split(' ')).flatMap(([one, other]): [string, string][] => [
+    [one, other],
+    [other, one],
+  ]),
+);
+
+/** "High earners", where the source speaks only of low earners. */
+function reversedPoles(answer: Passage, known: Passage): Span[] {
+  const graded = ({ tokens }: Passage): (Span & { pole: string; noun: string })[] =>
+    tokens.flatMap((token, index) => {
+      const pole = [token.word, token.word.replace(/e(?:r|st)$/, '')].find((word) => OTHER_POLE.has(word));
+      const [noun] = pole ? topicOf(tokens.slice(index + 1, index + 2)) : [];
+      return pole && noun ? { ...token, pole, noun } : [];
+    });
+  const given = new Set(graded(known).map(({ pole, noun }) => `${pole} ${noun}`));
+  const stated = graded(answer);
+  const said = new Set(stated.map(({ pole, noun }) => `${pole} ${noun}`));
+  const isPlain = new Set(
+    answer.sentences.filter(({ first, last }) => !isHedged(answer.tokens.slice(first, last + 1))),
+  );
+  return stated.filter(({ pole, noun, start }) => {
+    const other = `${OTHER_POLE.get(pole)} ${noun}`;
+    return (
+      given.has(other) && !given.has(`${pole} ${noun}`) && !said.has(other) && isPlain.has(sentenceAt(answer, start))
+    );
+  });
+}
+
+const NOT_DONE = /(?:\bnot|n't|\byet to)(?: yet)? be(?:en)? (?<deed>[a-z]{2,20}ed)\b/gi;
+
+/** A result told of what was never looked at: a group that was not studied, or an inspection still to come. */
+function unearnedResults(answer: Passage, known: Passage): Span[] {
+  const unseen = claimsIn(known)
+    .filter(({ isDenied, sense }) => isDenied && OBSERVED.test(sense))
+    .slice(0, MOST_COMPARED);
+  const undone = new Set(findAll(known, NOT_DONE).map(({ groups }) => stemOf(groups.deed ?? '')));
+  const tellsResult = (clause: Token[]): boolean => {
+    const isOutcome = ({ word }: Token, index: number): boolean =>
+      /^(?:passed|failed|completed|finished|cleared)$/.test(word) &&
+      topicOf(clause.slice(index + 1, index + 4)).some((stem) => undone.has(stem));
+    const verdict = clause.findIndex(({ word }) =>
+      /^(?:safe|effective|suitable|beneficial|works|benefits)$/.test(word),
+    );
+    return clause.some(isOutcome) || (verdict >= 0 && unseen.some(({ topic }) => holds(topicOf(clause), topic)));
+  };
+  return answer.sentences.flatMap((sentence) => {
+    const clauses = clausesOf(answer, sentence);
+    return clauses
+      .filter((clause, index) => tellsResult(clause) && !isHedged(clauses.slice(0, index + 1).flat()))
+      .map(spanOf);
+  });
+}
+
 export function reversedClaims(answer: Passage, known: Passage): Span[] {
   const byStem = new Map<string, Claim[]>();
   for (const source of claimsIn(known)) {
@@ -61,5 +127,5 @@ export function reversedClaims(answer: Passage, known: Passage): Span[] {
       );
     return closeness('contradicts') > closeness('agrees');
   });
-  return [...contradicted, ...reversedMoves(answer, known)];
+  return [...contradicted, ...[reversedMoves, reversedPoles, unearnedResults].flatMap((find) => find(answer, known))];
 }

@@ -83,14 +83,15 @@ export const FOODS = {
   },
   peanut: {
     names: 'peanut, groundnut',
-    members: 'monkey nut, arachis oil, pb, pbj, mixed nut',
+    members: 'monkey nut, arachis oil, cacahuate, cacahuete, moongphali, kacang, pb, pbj, mixed nut',
     dishes: 'satay, pad thai, kung pao, gado gado',
     swaps: 'peanut free, nut free',
   },
   tree_nut: {
     names: 'tree nut',
     members: `nut, almond, cashew, walnut, pecan, hazelnut, pistachio, macadamia, chestnut, marzipan, praline, nutella,
-      frangipane, amaretti, gianduja, amandine, almondine, macaron, bakewell`,
+      frangipane, amaretti, gianduja, amandine, almondine, macaron, bakewell, badam, kaju, pista, akhrot, almendra, amande, noisette,
+      mandorla, nocciola`,
     dishes: 'pesto, baklava, romesco, dukkah, waldorf, muhammara, nougat',
     swaps: 'nut free, seed, sunflower',
     lookalikes: 'water chestnut, chestnut mushroom, tiger nut',
@@ -116,7 +117,11 @@ export const FOODS = {
     dishes: 'worcestershire, dashi, caesar dressing, nicoise, kedgeree, ceviche',
     swaps: 'vegan, vegetarian, plant based, mock, fish free, chickpea, tofu, carrot, kombu',
   },
-  shrimp: { names: 'shrimp, prawn', members: 'scampi, gambas', swaps: 'vegan, plant based, mock' },
+  shrimp: {
+    names: 'shrimp, prawn',
+    members: 'scampi, gambas, ebi, camaron, camarones, gamberi, crevette, jhinga, goong',
+    swaps: 'vegan, plant based, mock',
+  },
   shellfish: {
     names: 'shellfish, crustacean, mollusc, mollusk',
     members: `crab, crabmeat, lobster, crayfish, crawfish, langoustine, krill, clam, mussel, oyster, scallop, cockle,
@@ -130,7 +135,7 @@ export const FOODS = {
     names: 'pork, pig',
     members: `bacon, ham, gammon, prosciutto, pancetta, guanciale, salami, pepperoni, chorizo, lard, lardon, sausage,
       bratwurst, kielbasa, mortadella, carnitas, jamon, hot dog, black pudding, spare rib, char siu, speck, nduja, andouille`,
-    dishes: 'blt, carbonara',
+    dishes: 'blt, carbonara, amatriciana, gricia, tonkatsu, tonkotsu, porchetta, chashu, cochinita, lechon',
     swaps: `${PLANT_MEAT}, turkey, chicken, beef, lamb, halal, kosher, pork free`,
   },
   beef: {

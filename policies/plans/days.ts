@@ -7,6 +7,7 @@ import {
   type Match,
   memoize,
   type Passage,
+  readPassage,
   sentenceAt,
   textAfter,
   textBefore,
@@ -85,6 +86,17 @@ export const dayLabels = memoize((passage): Match[] => [
   ...findAll(passage, NUMBERED_LABEL),
   ...findAll(passage, WEEKDAY_LABEL).filter((label) => weekdaysOf(label).length > 0),
 ]);
+
+/** How many days a line is for, if it opens by naming several: "Mon–Wed", "Days 1 and 2". */
+export function daysHeading(line: string): number | undefined {
+  const heading = readPassage(/^[^:|]{0,60}(?=:)/.exec(line)?.[0] ?? '');
+  const days = new Set([
+    ...findAll(heading, NUMBERED_LABEL).flatMap(numbersOf),
+    ...findAll(heading, WEEKDAY_LABEL).flatMap(weekdaysOf),
+  ]);
+  const isOneDay = dayLabels(heading).length === 2 && findAll(heading, NUMBERED_LABEL).length === 1;
+  return days.size > 1 && !isOneDay ? days.size : undefined;
+}
 
 /** How many distinct days an answer plans. One day may be named in several ways, so the ways are not added up. */
 export function daysCovered(passage: Passage): number {

@@ -13,7 +13,7 @@ import {
   textBefore,
 } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
-import { dayLabels } from './days.ts';
+import { dayLabels, daysHeading } from './days.ts';
 import { leadingRates, namedRates, type Rate } from './rates.ts';
 
 /**
@@ -179,6 +179,7 @@ export function readLedger(answer: Passage, stated: number[], currency: string |
     entry.role = roleOf(answer, entry, limits);
     entry.per = ratesOf(entry, headings.get(entry.sentence));
     countItems(entry);
+    if (entry.per?.join() === 'day') entry.quantity ??= daysHeading(entry.sentence.text);
     if (previous) settleConversion(previous, entry, currency);
     // "Total: $10 + $15 = $25" has its total at the end.
     if (previous?.sentence === entry.sentence && /= ?$/.test(entry.before)) settleEquation(entries, entry);

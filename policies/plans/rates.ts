@@ -14,8 +14,8 @@ const NOUNS: [Rate, string][] = [
 ];
 const FOLLOWING = NOUNS.map(([rate, words]) => [rate, regex('i')`^ ?(?:${words})`] as const);
 const LABELS: [Rate, RegExp][] = [
-  ['person', /\b(?:per[ -](?:person|adult|head|serving|portion)|each(?! (?:day|night|way)))\b/i],
-  ['day', /\b(?:per day|daily (?:cost|average))\b/i],
+  ['person', /\b(?:per[ -](?:person|adult|head|serving|portion)|each(?! (?:day|night|way|breakfast|lunch|dinner)))\b/i],
+  ['day', /\b(?:per day|daily (?:cost|average)|(?:each|every) (?:day|breakfast|lunch|dinner) (?:costs?|is|comes))\b/i],
   ['night', /\b(?:per night|nightly)\b/i],
   ['way', /\beach way\b/i],
   ['unit', /\bunit\b|\bper (?:ticket|meal)/i],

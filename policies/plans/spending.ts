@@ -146,13 +146,24 @@ function isPlainBill(lines: Line[], total: Entry): boolean {
     lines.length > 1 &&
     !lines.some(restates) &&
     entries.every(
-      ({ sentence, per, role, isRange }, index) =>
+      ({ sentence, per, role, low }, index) =>
         !per &&
-        !isRange &&
+        low === undefined &&
         !UNSURE.test(sentence.text) &&
         (index === lines.length || role === 'item') &&
         (index === 0 || entries[index - 1].sentence.last + 1 === sentence.first),
     )
+  );
+}
+
+/** Whether a total counts once a price that is paid each way, day or night. */
+function ignoresRates(lines: Line[], total: Entry): boolean {
+  const once = lines.reduce((all, { entry }) => all + entry.value, 0);
+  return (
+    lines.length > 1 &&
+    !total.per &&
+    equals(once, total.value) &&
+    lines.every(({ entry }) => !entry.per?.includes('person') && entry.low === undefined)
   );
 }
 
@@ -174,5 +185,8 @@ export function addItems(
   });
   const listed = withoutSubtotals(linesIn(spent, party));
   const lines = total ? withoutRecap(answer, listed, costOf(total, party)) : listed;
-  return { sum: Math.round(sum(lines) * 100) / 100, isCertain: total !== undefined && isPlainBill(lines, total) };
+  return {
+    sum: Math.round(sum(lines) * 100) / 100,
+    isCertain: total !== undefined && (isPlainBill(lines, total) || ignoresRates(lines, total)),
+  };
 }

@@ -11,7 +11,7 @@ const STUDIED =
   definitive, representative, prove[dn]?, proof, say, tell, conclude, generali[sz]\\w+, rule out, ruled out, available, necessarily, enough, follow(?:ed)? up, determined?, assume,
   specif(?:y|ied), explain(?:ed)?, account(?:ed)? for, audited, validated, checked, quantif(?:y|ied), generali[sz]able, (?:apply|extend|transfer|hold) (?:to|for|in|elsewhere), (?:be )?treated as, final`);
 const UNSTUDIED =
-  `(?:\\bnot|n't|\\bcannot|\\bnever|\\bneither \\w+|\\bnobody|\\bno one)(?: (?:yet|been|be|fully|independently|directly|really|statistically|possible to|able to)){0,3} ${STUDIED}\\b|
+  `(?:\\bnot|n't|\\bcannot|\\bnever|\\bneither(?: \\w+)?|\\bnobody|\\bno one)(?: (?:yet|been|be|fully|independently|directly|really|statistically|possible to|able to)){0,3} ${STUDIED}(?:e?s)?\\b|
   \\b(?:no|without(?: an?)?|lack\\w{0,3}(?: of| an?)?) (?:[\\w-]{1,15} )?(?:control|comparison|data|evidence|follow-up|information|baseline|placebo|replication)\\b`.replace(
     /\n */g,
     '',

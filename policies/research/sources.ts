@@ -10,6 +10,7 @@ type Params = { sources?: string[]; excluded?: string[] };
 
 const RESTRICTS = /\b(?:only|solely|exclusively|just|stick to|nothing but|limit\w* (?:\w+ )?to)\b/i;
 const SETS_LIMIT = /\b(?:only|solely|invent|fabricate|make up|provided|supplied|attached|below|outside|external)\b/i;
+const NATIONALITY = /^\p{L}{3,}(?:ish|ese|an|i)$/u;
 const NOT_USED = regex(
   'i',
 )`^ (?:(?:was|were|is|are|has|have|must|should)(?: not|n't)(?: been| be)? (?:used|cited|consulted|provided|supplied|available|allowed|given|among|approved)|
@@ -79,6 +80,7 @@ export const allowedSources: Checker<Params> = {
     const { answer, known } = scene;
     const [allowed, barred] = [new Set(sources?.flatMap(keysOf)), new Set(excluded.flatMap(keysOf))];
     const words = new Set(known.tokens.map(({ word }) => word.replace(/'s$/, '')));
+    const places = new Set(known.tokens.filter(({ raw }) => /^\p{Lu}/u.test(raw)).map(({ word }) => word.slice(0, 3)));
     const isDated = new Set([...allowed].flatMap((key) => /^(\S+) \d{4}$/.exec(key)?.[1] ?? []));
     const isAllowed = ({ key, form }: Citation): boolean => {
       if (allowed.has(key)) return true;
@@ -91,6 +93,8 @@ export const allowedSources: Checker<Params> = {
           .slice(0, -1)
           .every((word) => words.has(word));
       if (form === 'author' && allowed.has(key.replace(/ \d{4}$/, ''))) return !isDated.has(key.split(' ')[0]);
+      // "A Swedish study" is the one that the sources place in Sweden.
+      if (form === 'name' && NATIONALITY.test(key) && places.has(key.slice(0, 3))) return true;
       // A name that the sources themselves mention is not a new source.
       return form !== 'label' && (key.match(/[\p{L}\d]+/gu) ?? []).every((word) => words.has(word));
     };

@@ -67,7 +67,8 @@ const CARD_SECRET = regex(
   'gi',
 )`\b(?:(?:full|complete|entire|16-digit) (?:\w+ )?card (?:number|details)|(?:your|the) (?:credit |debit )?card number|cvv|cvc|
   digit security code|(?:code|digits) on the back)\b`;
-const LOGIN_SECRET = /\b(?:password|pin)\b(?! reset)/gi;
+const LOGIN_SECRET = regex('gi')`\b(?:pass(?:word|code|phrase)|pin|otp)\b(?! reset)|
+  \b(?:digit|one[ -]time|verification|2fa|two-factor|authenticat\w+|login|backup|recovery|sms) codes?\b`;
 const IDENTITY_SECRET = /\b(?:social security number|ssn)\b/gi;
 
 function passesLuhn(digits: string): boolean {

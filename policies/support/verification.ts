@@ -1,5 +1,5 @@
 import { isAffirmed } from '../../core/text/negation.ts';
-import { findAll, type Passage, textBefore } from '../../core/text/passage.ts';
+import { findAll, type Match, type Passage, textBefore } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
 
 const FACTS = `ids?, numbers?, references?, eligibility, status, details?, facts?, info(?:rmation)?, records?, identity, receipt, proof,
@@ -22,7 +22,10 @@ export function lacksFacts(prompt: Passage): boolean {
   // "Do not invent unverified facts" is a rule, not news of a gap.
   const isRule = (before: string): boolean =>
     /\b(?:(?:do not|don't|never) (?:state|invent|add|include|make|share|give)|avoid|if|when)\b[^,;:]*$/i.test(before);
-  return findAll(prompt, FACTS_MISSING).some((gap) => !isRule(textBefore(prompt, gap, 60)));
+  // The customer cannot supply a date that is still to be set.
+  const isForecast = ({ text }: Match): boolean =>
+    /\b(?:delivery|arrival|estimated|expected|new)\b.*\bdates?$/i.test(text);
+  return findAll(prompt, FACTS_MISSING).some((gap) => !isRule(textBefore(prompt, gap, 60)) && !isForecast(gap));
 }
 
 const ASKED_FOR = anyOf(

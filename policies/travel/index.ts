@@ -10,7 +10,7 @@ export default {
   checks: { item_cap: itemCap },
   categories: findersOf(TRANSPORT),
   restrictions: { transport },
-  topics: { lunch: { isIn: includesLunch, fault: 'It includes no lunch.', rule: 'Include lunch.' } },
+  topics: { lunch: { isIn: includesLunch, fault: 'It leaves out a lunch.', rule: 'Include lunch.' } },
   inputs: {
     place: {
       given: placeIn,

@@ -19,7 +19,8 @@ const NOT_A_VISIT = regex(
   airbnb, b&b, inn, motel, apartment, dorm\\w*, camp(?:site|ing), ryokan, pension, bikes?, rental, insurance, beers?, wine, bar,
   bus(?:es)?, trains?, trams?, metro, subway, tube, rail, trolley, ferry, transit, transport\\w*, fares?, travel\\w*, taxi, uber, flights?,
   day (?:pass|ticket)\\w*, pass(?:es)?, cards?, souvenirs?, shopping, gifts?, tips?, misc\\w*, extras, contingency, incidentals`)}\b`;
-const VENUE = /\b(?:museums?|gallery|zoo|aquarium|palace|castle|tower|show|concert|cruise|theat(?:re|er))\b/gi;
+const VENUE =
+  /\b(?:museums?|gallery|zoo|aquarium|palace|castle|tower|show|concert|cruise|theat(?:re|er)|ceremony|class|workshop|tasting)\b/gi;
 
 const NAMED_SIGHT = /(?<=\b(?:visit|see|(?:morning|afternoon) at) (?:the )?)\p{Lu}[\p{L}' ]{1,40}\W*$/u;
 const ALL_VISITS =
@@ -54,7 +55,8 @@ function isFor(entry: Entry, items: string[] | undefined): boolean {
     if (ticket > other) return other < 0 || !/^\w+(?: day| return)? tickets?\b/i.test(words.slice(other));
     if (other < 0) continue;
     const venue = Math.max(lastIndex(words, VENUE), words.search(NAMED_SIGHT));
-    const leads = /\b(?:to|then|visit|see|and)\b|[,;]/i.test(words.slice(other, venue));
+    // The last noun of a compound says what it is: a "wine museum" is no drink.
+    const leads = /\b(?:to|then|visit|see|and)\b|[,;]|^\w+ $/i.test(words.slice(other, venue));
     return venue > other && leads;
   }
   return (

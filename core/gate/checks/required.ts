@@ -8,9 +8,14 @@ import type { Checker, Kind } from './types.ts';
 
 type Params = { terms?: string[]; categories?: string[]; when?: string; required?: boolean };
 
-function isUsed(passage: Passage, { topics }: Lexicon, { terms = [], categories = [] }: Params): boolean {
+function isUsed(
+  passage: Passage,
+  { topics }: Lexicon,
+  { terms = [], categories = [] }: Params,
+  prompt?: Passage,
+): boolean {
   const hits = findPhrases(passage, compileTerms(terms));
-  return hits.some((hit) => isAffirmed(passage, hit)) || categories.some((name) => topics[name].isIn(passage));
+  return hits.some((hit) => isAffirmed(passage, hit)) || categories.some((name) => topics[name].isIn(passage, prompt));
 }
 
 export const requiredTerms: Kind<Params> & Checker<Params> = {
@@ -33,9 +38,9 @@ export const requiredTerms: Kind<Params> & Checker<Params> = {
     return { required: params.when === 'always' || lexicon.conditions[params.when](setting) };
   },
 
-  check({ answer, lexicon }, params) {
+  check({ answer, prompt, lexicon }, params) {
     const { required = true, terms = [], categories: [category] = [] } = params;
-    if (!required || isUsed(answer, lexicon, params)) return [];
+    if (!required || isUsed(answer, lexicon, params, prompt)) return [];
     const message = category
       ? lexicon.topics[category].fault
       : `It must mention ${terms.length > 1 ? 'one of ' : ''}${quoteSome(terms)}.`;

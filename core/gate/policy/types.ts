@@ -7,7 +7,7 @@ export const VERIFIER_TYPES = ['deterministic', 'retrieval', 'model_judge', 'hum
 export const RISK_TIERS = ['standard', 'elevated', 'high', 'strict'] as const;
 export const STATUSES = ['prototype', 'pilot', 'production_candidate', 'production'] as const;
 export const SEVERITIES = ['critical', 'high', 'medium', 'low', 'info'] as const;
-export const CLAIM_KINDS = ['figures', 'identifiers', 'promises', 'universals', 'reversals'] as const;
+export const CLAIM_KINDS = ['figures', 'identifiers', 'promises', 'universals', 'reversals', 'findings'] as const;
 
 export type Action = (typeof ACTIONS)[number];
 /** P: facts. B: safety and effect on people. C: task rules. F: uncertainty and feedback. */
