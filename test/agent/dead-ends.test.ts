@@ -61,6 +61,15 @@ test('a miss has alternatives, and only picking one teaches it', async () => {
   expect(await memory.examples()).toMatchObject([{ tool: 'get_forecast', text: 'hmm Oslo' }]);
 });
 
+test('a tie between tools is put to the person, and is no miss for the fallback', async () => {
+  const alternatives = ['set_timer', 'get_forecast'].map((tool) => step('', tool, {}).call);
+  const { agent } = await open({
+    plan: () => ({ steps: [], kind: 'request', isTorn: true, alternatives }),
+    settings: { hasFallback: true },
+  });
+  expect((await agent.run('either')).reason).toBe('I’m not sure which you want: set timer or get forecast.');
+});
+
 test('the fallback gets misses only, and may answer, pass or fail', async () => {
   const asked = [];
   async function fallback(message) {

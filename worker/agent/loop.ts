@@ -14,7 +14,7 @@ import { makeProposal, stillShows } from './proposals.ts';
 import { questionFor } from './questions.ts';
 import { replyTo } from './replies.ts';
 import { type Pause, type Request, type Session, stop, toolFor, wordsOf } from './request.ts';
-import { asksForUndo, miss, smallTalk } from './small-talk.ts';
+import { asksForUndo, closeCall, miss, smallTalk } from './small-talk.ts';
 import { type Tool, ToolFailure } from './tools.ts';
 import type { Action } from './undo.ts';
 import { Timeout, withDeadline } from './waiting.ts';
@@ -40,7 +40,7 @@ export class Loop {
   start(only?: string): Promise<Pause> {
     return this.#settle(async () => {
       const [session, request] = [this.#session, this.#request];
-      const { steps, kind, alternatives = [] } = await planSteps(session, request, this.#signal, only);
+      const { steps, kind, isTorn, alternatives = [] } = await planSteps(session, request, this.#signal, only);
       request.steps = steps;
       request.alternatives = alternatives.map(({ tool, arguments: args, labels }) => {
         return { tool, title: request.tools.get(tool)?.title ?? tool, arguments: args, labels };
@@ -49,7 +49,7 @@ export class Loop {
       const isOurs = asksForUndo(session, request, kind);
       if (isOurs) request.steps = steps.filter(({ words }) => words.start > 0);
       if (isOurs) return this.#queueUndo(session.ledger.reversible) ?? this.#advance();
-      return steps.length > 0 ? this.#advance() : this.#withoutTool(kind);
+      return steps.length > 0 ? this.#advance() : this.#withoutTool(kind, isTorn);
     });
   }
 
@@ -275,7 +275,7 @@ export class Loop {
     return stop('blocked', this.#session.phrases.say('toolGone', { tool: tools.get(name)?.title ?? name }));
   }
 
-  async #withoutTool(kind: Planned['kind']): Promise<Pause | undefined> {
+  async #withoutTool(kind: Planned['kind'], isTorn = false): Promise<Pause | undefined> {
     const { memory, phrases, fallback } = this.#session;
     const { message, displaced } = this.#request;
     // Words never approve. They may come from anywhere, so the proposal is only made again.
@@ -298,6 +298,7 @@ export class Loop {
       if (pause.text === recalled.text) this.#request.memories = recalled.memories;
       return pause;
     }
+    if (isTorn && this.#request.alternatives.length > 1) return closeCall(this.#session, this.#request);
     if (!fallback) return miss(this.#session, this.#request);
     try {
       const text = await withDeadline((signal) => fallback(message, signal), DEFAULT_TIMEOUT_MS, this.#signal);

@@ -50,6 +50,11 @@ export function smallTalk(session: Session, request: Request, kind: Planned['kin
   return kind === 'dont' ? stop('no_tool', phrases.say('dropped')) : undefined;
 }
 
+export function closeCall({ phrases }: Session, { alternatives }: Request): Pause {
+  const titles = alternatives.map(({ title }) => uncapitalise(title));
+  return stop('no_tool', phrases.say('notSure', { tools: phrases.list('notSure', titles, 'disjunction') }));
+}
+
 export function miss(session: Session, { alternatives }: Request): Pause {
   const { phrases, tools } = session;
   if (tools.size === 0) return stop('no_tool', phrases.say('noTools'));

@@ -21,6 +21,7 @@ export const STRINGS = {
   changed: 'This changed while you were deciding, so it has not run. Check it again.',
   dropped: 'All right, I’ll leave it.',
   noTool: 'I can’t help with that. Here is what I can do: {tools}.',
+  notSure: 'I’m not sure which you want: {tools}.',
   noTools: 'There is nothing that I can do on this page yet.',
   toolGone: '“{tool}” is no longer available.',
   onlyNow: 'I can only run “{tool}” now, not “{when}”. Ask me again then.',

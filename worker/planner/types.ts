@@ -45,6 +45,8 @@ export interface Planned {
   kind: MessageKind;
   /** The reader is sure of `kind`, and the message holds nothing else. */
   isPlain?: boolean;
+  /** There are no steps only because several tools fit alike. */
+  isTorn?: boolean;
   /** Other tools that the words may be for, likeliest first, with the arguments that they give. */
   alternatives?: Call[];
 }

@@ -10,6 +10,7 @@ import { confirmStrings } from '../confirm/strings.ts';
 import { define, SaysoElement } from '../shared/element.ts';
 import { icon } from '../shared/icons.ts';
 import { sharedStyles } from '../shared/styles.ts';
+import { fromJson, present } from './attributes.ts';
 import { Connection, type Opened, type Settings } from './connection.ts';
 import { Conversation, type Turn, type Way } from './conversation.ts';
 import { decide, type ProposalDetail } from './decide.ts';
@@ -378,20 +379,6 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     if (activity.kind !== 'deciding' || !this.#isAnswerable) return renderActivity(activity, wording);
     return renderAlternatives(activity.alternatives, wording, (tool) => conversation.switchTo(tool));
   }
-}
-
-/** Text that is not JSON goes on to be refused. Lit would make it null, and a mistyped policy would check nothing. */
-function fromJson(text: string | null): unknown {
-  try {
-    return JSON.parse(text ?? 'null');
-  } catch {
-    return text;
-  }
-}
-
-/** A removed attribute leaves null behind, which no option takes. */
-function present<T extends object>(options: T): T {
-  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== null && value !== undefined)) as T;
 }
 
 define('sayso-agent', SaysoAgent);

@@ -23,7 +23,8 @@ export async function planMessage(session: Session, request: PlanRequest): Promi
   const isQualified =
     /[\d?]/.test(text) || heard.moments.length > 0 || words.some(({ lower }) => NEGATOR.test(lower) || lower === 'but');
   const isPlain = kindChance > SURE_OF_KIND && words.length <= MOST_PLAIN_WORDS && !(kind === 'yes' && isQualified);
-  return { steps, kind, isPlain, alternatives: await alternativesTo(session, heard, steps) };
+  const isTorn = steps.length === 0 && (heard.readings ?? []).filter(({ odds }) => odds > 0).length > 1;
+  return { steps, kind, isPlain, isTorn, alternatives: await alternativesTo(session, heard, steps) };
 }
 
 /** Decides whether a message is an answer, a follow-up or a new request, and plans it as that. */

@@ -93,6 +93,9 @@ export async function searchThings({
     );
     const spans = bestBy(pointings, slot.isList ? 4 : 1, ({ odds }) => odds);
     const listed = things.get(name) ?? [];
+    // What a question left out of its options is not found again this way.
+    const whole = (await ownEntry(tool.choices, name)?.('')) ?? [];
+    const isKnown = ({ value }: Choice): boolean => [whole, listed].some((list) => byValue(list).has(keyOf(value)));
     const added = new Map<string | number, Choice>();
     for (const span of spans) {
       // "The third one" and "all of Li's" are no names to search for.
@@ -103,8 +106,8 @@ export async function searchThings({
       if (said.length === 0 || slot.options.some((option) => shareSaid(said, namesOf(option).flat()) === 1)) continue;
       for (const query of new Set([phrase, ...said.slice(0, 2).map(({ text }) => text)])) {
         const choices = (await ownEntry(tool.choices, name)?.(query)) ?? [];
-        for (const choice of choices === listed ? [] : choices)
-          if (!byValue(listed).has(keyOf(choice.value))) added.set(keyOf(choice.value), choice);
+        for (const choice of choices === whole ? [] : choices)
+          if (!isKnown(choice)) added.set(keyOf(choice.value), choice);
         if (choices.length > 0) break;
       }
     }

@@ -5,7 +5,7 @@ import type { Item } from '../store.ts';
 export const addToList: Tool<{ items: string[]; list: string }, Item[]> = {
   name: 'add_to_list',
   title: 'Add to a list',
-  description: 'Put things to buy or to do on a list, such as the shopping list.',
+  description: 'Add items to a list, such as the shopping or to-do list.',
   effect: 'state_changing',
   examples: ['Add eggs and basil to the shopping list.', 'We need apples.'],
   parameters: {
