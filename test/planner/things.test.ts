@@ -149,6 +149,9 @@ test.each([
   ['[everything|all] {except [the moat|]}', ALL],
   ['[everything|all] {but the first}', [2, 3, 4, 5]],
   ['[everything|all] {except the shed}', [1, 3, 4, 5]],
+  ['[all|all] but the first', [2, 3, 4, 5]],
+  ['[all but the first|all]', [2, 3, 4, 5]],
+  ['[everything|all] apart from [the hall|4]', [1, 2, 3, 5]],
   ['[the|position] [hall|4] [one|]', [4]],
 ])('%s', async (marked, expected) => {
   expect(await meant(marked)).toEqual(expected);

@@ -6,7 +6,7 @@ import type { Candidate, Scene, Session } from './scene.ts';
 import type { Slot } from './slots.ts';
 import { keyOf } from './things/catalog.ts';
 import { SEVERAL } from './things/lexicon.ts';
-import { continuations, withoutFragments } from './things/picks.ts';
+import { continuations, exceptionsTo, withoutFragments } from './things/picks.ts';
 import { type Referents, referents } from './things/references.ts';
 import { asOptions } from './types.ts';
 
@@ -99,11 +99,7 @@ function itemsBefore({ revising }: Scene, { slot, span }: Candidate): Entry[] {
 /** A slot's values, with references looked up and exclusions taken out. */
 async function resolved(session: Session, scene: Scene, picks: Candidate[], all: Candidate[]): Promise<Entry[]> {
   const [{ slot, span }] = picks;
-  const exceptions = scene.roles.filter(
-    (run) =>
-      run.role === 'except' &&
-      (scene.utterance.within(run).length > 1 || picks.some((pick) => !pick.reference && overlaps(run, pick.span))),
-  );
+  const exceptions = exceptionsTo(scene, picks, all);
   const isExcluded = (pick: Candidate): boolean =>
     exceptions.some((run) => overlaps(run, pick.span) && (run.start <= pick.span.start || !pick.reference));
   // A description ends where its exception begins.

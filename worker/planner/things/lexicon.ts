@@ -12,6 +12,7 @@ export const SELECTED: RegExp = anyOf('selected selection highlighted');
 export const SEVERAL: RegExp = anyOf(String.raw`them those these they both all each every\w* any\w+ whoever ones rest`);
 export const SPEAKER: RegExp = anyOf("me my mine myself i i'm i've");
 export const RESTRICTING: RegExp = anyOf('that which who with without from by in due since not');
+export const EXCEPTING: RegExp = anyOf('but except excluding besides apart aside');
 export const THE_OTHERS: RegExp = anyOf('others? rest else');
 /** Words that stand for the things, whatever they are. */
 export const FILLER: RegExp =

@@ -1,7 +1,7 @@
 // The reader's marks are right about where a thing is meant far more often than about where its words end.
 import { contains, overlaps, type Span } from '../../../core/text/spans.ts';
 import type { Candidate, Scene } from '../scene.ts';
-import { ABOVE, BELOW, RESTRICTING } from './lexicon.ts';
+import { ABOVE, BELOW, EXCEPTING, RESTRICTING } from './lexicon.ts';
 
 /** In log-odds. A mark that gives no value is noise if it is this weak, and this far behind one that does. */
 const [WEAK, FAR_BEHIND] = [2.5, 4];
@@ -58,4 +58,24 @@ export function continuations(
     ? quantities.some((quantity) => free.some((word) => overlaps(word, quantity)))
     : !isPlace && free.slice(1).some(({ isContent }) => isContent);
   return { spans, isNeeded };
+}
+
+/**
+ * The runs of words that leave something out of one slot's `picks`. The reader marks them, but "all but …" must never
+ * come to "all" because it missed one.
+ */
+export function exceptionsTo({ utterance, roles }: Scene, picks: Candidate[], all: Candidate[]): Span[] {
+  const marked = roles.filter(
+    (run) =>
+      run.role === 'except' &&
+      (utterance.within(run).length > 1 || picks.some((pick) => !pick.reference && overlaps(run, pick.span))),
+  );
+  const missed = picks.flatMap(({ span, reference, slot }) => {
+    const words = reference ? [...utterance.within(span).slice(1), ...utterance.after(span, 1)] : [];
+    const opening = words.find((word) => EXCEPTING.test(word.lower) && utterance.after(word, 1)[0]?.lower !== 'one');
+    if (!opening || marked.some((run) => overlaps(run, opening))) return [];
+    const others = all.filter((pick) => pick.slot !== slot && pick.span.start > opening.start);
+    return { start: opening.start, end: Math.min(utterance.span.end, ...others.map((pick) => pick.span.start)) };
+  });
+  return [...marked, ...missed];
 }
