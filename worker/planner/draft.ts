@@ -32,9 +32,17 @@ type Entry = Candidate & { source?: Source };
 
 /** One draft, or several where a single parameter was given several values: "the weather in Rome and Cairo". */
 export async function draftsOf(session: Session, scene: Scene, picks: Candidate[]): Promise<Draft[]> {
+  // A read can be asked for again, so words that are more likely nothing than a value hold none up.
+  const isWhisper = ({ value, reference, merit, slot }: Candidate): boolean =>
+    scene.tool.effect === 'read_only' &&
+    slot.kind === 'thing' &&
+    !slot.standing &&
+    value === undefined &&
+    !reference &&
+    merit < 0;
   const bySlot = new Map<Slot, Entry[]>();
   for (const slot of scene.form.fields) {
-    const own = picks.filter((pick) => pick.slot === slot);
+    const own = picks.filter((pick) => pick.slot === slot && !isWhisper(pick));
     if (own.length > 0) bySlot.set(slot, await resolved(session, scene, withoutFragments(scene, own), picks));
   }
   const singles = [...bySlot].filter(([{ isList }]) => !isList).map(([, entries]) => entries);

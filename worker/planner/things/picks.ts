@@ -1,7 +1,7 @@
 // The reader's marks are right about where a thing is meant far more often than about where its words end.
 import { contains, overlaps, type Span } from '../../../core/text/spans.ts';
 import type { Candidate, Scene } from '../scene.ts';
-import { ABOVE, BELOW, EXCEPTING, RESTRICTING } from './lexicon.ts';
+import { ABOVE, BELOW, EXCEPTING, RESTRICTING, SEVERAL } from './lexicon.ts';
 
 /** In log-odds. A mark that gives no value is noise if it is this weak, and this far behind one that does. */
 const [WEAK, FAR_BEHIND] = [2.5, 4];
@@ -18,7 +18,7 @@ export function withoutFragments({ utterance, roles }: Scene, picks: Candidate[]
   )) {
     const words = utterance.within(pick.span);
     const host = kept.find(({ span }) => touches(span, pick.span) && isLeftOut(span) === isLeftOut(pick.span));
-    const isEmpty = !words.some(({ isContent }) => isContent);
+    const isEmpty = !words.some(({ isContent, lower }) => isContent || SEVERAL.test(lower));
     const isPronoun = pick.reference === 'earlier' || pick.reference === 'selected';
     const isNoise = pick.merit < WEAK && kept.some(({ merit }) => merit > pick.merit + FAR_BEHIND);
     // What an exception is taken from counts, however weak its mark.
