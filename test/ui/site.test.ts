@@ -124,6 +124,36 @@ test('the assistant can delete a list, but not the last one', async () => {
   expect(await entries('lists')).toEqual(['Water the plants']);
 });
 
+test('each of the demo’s changes can be undone', async () => {
+  await visit();
+  await suggestion().waitFor();
+  const faults = await page.evaluate(async () => {
+    const agent = await document.querySelector('sayso-agent').getAgent();
+    const shown = () =>
+      document.querySelector('.app').textContent.replace(/\s/g, '') + document.querySelectorAll('.app :checked').length;
+    const before = shown();
+    const calls = {
+      add_to_list: { items: ['figs', 'nuts'], list: 'Shopping' },
+      check_off: { items: [1, 4] },
+      remove_item: { items: [1, 3] },
+      create_list: { name: 'Trip' },
+      delete_list: { list: 'Shopping' },
+      add_note: { text: 'Gate 4' },
+      delete_note: { note: 6 },
+      set_timer: { minutes: 5 },
+    };
+    const failing = [];
+    for (const [tool, args] of Object.entries(calls)) {
+      await agent.confirm((await agent.propose(tool, args)).proposal, true);
+      const hasChanged = shown() !== before;
+      await agent.undo();
+      if (!hasChanged || shown() !== before) failing.push(tool);
+    }
+    return failing;
+  });
+  expect(faults).toEqual([]);
+});
+
 test('saved data of version 1 opens, and unreadable data is set aside, not lost', async () => {
   const reloadWith = async (text) => {
     await page.evaluate((text) => localStorage.setItem('sayso-demo', text), text);

@@ -28,6 +28,8 @@ export const confirmStyles: CSSResult = css`
   section :is(.body, footer) {
     gap: 0.6em;
     padding: 0.8em 1em;
+  }
+  section .body {
     background: none;
   }
   section h2 {
