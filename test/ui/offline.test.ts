@@ -51,7 +51,7 @@ async function reply() {
 test('an action runs on Approve, and an update leaves its proposal alone', async () => {
   await visit();
   await type('Set a timer for 18 minutes.');
-  const dialog = page.getByRole('dialog', { name: 'Set a timer' });
+  const dialog = page.getByRole('group', { name: 'Set a timer' });
   await dialog.waitFor();
   expect(await dialog.locator('mark').innerText()).toContain('18');
   expect(await accessibilityFaults(page)).toEqual([]);
@@ -73,7 +73,7 @@ test('an action runs on Approve, and an update leaves its proposal alone', async
     .waitFor();
 
   await type('Remember that my sister is called Ines');
-  expect(await page.getByRole('dialog').locator('mark').innerText()).toBe('my sister is called Ines');
+  expect(await page.locator('[part=dialog] mark').innerText()).toBe('my sister is called Ines');
   await approveByKeyboard(page);
   await page.getByText('needs a download of 24 MB').waitFor();
   expect(real.hub.requests).toEqual([]);
