@@ -145,7 +145,14 @@ export class SaysoAgent extends SaysoElement<AgentString> {
 
   readonly #conversation = new Conversation({
     open: () => this.#connection.open(this.#settings()),
-    decide: (proposal, options) => decide(this, proposal, this.#connection.tool(proposal.tool), options),
+    decide: (proposal, options) =>
+      decide(this, proposal, this.#connection.tool(proposal.tool), options).then((decision) => {
+        // The card's button has gone, and a card, unlike a dialog, does not hand the focus back.
+        const wasUsed =
+          this.shadowRoot?.activeElement?.localName === 'sayso-confirm' || !this.ownerDocument.querySelector(':focus');
+        if (this.confirm === 'inline' && wasUsed) this.#refocus();
+        return decision;
+      }),
     text: (key) => this.text(key),
     titleOf: (name) => this.#titleOf(name),
     isVisible: () => Boolean(this.shadowRoot?.querySelector('.scroller')?.getClientRects().length),
@@ -327,8 +334,14 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     if (!focused) return;
     const consent = this.shadowRoot?.getElementById('consent');
     if (consent && !hadConsent) consent.focus();
-    // The button that was pressed has gone. On a touch screen, focus in the input would raise the keyboard.
-    else if (!focused.isConnected) (matchMedia('(pointer: coarse)').matches ? scroller : this.#input)?.focus();
+    // The button that was pressed has gone.
+    else if (!focused.isConnected) this.#refocus();
+  }
+
+  /** On a touch screen, focus in the input would raise the keyboard. */
+  #refocus(): void {
+    const isTouch = matchMedia('(pointer: coarse)').matches;
+    (isTouch ? this.shadowRoot?.querySelector<HTMLElement>('.scroller') : this.#input)?.focus();
   }
 
   protected override render(): unknown {

@@ -65,6 +65,7 @@ test('a card is answered by typing, corrected, and undone once by its button', a
   await armed('This first reverses “Set timer” (7 minutes).');
   await button('Approve').click();
   await replied('Undone');
+  expect(await focusedLabel(page)).toBe('Message the assistant');
   await button('Undo').evaluate((undo) => undo.click());
   expect(await minutes()).toEqual([8]);
   await button('Undo').click();
