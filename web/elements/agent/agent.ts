@@ -10,6 +10,7 @@ import { confirmStrings } from '../confirm/strings.ts';
 import { define, SaysoElement } from '../shared/element.ts';
 import { icon } from '../shared/icons.ts';
 import { sharedStyles } from '../shared/styles.ts';
+import { fromJson, present } from './attributes.ts';
 import { Connection, type Opened, type Settings } from './connection.ts';
 import { Conversation, type Turn, type Way } from './conversation.ts';
 import { decide, type ProposalDetail } from './decide.ts';
@@ -144,7 +145,14 @@ export class SaysoAgent extends SaysoElement<AgentString> {
 
   readonly #conversation = new Conversation({
     open: () => this.#connection.open(this.#settings()),
-    decide: (proposal, options) => decide(this, proposal, this.#connection.tool(proposal.tool), options),
+    decide: (proposal, options) =>
+      decide(this, proposal, this.#connection.tool(proposal.tool), options).then((decision) => {
+        // The card's button has gone, and a card, unlike a dialog, does not hand the focus back.
+        const wasUsed =
+          this.shadowRoot?.activeElement?.localName === 'sayso-confirm' || !this.ownerDocument.querySelector(':focus');
+        if (this.confirm === 'inline' && wasUsed) this.#refocus();
+        return decision;
+      }),
     text: (key) => this.text(key),
     titleOf: (name) => this.#titleOf(name),
     isVisible: () => Boolean(this.shadowRoot?.querySelector('.scroller')?.getClientRects().length),
@@ -326,8 +334,14 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     if (!focused) return;
     const consent = this.shadowRoot?.getElementById('consent');
     if (consent && !hadConsent) consent.focus();
-    // The button that was pressed has gone. On a touch screen, focus in the input would raise the keyboard.
-    else if (!focused.isConnected) (matchMedia('(pointer: coarse)').matches ? scroller : this.#input)?.focus();
+    // The button that was pressed has gone.
+    else if (!focused.isConnected) this.#refocus();
+  }
+
+  /** On a touch screen, focus in the input would raise the keyboard. */
+  #refocus(): void {
+    const isTouch = matchMedia('(pointer: coarse)').matches;
+    (isTouch ? this.shadowRoot?.querySelector<HTMLElement>('.scroller') : this.#input)?.focus();
   }
 
   protected override render(): unknown {
@@ -378,20 +392,6 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     if (activity.kind !== 'deciding' || !this.#isAnswerable) return renderActivity(activity, wording);
     return renderAlternatives(activity.alternatives, wording, (tool) => conversation.switchTo(tool));
   }
-}
-
-/** Text that is not JSON goes on to be refused. Lit would make it null, and a mistyped policy would check nothing. */
-function fromJson(text: string | null): unknown {
-  try {
-    return JSON.parse(text ?? 'null');
-  } catch {
-    return text;
-  }
-}
-
-/** A removed attribute leaves null behind, which no option takes. */
-function present<T extends object>(options: T): T {
-  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== null && value !== undefined)) as T;
 }
 
 define('sayso-agent', SaysoAgent);

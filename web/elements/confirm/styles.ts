@@ -28,6 +28,8 @@ export const confirmStyles: CSSResult = css`
   section :is(.body, footer) {
     gap: 0.6em;
     padding: 0.8em 1em;
+  }
+  section .body {
     background: none;
   }
   section h2 {
@@ -36,6 +38,15 @@ export const confirmStyles: CSSResult = css`
   section .kind {
     float: inline-end;
     margin: 0 0 0.3em 0.6em;
+  }
+  section [part='summary'] {
+    clear: both;
+  }
+  section > footer {
+    position: sticky;
+    bottom: -1.1em;
+    border-radius: 0 0 calc(var(--_radius) * 1.2) calc(var(--_radius) * 1.2);
+    background: var(--_background);
   }
   section footer button {
     min-height: 2.4em;

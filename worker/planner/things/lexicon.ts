@@ -8,15 +8,16 @@ export const NEGATING_PREFIX: RegExp = /^(?:un|non|dis|in)(?=.{3})/;
 /** A pronoun that looks back. */
 export const ANAPHOR: RegExp = anyOf('them those these they');
 export const POINTER: RegExp = anyOf('this that these those it them selected highlighted current');
+export const SELECTED: RegExp = anyOf('selected selection highlighted');
 export const SEVERAL: RegExp = anyOf(String.raw`them those these they both all each every\w* any\w+ whoever ones rest`);
 export const SPEAKER: RegExp = anyOf("me my mine myself i i'm i've");
 export const RESTRICTING: RegExp = anyOf('that which who with without from by in due since not');
+export const EXCEPTING: RegExp = anyOf('but except excluding besides apart aside');
 export const THE_OTHERS: RegExp = anyOf('others? rest else');
 /** Words that stand for the things, whatever they are. */
 export const FILLER: RegExp =
   anyOf(String.raw`all both whole entire lot every\w* any\w* \w+ever single things? stuff items? rows?
-  entry entries lists? screen page table shown showing visible listed still yet already currently marked
-  selected highlighted current that's`);
+  entry entries lists? screen page table shown showing visible listed still yet already currently that's`);
 export const REVERSAL: RegExp =
   /\b(?:way a?round|other way|opposite|vice versa|backwards?|(?:revers|swap|flip|invert)\w*)\b/i;
 
@@ -31,6 +32,7 @@ export const ABOVE: RegExp = anyOf(
 export const BELOW: RegExp = anyOf('under below less fewer lower smaller shorter lighter cheaper before earlier older');
 export const AT_LEAST: RegExp = anyOf('least since');
 export const AT_MOST: RegExp = anyOf('most until till by within');
+export const DATING: RegExp = anyOf('on due by from since until before after');
 export const LATE: RegExp = anyOf('overdue late expired past');
 export const AHEAD: RegExp = anyOf('upcoming future');
 /** A thing in one of these states is not late, whatever its date. */
@@ -40,9 +42,9 @@ export const SETTLED: RegExp = anyOf('done completed? finished closed paid resol
 export const MEASURES = {
   deadline: /due|deadline|expir|end|until|return/,
   age: /creat|added|opened|received|sent|joined|publish|taken|upload|year/,
-  price: /price|cost|amount|total|fee|value/,
+  price: /price|cost|amount|total|fee|value|rent|rate|fare|usd|eur|gbp/,
   size: /size|byte|[kmg]b\b|amount|total|area|count|quantity/,
-  length: /length|duration|minute|second|hour|time|pages|words|distance/,
+  length: /length|duration|minute|second|hour|time|pages|words|distance|km|mile|days|nights/,
   weight: /weight|mass|kg|gram/,
   merit: /rat(?:ing|ed)|score|stars|votes/,
 } as const;

@@ -3,15 +3,17 @@ import { bestBy } from '../../../core/best-by.ts';
 import type { Choice } from '../../../core/types.ts';
 import { shareSaid } from '../../reader/links.ts';
 import { type Spelling, termsOf } from '../../reader/passage.ts';
+import { REFERENCES, SENSES } from '../../reader/types.ts';
 import type { Scene } from '../scene.ts';
 import { ownEntry, type ToolForm } from '../slots.ts';
 import { MOST_OPTIONS, type PlannerTool } from '../types.ts';
-import { byValue, holdersOf, keyOf, namesOf, spellingOf } from './catalog.ts';
+import { byValue, holdersOf, keyOf, namesOf, wordsIn } from './catalog.ts';
 
 /** Up to this many options are all shown. Of more, the reader sees those that share most letters with the words. */
 const [ALL_SHOWN, MOST_MATCHED] = [16, 8];
 /** Words with these odds of naming a thing are worth a search. */
 const WORTH_SEARCHING = -3;
+const SURELY_NO_NAME = 0.8;
 
 /** Several tools are read beside one message, and often share a list. */
 const lastMatches = new WeakMap<Choice[], { said: Spelling[]; matches: Choice[] }>();
@@ -34,12 +36,13 @@ export function matchingChoices(choices: Choice[], said: Spelling[], count: numb
   if (last?.said === said) return last.matches;
   const { worths, counts } = tallied(choices, said);
   const best: { choice: Choice; strength: number }[] = [];
-  for (const [i, choice] of choices.entries()) {
-    // No length of name could lift it among the best.
-    if (counts[i] === 0 || (best.length === count && worths[i] + 0.3 <= best[count - 1].strength)) continue;
-    const strength = worths[i] + (0.3 * counts[i]) / Math.max(spellingOf(choice.label).length, counts[i]);
+  const names = wordsIn(choices);
+  for (let i = 0; i < choices.length; i++) {
+    if (counts[i] === 0) continue;
+    const strength = worths[i] + (0.3 * counts[i]) / Math.max(names[i].length, counts[i]);
+    if (best.length === count && strength <= best[count - 1].strength) continue;
     const at = best.findLastIndex((other) => other.strength >= strength) + 1;
-    if (at < count) best.splice(at, 0, { choice, strength });
+    best.splice(at, 0, { choice: choices[i], strength });
     best.length = Math.min(best.length, count);
   }
   const matches = best.map(({ choice }) => choice);
@@ -85,18 +88,26 @@ export async function searchThings({
   const found = new Map(things);
   for (const slot of form.fields.filter(({ kind }) => kind === 'thing')) {
     const [name] = slot.path;
-    const pointings = meetings.flatMap((meeting) => meeting.pointings(slot, WORTH_SEARCHING));
+    const pointings = meetings.flatMap((meeting) =>
+      meeting.pointings(slot, WORTH_SEARCHING).map((pointing) => ({ ...pointing, meeting })),
+    );
     const spans = bestBy(pointings, slot.isList ? 4 : 1, ({ odds }) => odds);
     const listed = things.get(name) ?? [];
+    // What a question left out of its options is not found again this way.
+    const whole = (await ownEntry(tool.choices, name)?.('')) ?? [];
+    const isKnown = ({ value }: Choice): boolean => [whole, listed].some((list) => byValue(list).has(keyOf(value)));
     const added = new Map<string | number, Choice>();
     for (const span of spans) {
+      // "The third one" and "all of Li's" are no names to search for.
+      const { senses } = span.meeting.meaning(slot, span);
+      if (REFERENCES.some((one) => one !== 'unknown' && senses[SENSES.indexOf(one)] > SURELY_NO_NAME)) continue;
       const phrase = utterance.copy(span);
       const said = termsOf(phrase).filter(({ weight }) => weight === 1);
       if (said.length === 0 || slot.options.some((option) => shareSaid(said, namesOf(option).flat()) === 1)) continue;
       for (const query of new Set([phrase, ...said.slice(0, 2).map(({ text }) => text)])) {
         const choices = (await ownEntry(tool.choices, name)?.(query)) ?? [];
-        for (const choice of choices === listed ? [] : choices)
-          if (!byValue(listed).has(keyOf(choice.value))) added.set(keyOf(choice.value), choice);
+        for (const choice of choices === whole ? [] : choices)
+          if (!isKnown(choice)) added.set(keyOf(choice.value), choice);
         if (choices.length > 0) break;
       }
     }

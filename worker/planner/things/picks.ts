@@ -1,7 +1,7 @@
 // The reader's marks are right about where a thing is meant far more often than about where its words end.
 import { contains, overlaps, type Span } from '../../../core/text/spans.ts';
 import type { Candidate, Scene } from '../scene.ts';
-import { ABOVE, BELOW, RESTRICTING } from './lexicon.ts';
+import { ABOVE, BELOW, EXCEPTING, RESTRICTING, SEVERAL } from './lexicon.ts';
 
 /** In log-odds. A mark that gives no value is noise if it is this weak, and this far behind one that does. */
 const [WEAK, FAR_BEHIND] = [2.5, 4];
@@ -18,7 +18,7 @@ export function withoutFragments({ utterance, roles }: Scene, picks: Candidate[]
   )) {
     const words = utterance.within(pick.span);
     const host = kept.find(({ span }) => touches(span, pick.span) && isLeftOut(span) === isLeftOut(pick.span));
-    const isEmpty = !words.some(({ isContent }) => isContent);
+    const isEmpty = !words.some(({ isContent, lower }) => isContent || SEVERAL.test(lower));
     const isPronoun = pick.reference === 'earlier' || pick.reference === 'selected';
     const isNoise = pick.merit < WEAK && kept.some(({ merit }) => merit > pick.merit + FAR_BEHIND);
     // What an exception is taken from counts, however weak its mark.
@@ -52,5 +52,30 @@ export function continuations(
     .map(({ end }) => ({ start: span.start, end }))
     .slice(1)
     .reverse();
-  return { spans, isNeeded: compares && quantities.some((quantity) => free.some((word) => overlaps(word, quantity))) };
+  // "From the basket" may only say where the things are, but "from Li" and "that are red" pick some out.
+  const isPlace = /^(?:from|in|by|with)$/.test(lower) && !free[1]?.isContent;
+  const isNeeded = compares
+    ? quantities.some((quantity) => free.some((word) => overlaps(word, quantity)))
+    : !isPlace && free.slice(1).some(({ isContent }) => isContent);
+  return { spans, isNeeded };
+}
+
+/**
+ * The runs of words that leave something out of one slot's `picks`. The reader marks them, but "all but …" must never
+ * come to "all" because it missed one.
+ */
+export function exceptionsTo({ utterance, roles }: Scene, picks: Candidate[], all: Candidate[]): Span[] {
+  const marked = roles.filter(
+    (run) =>
+      run.role === 'except' &&
+      (utterance.within(run).length > 1 || picks.some((pick) => !pick.reference && overlaps(run, pick.span))),
+  );
+  const missed = picks.flatMap(({ span, reference, slot }) => {
+    const words = reference ? [...utterance.within(span).slice(1), ...utterance.after(span, 1)] : [];
+    const opening = words.find((word) => EXCEPTING.test(word.lower) && utterance.after(word, 1)[0]?.lower !== 'one');
+    if (!opening || marked.some((run) => overlaps(run, opening))) return [];
+    const others = all.filter((pick) => pick.slot !== slot && pick.span.start > opening.start);
+    return { start: opening.start, end: Math.min(utterance.span.end, ...others.map((pick) => pick.span.start)) };
+  });
+  return [...marked, ...missed];
 }
