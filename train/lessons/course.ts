@@ -8,6 +8,7 @@ import {
   asChange,
   continuationOf,
   joined,
+  nearMiss,
   type Pools,
   poolOf,
   reframed,
@@ -19,9 +20,13 @@ import {
 } from './vary-sentences.ts';
 import { continuedForm, variedForm } from './vary-tools.ts';
 
-/** How often each source gives the lesson. SLURP is left out whole, to measure on. */
+/**
+ * How often each source gives the lesson. `hard` is our apps that were written for measured errors. SLURP is
+ * left out whole, to measure on.
+ */
 export const SHARES: Record<string, number> = {
-  written: 66,
+  written: 52,
+  hard: 16,
   sgd: 9,
   top: 5,
   snips: 5,
@@ -38,11 +43,14 @@ const [TOOLS, SENTENCES] = [9, 28];
 
 type Unit = App & { sentences: Sentence[]; knowsRoles: boolean; adjusts: boolean };
 
+const shareOf = ({ name, source }: Unit): string => (/^(?:hard|ex)-/.test(name) ? 'hard' : source);
+
 /** Makes lessons: a few tools of one app, and sentences to read beside them. */
 export class Course {
   readonly #units: Unit[];
   readonly #pools: Pools = new Map();
   readonly #conditions: string[];
+  readonly #examples: string[];
   readonly #smallTalk: Sentence[];
 
   constructor(apps: App[]) {
@@ -55,6 +63,7 @@ export class Course {
     });
     this.#units = units.filter(({ tools }) => tools.length > 0);
     this.#smallTalk = units.flatMap(({ tools, sentences }) => (tools.length > 0 ? [] : sentences));
+    this.#examples = apps.flatMap(({ tools }) => tools.flatMap((tool) => tool.examples ?? []));
     const all = units.flatMap(({ sentences }) => sentences);
     this.#conditions = all.flatMap((one) =>
       one.roles.flatMap((span) => (span.role === 'when' ? wordsAt(one, span) : [])),
@@ -74,14 +83,14 @@ export class Course {
   }
 
   lesson(random: Random): { offered: ToolForm[]; exercises: Exercise[] } {
-    const source = random.weighted([...new Set(this.#units.map((unit) => unit.source))], (name) => SHARES[name]);
-    const unit = random.weighted(this.#units, (one) => (one.source === source ? one.sentences.length : 0));
+    const source = random.weighted([...new Set(this.#units.map(shareOf))], (name) => SHARES[name]);
+    const unit = random.weighted(this.#units, (one) => (shareOf(one) === source ? one.sentences.length : 0));
     // Tools that are easily confused tend to be declared side by side.
     const first = random.below(unit.tools.length);
     const tools = [...unit.tools.slice(first), ...unit.tools.slice(0, first)].slice(0, TOOLS);
     const sentences = this.#sentences(unit, tools, random);
     const offered = tools.map((tool) => this.#form(unit, tool, sentences, random));
-    const isWritten = source === 'written';
+    const isWritten = unit.source === 'written';
 
     const exercises = sentences.map((sentence): Exercise => {
       const form = offered[tools.findIndex(({ name }) => name === sentence.tool)] as ToolForm | undefined;
@@ -125,6 +134,7 @@ export class Course {
     );
     return [
       ...sentences,
+      ...this.#nearMisses(tools, random),
       ...random.sample(requests, 2).flatMap((sentence) => {
         const rival = withOtherValues(sentence, unit.name, toolOf(sentence) as AppTool, this.#pools, random);
         return continuationOf(sentence, rival, random) ?? [];
@@ -132,6 +142,12 @@ export class Course {
       ...(short.length > 2 ? [joined(random.sample(short, random.pick([2, 2, 2, 3])), random)] : []),
       ...(unit.source === 'written' ? [...random.sample(this.#smallTalk, 1), this.#stranger(unit, random)] : []),
     ];
+  }
+
+  #nearMisses(tools: AppTool[], random: Random): Sentence[] {
+    const bare = tools.filter(({ parameters }) => Object.keys(parameters.properties ?? {}).length === 0);
+    const examples = bare.flatMap((tool) => tool.examples ?? []).filter((text) => text.split(' ').length > 2);
+    return examples.flatMap((text) => [0, 1].map(() => nearMiss(text, random.pick(this.#examples), random)));
   }
 
   /** A request to another app, which shares no word with this one's tools. */

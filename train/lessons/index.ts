@@ -25,7 +25,9 @@ const vocabulary = new Vocabulary(readFileSync(options.vocabulary, 'utf8').split
 const folder = options['held-back'] ? undefined : options.public;
 const course = new Course([
   ...writtenApps().filter((app) => app.tools.length === 0 || isHeldBack(app) === options['held-back']),
-  ...Object.keys(SHARES).flatMap((source) => (folder && source !== 'written' ? publicApps(folder, source) : [])),
+  ...Object.keys(SHARES).flatMap((source) =>
+    folder && !['written', 'hard'].includes(source) ? publicApps(folder, source) : [],
+  ),
 ]);
 for (let seed = Number(options.from); seed < Number(options.to); seed++) {
   const { offered, exercises } = course.lesson(new Random(seed));

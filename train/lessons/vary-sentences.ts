@@ -138,6 +138,13 @@ export function withSemicolons(sentence: Sentence, tool: AppTool, random: Random
   return changed;
 }
 
+/** An example's frame about something else, or denied. With no parameter to take the new word, it asks for nothing. */
+export function nearMiss(example: string, other: string, random: Random): Sentence {
+  if (random.chance(0.3)) return plain(example.replace(/^(?:\S+(?:'m|'re|'s) )?/, '$&not '), 'remark');
+  const LAST_WORD = /\w+(?=\W*$)/;
+  return plain(example.replace(LAST_WORD, LAST_WORD.exec(other)?.[0] ?? 'nothing'), 'remark');
+}
+
 function withSlip(sentence: Sentence, random: Random): Sentence {
   const word = random.pick([...sentence.text.matchAll(/[a-z]{4,}/gi)]);
   if (!word) return sentence;

@@ -15,6 +15,9 @@ import { Utterance } from './utterance.ts';
 const MAX_CLAUSES = 12;
 /** A tool with a lower chance than this is not called. Set on apps that were held back from training. */
 const SURE_ENOUGH = 0.55;
+/** A message of these kinds seldom asks for anything, so its tool needs these log-odds. */
+const ASIDES = ['dont', 'howto', 'remark'];
+const SURE_DESPITE_KIND = 1;
 
 /** The steps for one tool: usually one. */
 export async function fill(session: Session, scene: Scene): Promise<Step[]> {
@@ -54,7 +57,8 @@ export async function choose(
     (sum, { scene, chance: own }) => sum + (scene.tool === best.scene.tool ? own : 0),
     best.chance,
   );
-  return chance > SURE_ENOUGH ? best : undefined;
+  const isAside = ASIDES.includes(kind) && best.odds < SURE_DESPITE_KIND;
+  return chance > SURE_ENOUGH && !isAside ? best : undefined;
 }
 
 async function stepsOf(session: Session, heard: Heard, earlier: Step[], last?: Step): Promise<Step[]> {
