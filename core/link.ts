@@ -1,4 +1,3 @@
-import { expose, releaseProxy, wrap } from 'comlink';
 import { type ErrorCode, messageOf, SaysoError } from './errors.ts';
 import type { Executed } from './types.ts';
 
@@ -22,13 +21,15 @@ export interface CallOptions<M extends Method> {
 type WireError = { code?: ErrorCode; message: string; stack?: string; calls?: Executed[] };
 type Reply = { value: unknown } | { error: WireError };
 
-/** What each end exposes through Comlink. Nothing is proxied, so a call leaves no port behind. */
-interface Wire {
-  call(id: number, method: string, input: unknown): Promise<Reply>;
-  abort(id: number): void;
-  emit(id: number, event: unknown): void;
-  ping(): void;
-}
+/** All that crosses the port. `id` is the caller's. A call with no `method` is a ping. */
+type Message = { id: number } & (
+  | { kind: 'call'; method?: string; input?: unknown }
+  | { kind: 'abort' }
+  | { kind: 'event'; event: unknown }
+  | { kind: 'reply'; reply: Reply }
+);
+
+type Outgoing = { resolve(reply: Reply): void; reject(error: unknown): void; onEvent?(event: never): void };
 
 function toWire(thrown: unknown): WireError {
   const error = { message: messageOf(thrown), stack: thrown instanceof Error ? thrown.stack : undefined };
@@ -41,25 +42,21 @@ function fromWire({ code, message, stack, calls }: WireError): SaysoError {
   return error;
 }
 
-/** Calls in both directions over one port. It adds to Comlink: signals, events, typed errors, and an end. */
+/** Calls in both directions over one port, with signals, events, typed errors, and an end. */
 export class Link<Remote extends Service<Remote>> {
   readonly #port: MessagePort;
-  #wire?: Wire & { [releaseProxy](): void };
-  readonly #outgoing = new Map<number, { reject(error: unknown): void; onEvent?(event: never): void }>();
+  readonly #service: Record<string, Method>;
+  readonly #outgoing = new Map<number, Outgoing>();
+  readonly #pings = new Map<number, () => void>();
   readonly #incoming = new Map<number, AbortController>();
   #nextId = 0;
   #end?: SaysoError;
 
   constructor(port: MessagePort, service: object) {
     this.#port = port;
-    this.#wire = wrap(port) as never;
-    const wire: Wire = {
-      call: (id, method, input) => this.#serve(id, (service as Record<string, Method>)[method], input),
-      abort: (id) => this.#incoming.get(id)?.abort(),
-      emit: (id, event) => this.#deliver(id, event),
-      ping: () => {},
-    };
-    expose(wire, port);
+    this.#service = service as Record<string, Method>;
+    port.addEventListener('message', this.#receive);
+    port.start();
   }
 
   /** Whether a call still waits for its answer. */
@@ -76,15 +73,12 @@ export class Link<Remote extends Service<Remote>> {
     signal?.throwIfAborted();
     if (this.#end) throw new SaysoError(this.#end.code, this.#end.message);
     const id = this.#nextId++;
-    const abort = (): void => this.#wire?.abort(id);
+    const abort = (): void => this.#post({ id, kind: 'abort' });
     signal?.addEventListener('abort', abort);
     try {
       const reply = await new Promise<Reply>((resolve, reject) => {
-        this.#outgoing.set(id, { reject, onEvent });
-        this.#wire?.call(id, method, input).then(resolve, (cause) => {
-          const message = `Only plain data can pass between the page and the worker: ${messageOf(cause)}`;
-          reject(new SaysoError('invalid_argument', message, { cause }));
-        });
+        this.#outgoing.set(id, { resolve, reject, onEvent });
+        this.#post({ id, kind: 'call', method, input });
       });
       if ('value' in reply) return reply.value as ResultOf<Remote[Name]>;
       throw signal?.aborted ? signal.reason : fromWire(reply.error);
@@ -96,21 +90,41 @@ export class Link<Remote extends Service<Remote>> {
 
   /** Resolves when the other end next runs its event loop, and never if it has died. */
   async ping(): Promise<void> {
-    await this.#wire?.ping();
+    if (this.#end) return;
+    const id = this.#nextId++;
+    await new Promise<void>((resolve) => {
+      this.#pings.set(id, resolve);
+      this.#post({ id, kind: 'call' });
+    });
+    this.#pings.delete(id);
   }
 
   /** Fails every call with `error`, now and later, and aborts those being served. */
   close(error: SaysoError): void {
     if (this.#end) return;
     this.#end = error;
-    // Comlink holds the port until the proxy is collected, and the port's listener holds the proxy.
-    this.#wire?.[releaseProxy]();
-    this.#wire = undefined;
+    this.#port.removeEventListener('message', this.#receive);
     this.#port.close();
     // Each gets an error of its own, since callers add what had run.
     for (const call of this.#outgoing.values()) call.reject(new SaysoError(error.code, error.message));
     for (const controller of this.#incoming.values()) controller.abort(error);
   }
+
+  #post(message: Message): void {
+    try {
+      if (!this.#end) this.#port.postMessage(message);
+    } catch (cause) {
+      const reason = `Only plain data can pass between the page and the worker: ${messageOf(cause)}`;
+      throw new SaysoError('invalid_argument', reason, { cause });
+    }
+  }
+
+  readonly #receive = ({ data }: MessageEvent<Message | undefined>): void => {
+    if (data?.kind === 'call') this.#serve(data.id, data.method, data.input);
+    else if (data?.kind === 'abort') this.#incoming.get(data.id)?.abort();
+    else if (data?.kind === 'event') this.#deliver(data.id, data.event);
+    else if (data?.kind === 'reply') (this.#outgoing.get(data.id)?.resolve ?? this.#pings.get(data.id))?.(data.reply);
+  };
 
   /** A listener's fault is reported at its own end. Sent back, it would be an uncaught error at the other. */
   #deliver(id: number, event: unknown): void {
@@ -118,15 +132,15 @@ export class Link<Remote extends Service<Remote>> {
     deliver().catch((error) => console.error(error));
   }
 
-  async #serve(id: number, method: Method, input: unknown): Promise<Reply> {
+  async #serve(id: number, method: string | undefined, input: unknown): Promise<void> {
     const controller = new AbortController();
     this.#incoming.set(id, controller);
     try {
-      if (this.#end) throw this.#end;
-      const emit = (event: unknown): void => this.#wire?.emit(id, event);
-      return { value: await method(input, { signal: controller.signal, emit }) };
+      const emit = (event: unknown): void => this.#post({ id, kind: 'event', event });
+      const value = method && (await this.#service[method](input, { signal: controller.signal, emit }));
+      this.#post({ id, kind: 'reply', reply: { value } });
     } catch (thrown) {
-      return { error: toWire(thrown) };
+      this.#post({ id, kind: 'reply', reply: { error: toWire(thrown) } });
     } finally {
       this.#incoming.delete(id);
     }
