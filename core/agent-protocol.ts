@@ -1,7 +1,19 @@
 // What the agent in the worker offers the page, and what it needs back. Apart from signals and `onProgress`,
 // every argument and result is plain JSON.
 import type { JsonSchema, Problem } from './schema/types.ts';
-import type { Abortable, Args, Choice, Effect, Executed, Job, Json, Outcome, Plan, Proposal } from './types.ts';
+import type {
+  Abortable,
+  Args,
+  Choice,
+  Effect,
+  Executed,
+  Explanation,
+  Job,
+  Json,
+  Outcome,
+  Plan,
+  Proposal,
+} from './types.ts';
 
 /** A tool without its functions. */
 export interface ToolDescription {
@@ -111,6 +123,7 @@ export interface AgentApi {
   propose(tool: string, args: Args, options?: Abortable): Promise<AgentOutcome>;
   undo(options?: Abortable): Promise<AgentOutcome>;
   plan(message: string, options?: RequestOptions): Promise<Plan>;
+  explain(message: string, options?: RequestOptions): Promise<Explanation>;
   prepare(job?: Job): Promise<void>;
   /** Starts on a request that is still being typed. Never fails, downloads or calls the page. */
   anticipate(draft: string): Promise<void>;

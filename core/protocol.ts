@@ -11,6 +11,7 @@ import type {
   Choice,
   DownloadRequest,
   Executed,
+  Explanation,
   Json,
   ModelName,
   Plan,
@@ -103,6 +104,7 @@ export interface WorkerService {
   'agent.choose'(input: ToAgent<{ value: Json }>, context: Context): Promise<AgentOutcome>;
   'agent.undo'(input: ToAgent, context: Context): Promise<AgentOutcome>;
   'agent.plan'(input: Request, context: Context): Promise<Plan>;
+  'agent.explain'(input: Request, context: Context): Promise<Explanation>;
   'agent.prepare'(input: ToAgent, context: Context<Progress>): Promise<void>;
   'agent.anticipate'(input: ToAgent<{ draft: string }>): Promise<void>;
   'agent.reset'(input: ToAgent): Promise<void>;

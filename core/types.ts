@@ -53,6 +53,19 @@ export type Missing = Call & { parameters: string[]; options?: Choice[] };
 export type Plan = { calls: Call[]; missing?: Missing; decision?: 'approve' | 'deny' };
 /** A tool that a message may have been for. `agent.run(message, { tool })` takes it. */
 export type Alternative = Pick<Call, 'tool' | 'arguments' | 'labels'> & { title: string };
+/** A stretch of a message, by UTF-16 offsets. */
+export type Words = { text: string; start: number; end: number };
+/** The words that gave the argument at `pointer` its value. */
+export type ExplainedValue = Words & { tool: string; pointer: string; value: Json };
+export type Explanation = Plan & {
+  /** The tools that were weighed, likeliest first. A score is a chance, from 0 to 1. */
+  tools: { tool: string; title: string; score: number }[];
+  /** Of `calls` and `missing`. */
+  values: ExplainedValue[];
+  /** The words that gave no value. They include those that chose the tool. */
+  leftover: Words[];
+  alternatives: (Alternative & { values: ExplainedValue[] })[];
+};
 export type Executed = Call & ({ result: Json } | { error: string });
 
 /** Plain JSON, so that it can be stored in a framework's state and handed back. */

@@ -114,6 +114,7 @@ export function serve(port: MessagePort, place: Place): void {
     'agent.choose': ({ agent, value }, { signal }) => find(agent).choose(value, { signal }),
     'agent.undo': ({ agent }, { signal }) => find(agent).undo({ signal }),
     'agent.plan': ({ agent, message, tool }, { signal }) => find(agent).plan(message, { tool, signal }),
+    'agent.explain': ({ agent, message, tool }, { signal }) => find(agent).explain(message, { tool, signal }),
     'agent.prepare': ({ agent }, context) => find(agent).prepare(jobOf(context)),
     'agent.anticipate': ({ agent, draft }) => find(agent).anticipate(draft),
     'agent.reset': ({ agent }) => find(agent).reset(),

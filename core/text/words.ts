@@ -9,7 +9,7 @@ export function fold(text: string): string {
     .replace(/\p{Mn}/gu, '');
 }
 
-const stems = new Memo<string>(20_000);
+const stems = /* @__PURE__ */ new Memo<string>(20_000);
 
 export function stemOf(word: string): string {
   return stems.obtain(word, () => stemmer(fold(word)));
@@ -24,7 +24,7 @@ export function spellOut(identifier: string): string {
     .toLowerCase();
 }
 
-const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
+const segmenter = /* @__PURE__ */ new Intl.Segmenter('en', { granularity: 'word' });
 
 /** Words with their offsets, in any script. A possessive's "'s" is a word of its own. */
 export function segment(text: string): { text: string; start: number }[] {

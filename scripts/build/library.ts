@@ -28,8 +28,12 @@ async function buildScriptTag(notices: Notices): Promise<void> {
       build: {
         outDir: DIST,
         lib: { entry: inRoot({ sayso: 'web/sayso.ts' }), formats: ['es'] },
-        // Library mode alone would keep the white space.
-        rolldownOptions: { output: { minify: true, comments: false, codeSplitting: false } },
+        rolldownOptions: {
+          // The page reaches the worker's validators through core/, and needs none of their tables.
+          treeshake: { moduleSideEffects: (id) => !id.includes('/core/schema/') },
+          // Library mode alone would keep the white space.
+          output: { minify: true, comments: false, codeSplitting: false },
+        },
       },
     }),
   );
@@ -38,10 +42,12 @@ async function buildScriptTag(notices: Notices): Promise<void> {
 /** Shared chunks lie beside the entries, because the runtime is looked for beside the module. */
 async function buildEntries(notices: Notices): Promise<void> {
   const entry = inRoot({
-    index: 'web/host/index.ts',
+    index: 'web/index.ts',
     elements: 'web/elements/index.ts',
     gate: 'policies/index.ts',
     apps: 'web/apps/index.ts',
+    react: 'web/integrations/react/index.ts',
+    'ai-sdk': 'web/integrations/ai-sdk.ts',
   });
   await build(
     configure({
@@ -50,7 +56,13 @@ async function buildEntries(notices: Notices): Promise<void> {
         outDir: DIST,
         minify: false,
         lib: { entry, formats: ['es'] },
-        rolldownOptions: { external: /^lit($|\/)/, output: { chunkFileNames: 'chunk-[name]-[hash].js' } },
+        rolldownOptions: {
+          external: /^(?:lit|react|react-dom|ai)($|\/)/,
+          output: {
+            chunkFileNames: 'chunk-[name]-[hash].js',
+            banner: ({ name }) => (name === 'react' ? "'use client';" : ''),
+          },
+        },
       },
     }),
   );

@@ -151,6 +151,50 @@ test('handlers take their types from Zod and Valibot', () => {
   });
 });
 
+test('defineTool keeps types in a list, and the React and AI SDK entries have theirs', () => {
+  ['react', 'react-dom', '@types/react', 'ai'].forEach(link);
+  write({
+    'app.tsx': `
+      import { tool } from 'ai';
+      import { type Agent, defineTool, type Tool } from 'sayso';
+      import { registerAiTools } from 'sayso/ai-sdk';
+      import { SaysoProvider, useTool } from 'sayso/react';
+      import { z } from 'zod';
+      declare const agent: Agent;
+      const about = { name: 'a', description: 'A.' };
+      const tools = [
+        defineTool({ ...about, parameters: z.object({ n: z.number() }), handler: ({ n }) => n, reply: (n) => n.toFixed() }),
+        // @ts-expect-error: it is a string
+        defineTool({ ...about, parameters: z.object({ s: z.string() }), handler: ({ s }) => [s, s.toFixed()] }),
+      ];
+      for (const each of tools) await agent.registerTool(each);
+      export const plain: Tool[] = tools;
+      const theirs = { find: tool({ inputSchema: z.object({ q: z.string() }), execute: ({ q }) => q }) };
+      await registerAiTools(agent, theirs, { reads: ['find'] });
+      // @ts-expect-error: there is no such tool
+      await registerAiTools(agent, theirs, { reads: ['lose'] });
+      export function App() {
+        useTool({ ...about, parameters: z.object({ n: z.number() }), handler: ({ n }) => [n], render: ([n]) => <b>{n.toFixed()}</b> });
+        // @ts-expect-error: there is no such mode
+        const wrong = <sayso-agent mode="sidebar" />;
+        return <SaysoProvider mode="palette" maxSteps={3}>
+          <sayso-agent forms mode="launcher" time-zone="UTC" onsayso-outcome={({ detail }) => detail.calls} />
+          <sayso-memory namespace="a" /><form toolname="a" toolautosubmit="" />{wrong}
+        </SaysoProvider>;
+      }`,
+  });
+  const options = ['--strict', '--noEmit', '--skipLibCheck', '--jsx', 'react-jsx', '--module', 'nodenext'];
+  expect(node(join(ROOT, 'node_modules/typescript/bin/tsc'), ...options, 'app.tsx')).toEqual({ status: 0, output: '' });
+  expect(readFileSync(join(installed, 'dist/react.js'), 'utf8')).toMatch(/^['"]use client['"]/);
+  const onServer = `
+    import { createElement } from 'react';
+    import { renderToString } from 'react-dom/server';
+    import { Assistant, SaysoProvider } from 'sayso/react';
+    import 'sayso/ai-sdk';
+    console.log(renderToString(createElement(SaysoProvider, {}, createElement(Assistant))));`;
+  expect(evaluate(onServer)).toEqual({ status: 0, output: '<div></div>' });
+});
+
 describe('sayso runtime', () => {
   test("replaces an earlier copy, and leaves the user's files", () => {
     const folder = join(project, 'copy');

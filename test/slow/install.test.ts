@@ -1,15 +1,13 @@
 // `npm run test:install`. It installs from the registry, and the git URL gives the last commit, not the working tree.
-import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { promisify, stripVTControlCharacters } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { assistantPage, setTimer, TOOLS } from '../runtime/main-job.ts';
-import { built, ROOT } from '../support/build.ts';
+import { ROOT } from '../support/build.ts';
 import { startRealModel } from '../support/real-model.ts';
+import { pack, run, whileServing } from './newcomer.ts';
 
 const HUB = 'http://hub.localhost';
 const REACT_APP = {
@@ -40,15 +38,6 @@ const REACT_APP = {
     createRoot(document.getElementById('root')).render(<StrictMode><App /></StrictMode>);`,
 };
 
-/** A newcomer's shell: nothing from this run of npm or Vitest but the way to the registry. */
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(NODE_ENV|VITEST|npm_(?!config_(registry|.*proxy|ca)))/.test(name)),
-);
-
-async function run(cwd: string, command: string, ...args: string[]) {
-  return (await promisify(execFile)(command, args, { cwd, env })).stdout.trim();
-}
-
 async function setTimerAt(path: string, routes: object, hosts = {}) {
   const real = await startRealModel(routes, { hosts });
   try {
@@ -61,12 +50,6 @@ async function setTimerAt(path: string, routes: object, hosts = {}) {
   } finally {
     await real.close();
   }
-}
-
-async function pack(folder: string) {
-  await built({ types: true });
-  const output = await run(ROOT, 'npm', 'pack', '--ignore-scripts', '--silent', '--pack-destination', folder);
-  return join(folder, output.split('\n').at(-1));
 }
 
 describe.each([
@@ -104,15 +87,8 @@ describe.each([
   });
 
   test("a React app sets the timer on Vite's dev server", async () => {
-    const dev = spawn(process.execPath, [vite, '--host', '127.0.0.1', '--port', '0'], { cwd: project, env });
-    try {
-      let output = '';
-      dev.stdout.on('data', (chunk) => (output += stripVTControlCharacters(String(chunk))));
-      await expect.poll(() => output, { timeout: 120_000 }).toMatch(/127\.0\.0\.1:\d+\//);
-      await setTimerAt('/', {}, { 'sayso.localhost': Number(output.match(/127\.0\.0\.1:(\d+)/)[1]) });
-    } finally {
-      if (dev.kill()) await once(dev, 'exit');
-    }
+    const dev = [vite, '--host', '127.0.0.1', '--port', '0'];
+    await whileServing(project, dev, (port) => setTimerAt('/', {}, { 'sayso.localhost': port }));
   });
 
   test('and in its production build', async () => {

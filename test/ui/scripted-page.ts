@@ -130,6 +130,7 @@ function launch({ port }) {
     'agent.registerTool': ({ agent, tool }) => agents.get(agent).registerTool(tool),
     'agent.removeTool': ({ agent, tool }) => agents.get(agent).removeTool(tool),
     'agent.run': ({ agent, message, tool }, { signal }) => agents.get(agent).run(message, { tool, signal }),
+    'agent.propose': ({ agent, tool, args }, context) => agents.get(agent).propose(tool, args, context),
     'agent.plan': ({ agent, message }, context) => agents.get(agent).plan(message, context),
     'agent.undo': ({ agent }, context) => agents.get(agent).undo(context),
     'agent.confirm': ({ agent, proposal, approve }, context) => agents.get(agent).confirm(proposal, approve, context),

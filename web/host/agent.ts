@@ -3,15 +3,16 @@ import { messageOf, SaysoError } from '../../core/errors.ts';
 import type { Hooks } from '../../core/gate/types.ts';
 import { checkRequest, DEFAULT_MAX_STEPS, LIMITS } from '../../core/limits.ts';
 import { ListSender } from '../../core/lists.ts';
-import type { Abortable, Args, Executed, Job, Json, Outcome, Plan, Proposal } from '../../core/types.ts';
+import type { Abortable, Args, Executed, Explanation, Job, Json, Outcome, Plan, Proposal } from '../../core/types.ts';
 import { splitOptions } from './agent-options.ts';
 import type { Connection } from './connection.ts';
 import { refusalListenerOf } from './edits.ts';
 import { Lapses } from './lapses.ts';
 import { plain } from './plain.ts';
+import { Registrations } from './registrations.ts';
 import { Attachment, type Runtime } from './runtime.ts';
 import { PageTool } from './tool.ts';
-import type { Agent, AgentOptions, RequestOptions, Tool } from './types.ts';
+import type { Agent, AgentOptions, Defined, RequestOptions, Tool } from './types.ts';
 
 const closedError = (): SaysoError => new SaysoError('closed', 'This agent is closed. Make another with host.agent().');
 
@@ -29,10 +30,10 @@ export class PageAgent implements Agent {
   readonly #settings: AgentSettings;
   readonly #worker: Attachment;
   readonly #onClose: () => void;
-  /** By id. A replaced or removed tool stays until the worker has let go of it. */
-  readonly #tools = new Map<number, PageTool>();
-  /** By name: those that a new worker gets. */
-  readonly #registered = new Map<string, PageTool>();
+  readonly #tools = new Registrations((tool) => {
+    if (this.#closed || !this.#worker.attached) return;
+    this.#worker.call('agent.removeTool', { agent: this.#id, tool }).catch(() => {});
+  });
   /** By receipt, the latest results of tools that have an `undo`, as their handlers gave them. */
   readonly #results = new Map<string, unknown>();
   #nextTool = 0;
@@ -62,26 +63,12 @@ export class PageAgent implements Agent {
     await this.#runtime.settle(this.#worker.connect());
   }
 
-  async registerTool<A, R>(definition: Tool<A, R>, { signal }: Abortable = {}): Promise<void> {
+  async registerTool<A, R>(definition: Tool<A, R> | Defined, { signal }: Abortable = {}): Promise<void> {
     if (signal?.aborted) return;
     this.#checkOpen();
-    const tool = new PageTool(this.#nextTool++, definition as Tool);
-    const { id, name } = tool.description;
-    const remove = (): void => this.#remove(tool);
-    this.#tools.set(id, tool);
-    signal?.addEventListener('abort', remove, { once: true });
-    try {
-      await this.#runtime.settle(this.#worker.call('agent.registerTool', { agent: this.#id, tool: tool.description }));
-    } catch (error) {
-      this.#tools.delete(id);
-      signal?.removeEventListener('abort', remove);
-      if (signal?.aborted) return;
-      throw error;
-    }
-    const replaced = this.#registered.get(name);
-    if (replaced) this.#tools.delete(replaced.description.id);
-    if (signal?.aborted) this.#registered.delete(name);
-    else this.#registered.set(name, tool);
+    await this.#tools.add(new PageTool(this.#nextTool++, definition as Tool), signal, ({ description }) =>
+      this.#runtime.settle(this.#worker.call('agent.registerTool', { agent: this.#id, tool: description })),
+    );
   }
 
   async run(message: string, { tool, signal }: RequestOptions = {}): Promise<Outcome> {
@@ -128,6 +115,14 @@ export class PageAgent implements Agent {
     checkRequest(message);
     const input = { agent: this.#id, message, tool };
     return this.#request(signal, () => this.#worker.call('agent.plan', input, { signal }));
+  }
+
+  async explain(message: string, { tool, signal }: RequestOptions = {}): Promise<Explanation> {
+    checkRequest(message);
+    this.#checkOpen();
+    this.#tools.flush();
+    const work = this.#worker.call('agent.explain', { agent: this.#id, message, tool }, { signal });
+    return this.#runtime.settle(work, signal);
   }
 
   async prepare({ signal, onProgress }: Job = {}): Promise<void> {
@@ -214,16 +209,15 @@ export class PageAgent implements Agent {
     connection.ended.addEventListener('abort', lapse);
     this.#unwatch = () => connection.ended.removeEventListener('abort', lapse);
     await connection.call('agent.open', { agent, settings: { ...this.#settings, history: this.history } });
-    const tools = [...this.#registered.values()];
+    const tools = this.#tools.accepted;
     await Promise.all(tools.map((tool) => connection.call('agent.registerTool', { agent, tool: tool.description })));
   }
 
-  #remove(tool: PageTool): void {
-    const { id, name } = tool.description;
-    if (this.#registered.get(name) === tool) this.#registered.delete(name);
-    this.#tools.delete(id);
-    if (this.#closed || !this.#worker.attached) return;
-    this.#worker.call('agent.removeTool', { agent: this.#id, tool: id }).catch(() => {});
+  /** Shows a read what is known while the rest is asked about. A policy has not yet seen those values. */
+  async #showPartial(outcome: Outcome): Promise<Outcome> {
+    if (outcome.kind !== 'question' || this.#settings.policy || outcome.missing.ungrounded.length > 0) return outcome;
+    await this.#tools.named(outcome.missing.tool)?.partial(outcome.missing.arguments);
+    return outcome;
   }
 
   #checkOpen(): void {
@@ -238,7 +232,8 @@ export class PageAgent implements Agent {
   }
 
   #proceed(signal: AbortSignal | undefined, send: () => Promise<AgentOutcome>): Promise<Outcome> {
-    return this.#request(signal, async () => this.lapses.watch(await send())).catch((error) => {
+    const take = async (): Promise<Outcome> => this.#showPartial(this.lapses.watch(await send()));
+    return this.#request(signal, take).catch((error) => {
       const calls = this.#unreported ? [...this.#executed, this.#unreported] : [...this.#executed];
       const cutShort = error instanceof SaysoError && (error.code === 'runtime' || error.code === 'closed');
       if (cutShort && calls.length > 0) error.calls ??= calls;
@@ -252,6 +247,7 @@ export class PageAgent implements Agent {
     this.#checkOpen();
     const counted = (): Promise<T> => {
       this.#requests++;
+      this.#tools.flush();
       return send().finally(() => this.#requests--);
     };
     const work = this.#windingUp ? this.#windingUp.then(counted) : counted();

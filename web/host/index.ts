@@ -6,4 +6,5 @@ export { Host } from './host.ts';
 export { importWebMcpTools, type WebMcpImportOptions } from './mcp/import.ts';
 export { offerWebMcpTools, type WebMcpOfferOptions } from './mcp/offer.ts';
 export { type Imported, importMcpTools, type McpOptions, type McpTool } from './mcp/tools.ts';
+export { defineTool } from './tool.ts';
 export type * from './types.ts';

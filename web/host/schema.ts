@@ -12,6 +12,11 @@ export function standardOf(schema: unknown): Standard | undefined {
   return (schema as { '~standard'?: Standard } | null | undefined)?.['~standard'];
 }
 
+/** A JSON Schema with a validator of its own, as a tool's `parameters`. */
+export function asStandard(schema: object, validate: Standard['validate']): object {
+  return { '~standard': { version: 1, vendor: 'sayso', validate, jsonSchema: { input: () => schema } } };
+}
+
 /** The worker matches patterns in linear time, so it cannot take these. The schema's own validator enforces them. */
 function withoutBacktracking(key: string, value: unknown): unknown {
   return key === 'pattern' && typeof value === 'string' && LOOKAROUND_OR_BACKREFERENCE.test(value) ? undefined : value;

@@ -1,19 +1,18 @@
 import type { Preview, ToolDescription } from '../../core/agent-protocol.ts';
 import { SaysoError } from '../../core/errors.ts';
-import { isRecord } from '../../core/json.ts';
+import { isRecord, sameJson } from '../../core/json.ts';
 import type { Problem } from '../../core/schema/types.ts';
 import type { Args, Choice, Json, Proposal } from '../../core/types.ts';
 import { plain } from './plain.ts';
 import { contentOf, resultAsJson, throwIfFailed } from './result.ts';
 import { parse, standardOf, toJsonSchema } from './schema.ts';
-import type { Tool } from './types.ts';
+import type { Defined, Tool, TypedTool } from './types.ts';
 
 function checkFunctions(tool: Tool): void {
   const named = (group: 'choices' | 'defaults'): [string, unknown][] =>
     Object.entries(tool[group] ?? {}).map(([name, value]) => [`${group}.${name}`, value]);
-  const optional = Object.entries({ preview: tool.preview, reply: tool.reply, undo: tool.undo }).filter(
-    ([, value]) => value,
-  );
+  const { preview, reply, undo, render, partial } = tool;
+  const optional = Object.entries({ preview, reply, undo, render, partial }).filter(([, value]) => value);
   for (const [name, value] of [['handler', tool.handler], ...optional, ...named('choices'), ...named('defaults')]) {
     if (typeof value !== 'function') {
       throw new SaysoError('invalid_argument', `Tool "${tool.name}": ${name} must be a function.`);
@@ -55,16 +54,39 @@ function describe(id: number, tool: Tool): ToolDescription {
   };
 }
 
+/** Returns the tool as it is. Its functions take their types from its schema, wherever it is then listed. */
+export function defineTool<A = Args, R = unknown>(tool: TypedTool<A, R> | Tool<A, R>): Tool<A, R> & Defined {
+  return tool as Tool<A, R> & Defined;
+}
+
 /** One registration of a tool. Its description goes to the worker, and its functions stay here. */
 export class PageTool {
-  readonly description: ToolDescription;
-  readonly #tool: Tool;
+  description: ToolDescription;
+  #tool: Tool;
   /** `reply` gets the result as the handler gave it, dates and class instances included. */
   #lastResult: unknown;
 
   constructor(id: number, tool: Tool) {
     this.description = describe(id, tool);
     this.#tool = tool;
+  }
+
+  /** Takes over the functions of `other`, if nothing else differs. */
+  renewAs(other: PageTool): boolean {
+    const { id, listers, imported } = this.description;
+    if (imported || !sameJson(this.description, { ...other.description, id, listers })) return false;
+    this.description = { ...other.description, id };
+    this.#tool = other.#tool;
+    return true;
+  }
+
+  /** The question stands whatever becomes of this. */
+  async partial(args: Args): Promise<void> {
+    try {
+      if (this.description.effect === 'read_only') await this.#tool.partial?.(structuredClone(args));
+    } catch (error) {
+      console.error(error);
+    }
   }
 
   async validate(args: Args): Promise<Problem[]> {

@@ -9,6 +9,7 @@ import type {
   Choice,
   DownloadRequest,
   Effect,
+  Explanation,
   Job,
   Json,
   Outcome,
@@ -105,6 +106,10 @@ export interface Tool<A = Args, R = unknown> {
   reply?(result: R, args: A): string;
   /** Reverses one call, given what its handler returned. It serves "undo that", and corrections such as "no, Friday". */
   undo?(result: R, args: A, context: { signal: AbortSignal }): unknown;
+  /** For `<sayso-agent>`: a DOM node or text to show for a result, such as rows that can be clicked. It gets JSON. */
+  render?(result: R, args: A): unknown;
+  /** For a `read_only` tool: gets the values found so far, while the person is asked about the rest. */
+  partial?(args: Partial<A>): unknown;
   /** Default 30,000. */
   timeoutMs?: number;
   /** Someone else's tool. It never replaces another, and no decision about it holds for another. */
@@ -114,14 +119,17 @@ export interface Tool<A = Args, R = unknown> {
 /** A tool whose arguments take their type from its Zod, Valibot or other Standard Schema. */
 export type TypedTool<A, R = unknown> = Tool<A, R> & { parameters: StandardSchemaV1<unknown, A> };
 
+/** Marks what `defineTool` has checked already, so that tools of different types can share a list. Only a type. */
+export type Defined = { readonly '~defined': true };
+
 export interface RequestOptions extends Abortable {
   /** Skips choosing: the message only fills this tool's arguments. */
   tool?: string;
 }
 
 export interface Agent {
-  /** A name that is registered again is replaced. Aborting the signal removes this registration. */
-  registerTool<A = Args, R = unknown>(tool: TypedTool<A, R> | Tool<A, R>, options?: Abortable): Promise<void>;
+  /** A name that is registered again is replaced, and an equal tool keeps its proposal. Aborting the signal removes this registration. */
+  registerTool<A = Args, R = unknown>(tool: TypedTool<A, R> | Tool<A, R> | Defined, options?: Abortable): Promise<void>;
   run(message: string, options?: RequestOptions): Promise<Outcome>;
   /** Starts a call that comes from outside, such as another agent's. Its values are ungrounded. Needs no model. */
   propose(tool: string, args: Args, options?: Abortable): Promise<Outcome>;
@@ -134,6 +142,8 @@ export interface Agent {
   undo(options?: Abortable): Promise<Outcome>;
   /** What `run` would call. Runs no handler and changes nothing. */
   plan(message: string, options?: RequestOptions): Promise<Plan>;
+  /** What `run` would call, and why. Runs no handler, changes nothing, and is never `busy`. */
+  explain(message: string, options?: RequestOptions): Promise<Explanation>;
   /** Loads the reader and reads the registered tools. With `model`, loads the writer too. Never asks `approveDownload`. */
   prepare(job?: Job): Promise<void>;
   /** Starts on a request that is still being typed. Never downloads, never throws, and gives way to a real request. */

@@ -9,11 +9,12 @@ import { SaysoError } from '../../core/errors.ts';
 import { sameJson } from '../../core/json.ts';
 import { checkLimit, checkRequest, LIMITS } from '../../core/limits.ts';
 import { checkTool, nameTaken, UNDO } from '../../core/tools.ts';
-import type { Abortable, Args, Job, Json, Plan, Proposal } from '../../core/types.ts';
+import type { Abortable, Args, Explanation, Job, Json, Plan, Proposal } from '../../core/types.ts';
 import type { Forgotten } from '../memory/types.ts';
 import { isMissing } from '../planner/types.ts';
 import { Anticipation } from './anticipation.ts';
 import { checkArguments, copyOf, labelChoices } from './arguments.ts';
+import { explain } from './explain.ts';
 import { drawsOnForgotten, isAmong, memoriesIn, withoutForgotten } from './forgetting.ts';
 import { edited, ground } from './grounding.ts';
 import { bounded, EMPTY_HISTORY, type History, turnOf } from './history.ts';
@@ -102,6 +103,11 @@ export class Agent implements AgentApi {
     });
   }
 
+  async explain(message: string, { tool, signal: given }: RequestOptions = {}): Promise<Explanation> {
+    const signal = this.#whileOpen(given);
+    return unlessAborted(explain(this.#session, this.#requestFor(message, tool), signal, tool), signal);
+  }
+
   async propose(name: string, args: Args, { signal }: Abortable = {}): Promise<AgentOutcome> {
     this.#checkFree();
     const tool = this.#toolNamed(name);
@@ -166,8 +172,7 @@ export class Agent implements AgentApi {
   }
 
   async prepare({ signal: given, onProgress }: Job = {}): Promise<void> {
-    const signal = AbortSignal.any([this.#lifetime.signal, ...(given ? [given] : [])]);
-    signal.throwIfAborted();
+    const signal = this.#whileOpen(given);
     const { models, planner, tools } = this.#session;
     await unlessAborted(models.loadReader({ signal, onProgress }), signal);
     const context = await planContext(this.#session, tools.values(), signal, true);
@@ -226,6 +231,16 @@ export class Agent implements AgentApi {
 
   #accept(message: string, tool?: string): Request {
     this.#checkFree();
+    return this.#requestFor(message, tool);
+  }
+
+  #whileOpen(given?: AbortSignal): AbortSignal {
+    const signal = AbortSignal.any([this.#lifetime.signal, ...(given ? [given] : [])]);
+    signal.throwIfAborted();
+    return signal;
+  }
+
+  #requestFor(message: string, tool?: string): Request {
     checkRequest(message);
     if (tool !== undefined) this.#toolNamed(tool);
     const request = newRequest(this.#session, this.#history, message);

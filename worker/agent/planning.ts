@@ -3,7 +3,15 @@ import { SaysoError } from '../../core/errors.ts';
 import { atPointer, fromPointer } from '../../core/json.ts';
 import { describeProblems, type Problem, validate } from '../../core/schema/index.ts';
 import type { Call, Choice, Missing, Plan, UsedMemory } from '../../core/types.ts';
-import { type Hint, isMissing, type PlanContext, type Planned, type PlanRequest, type Step } from '../planner/types.ts';
+import {
+  type Hint,
+  isMissing,
+  type PlanContext,
+  type Planned,
+  type PlanRequest,
+  type Step,
+  type Trace,
+} from '../planner/types.ts';
 import { cutText } from '../shorten.ts';
 import { REMEMBER, withFacts } from './facts.ts';
 import { ground, without } from './grounding.ts';
@@ -72,13 +80,14 @@ export async function planSteps(
   request: Request,
   signal: AbortSignal,
   only?: string,
+  trace?: Trace,
 ): Promise<Planned> {
   const tools = only === undefined ? toolsOffered(session, request) : [...request.tools.values()];
   if (tools.length === 0) return { steps: [], kind: 'request' };
   const context = await planContext(session, tools, signal);
   const { planner, memory } = session;
   const isOffered = (name: string): boolean => tools.some((tool) => tool.name === name && (only ?? name) === name);
-  const planned = await planner.plan(planRequest(session, request, context, only));
+  const planned = await planner.plan(planRequest(session, request, { ...context, trace }, only));
   // "Forget it" drops the subject, and is not about a memory.
   const isDismissal = only === undefined && ['no', 'undo', 'thanks'].includes(planned.kind);
   const isWanted = ({ tool }: Call): boolean =>
@@ -180,16 +189,23 @@ export async function check(
 
 /** What `run` would do, as far as that is known before any call has run. */
 export async function dryRun(session: Session, request: Request, signal: AbortSignal, only?: string): Promise<Plan> {
-  const plan: Plan = { calls: [] };
   const { steps, kind, isPlain } = await planSteps(session, request, signal, only);
+  const tool = steps[0] && toolFor(session, request, steps[0]);
+  if (tool) steps[0] = await refreshed(session, request, steps[0], tool, signal);
+  const plan = await rehearse(session, request, steps, signal);
   if (request.displaced && steps.length === 0) {
     if (kind === 'yes' && isPlain) plan.decision = 'approve';
     if (kind === 'no' || kind === 'undo') plan.decision = 'deny';
   }
-  for (const [index, planned] of steps.entries()) {
-    const tool = toolFor(session, request, planned);
-    if (!tool || index >= session.maxSteps) break;
-    const step = index === 0 ? await refreshed(session, request, planned, tool, signal) : planned;
+  return plan;
+}
+
+/** Checks the steps as `run` would, up to the first that is refused. */
+export async function rehearse(session: Session, request: Request, steps: Step[], signal: AbortSignal): Promise<Plan> {
+  const plan: Plan = { calls: [] };
+  for (const step of steps.slice(0, session.maxSteps)) {
+    const tool = toolFor(session, request, step);
+    if (!tool) break;
     const checked = await check(session, request, step, tool, signal);
     if ('refusal' in checked) break;
     if (isMissing(checked.call)) plan.missing ??= checked.call;

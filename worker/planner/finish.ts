@@ -29,6 +29,9 @@ export async function finishCall(
 ): Promise<Call | Missing> {
   const { tool, form } = scene;
   const builder = new CallBuilder(tool.name, base);
+  session.trace?.placed.push(
+    ...draft.placed.map(({ slot, value, span }) => ({ tool: tool.name, parameter: slot.path[0], value, span })),
+  );
   const doubted = [...new Set(draft.doubts.map(({ slot }) => slot.path[0]))];
   for (const slot of new Set(draft.placed.map((placed) => placed.slot)))
     if (slot.isList && slot.path.length === (slot.recordDepth ?? 1) + Number(Boolean(slot.recordDepth)))
@@ -51,6 +54,7 @@ export async function finishCall(
   if (
     !from &&
     !isSketch &&
+    !session.trace &&
     doubted.length === 0 &&
     lacking(scene, builder).every((name) => tool.compose?.includes(name))
   )

@@ -47,14 +47,14 @@ export async function choose(
     return undefined;
   const guests = [...(await likeliestTools(session, heard)), ...((last && continuing(session, last)) ?? [])];
   heard.readings = await read(session, heard, guests, earlier);
-  const [best, ...others] = heard.readings;
-  if (!best) return undefined;
   // Whether words start afresh or go on, they may agree on the tool.
-  const chance = others.reduce(
-    (sum, { scene, chance: own }) => sum + (scene.tool === best.scene.tool ? own : 0),
-    best.chance,
-  );
-  return chance > SURE_ENOUGH ? best : undefined;
+  const chances = new Map<string, number>();
+  for (const { scene, chance } of heard.readings)
+    chances.set(scene.tool.name, chance + (chances.get(scene.tool.name) ?? 0));
+  const scores = session.trace?.scores;
+  for (const [tool, chance] of chances) scores?.set(tool, Math.max(chance, scores.get(tool) ?? 0));
+  const [best] = heard.readings;
+  return best && (chances.get(best.scene.tool.name) ?? 0) > SURE_ENOUGH ? best : undefined;
 }
 
 async function stepsOf(session: Session, heard: Heard, earlier: Step[], last?: Step): Promise<Step[]> {

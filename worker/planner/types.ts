@@ -1,4 +1,5 @@
 import type { JsonSchema } from '../../core/schema/types.ts';
+import type { Span } from '../../core/text/spans.ts';
 import type { Call, Choice, Effect, Job, Json, Missing } from '../../core/types.ts';
 import type { MessageKind } from '../reader/types.ts';
 
@@ -51,12 +52,22 @@ export interface Planned {
   alternatives?: Call[];
 }
 
+/** What the planner notes on its way, for an explanation. */
+export interface Trace {
+  /** By tool, its best chance in any part of the message. */
+  scores: Map<string, number>;
+  /** Every value that the words gave any tool, whether or not it was kept. */
+  placed: { tool: string; parameter: string; value: Json; span: Span }[];
+}
+
 export interface PlanContext {
   tools: PlannerTool[];
   clock: Clock;
   instructions?: string;
   /** The conversation's last few steps, oldest first. */
   earlier?: Earlier[];
+  /** With one, the plan is only to be shown, so the writer is left alone. */
+  trace?: Trace;
   signal?: AbortSignal;
 }
 

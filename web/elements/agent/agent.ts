@@ -4,7 +4,9 @@ import { messageOf, SaysoError } from '../../../core/errors.ts';
 import { UNDO } from '../../../core/tools.ts';
 import type { Abortable, Args, Json, Outcome } from '../../../core/types.ts';
 import type { Host } from '../../host/index.ts';
-import type { Agent, AgentOptions, HostOptions, Tool, TypedTool } from '../../host/types.ts';
+import { toJsonSchema } from '../../host/schema.ts';
+import type { Agent, AgentOptions, Defined, HostOptions, Tool, TypedTool } from '../../host/types.ts';
+import { formStrings } from '../../integrations/forms/strings.ts';
 import { humanise } from '../confirm/fields.ts';
 import { confirmStrings } from '../confirm/strings.ts';
 import { define, SaysoElement } from '../shared/element.ts';
@@ -14,7 +16,12 @@ import { fromJson, present } from './attributes.ts';
 import { Connection, type Opened, type Settings } from './connection.ts';
 import { Conversation, type Turn, type Way } from './conversation.ts';
 import { decide, type ProposalDetail } from './decide.ts';
+import { FormLink } from './form-link.ts';
 import { renderAlternatives, renderNextSteps } from './next-steps.ts';
+import { Overlay } from './overlay.ts';
+import { overlayStyles } from './overlay-styles.ts';
+import { Palette } from './palette.ts';
+import { Results } from './results.ts';
 import { type AgentString, agentStrings } from './strings.ts';
 import { agentStyles } from './styles.ts';
 import { describeActivity, renderActivity, renderTurn, type Wording } from './transcript.ts';
@@ -50,6 +57,10 @@ const REMOVAL_GRACE_MS = 1000;
  * @csspart composer - The box around the input and its button.
  * @csspart input - The text input.
  * @csspart send - The button that sends.
+ * @csspart result - What a tool's `render` made.
+ * @csspart opener - The button that opens the palette or the launcher's conversation.
+ * @csspart overlay - The box that it opens.
+ * @csspart preview - A row of the palette.
  * @csspart stop - The same button while a request runs.
  *
  * @cssproperty --sayso-background - The background colour.
@@ -65,7 +76,7 @@ const REMOVAL_GRACE_MS = 1000;
  * @cssproperty --sayso-radius - The radius that all corners scale from.
  */
 export class SaysoAgent extends SaysoElement<AgentString> {
-  static override styles: CSSResultGroup = [sharedStyles, agentStyles];
+  static override styles: CSSResultGroup = [sharedStyles, agentStyles, overlayStyles];
 
   static override properties: PropertyDeclarations = {
     host: { attribute: false },
@@ -86,6 +97,9 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     timeZone: { attribute: 'time-zone' },
     now: {},
     confirm: {},
+    mode: { reflect: true },
+    open: { type: Boolean, reflect: true },
+    forms: { type: Boolean },
     fallback: { attribute: false },
   };
 
@@ -125,6 +139,12 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   declare now?: string;
   /** `inline` shows a proposal as a card in the conversation, where typing can answer it. */
   declare confirm?: 'dialog' | 'inline';
+  /** `palette` opens on Ctrl+K or ⌘+K and previews calls. `launcher` is a corner button that opens the conversation. */
+  declare mode?: 'palette' | 'launcher';
+  /** Whether the palette or the launcher's conversation shows. */
+  declare open?: boolean;
+  /** Makes a tool of each `<form toolname>` and `<nav toolname>` around the element. */
+  declare forms?: boolean;
   /** Gets a message that no tool fits. Text that it returns is the answer. */
   declare fallback?: AgentOptions['fallback'];
   /** Replaces sentences by key: the element's, the dialog's and the agent's. */
@@ -145,6 +165,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
 
   readonly #conversation = new Conversation({
     open: () => this.#connection.open(this.#settings()),
+<<<<<<< HEAD
     decide: (proposal, options) =>
       decide(this, proposal, this.#connection.tool(proposal.tool), options).then((decision) => {
         // The card's button has gone, and a card, unlike a dialog, does not hand the focus back.
@@ -153,9 +174,23 @@ export class SaysoAgent extends SaysoElement<AgentString> {
         if (this.confirm === 'inline' && wasUsed) this.#refocus();
         return decision;
       }),
+=======
+    decide: (proposal, options) => {
+      if (this.confirm === 'inline') this.#overlay.show();
+      return decide(this, proposal, this.#connection.tool(proposal.tool), options);
+    },
+>>>>>>> 829087b (Add forms, a palette, a launcher, explain, React and the AI SDK)
     text: (key) => this.text(key),
     titleOf: (name) => this.#titleOf(name),
     isVisible: () => Boolean(this.shadowRoot?.querySelector('.scroller')?.getClientRects().length),
+    onChange: () => this.requestUpdate(),
+  });
+
+  readonly #overlay = new Overlay(this);
+  readonly #results = new Results(this, (name) => this.#connection.tool(name));
+  readonly #palette = new Palette({
+    explain: async (draft) => (await this.#preparedAgent()).explain(draft),
+    schemaOf: (name) => toJsonSchema(this.#connection.tool(name)?.parameters ?? {}),
     onChange: () => this.requestUpdate(),
   });
 
@@ -166,6 +201,11 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   #scrolledTo?: Turn;
   /** Whose conversation this is. One account's words must not carry over to the next. */
   #owner?: { host?: Host; namespace?: string };
+
+  constructor() {
+    super();
+    this.addController(new FormLink(this));
+  }
 
   /** The agent behind the element, opened if need be. Downloads nothing. */
   async getAgent(): Promise<Agent> {
@@ -178,12 +218,16 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   }
 
   /** Before first use this only queues the tool, and a fault in it arrives later as `sayso-error`. */
-  registerTool<A = Args, R = unknown>(tool: TypedTool<A, R> | Tool<A, R>, options?: Abortable): Promise<void> {
+  registerTool<A = Args, R = unknown>(
+    tool: TypedTool<A, R> | Tool<A, R> | Defined,
+    options?: Abortable,
+  ): Promise<void> {
     return this.#connection.registerTool(tool as Tool, options);
   }
 
   /** As if the person had typed it. Resolves after any dialogs. */
   run(message: string): Promise<Outcome> {
+    this.#overlay.show();
     return this.#send(message);
   }
 
@@ -220,7 +264,8 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     this.#owner = { host: this.host, namespace: this.namespace };
     const { model, sha256, embedder, hub, runtime, namespace, backend, threads } = this;
     const { instructions, history, memory, policy, maxSteps, locale, timeZone, now } = this;
-    const isTheAgents = ([key]: [string, string]): boolean => !(key in agentStrings || key in confirmStrings);
+    const isTheAgents = ([key]: [string, string]): boolean =>
+      !(key in agentStrings || key in confirmStrings || key in formStrings);
     const strings = this.strings && Object.fromEntries(Object.entries(this.strings).filter(isTheAgents));
     const approveDownload: AgentOptions['approveDownload'] = (request, { signal }) =>
       this.#conversation.approveDownload(request, signal);
@@ -264,6 +309,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   }
 
   #onInput(): void {
+    if (this.mode === 'palette') this.#palette.follow(this.#conversation.activity ? '' : (this.#input?.value ?? ''));
     clearTimeout(this.#typingTimer);
     this.#typingTimer = setTimeout(() => this.#anticipate(), this.#hasTyped ? TYPING_PAUSE_MS : 0);
     this.#hasTyped = true;
@@ -273,10 +319,8 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   async #anticipate(): Promise<void> {
     if (this.#conversation.activity) return;
     try {
-      const agent = await this.getAgent();
-      if (this.#prepared?.agent !== agent) this.#prepared = { agent, done: agent.prepare() };
-      await this.#prepared.done;
-      const draft = this.#input?.value.trim();
+      const agent = await this.#preparedAgent();
+      const draft = this.mode !== 'palette' && this.#input?.value.trim();
       if (draft && !this.#conversation.activity) agent.anticipate(draft);
     } catch {
       // The request will meet the same failure, and show it.
@@ -284,11 +328,19 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     }
   }
 
-  get #input(): HTMLTextAreaElement | null | undefined {
-    return this.shadowRoot?.querySelector('textarea');
+  async #preparedAgent(): Promise<Agent> {
+    const agent = await this.getAgent();
+    if (this.#prepared?.agent !== agent) this.#prepared = { agent, done: agent.prepare() };
+    await this.#prepared.done;
+    return agent;
+  }
+
+  get #input(): HTMLInputElement | HTMLTextAreaElement | null | undefined {
+    return this.shadowRoot?.querySelector<HTMLInputElement>('[part=input]');
   }
 
   #onKeyDown(event: KeyboardEvent): void {
+    this.#palette.move(event);
     // Safari ends a composition before the Enter that confirms it, which then shows only in the legacy code.
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === 229) return;
     event.preventDefault();
@@ -305,7 +357,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     const draft = input?.value.trim();
     if (!input || !draft) return;
     const approve = this.#isAnswerable && this.shadowRoot?.querySelector('sayso-confirm')?.approvalBy(event);
-    if (!this.#conversation.activity) this.#submit(draft);
+    if (!this.#conversation.activity) this.#submit(draft, this.#palette.take(draft));
     else if (!approve || !(await this.#conversation.interject(draft, approve))) return;
     if (input.value.trim() === draft) input.value = '';
   }
@@ -327,9 +379,11 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     const hadConsent = this.shadowRoot?.getElementById('consent');
     const lastTurn = this.#conversation.turns.at(-1);
     const atEnd = scroller && scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 40;
+    this.#results.follow(this.#conversation.turns);
     super.update(changed);
 
-    if (scroller && lastTurn && (atEnd || lastTurn !== this.#scrolledTo)) scroller.scrollTop = scroller.scrollHeight;
+    if (scroller && lastTurn && this.mode !== 'palette' && (atEnd || lastTurn !== this.#scrolledTo))
+      scroller.scrollTop = scroller.scrollHeight;
     this.#scrolledTo = lastTurn;
     if (!focused) return;
     const consent = this.shadowRoot?.getElementById('consent');
@@ -345,11 +399,14 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   }
 
   protected override render(): unknown {
-    const { turns, activity } = this.#conversation;
+    const { activity } = this.#conversation;
+    const isPalette = this.mode === 'palette';
+    const turns = this.#conversation.turns.slice(isPalette ? -1 : 0);
     const wording: Wording = {
       text: (key, values) => this.text(key, values),
       titleOf: (name) => this.#titleOf(name),
       language: this.language,
+      results: this.#results,
     };
     const transcript = turns.map((turn) =>
       guard([...Object.values(turn), this.strings], () => renderTurn(turn, wording)),
@@ -358,28 +415,38 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     const action = activity && !this.#isAnswerable ? 'stop' : 'send';
     const confirm = html`<sayso-confirm ?inline=${isInline} .strings=${this.strings}
       exportparts="dialog, effect, title, summary, quote, field, editor, details, warning, deny, approve"></sayso-confirm>`;
-    return html`
-      <div class="scroller" part="log" role="group" tabindex="0" aria-label=${this.text('conversation')}>
-        <div class="intro" ?hidden=${turns.length > 0}>
-          <slot name="intro">
-            <p class="emblem">${icon('lock')}</p>
-            <p class="heading">${this.text('introTitle')}</p>
-            <p class="muted">${this.text('introText')}</p>
-          </slot>
-        </div>
-        <div role="log">${transcript}</div>
-        ${isInline ? confirm : nothing} ${this.#renderNext(wording)}
+    const hasPreviews = isPalette && this.#palette.isShown;
+    const log = html`<div class="scroller" part="log" role="group" tabindex="0" ?hidden=${hasPreviews} aria-label=${this.text('conversation')}>
+      <div class="intro" ?hidden=${turns.length > 0}>
+        <slot name="intro">
+          <p class="emblem">${icon('lock')}</p>
+          <p class="heading">${this.text('introTitle')}</p>
+          <p class="muted">${this.text('introText')}</p>
+        </slot>
       </div>
-      <p class="visually-hidden" role="status">${activity ? this.text(describeActivity(activity)) : nothing}</p>
-      <form part="composer">
-        <textarea part="input" rows="1" dir="auto" enterkeyhint="send" aria-label=${this.text('inputLabel')}
-          placeholder=${this.text(this.#isAnswerable ? 'answerPlaceholder' : 'placeholder')} @focus=${this.#anticipate} @input=${this.#onInput}
-          @keydown=${this.#onKeyDown}></textarea>
+      <div role="log">${transcript}</div>
+      ${isInline ? confirm : nothing} ${this.#renderNext(wording)}
+    </div>`;
+    const status = activity ? this.text(describeActivity(activity)) : this.#palette.describe(wording);
+    const placeholder = this.text(this.#isAnswerable ? 'answerPlaceholder' : 'placeholder');
+    const input = isPalette
+      ? this.#palette.renderInput(this.text('inputLabel'), placeholder, {
+          focus: this.#anticipate,
+          input: this.#onInput,
+          keydown: this.#onKeyDown,
+        })
+      : html`<textarea part="input" rows="1" dir="auto" enterkeyhint="send" aria-label=${this.text('inputLabel')}
+        placeholder=${placeholder} @focus=${this.#anticipate} @input=${this.#onInput} @keydown=${this.#onKeyDown}></textarea>`;
+    const composer = html`<p class="visually-hidden" role="status">${status}</p>
+      <form part="composer" @submit=${(event: Event) => event.preventDefault()}>
+        ${input}
         <button type="button" class=${action === 'stop' ? 'stop' : 'primary'} part=${action} aria-label=${this.text(action)} title=${this.text(action)}
           @click=${this.#onButton}>${icon(action)}</button>
-      </form>
-      ${isInline ? nothing : confirm}
-    `;
+      </form>`;
+    const body = isPalette
+      ? [composer, this.#palette.renderRows(wording, (event) => this.#sendDraft(event)), log]
+      : [log, composer];
+    return html`${this.#overlay.render(body, wording)}${isInline ? nothing : confirm}`;
   }
 
   #renderNext(wording: Wording): unknown {

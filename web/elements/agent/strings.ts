@@ -1,5 +1,11 @@
 export const agentStrings = {
   conversation: 'Conversation',
+  assistantName: 'Assistant',
+  openPalette: 'Say what you need',
+  close: 'Close',
+  previews: 'What this would do',
+  previewNeeds: 'Needs: {parameters}',
+  noPreview: 'Nothing fits these words yet.',
   introTitle: 'What can I do for you?',
   introText: 'I run on your device and ask before any change.',
   suggestions: 'Suggestions',

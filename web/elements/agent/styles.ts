@@ -192,11 +192,11 @@ export const agentStyles: CSSResult = css`
     border: 1px solid color-mix(in srgb, var(--_text) 45%, var(--_background));
     border-radius: calc(var(--_radius) * 1.2);
   }
-  form:has(textarea:focus) {
+  form:has([part='input']:focus) {
     outline: 2px solid var(--_accent);
     outline-offset: -1px;
   }
-  textarea {
+  [part='input'] {
     flex: 1;
     width: 0;
     max-height: 8em;
@@ -206,7 +206,7 @@ export const agentStyles: CSSResult = css`
     resize: none;
     field-sizing: content;
   }
-  textarea:focus-visible {
+  [part='input']:focus-visible {
     outline: none;
   }
   form button {

@@ -3,12 +3,14 @@ import type { Executed, Outcome } from '../../../core/types.ts';
 import { formatBytes, formatTimeLeft } from '../shared/format.ts';
 import { icon } from '../shared/icons.ts';
 import type { Activity, Turn } from './conversation.ts';
+import type { Results } from './results.ts';
 import type { AgentString } from './strings.ts';
 
 export interface Wording {
   text(key: AgentString, values?: Record<string, string>): string;
   titleOf(tool: string): string;
   language?: string;
+  results: Pick<Results, 'slotOf' | 'speaksFor'>;
 }
 
 /** A result can run to megabytes, and this is only a glimpse of it. */
@@ -16,8 +18,9 @@ const DETAIL_LENGTH = 2000;
 const REASONS = { compose: 'consentForCompose', model: 'consentForModel', memory: 'consentForMemory' } as const;
 
 export function renderTurn({ message, outcome, failure, calls, declined }: Turn, wording: Wording): TemplateResult {
-  const { text } = wording;
-  const reply = outcome?.text ?? outcome?.reason ?? failure?.message;
+  const { text, results } = wording;
+  const isShown = outcome?.kind === 'answer' && calls.length > 0 && calls.every(results.speaksFor);
+  const reply = !isShown && (outcome?.text ?? outcome?.reason ?? failure?.message);
   const tone = failure && !failure.expected ? 'notice error' : failure || outcome?.kind === 'stopped' ? 'stopped' : '';
   const speaker = (key: AgentString): TemplateResult => html`<span class="visually-hidden">${text(key)} </span>`;
   return html`<div class="turn">
@@ -29,6 +32,7 @@ export function renderTurn({ message, outcome, failure, calls, declined }: Turn,
         ? html`<div class=${tone}>${speaker('assistant')}<p class="words" part="reply" dir="auto">${withBullets(reply)}</p></div>`
         : nothing
     }
+    ${calls.map(results.slotOf)}
     ${outcome ? [renderGate(outcome, wording), renderMemories(outcome, wording)] : nothing}
   </div>`;
 }

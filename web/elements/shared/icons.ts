@@ -8,6 +8,7 @@ const paths = {
   warning: 'M12 4l9.5 16h-19zM12 10v4M12 17v.01',
   lock: 'M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3',
   undo: 'M9 5L4 10l5 5M4 10h10.5a5 5 0 0 1 0 10H11',
+  chat: 'M4 5h16v11H10l-4 4v-4H4z',
   plus: 'M12 5v14M5 12h14',
   bookmark: 'M7 4h10v16l-5-4-5 4z',
 };

@@ -53,35 +53,28 @@ function effectOf(tool: McpTool, { trustReadOnly }: ImportOptions): Effect {
   return trusted === true ? 'read_only' : 'confirmation_required';
 }
 
-/** Registers a list of MCP tools. One that cannot be used is skipped, and the rest still work. */
-export async function importMcpTools(agent: ToolRegistry, options: McpOptions): Promise<Imported> {
-  const { tools, call, prefix = '', destination, timeoutMs, signal } = options ?? {};
-  if (!Array.isArray(tools) || typeof call !== 'function') {
-    throw new SaysoError('invalid_argument', 'Pass { tools, call }: a list of MCP tools, and a function to call one.');
-  }
+/** A tool that another library defines, by its name there. `define` throws a `SaysoError` if it cannot be used. */
+export type ToolSource = { name: string; define(): Awaitable<Omit<Tool, 'name'>> };
+
+/** One that cannot be used is skipped, and the rest still work. */
+export async function registerEach(
+  agent: ToolRegistry,
+  sources: ToolSource[],
+  { prefix = '', signal }: Pick<ImportOptions, 'prefix' | 'signal'>,
+): Promise<Imported> {
   const imported: Imported = { registered: [], skipped: [] };
   const names = new Set<string>();
 
-  async function register(tool: McpTool): Promise<void> {
-    const name = `${prefix}${tool?.name}`.replace(/[^\w.-]/g, '_');
+  async function register({ name: originalName, define }: ToolSource): Promise<void> {
+    const name = `${prefix}${originalName}`.replace(/[^\w.-]/g, '_');
     try {
-      if (typeof tool?.name !== 'string') throw new SaysoError('invalid_argument', 'An MCP tool needs a name.');
+      if (typeof originalName !== 'string') throw new SaysoError('invalid_argument', 'An MCP tool needs a name.');
       if (names.has(name)) throw new SaysoError('invalid_argument', `Another tool in the list is named "${name}".`);
       names.add(name);
-      const definition: Tool = {
-        name,
-        originalName: tool.name,
-        title: tool.title || tool.annotations?.title || undefined,
-        description: tool.description ?? tool.name,
-        parameters: tool.inputSchema ?? { type: 'object', properties: {} },
-        effect: effectOf(tool, options),
-        destination,
-        timeoutMs,
-        imported: true,
-        handler: async (args, { signal }) => unwrap(await call({ name: tool.name, arguments: args }, { signal })),
-      };
+      const defined = define();
+      const tool = { ...(defined instanceof Promise ? await defined : defined), name, originalName };
       // A signal for each, as Node warns of a leak when one has more than ten listeners.
-      await agent.registerTool(definition, { signal: signal && AbortSignal.any([signal]) });
+      await agent.registerTool(tool, { signal: signal && AbortSignal.any([signal]) });
       imported.registered.push(name);
     } catch (error) {
       if (!(error instanceof SaysoError) || error.code === 'runtime' || error.code === 'closed') throw error;
@@ -89,6 +82,28 @@ export async function importMcpTools(agent: ToolRegistry, options: McpOptions): 
     }
   }
 
-  await Promise.all(tools.map(register));
+  await Promise.all(sources.map(register));
   return imported;
+}
+
+/** Registers a list of MCP tools. One that cannot be used is skipped, and the rest still work. */
+export async function importMcpTools(agent: ToolRegistry, options: McpOptions): Promise<Imported> {
+  const { tools, call, destination, timeoutMs } = options ?? {};
+  if (!Array.isArray(tools) || typeof call !== 'function') {
+    throw new SaysoError('invalid_argument', 'Pass { tools, call }: a list of MCP tools, and a function to call one.');
+  }
+  const sourceOf = (tool: McpTool): ToolSource => ({
+    name: tool?.name,
+    define: () => ({
+      title: tool.title || tool.annotations?.title || undefined,
+      description: tool.description ?? tool.name,
+      parameters: tool.inputSchema ?? { type: 'object', properties: {} },
+      effect: effectOf(tool, options),
+      destination,
+      timeoutMs,
+      imported: true,
+      handler: async (args, { signal }) => unwrap(await call({ name: tool.name, arguments: args }, { signal })),
+    }),
+  });
+  return registerEach(agent, tools.map(sourceOf), options);
 }

@@ -7,7 +7,8 @@ import { openDocument } from '../../apps/documents/open.ts';
 import type { SaysoAgent } from '../../elements/agent/agent.ts';
 import type { ProposalDetail } from '../../elements/agent/decide.ts';
 import { hostOptions } from '../shared/config.ts';
-import { find, showPictures } from './pictures.ts';
+import { find } from '../shared/find.ts';
+import { showPictures } from './pictures.ts';
 import { SAMPLES } from './samples.ts';
 
 interface Opened {

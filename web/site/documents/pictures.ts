@@ -1,10 +1,5 @@
 import type { DocumentAdapter, Rendering } from '../../apps/index.ts';
-
-export function find<Kind extends HTMLElement = HTMLElement>(selector: string): Kind {
-  const element = document.querySelector<Kind>(selector);
-  if (!element) throw new Error(`The page has no ${selector}.`);
-  return element;
-}
+import { find } from '../shared/find.ts';
 
 let latest = 0;
 

@@ -6,13 +6,8 @@ import { SaysoMemory } from '../../elements/memory/memory.ts';
 import { formatBytes } from '../../elements/shared/format.ts';
 import { Host } from '../../host/index.ts';
 import { hostOptions } from '../shared/config.ts';
+import { find } from '../shared/find.ts';
 import { sampleDraft, sampleNotes } from './samples.ts';
-
-function find<Kind extends HTMLElement = HTMLElement>(selector: string): Kind {
-  const element = document.querySelector<Kind>(selector);
-  if (!element) throw new Error(`The page has no ${selector}.`);
-  return element;
-}
 
 const noteStatus = find('#note [role=status]');
 

@@ -2,7 +2,14 @@ import { html, nothing, render } from 'lit';
 import { currentPage, siteRoot } from './config.ts';
 import { storeSite } from './offline.ts';
 
-const PAGES = { '': 'Demo', documents: 'Documents', policy: 'Policy', memory: 'Memory', benchmark: 'Benchmark' };
+const PAGES = {
+  '': 'Demo',
+  playground: 'Playground',
+  documents: 'Documents',
+  policy: 'Policy',
+  memory: 'Memory',
+  benchmark: 'Benchmark',
+};
 
 function address(path: string): string {
   return new URL(path, siteRoot).href;

@@ -1,0 +1,3 @@
+// The entry `sayso`.
+export * from './host/index.ts';
+export { connectForms, type FormOptions } from './integrations/forms/index.ts';
