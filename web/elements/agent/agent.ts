@@ -165,21 +165,16 @@ export class SaysoAgent extends SaysoElement<AgentString> {
 
   readonly #conversation = new Conversation({
     open: () => this.#connection.open(this.#settings()),
-<<<<<<< HEAD
-    decide: (proposal, options) =>
-      decide(this, proposal, this.#connection.tool(proposal.tool), options).then((decision) => {
+    decide: (proposal, options) => {
+      if (this.confirm === 'inline') this.#overlay.show();
+      return decide(this, proposal, this.#connection.tool(proposal.tool), options).then((decision) => {
         // The card's button has gone, and a card, unlike a dialog, does not hand the focus back.
         const wasUsed =
           this.shadowRoot?.activeElement?.localName === 'sayso-confirm' || !this.ownerDocument.querySelector(':focus');
         if (this.confirm === 'inline' && wasUsed) this.#refocus();
         return decision;
-      }),
-=======
-    decide: (proposal, options) => {
-      if (this.confirm === 'inline') this.#overlay.show();
-      return decide(this, proposal, this.#connection.tool(proposal.tool), options);
+      });
     },
->>>>>>> 829087b (Add forms, a palette, a launcher, explain, React and the AI SDK)
     text: (key) => this.text(key),
     titleOf: (name) => this.#titleOf(name),
     isVisible: () => Boolean(this.shadowRoot?.querySelector('.scroller')?.getClientRects().length),
