@@ -6,10 +6,15 @@ import './elements/agent/styles.ts';
 import './elements/agent/overlay-styles.ts';
 import './elements/confirm/styles.ts';
 import './elements/memory/styles.ts';
+import 'lit/directives/repeat.js';
+import 'lit/directives/keyed.js';
+import 'lit/directives/guard.js';
+import './index.ts';
+import './elements/agent/connection.ts';
+import './elements/agent/conversation.ts';
 import './elements/agent/strings.ts';
 import './elements/confirm/strings.ts';
 import './elements/memory/strings.ts';
-import './index.ts';
 
 export * from './elements/index.ts';
 export * from './index.ts';

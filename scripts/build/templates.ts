@@ -6,9 +6,10 @@ const COMPACT: Record<string, (text: string) => string> = {
       .replace(/\/\*[\s\S]*?\*\//g, '')
       .replace(/\s*\n\s*/g, ' ')
       .replace(/ ?([{};]) ?|([:,]) /g, '$1$2')
+      .replace(/\b0\.(?=\d)/g, '.')
       .replaceAll(';}', '}'),
-  // One line break stays, since it may be the space between two words.
-  html: (text) => text.replace(/\n\s+/g, '\n'),
+  // One space stays, since it may be that between two words.
+  html: (text) => text.replace(/\n\s+/g, ' ').replace(/( [\w-]+=)"([\w-]+)"(?=[ >])/g, '$1$2'),
 };
 
 /** Takes the indentation out of Lit's templates, which a minifier must leave alone. */
