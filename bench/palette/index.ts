@@ -34,7 +34,7 @@ async function watch(): Promise<void> {
 
 const listed = (await Promise.all(SETS.map((set) => readTools(join(set, 'tools.json'))))).flat();
 const tools = [...new Map(listed.map((tool) => [tool.name, tool])).values()].slice(0, TOOLS);
-const cases = (await Promise.all(SETS.map((set) => readCases(join(set, 'cases.jsonl'), tools)))).flat();
+const cases = (await Promise.all(SETS.map((set) => readCases(join(set, 'cases.jsonl'), listed)))).flat();
 const usable = cases.filter(({ expect }) => tools.some(({ name }) => name === expect[0]?.name));
 const requests = Array.from({ length: REQUESTS }, (_, i) => usable[Math.floor((i * usable.length) / REQUESTS)].request);
 
