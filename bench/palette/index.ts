@@ -48,6 +48,9 @@ await withPage('<sayso-agent mode="palette"></sayso-agent>', async (page) => {
   await page.keyboard.press('a');
   const first = await page.evaluate(() => probe.next);
 
+  // Processor time holds on a busy machine, where the clock's does not.
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
   const times: number[] = [];
   let previewed = 0;
   for (const request of requests) {
@@ -69,5 +72,8 @@ await withPage('<sayso-agent mode="palette"></sayso-agent>', async (page) => {
   console.log(
     `${times.length} keystrokes: median ${at(0.5)}, 95th percentile ${at(0.95)}. The target is a median of 100 ms.`,
   );
+  const { metrics } = await session.send('Performance.getMetrics');
+  const seconds = metrics.find(({ name }) => name === 'TaskDuration')?.value ?? Number.NaN;
+  console.log(`The main thread's processor time: ${((seconds * 1000) / times.length).toFixed(1)} ms a keystroke.`);
   console.log(`Main-thread tasks over 50 ms: ${longTasks.map((ms) => `${ms} ms`).join(', ') || 'none'}.`);
 });

@@ -20,7 +20,7 @@ import {
 } from './support.ts';
 
 const PATH = '/any/sub%20path/';
-const PAGES = ['documents', 'policy', 'memory', 'benchmark'];
+const PAGES = ['playground', 'documents', 'policy', 'memory', 'benchmark'];
 
 let site: string;
 let hub: Hub;
