@@ -7,7 +7,7 @@ import { planWithModel } from '../../web/apps/onboarding/model-plan.ts';
 import { fromOpenApi } from '../../web/apps/onboarding/openapi.ts';
 import { httpUrl } from '../../web/apps/shared/http.ts';
 import { refuse } from '../../web/apps/shared/refuse.ts';
-import { publish, readJson, save } from './files.ts';
+import { publish, readJson, readText, save } from './files.ts';
 import { type ModelFlags, openHost, withModelFlags } from './model.ts';
 
 interface Flags extends ModelFlags {
@@ -32,7 +32,7 @@ export function generateCommand(): Command {
     .requiredOption('--out <folder>', 'where the bundle goes')
     .option('--force', 'overwrite a bundle that is there')
     .option('--plan <file>', 'a reviewed plan, in place of the model')
-    .option('--openapi <file>', 'an OpenAPI 3 or Swagger 2 document in JSON')
+    .option('--openapi <file>', 'an OpenAPI 3 or Swagger 2 document, in JSON or YAML')
     .option('--endpoint <endpoint...>', 'with --openapi: "METHOD /path" of each endpoint to use')
     .option('--id <software_id>', "with --openapi: starts the tools' names")
     .option('--base-url <url>', "with --openapi: the service's origin")
@@ -77,7 +77,7 @@ async function fromDocument({
   const headers = header.map(
     (text) => /^([\w-]+):\s*(.*)$/.exec(text)?.slice(1) ?? refuse('Write each --header as "Name: value".'),
   );
-  const { profile, plan } = fromOpenApi(await readJson(openapi), {
+  const { profile, plan } = fromOpenApi(await readText(openapi), {
     endpoints: endpoint ?? refuse('Select the endpoints with --endpoint "METHOD /path".'),
     software_id: id,
     runtime: {

@@ -18,7 +18,7 @@ export function nameIn(record: Json | undefined): string | null {
 
 export class GiteaClient {
   readonly #service: Service;
-  #login?: string;
+  #user?: Args;
   #pageSize?: number;
 
   constructor(baseUrl: string, token: string) {
@@ -46,9 +46,14 @@ export class GiteaClient {
     return requestJson(this.#service, { method, path, body });
   }
 
+  async #me(): Promise<Args> {
+    const user = this.#user ?? (await this.send('GET', `${API}/user`));
+    this.#user = isRecord(user) ? user : refuse('The server did not answer as Gitea does.');
+    return this.#user;
+  }
+
   async login(): Promise<string> {
-    this.#login ??= nameIn(await this.send('GET', `${API}/user`)) ?? refuse('The server did not answer as Gitea does.');
-    return this.#login;
+    return nameIn(await this.#me()) as string;
   }
 
   async #limit(): Promise<number> {
@@ -86,7 +91,8 @@ export class GiteaClient {
     }
   }
 
-  repositories(): Promise<Args[]> {
-    return this.list(`${API}/repos/search`, { sort: 'id' });
+  /** Those that the user owns or works on. A public server has far more. */
+  async repositories(): Promise<Args[]> {
+    return this.list(`${API}/repos/search`, { sort: 'id', uid: (await this.#me()).id });
   }
 }

@@ -1,5 +1,8 @@
 /** What OpenAPI 3 and Swagger 2 have in common, read into one form. */
+import { parse } from 'yaml';
+import { messageOf } from '../../../core/errors.ts';
 import { atPointer, isRecord } from '../../../core/json.ts';
+import { parseExact } from '../shared/exact-json.ts';
 import { refuse } from '../shared/refuse.ts';
 
 export type Node = Record<string, unknown>;
@@ -27,6 +30,15 @@ export interface Endpoint {
 /** Something that a plan cannot express. It becomes a limitation. */
 export class Unsupported extends Error {}
 
+export function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Unsupported) return undefined;
+    throw error;
+  }
+}
+
 const METHODS = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options'];
 const MOST_HOPS = 32;
 
@@ -34,11 +46,22 @@ const record = (value: unknown): Node => (isRecord(value) ? value : {});
 const listed = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const words = (value: unknown): string => (typeof value === 'string' ? value.replace(/\s+/g, ' ').trim() : '');
 
+function parseText(text: string): unknown {
+  const subject = 'The OpenAPI document';
+  if (/^\s*\{/.test(text)) return parseExact(text, subject);
+  try {
+    return parse(text, { merge: true, logLevel: 'error' });
+  } catch (error) {
+    return refuse(`${subject} is not valid YAML: ${messageOf(error).split('\n')[0]}`, error);
+  }
+}
+
 export class ApiDocument {
   readonly #root: Node;
 
-  constructor(root: unknown) {
-    this.#root = record(root);
+  /** Takes the parsed document, or its text in JSON or YAML. */
+  constructor(source: unknown) {
+    this.#root = record(typeof source === 'string' ? parseText(source) : source);
     if (!/^3\b/.test(String(this.#root.openapi)) && !/^2\b/.test(String(this.#root.swagger))) {
       refuse('The document is neither OpenAPI 3 nor Swagger 2: it has no "openapi" or "swagger" version.');
     }
@@ -49,25 +72,41 @@ export class ApiDocument {
   }
 
   endpoints(): Endpoint[] {
-    // Of a server's URL only the path is used. Hosts are for a person to allow.
-    const server = words(record(listed(this.#root.servers)[0]).url).replace(/^([^/]*\/\/)?[^/]*/, '');
-    const base = (words(this.#root.basePath) || server).replace(/\/+$/, '');
-    return Object.entries(record(this.#root.paths)).flatMap(([route, item]) =>
-      METHODS.filter((method) => isRecord(record(item)[method])).map((method) => ({
-        method: method.toUpperCase(),
-        path: (base.includes('{') ? '' : base) + route,
-        route,
-        operation: record(record(item)[method]),
-        shared: record(item).parameters,
-      })),
-    );
+    return Object.entries(record(this.#root.paths)).flatMap(([route, declared]) => {
+      // A path item in another file has no endpoints here.
+      const item = attempt(() => this.resolve(declared)) ?? {};
+      return METHODS.filter((method) => isRecord(item[method])).map((method) => {
+        const operation = record(item[method]);
+        const path = this.#basePath(operation, item) + route;
+        return { method: method.toUpperCase(), path, route, operation, shared: item.parameters };
+      });
+    });
   }
 
-  /** Follows local references, and joins the parts of an `allOf`. */
+  /** Of the nearest server's URL only the path is used. Hosts are for a person to allow. */
+  #basePath(...holders: Node[]): string {
+    const { url, variables } = record([...holders, this.#root].flatMap(({ servers }) => listed(servers))[0]);
+    const filled = words(url).replace(/\{([^}]*)\}/g, (all, name) =>
+      String(record(record(variables)[name]).default ?? all),
+    );
+    const base = words(this.#root.basePath) || filled.replace(/^([^/]*\/\/)?[^/]*/, '');
+    const [open] = /\{[^}]*\}/.exec(base) ?? [];
+    return open
+      ? refuse(`The server variable ${open} has no default, so the paths are unknown.`)
+      : base.replace(/\/+$/, '');
+  }
+
+  /** Follows local references, and joins the parts of an `allOf`. A choice between one schema and null is that schema. */
   resolve(value: unknown, hops = 0): Node {
     if (hops > MOST_HOPS) throw new Unsupported('a reference leads back to itself');
     const { $ref, allOf, ...own } = record(value);
-    const parts = listed(allOf);
+    const parts = [...listed(allOf)];
+    for (const key of ['anyOf', 'oneOf']) {
+      const others = listed(own[key]).filter((option) => record(option).type !== 'null');
+      if (others.length !== 1) continue;
+      parts.push(others[0]);
+      delete own[key];
+    }
     if (typeof $ref === 'string') {
       const target = $ref.startsWith('#/') ? atPointer(this.#root, decodeURIComponent($ref.slice(1))) : undefined;
       if (target === undefined) throw new Unsupported(`the reference ${$ref} is not in this document`);
@@ -112,7 +151,10 @@ export class ApiDocument {
       description: words(record(schema).description),
       schema,
     }));
-    return [...fields, ...members.filter(({ schema }) => record(schema).readOnly !== true)];
+    return [
+      ...fields,
+      ...members.filter(({ schema }) => (attempt(() => this.resolve(schema)) ?? record(schema)).readOnly !== true),
+    ];
   }
 
   answerOf({ operation }: Endpoint): Node | undefined {

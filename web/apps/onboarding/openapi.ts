@@ -2,8 +2,8 @@ import { toPointer } from '../../../core/json.ts';
 import type { Args, Json } from '../../../core/types.ts';
 import { refuse } from '../shared/refuse.ts';
 import { clip, unusedName } from '../shared/words.ts';
-import { ApiDocument, type Endpoint, type Field, type Node, Unsupported, words } from './openapi-document.ts';
-import { parsed, readPlan, readProfile, VALUE_TYPES } from './read.ts';
+import { ApiDocument, attempt, type Endpoint, type Field, type Node, Unsupported, words } from './openapi-document.ts';
+import { readPlan, readProfile, VALUE_TYPES } from './read.ts';
 import { placeholder } from './template.ts';
 import type { AdapterPlan, PlanParameter, Profile } from './types.ts';
 
@@ -22,7 +22,7 @@ const WRITES = ['POST', 'PUT', 'PATCH', 'DELETE'];
 
 /** A profile and a plan for the selected endpoints of an OpenAPI 3 or Swagger 2 document. Equal input gives equal output. */
 export function fromOpenApi(document: unknown, selection: OpenApiSelection): { profile: Profile; plan: AdapterPlan } {
-  const api = new ApiDocument(parsed(document, 'The OpenAPI document'));
+  const api = new ApiDocument(document);
   const title = words(api.info.title) || 'Service';
   const software_id = selection.software_id ?? identifier(title.replace(/\s+API\W*$/i, '')).toLowerCase();
   const evidence: { id: string; kind: string; locator: string; excerpt: string }[] = [];
@@ -87,15 +87,6 @@ function typeOf(schema: Node): PlanParameter['value_type'] | undefined {
   return types.length === 1 ? VALUE_TYPES.find((type) => type === types[0]) : undefined;
 }
 
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Unsupported) return undefined;
-    throw error;
-  }
-}
-
 function viewOf(api: ApiDocument, endpoint: Endpoint, id: string, notes: string[]): object {
   const fields = api.fieldsOf(endpoint);
   const needed = fields.find(({ required }) => required);
@@ -138,15 +129,20 @@ function parameterOf(api: ApiDocument, { name, place, required, description, sch
   const resolved = api.resolve(schema);
   const value_type = typeOf(resolved);
   if (!value_type) throw new Unsupported(`${name} has no single JSON type`);
-  const bound = (value: unknown): number | null => (typeof value === 'number' ? value : null);
+  const mistyped = (key: string, type: string): never =>
+    refuse(`The ${key} of the parameter ${name} must be ${type}, not ${JSON.stringify(resolved[key])}.`);
+  function bound(key: 'minimum' | 'maximum'): number | null {
+    const value = resolved[key] ?? null;
+    return value === null || typeof value === 'number' ? value : mistyped(key, 'a number');
+  }
   return {
     name: identifier(name),
     value_type,
     required,
     description: clip(description || words(resolved.description), 200),
-    enum: Array.isArray(resolved.enum) ? (resolved.enum as Json[]) : [],
-    minimum: bound(resolved.minimum),
-    maximum: bound(resolved.maximum),
+    enum: Array.isArray(resolved.enum ?? []) ? ((resolved.enum ?? []) as Json[]) : mistyped('enum', 'a list'),
+    minimum: bound('minimum'),
+    maximum: bound('maximum'),
   };
 }
 
