@@ -98,7 +98,7 @@ describe('every document', () => {
     ['an over-large archive', bomb, 'The limit is 67,108,864'],
     ['an archive that understates its size', lying, 'The limit is 1,000'],
     ['a billion repeated cells', odsWith(crowded), 'The limit is 200,000'],
-    ['an Excel file', zipSync({ '[Content_Types].xml': strToU8('<a/>') }), 'Save it as ODS'],
+    ['another Office file', zipSync({ '[Content_Types].xml': strToU8('<a/>') }), 'not an XLSX workbook'],
     ['an archive that climbs out', zipSync({ '../a.ipynb': fixture('sales.ipynb') }), 'not a path inside'],
     [
       'a damaged compressed page',

@@ -10,6 +10,7 @@ import { serve } from '../support/server.ts';
 
 export const FIXTURES = join(ROOT, 'test/fixtures/apps');
 export const fixture = (name: string) => readFileSync(join(FIXTURES, name));
+export const sample = (name: string) => readFileSync(join(ROOT, 'bench/documents/files', name));
 export const fixtureJson = (name: string) => JSON.parse(fixture(name).toString());
 
 /** Undefined where Gitea cannot be had, except in CI, where that is a failure. */
@@ -61,6 +62,12 @@ export function useAppsPage() {
           Buffer.from(
             await handle.evaluate(async (adapter) => [...new Uint8Array(await (await adapter.save()).arrayBuffer())]),
           ),
+        choices: (tool, parameter) =>
+          handle.evaluate(
+            ({ application }, [tool, parameter]) =>
+              application.operations.find(({ name }) => name === tool).choices[parameter](''),
+            [tool, parameter],
+          ),
         /** Runs one of the typed tools, and gives its summary. */
         use: (tool, args) =>
           handle.evaluate(
@@ -68,7 +75,7 @@ export function useAppsPage() {
               const { action, summary } = await adapter.application.operations
                 .find(({ name }) => name === tool)
                 .prepare(args);
-              await adapter.execute(action);
+              if (action.action_type !== 'done') await adapter.execute(action);
               return summary;
             },
             [tool, args],

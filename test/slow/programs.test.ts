@@ -1,11 +1,12 @@
-// Our edits, opened in the real programs. Needs soffice and inkscape on PATH, and a python3 that has nbformat.
+// Our edits, opened in the real programs. Needs soffice and inkscape on PATH, and a python3 that has nbformat and openpyxl.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
-import { fixture, useAppsPage } from '../apps/support.ts';
+import { outlineOf } from '../../bench/documents/outline.ts';
+import { fixture, sample, useAppsPage } from '../apps/support.ts';
 
 const apps = useAppsPage();
 const folder = mkdtempSync(join(tmpdir(), 'sayso-programs-'));
@@ -15,6 +16,9 @@ const MARKUP = '<b>é & 😀</b>';
 const run = (program, ...args) => execFileSync(program, args, { cwd: folder, encoding: 'utf8', stdio: 'pipe' });
 const open = (name) => apps.open(fixture(name), name);
 const save = async (document, name) => writeFileSync(join(folder, name), await document.save());
+const profile = `-env:UserInstallation=${pathToFileURL(join(folder, 'profile'))}`;
+const convert = (kind, ...names) =>
+  run('soffice', profile, '--headless', '--convert-to', kind, '--outdir', 'again', ...names);
 const read = (name) => readFileSync(join(folder, name));
 
 test('LibreOffice opens an edited spreadsheet, recalculates it, and keeps text as text', async () => {
@@ -32,13 +36,78 @@ test('LibreOffice opens an edited spreadsheet, recalculates it, and keeps text a
   await blank.edit({ cell: 'C3', value: 1.5, value_type: 'float' });
   await save(blank, 'blank.ods');
 
-  const profile = `-env:UserInstallation=${pathToFileURL(join(folder, 'profile'))}`;
-  run('soffice', profile, '--headless', '--convert-to', 'ods', '--outdir', 'again', 'edited.ods', 'blank.ods');
+  convert('ods', 'edited.ods', 'blank.ods');
   expect(await (await apps.open(read('again/edited.ods'))).values()).toEqual({
     ...(await sheet.values()),
     'Sheet1!B4': '12.5',
   });
   expect(await (await apps.open(read('again/blank.ods'))).values()).toEqual({ 'Sheet1!C3': '1.5' });
+});
+
+test('workbooks from openpyxl and LibreOffice are edited, reopen in both, and recalculate', async () => {
+  writeFileSync(join(folder, 'stock.ods'), sample('stock.ods'));
+  convert('xlsx', 'stock.ods');
+  const sources = { 'a.xlsx': sample('stock.xlsx'), 'b.xlsx': read('again/stock.xlsx'), 'c.ods': sample('stock.ods') };
+  for (const [name, bytes] of Object.entries(sources)) {
+    const sheet = await apps.open(bytes, name);
+    await sheet.use('append_row', { values: ['=Mirrors', 'Decor', '$60', '9', '2022-04-01'] });
+    await sheet.use('set_value', { rows: [5], column: 'C', value: '1,000' });
+    await sheet.use('delete_rows', { rows: [4] });
+    await sheet.use('sort', { column: 'C' });
+    await sheet.use('delete_column', { column: 'F' });
+    await sheet.use('add_sheet', { name: 'Q & A' });
+    await sheet.use('set_cell', { cell: 'A1', value: '2024-02-29' });
+    await save(sheet, name);
+  }
+  convert('xlsx', ...Object.keys(sources));
+  const script = `
+import json, sys, openpyxl
+book = openpyxl.load_workbook(sys.argv[1], data_only=True)
+stock = book['Stock']
+print(json.dumps({
+  'added': [cell.value for cell in stock[5]][:6], 'total': stock['F9'].value, 'note': stock['A6'].comment.text,
+  'summary': [cell.value for cell in book['Summary']['B']], 'new': book['Q & A']['A1'].value, 'bold': stock['F3'].font.b,
+  'merged': str(stock.merged_cells), 'chart': stock._charts[0].series[0].val.numRef.f,
+}, default=str))`;
+  for (const name of ['a.xlsx', 'b.xlsx', 'again/a.xlsx', 'again/b.xlsx', 'again/c.xlsx']) {
+    expect(JSON.parse(run('python3', '-c', script, name)), name).toEqual({
+      added: ['=Mirrors', 'Decor', 60, 9, '2022-04-01 00:00:00', 540],
+      total: 9705,
+      note: 'Wool only',
+      // The lookup is left for a spreadsheet program to calculate.
+      summary: [9705, 95, name.startsWith('again') ? 1000 : null],
+      new: '2024-02-29 00:00:00',
+      bold: true,
+      merged: 'A1:F1',
+      chart: expect.stringMatching(/Stock'?!\$D\$4:\$D\$8$/),
+    });
+  }
+}, 240_000);
+
+test.each([
+  [
+    'news.odt',
+    {
+      replace_text: { old: '14 March', new: MARKUP },
+      add_heading: { text: 'Travel' },
+      delete_paragraph: { paragraph: 5 },
+    },
+  ],
+  [
+    'plan.odp',
+    {
+      add_slide: { title: MARKUP, target: 1 },
+      add_bullet: { slide: 2, text: 'Ann' },
+      move_slide: { slide: 3, where: 'end' },
+    },
+  ],
+])('LibreOffice reads an edited %s as it was written', async (name, edits) => {
+  const document = await apps.open(sample(name), name);
+  for (const [tool, args] of Object.entries(edits)) await document.use(tool, args);
+  await save(document, name);
+  convert(name.slice(-3), name);
+  const again = await apps.open(read(`again/${name}`));
+  expect(outlineOf(await again.call('observe'))).toEqual(outlineOf(await document.call('observe')));
 });
 
 test('Inkscape opens an edited drawing, and measures what was changed', async () => {

@@ -1,7 +1,7 @@
 import type { Args, Awaitable, Choice, Effect } from '../../core/types.ts';
 import type { Action, ActionType, Observation } from './protocol.ts';
 
-/** An action, and a sentence that tells a person what it will do. */
+/** An action, and a sentence that tells a person what it will do. After a `done` action, it is the answer. */
 export interface Prepared {
   action: Action;
   summary: string;

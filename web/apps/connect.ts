@@ -24,6 +24,11 @@ const SHOWN_CHARACTERS = 200;
 /** For each agent, its connected tools and the signals that end them. */
 const connected = new WeakMap<ToolRegistry, Map<string, AbortSignal>>();
 
+type Lister = NonNullable<Tool['choices']>[string];
+
+/** Tools that share a list share its function, so that the agent asks for it once. */
+const listers = new WeakMap<object, Lister>();
+
 /** Registers `<id>_observe` and a tool for each operation. Aborting the signal removes them all. */
 export async function connect(agent: ToolRegistry, adapter: Connectable, options: ConnectOptions = {}): Promise<void> {
   if (!Array.isArray(adapter?.application?.operations)) {
@@ -70,7 +75,10 @@ function toTool(adapter: Connectable, operation: Operation, { onChange }: Connec
   const { id, name, destination } = adapter.application;
   const { title, description, examples, defaults, effect = 'state_changing' } = operation;
   const choices: Tool['choices'] = {};
-  for (const [key, list] of Object.entries(operation.choices ?? {})) choices[key] = ({ query }) => list(query);
+  for (const [key, list] of Object.entries(operation.choices ?? {})) {
+    if (!listers.has(list)) listers.set(list, ({ query }) => list(query));
+    choices[key] = listers.get(list) as Lister;
+  }
   const reversals = new WeakMap<object, () => Promise<Observation>>();
   async function undo(result: unknown): Promise<void> {
     const reverse = reversals.get(result as object);
@@ -101,6 +109,7 @@ function toTool(adapter: Connectable, operation: Operation, { onChange }: Connec
     async handler(args, context) {
       const { action, summary, revision } = await operation.prepare(args);
       context?.signal?.throwIfAborted();
+      if (action.action_type === 'done') return { answer: summary };
       // The application can still change between the last preview and this call.
       const shown = context?.proposal;
       if (shown && (!shown.summary?.endsWith(summary) || shown.revision !== revision)) {
@@ -114,7 +123,8 @@ function toTool(adapter: Connectable, operation: Operation, { onChange }: Connec
       return result;
     },
     reply(result) {
-      const { done, state } = result as { done: string; state: string };
+      const { done, state, answer } = result as { done: string; state: string; answer?: string };
+      if (answer !== undefined) return answer;
       return effect === 'confirmation_required' ? state : `Done: ${done}`;
     },
   };

@@ -5,34 +5,24 @@ import { renderDrawing } from '../shared/picture.ts';
 import { refuse, succeeds } from '../shared/refuse.ts';
 import { conform, members, readAction } from '../shared/shape.ts';
 import type { Format } from './format.ts';
-import { DOCUMENT_LIMITS } from './limits.ts';
-
-/** `content` is shared by versions that differ only in what is in view. */
-type Version<State> = { state: State; content: symbol; revision: string };
-
-let versions = 0;
-
-function versionOf<State>(state: State, content: symbol = Symbol()): Version<State> {
-  return { state, content, revision: String(++versions) };
-}
+import { History, type Version, versionOf } from './history.ts';
 
 const editShape = z.object({ operations: z.array(members).check(z.minLength(1)) });
 
-/** A state is never changed once it is current. That makes edits all-or-nothing, and undo and clone cheap. */
+/** A state is never changed once it is current. That makes edits all-or-nothing, and clone cheap. */
 export class OpenDocument<State> implements DocumentAdapter {
   readonly application: Application;
   readonly filename: string;
   readonly #format: Format<State>;
   readonly #opened: Version<State>;
-  #current: Version<State>;
-  #earlier: Version<State>[] = [];
+  #history: History<State>;
   #saved: symbol;
 
   constructor(format: Format<State>, state: State, filename: string) {
     this.filename = filename;
     this.#format = format;
     this.#opened = versionOf(state);
-    this.#current = this.#opened;
+    this.#history = this.#historyFrom(this.#opened);
     this.#saved = this.#opened.content;
     const { id, name, description, limitations, actionTypes, target } = format;
     const operations = format.operations(() => this.#current.state).map((each) => this.#rehearsed(each));
@@ -50,12 +40,15 @@ export class OpenDocument<State> implements DocumentAdapter {
     };
   }
 
+  get #current(): Version<State> {
+    return this.#history.current;
+  }
+
   async setup(state = 'default'): Promise<void> {
     if (state !== 'default' && state !== 'blank') {
       refuse(`There is no initial state "${state}". A document has "default" (as it was opened) and "blank".`);
     }
-    this.#current = state === 'blank' ? versionOf(this.#format.blank()) : this.#opened;
-    this.#earlier = [];
+    this.#history = this.#historyFrom(state === 'blank' ? versionOf(this.#format.blank()) : this.#opened);
   }
 
   async observe(): Promise<Observation> {
@@ -65,7 +58,7 @@ export class OpenDocument<State> implements DocumentAdapter {
       state: { active_document: this.filename, document_path: this.filename, ...report.state },
       environment: {
         ...report.environment,
-        undo_stack_depth: this.#earlier.length,
+        undo_stack_depth: this.#history.depth,
         unsaved_changes: this.#current.content !== this.#saved,
       },
     });
@@ -76,31 +69,25 @@ export class OpenDocument<State> implements DocumentAdapter {
   }
 
   async execute(action: Action): Promise<Observation> {
-    const next = this.#after(action);
-    if (next.content !== this.#current.content) {
-      this.#earlier = [...this.#earlier, this.#current].slice(-DOCUMENT_LIMITS.undoSteps);
-    }
-    this.#current = next;
+    this.#history.add(action, this.#after(action));
     return this.observe();
   }
 
   async executeReversibly(action: Action): Promise<{ after: Observation; reverse(): Promise<Observation> }> {
-    const before = this.#current;
+    const { revision } = this.#current;
     const executing = this.execute(action);
     const { content } = this.#current;
     const reverse = async (): Promise<Observation> => {
-      if (this.#current.content !== content) refuse(`${this.filename} has changed since, so nothing was undone.`);
-      if (content !== before.content) this.#earlier.pop();
-      this.#current = before;
+      if (this.#current.content !== content || !this.#history.returnTo(revision)) {
+        refuse(`${this.filename} has changed since, so nothing was undone.`);
+      }
       return this.observe();
     };
     return { after: await executing, reverse };
   }
 
   async undo(): Promise<boolean> {
-    const previous = this.#earlier.pop();
-    this.#current = previous ?? this.#current;
-    return previous !== undefined;
+    return this.#history.undo();
   }
 
   async clone(): Promise<DocumentAdapter> {
@@ -123,24 +110,34 @@ export class OpenDocument<State> implements DocumentAdapter {
     return new File([bytes], filename, { type });
   }
 
+  #historyFrom(start: Version<State>): History<State> {
+    return new History(start, (state, actions) => this.#replay(state, actions));
+  }
+
   #after(action: Action): Version<State> {
+    const state = this.#replay(this.#current.state, [action]);
+    return versionOf(state, action.action_type === 'navigate' ? this.#current.content : undefined);
+  }
+
+  #replay(start: State, actions: Action[]): State {
     const format = this.#format;
-    const { action_type, target, params } = readAction(action);
-    if (!format.actionTypes.some((type) => type === action_type)) {
-      refuse(`${format.name} takes ${format.actionTypes.join(' and ')} actions, not ${action_type}.`);
+    const state = format.copy(start);
+    for (const { action_type, target, params } of actions.map(readAction)) {
+      if (!format.actionTypes.some((type) => type === action_type)) {
+        refuse(`${format.name} takes ${format.actionTypes.join(' and ')} actions, not ${action_type}.`);
+      }
+      if (action_type === 'navigate') {
+        format.navigate?.(state, target);
+        continue;
+      }
+      if (target !== format.target && target !== this.filename) {
+        refuse(`The action's target is "${target}", but this document is "${format.target}" or "${this.filename}".`);
+      }
+      for (const operation of conform(editShape, params, "The action's params").operations)
+        format.apply(state, operation);
+      format.finish?.(state);
     }
-    const state = format.copy(this.#current.state);
-    if (action_type === 'navigate') {
-      format.navigate?.(state, target);
-      return versionOf(state, this.#current.content);
-    }
-    if (target !== format.target && target !== this.filename) {
-      refuse(`The action's target is "${target}", but this document is "${format.target}" or "${this.filename}".`);
-    }
-    for (const operation of conform(editShape, params, "The action's params").operations)
-      format.apply(state, operation);
-    format.finish?.(state);
-    return versionOf(state);
+    return state;
   }
 
   /** Tries the action on a copy, so that nobody is asked to approve an edit that would fail. */
@@ -151,7 +148,12 @@ export class OpenDocument<State> implements DocumentAdapter {
         // Places and the sheet in view decide what the arguments mean, and a summary cannot tell twins apart.
         const { revision } = this.#current;
         const prepared = await operation.prepare(args);
-        this.#after(prepared.action);
+        const { action_type } = prepared.action;
+        if (action_type === 'done') return prepared;
+        const { state } = this.#after(prepared.action);
+        if (action_type !== 'navigate' && this.#format.isSame?.(state, this.#current.state)) {
+          refuse(`That would change nothing: ${this.filename} is like that already.`);
+        }
         return { ...prepared, revision };
       },
     };

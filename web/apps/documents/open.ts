@@ -11,14 +11,18 @@ import { readDiagram } from './drawio/pages.ts';
 import { DOCUMENT_LIMITS } from './limits.ts';
 import { jupyterlab } from './notebook/format.ts';
 import { workspaceOf, workspaceOfNotebook } from './notebook/workspace.ts';
-import { libreoffice } from './ods/format.ts';
-import { readFlatSpreadsheet, readSpreadsheet } from './ods/package.ts';
+import { impress } from './odf/impress.ts';
+import { bodyOf, type Package, readPackage } from './odf/package.ts';
+import { writer } from './odf/writer.ts';
 import { inkscape } from './svg/format.ts';
 import { readSvg } from './svg/nodes.ts';
 import { parseXml } from './xml.ts';
 import { type Archive, isZip, readZip } from './zip.ts';
 
-const SUPPORTED = 'Open an SVG drawing, an ODS spreadsheet, a draw.io diagram or a Jupyter notebook.';
+const SUPPORTED = 'Open a spreadsheet (CSV, TSV, XLSX, ODS), ODT, ODP, SVG, a draw.io diagram or a Jupyter notebook.';
+/** Any text could be a table, so the name or the type must say that it is one. */
+const DELIMITED = /\.(csv|tsv|tab)$|^text\/(csv|tab-separated-values)/i;
+const sheets = (): Promise<typeof import('./sheet/open.ts')> => import('./sheet/open.ts');
 
 /** Chooses the adapter from the file's content. */
 export async function openDocument(file: Blob): Promise<DocumentAdapter> {
@@ -29,14 +33,23 @@ export async function openDocument(file: Blob): Promise<DocumentAdapter> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   if (isZip(bytes)) return openArchive(readZip(bytes, subject), subject, name);
   if (bytes[0] === 0x1f && bytes[1] === 0x8b) refuse(`${subject} is compressed with gzip. Save it uncompressed.`);
+  if (bytes[0] === 0xd0 && bytes[1] === 0xcf && bytes[2] === 0x11) {
+    refuse(
+      `${subject} is in an old Microsoft Office format, or protected by a password. Save it as plain XLSX, ODT or ODP.`,
+    );
+  }
   if (bytes.subarray(0, 512).some((byte) => byte > 0 && byte < 9) && !/^\s*[<{]/.test(startOf(bytes))) {
     refuse(`${subject} is not a kind of document that can be edited here. ${SUPPORTED}`);
   }
 
+  if (bytes.length > 0 && DELIMITED.test(name ?? file.type) && !/^\s*(<[?!a-z]|\{\s*")/i.test(startOf(bytes))) {
+    const { openWorkbook, readCsv } = await sheets();
+    return openWorkbook(readCsv(bytes, subject), name ?? 'table.csv');
+  }
   const text = decode(bytes, subject).trimStart();
   if (text === '') refuse(`${subject} is empty. ${SUPPORTED}`);
   if (text.startsWith('<')) return openXml(parseXml(text, subject), subject, name);
-  if (text.startsWith('{')) return openJson(parseExact(text, subject), subject, name);
+  if (text.startsWith('{')) return openJson(parseExact(text, subject, { allowsNaN: true }), subject, name);
   return refuse(`${subject} is not a kind of document that can be edited here. ${SUPPORTED}`);
 }
 
@@ -45,25 +58,36 @@ function startOf(bytes: Uint8Array): string {
   return String.fromCharCode(...bytes.subarray(0, 64).filter((byte) => byte > 0 && byte < 0xbb));
 }
 
-function openArchive(archive: Archive, subject: string, name?: string): DocumentAdapter {
-  if (archive.has('mimetype') || archive.has('content.xml')) {
-    return new OpenDocument(libreoffice, readSpreadsheet(archive, subject), name ?? 'spreadsheet.ods');
+async function openPackage(file: Package, subject: string, name?: string): Promise<DocumentAdapter> {
+  const kind = bodyOf(file.content)?.localName;
+  const flat = file.archive ? '' : 'f';
+  if (kind === 'text') return new OpenDocument(writer, file, name ?? `document.${flat}odt`);
+  if (kind === 'presentation') return new OpenDocument(impress, file, name ?? `slides.${flat}odp`);
+  if (kind !== 'spreadsheet') refuse(`${subject} is not a spreadsheet, a text document or a presentation.`);
+  const { openWorkbook, readOds } = await sheets();
+  return openWorkbook(readOds(file, subject), name ?? (flat ? 'sheet.fods' : 'spreadsheet.ods'));
+}
+
+async function openArchive(archive: Archive, subject: string, name?: string): Promise<DocumentAdapter> {
+  if (archive.has('mimetype') || archive.has('content.xml'))
+    return openPackage(readPackage(archive, subject), subject, name);
+  if (archive.has('[Content_Types].xml')) {
+    const { openWorkbook, readXlsx } = await sheets();
+    return openWorkbook(readXlsx(archive, subject), name ?? 'workbook.xlsx');
   }
-  if (archive.has('[Content_Types].xml')) refuse(`${subject} is a Microsoft Office file. Save it as ODS first.`);
   if (![...archive.keys()].some((path) => path.endsWith('.ipynb'))) {
     refuse(`${subject} is an archive that holds neither a spreadsheet nor a notebook. ${SUPPORTED}`);
   }
   return new OpenDocument(jupyterlab, workspaceOf(archive), name ?? 'workspace.zip');
 }
 
-function openXml(xml: XMLDocument, subject: string, name?: string): DocumentAdapter {
+async function openXml(xml: XMLDocument, subject: string, name?: string): Promise<DocumentAdapter> {
   const root = xml.documentElement.localName;
   if (root === 'svg') return new OpenDocument(inkscape, readSvg(xml, subject), name ?? 'drawing.svg');
   if (root === 'mxfile' || root === 'mxGraphModel') {
     return new OpenDocument(drawio, readDiagram(xml, subject), name ?? 'diagram.drawio');
   }
-  if (root === 'document')
-    return new OpenDocument(libreoffice, readFlatSpreadsheet(xml, subject), name ?? 'sheet.fods');
+  if (root === 'document') return openPackage({ content: xml }, subject, name);
   return refuse(`${subject} is XML of another kind (<${root}>). ${SUPPORTED}`);
 }
 

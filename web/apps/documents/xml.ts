@@ -41,3 +41,8 @@ export function childElements(parent: Element): Element[] {
 export function childNamed(parent: Element, name: string): Element | undefined {
   return childElements(parent).find((child) => child.localName === name);
 }
+
+/** In any namespace. A list, as a live collection is walked again after each change. */
+export function elementsNamed(root: Element | XMLDocument, name: string): Element[] {
+  return Array.from(root.getElementsByTagNameNS('*', name));
+}

@@ -41,5 +41,7 @@ export function colorWord(color: string): string | undefined {
   if (brightest - Math.min(red, green, blue) < 16) return brightest > 232 ? 'white' : 'grey';
   const angle = Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue);
   const hue = ((angle * 180) / Math.PI + 360) % 360;
-  return HUES.find(([, below]) => hue < below)?.[0];
+  const word = HUES.find(([, below]) => hue < below)?.[0];
+  if (word === 'red' && Math.min(red, green, blue) > 160) return 'pink';
+  return word === 'orange' && brightest < 170 ? 'brown' : word;
 }

@@ -15,24 +15,26 @@ export interface Layout {
 
 type Container = Record<string, unknown>;
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|-?Infinity|NaN/g;
+const NOT_FINITE = /^(-?Infinity|NaN)$/;
 const spellings = new WeakMap<object, Map<string, string>>();
 
 export function spell(container: object, key: string, spelling: string): void {
   spellings.set(container, (spellings.get(container) ?? new Map()).set(key, spelling));
 }
 
-export function parseExact(source: string, subject: string): unknown {
+/** Python writes `NaN` and `Infinity`, which JSON does not have. */
+export function parseExact(source: string, subject: string, { allowsNaN = false } = {}): unknown {
   const text = source.replace(/^\uFEFF/, '');
   let plain: unknown;
   try {
-    plain = JSON.parse(text);
+    plain = JSON.parse(allowsNaN ? text.replace(STRING_OR_NUMBER, (token) => token.replace(NOT_FINITE, '0')) : text);
   } catch (error) {
     refuse(`${subject} is not valid JSON: ${messageOf(error)}.`, error);
   }
   const mark = `number ${Math.random()} `;
   const marked = text.replace(STRING_OR_NUMBER, (token) =>
-    token.startsWith('"') || String(Number(token)) === token ? token : `"${mark}${token}"`,
+    token.startsWith('"') || (String(Number(token)) === token && !NOT_FINITE.test(token)) ? token : `"${mark}${token}"`,
   );
   if (marked.length === text.length) return plain;
   return JSON.parse(marked, function (this: object, key: string, value: unknown): unknown {
@@ -57,7 +59,7 @@ export function stringifyExact(root: unknown, layout: Layout = {}): string {
     const value = (parent as Container)[key];
     if (typeof value === 'number') {
       const spelling = spellings.get(parent)?.get(key);
-      return writeNumber(value, Number(spelling) === value ? spelling : undefined);
+      return writeNumber(value, Object.is(Number(spelling), value) ? spelling : undefined);
     }
     const inner = margin + indent;
     const enclose = (open: string, parts: string[], close: string): string =>

@@ -11,12 +11,12 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
 
-const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth', 'ninth', 'tenth'];
+const MOST_LISTED = 8;
 
-/** "second cell", "last cell": what people call the item at `index` of `total`. */
-export function placesOf(index: number, total: number, noun: string): string[] {
-  const places = [ORDINALS[index], index === total - 1 && total > 1 ? 'last' : undefined];
-  return places.filter(Boolean).map((place) => `${place} ${noun}`);
+/** "a, b, c", or the first few "and 40 more". */
+export function listed<T>(items: T[], nameOf: (item: T) => string): string {
+  const more = items.length > MOST_LISTED ? ` and ${items.length - MOST_LISTED} more` : '';
+  return items.slice(0, MOST_LISTED).map(nameOf).join(', ') + more;
 }
 
 export function distinct(words: (string | false | null | undefined)[]): string[] {

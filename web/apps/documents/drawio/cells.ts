@@ -173,6 +173,39 @@ export function readModel(diagram: Diagram): { shapes: Shape[]; connectors: Conn
   return { shapes, connectors };
 }
 
+/** Where each shape's own coordinates start: a member of a group or a container is placed relative to it. */
+export function originsOf(diagram: Diagram): (id: string) => { x: number; y: number } {
+  const cells = new Map(cellsOf(diagram).map((cell) => [cell.id, cell]));
+  return (id) => {
+    const origin = { x: 0, y: 0 };
+    const above = (cell?: Cell): Cell | undefined => cell && cells.get(parentOf(cell));
+    const seen = new Set<Cell>();
+    for (let cell = above(cells.get(id)); cell && isVertex(cell) && !seen.has(cell); cell = above(cell)) {
+      const { x, y } = toShape(cell);
+      seen.add(cell);
+      Object.assign(origin, { x: origin.x + x, y: origin.y + y });
+    }
+    return origin;
+  };
+}
+
+/** With `x` and `y` on the page. */
+export function placedShapes(diagram: Diagram): Shape[] {
+  const originOf = originsOf(diagram);
+  return readModel(diagram).shapes.map((shape) => {
+    const { x, y } = originOf(shape.id);
+    return { ...shape, x: shape.x + x, y: shape.y + y };
+  });
+}
+
+/** The cells, and all that is inside them, however deep. */
+export function withMembers(diagram: Diagram, outer: Cell[]): Cell[] {
+  const members = Map.groupBy(cellsOf(diagram), parentOf);
+  const all = new Map(outer.map((cell) => [cell.id, cell]));
+  for (const id of all.keys()) for (const member of members.get(id) ?? []) all.set(member.id, member);
+  return [...all.values()];
+}
+
 export function setConnectorLabel(diagram: Diagram, edge: Cell, label: string): void {
   const caption = cellsOf(diagram).find((cell) => parentOf(cell) === edge.id);
   setLabel(caption && !labelOf(edge) ? caption : edge, label);

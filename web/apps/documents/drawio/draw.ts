@@ -1,7 +1,7 @@
 import { toHex } from '../../shared/colors.ts';
 import { type Drawing, drawing, tag } from '../../shared/picture.ts';
 import { clip } from '../../shared/words.ts';
-import { type Connector, canvasOf, cellsOf, parentOf, readModel, type Shape } from './cells.ts';
+import { type Connector, canvasOf, placedShapes, readModel, type Shape } from './cells.ts';
 import type { Diagram } from './pages.ts';
 
 type Point = { x: number; y: number };
@@ -15,13 +15,7 @@ const centreOf = ({ x, y, width, height }: Shape): Point => ({ x: x + width / 2,
 /** Connectors are drawn straight, and shapes that we do not know as boxes. */
 export function drawDiagram(diagram: Diagram): Drawing {
   const model = readModel(diagram);
-  const parents = new Map(cellsOf(diagram).map((cell) => [cell.id, parentOf(cell)]));
-  const shapes = new Map<string, Shape>();
-  for (const shape of model.shapes) {
-    // A member of a group is placed relative to it, and is written after it.
-    const { x = 0, y = 0 } = shapes.get(parents.get(shape.id) ?? '') ?? {};
-    shapes.set(shape.id, { ...shape, x: shape.x + x, y: shape.y + y });
-  }
+  const shapes = new Map(placedShapes(diagram).map((shape) => [shape.id, shape]));
   const all = [...shapes.values()];
   const least = (of: (shape: Shape) => number, start: number): number =>
     all.reduce((low, each) => Math.min(low, of(each)), start);

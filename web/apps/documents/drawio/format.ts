@@ -20,6 +20,7 @@ export const drawio: Format<Diagram> = {
   copy: (diagram) => ({ ...diagram, xml: copyXml(diagram.xml), deleted: new Set() }),
   apply: applyToDiagram,
   finish: removeLooseConnectors,
+  isSame: (a, b) => a.xml.isEqualNode(b.xml),
   navigate(diagram, name): void {
     const names = pageNames(diagram);
     if (!names.includes(name)) refuse(`There is no page "${name}". The pages are: ${names.join(', ')}.`);

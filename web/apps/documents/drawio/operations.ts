@@ -16,6 +16,7 @@ import {
   setKind,
   setLabel,
   setStyle,
+  withMembers,
 } from './cells.ts';
 import { blankDiagram, type Diagram, modelOf } from './pages.ts';
 
@@ -85,10 +86,7 @@ export function applyToDiagram(diagram: Diagram, raw: Args): void {
       changeConnector(diagram, find(diagram, operation.id, 'connector', isEdge), operation.changes);
       break;
     case 'delete_element':
-      remove(
-        diagram,
-        find(diagram, operation.id, 'shape or connector', (cell) => isEdge(cell) || isVertex(cell)),
-      );
+      remove(diagram, [find(diagram, operation.id, 'shape or connector', (cell) => isEdge(cell) || isVertex(cell))]);
       break;
     case 'resize_canvas': {
       const { width: pageWidth, height: pageHeight, background } = operation;
@@ -100,20 +98,21 @@ export function applyToDiagram(diagram: Diagram, raw: Args): void {
 /** Connectors go with their shapes, but only once the action ends, as it may still lead them somewhere else. */
 export function removeLooseConnectors(diagram: Diagram): void {
   if (diagram.deleted.size === 0) return;
-  for (const cell of cellsOf(diagram).filter(isEdge)) {
-    const ends = ['source', 'target'].map((end) => cell.node.getAttribute(end) ?? '');
-    if (ends.some((id) => diagram.deleted.has(id))) remove(diagram, cell);
-  }
+  const isLoose = ({ node }: Cell): boolean =>
+    ['source', 'target'].some((end) => diagram.deleted.has(node.getAttribute(end) ?? ''));
+  remove(diagram, cellsOf(diagram).filter(isEdge).filter(isLoose));
+  diagram.deleted.clear();
 }
 
 function find(diagram: Diagram, id: string, noun: string, fits: (cell: Cell) => boolean): Cell {
   return cellsOf(diagram).find((cell) => cell.id === id && fits(cell)) ?? refuse(`The diagram has no ${noun} "${id}".`);
 }
 
-function remove(diagram: Diagram, cell: Cell): void {
-  cell.holder.remove();
-  diagram.deleted.add(cell.id);
-  for (const member of cellsOf(diagram).filter((other) => parentOf(other) === cell.id)) remove(diagram, member);
+function remove(diagram: Diagram, cells: Cell[]): void {
+  for (const { id, holder } of withMembers(diagram, cells)) {
+    holder.remove();
+    diagram.deleted.add(id);
+  }
 }
 
 function setAttributes(node: Element, attributes: Record<string, string | number | undefined>): void {

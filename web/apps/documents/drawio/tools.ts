@@ -1,11 +1,21 @@
 import type { Args, Choice } from '../../../../core/types.ts';
 import type { Operation, Prepared } from '../../adapter.ts';
 import { colorWord, readColor } from '../../shared/colors.ts';
-import { color, number, operation, parameters, size, text } from '../../shared/parameters.ts';
+import {
+  color,
+  number,
+  offsetOf,
+  operation,
+  parameters,
+  SHIFT,
+  type Shift,
+  size,
+  text,
+} from '../../shared/parameters.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { distinct, given, quote, unusedName } from '../../shared/words.ts';
-import { edit } from '../format.ts';
-import { cellsOf, readModel, type Shape } from './cells.ts';
+import { distinct, given, listed, quote, unusedName } from '../../shared/words.ts';
+import { edit, perState } from '../format.ts';
+import { cellsOf, originsOf, placedShapes, readModel, type Shape, withMembers } from './cells.ts';
 import { type Diagram, pageNames } from './pages.ts';
 
 export const TARGET = 'diagram';
@@ -13,28 +23,35 @@ export const TARGET = 'diagram';
 type Colors = { fill?: string; stroke?: string };
 type NewShape = Colors & Partial<Pick<Shape, 'x' | 'y' | 'width' | 'height'>> & { label: string; kind?: string };
 
-const KIND = { enum: ['rectangle', 'rounded', 'ellipse', 'diamond', 'cylinder'], description: 'Kind of shape' };
+const KIND = { enum: ['rectangle', 'box', 'rounded', 'ellipse', 'diamond', 'cylinder'], description: 'Kind of shape' };
 const COLORS = { fill: color('Fill'), stroke: color('Stroke') };
 const SIZE = { width: size('Width'), height: size('Height') };
 const PLACE = { x: number('X position'), y: number('Y position') };
 const GAP = 80;
 
+const kindOf = (kind: string): string => (kind === 'box' ? 'rectangle' : kind);
 const colorsOf = ({ fill, stroke }: Colors): Args =>
   given({ fill: fill && readColor(fill), stroke: stroke && readColor(stroke) });
 
-export function diagramTools(current: () => Diagram): Operation[] {
-  const shapes = (): Choice[] =>
-    readModel(current()).shapes.map(({ id, label, shape_kind, fill }) => ({
+const thingsOf = perState(
+  (diagram: Diagram): Record<'shapes' | 'connectors', Choice[]> => ({
+    shapes: placedShapes(diagram).map(({ id, label, shape_kind, fill, x, y, width, height }) => ({
       value: id,
-      label: label || `${shape_kind} ${id}`,
+      label: label.replace(/\s+/g, ' ').trim() || `${shape_kind} ${id}`,
       aliases: distinct([isReadable(id) && id, `${colorWord(fill) ?? ''} ${shape_kind}`.trim()]),
-    }));
-  const connectors = (): Choice[] =>
-    readModel(current()).connectors.map(({ id, label, source_label, target_label }) => ({
+      fields: { kind: shape_kind, color: colorWord(fill) ?? null, x, y, width, height },
+    })),
+    connectors: readModel(diagram).connectors.map(({ id, label, source_label, target_label }) => ({
       value: id,
       label: `connector from ${source_label} to ${target_label}`,
       aliases: distinct([isReadable(id) && id, label, label && `${label} arrow`]),
-    }));
+    })),
+  }),
+);
+
+export function diagramTools(current: () => Diagram): Operation[] {
+  const shapes = (): Choice[] => thingsOf(current()).shapes;
+  const connectors = (): Choice[] => thingsOf(current()).connectors;
   const named = (id: string): string =>
     quote(
       [...shapes(), ...connectors()].find(({ value }) => value === id)?.label ?? refuse(`The diagram has no "${id}".`),
@@ -64,14 +81,14 @@ export function diagramTools(current: () => Diagram): Operation[] {
       parameters: parameters({ label: text('Name of the new shape') }, { kind: KIND, ...PLACE, ...SIZE, ...COLORS }),
       examples: ['Add a box called Payment', 'Draw a green ellipse End at 400, 60'],
       prepare({ label, kind = 'rectangle', x, y, width, height, ...colors }) {
-        const last = readModel(current())
-          .shapes.toSorted((a, b) => a.x + a.width - b.x - b.width)
+        const last = placedShapes(current())
+          .toSorted((a, b) => a.x + a.width - b.x - b.width)
           .at(-1);
         const place = { x: x ?? (last ? last.x + last.width + GAP : GAP), y: y ?? last?.y ?? GAP };
         const added = {
           id: freshId(label),
           label,
-          shape_kind: kind,
+          shape_kind: kindOf(kind),
           ...place,
           ...given({ width, height }),
           ...colorsOf(colors),
@@ -124,7 +141,29 @@ export function diagramTools(current: () => Diagram): Operation[] {
       description: 'Move an existing shape to a position.',
       parameters: parameters({ shape }, PLACE),
       choices: { shape: shapes },
-      prepare: ({ shape, ...place }) => update(shape, given(place), `Move ${named(shape)}.`),
+      prepare({ shape, x, y }) {
+        const origin = originsOf(current())(shape);
+        const place = given({ x: x === undefined ? x : x - origin.x, y: y === undefined ? y : y - origin.y });
+        return update(
+          shape,
+          place,
+          `Move ${named(shape)} to ${Object.entries(given({ x, y }))
+            .map((pair) => pair.join(' '))
+            .join(', ')} on the page.`,
+        );
+      },
+    }),
+    operation<{ shape: string } & Shift>({
+      name: 'shift_shape',
+      title: 'Shift a shape',
+      description: 'Move an existing shape left, right, up or down by a distance.',
+      parameters: parameters({ shape, ...SHIFT }),
+      choices: { shape: shapes },
+      prepare({ shape, ...by }) {
+        const { x = 0, y = 0 } = readModel(current()).shapes.find(({ id }) => id === shape) ?? {};
+        const [right, down] = offsetOf(by);
+        return update(shape, { x: x + right, y: y + down }, `Move ${named(shape)} ${by.direction} by ${by.distance}.`);
+      },
     }),
     operation<{ shape: string; width?: number; height?: number }>({
       name: 'resize_shape',
@@ -140,7 +179,7 @@ export function diagramTools(current: () => Diagram): Operation[] {
       description: 'Turn an existing shape into another kind.',
       parameters: parameters({ shape, kind: KIND }),
       choices: { shape: shapes },
-      prepare: ({ shape, kind }) => update(shape, { shape_kind: kind }, `Redraw ${named(shape)} as: ${kind}.`),
+      prepare: ({ shape, kind }) => update(shape, { shape_kind: kindOf(kind) }, `Redraw ${named(shape)} as: ${kind}.`),
     }),
     operation<{ connector: string; label?: string; color?: string }>({
       name: 'change_connector',
@@ -161,8 +200,21 @@ export function diagramTools(current: () => Diagram): Operation[] {
       parameters: parameters({ shape }),
       examples: ['Remove the Payment box'],
       choices: { shape: shapes },
-      prepare: ({ shape }) =>
-        edit(TARGET, `Delete ${named(shape)} and its connectors.`, { action: 'delete_element', id: shape }),
+      prepare({ shape }) {
+        const gone = new Set(
+          withMembers(
+            current(),
+            cellsOf(current()).filter(({ id }) => id === shape),
+          ).map(({ id }) => id),
+        );
+        const inside = shapes().filter(({ value }) => value !== shape && gone.has(value as string));
+        const also =
+          inside.length > 0 ? ` That includes what is inside it: ${listed(inside, ({ label }) => quote(label))}.` : '';
+        return edit(TARGET, `Delete ${named(shape)} and its connectors.${also}`, {
+          action: 'delete_element',
+          id: shape,
+        });
+      },
     }),
     operation<{ connector: string }>({
       name: 'delete_connector',
@@ -172,6 +224,24 @@ export function diagramTools(current: () => Diagram): Operation[] {
       choices: { connector: connectors },
       prepare: ({ connector }) =>
         edit(TARGET, `Delete the ${named(connector)}.`, { action: 'delete_element', id: connector }),
+    }),
+    operation<{ from: string; to: string }>({
+      name: 'disconnect',
+      title: 'Disconnect two shapes',
+      description: 'Remove the arrow between two shapes.',
+      parameters: parameters({ from: text('One shape'), to: text('The other shape') }),
+      choices: { from: shapes, to: shapes },
+      prepare({ from, to }) {
+        const between = (a: string, b: string): string[] =>
+          readModel(current()).connectors.flatMap(({ id, source, target }) => (source === a && target === b ? id : []));
+        const ids = [between(from, to), between(to, from)].find(({ length }) => length > 0);
+        if (!ids) refuse(`Nothing connects ${named(from)} and ${named(to)}.`);
+        return edit(
+          TARGET,
+          `Delete the ${listed(ids, named)}.`,
+          ids.map((id) => ({ action: 'delete_element', id })),
+        );
+      },
     }),
     operation<{ width: number; height: number }>({
       name: 'resize_canvas',

@@ -5,7 +5,8 @@ import type { Format } from '../format.ts';
 import { writeZip } from '../zip.ts';
 import { blankNotebook, joined, type Notebook, outputOf } from './notebook.ts';
 import { applyToWorkspace } from './operations.ts';
-import { TARGET, workspaceTools } from './tools.ts';
+import { workspaceTools } from './tools.ts';
+import { TARGET } from './tools-cells.ts';
 import { bytesOf, filesOf, foldersOf, openFile, type Workspace, workspaceOfNotebook } from './workspace.ts';
 
 export const jupyterlab: Format<Workspace> = {
@@ -16,7 +17,12 @@ export const jupyterlab: Format<Workspace> = {
   actionTypes: ['modify_file', 'navigate'],
   target: TARGET,
   blank: () => workspaceOfNotebook('Untitled.ipynb', blankNotebook()),
-  copy: (workspace) => ({ ...workspace, files: new Map(workspace.files), tabs: [...workspace.tabs] }),
+  copy: (workspace) => ({
+    ...workspace,
+    files: new Map(workspace.files),
+    tabs: [...workspace.tabs],
+    owned: new WeakSet(),
+  }),
   apply: applyToWorkspace,
   navigate: openFile,
   report,
@@ -64,14 +70,14 @@ function cellElements(path: string, { cells }: Notebook): AppElement[] {
     element({
       id: `cell:${path}:${index}`,
       type: 'cell',
-      label: `Cell ${index}`,
+      label: `Cell ${index + 1}`,
       value: {
         cell_type: cell.cell_type,
         source: joined(cell.source),
         output: outputOf(cell),
         execution_count: typeof cell.execution_count === 'number' ? cell.execution_count : null,
       },
-      actions: ['set_cell_source', 'set_cell_output', 'delete_cell'],
+      actions: ['set_cell_source', 'set_cell_output', 'move_cell', 'delete_cell'],
       metadata: { path, index },
     }),
   );

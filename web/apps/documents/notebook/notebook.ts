@@ -63,9 +63,13 @@ export function newCell(notebook: Notebook, type: string, source: string): Noteb
   };
 }
 
+/** Not random, as undo replays edits. */
 function unusedId({ cells }: Notebook): string {
-  const id = crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, '0');
-  return cells.some((cell) => cell.id === id) ? unusedId({ cells }) : id;
+  const taken = new Set(cells.map(({ id }) => id));
+  for (let seed = cells.length + 1; ; seed++) {
+    const id = (Math.imul(seed, 0x9e3779b1) >>> 0).toString(16).padStart(8, '0');
+    if (!taken.has(id)) return id;
+  }
 }
 
 /** What a cell shows as text, less the final line break. */

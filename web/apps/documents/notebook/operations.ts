@@ -53,6 +53,8 @@ const operationShape = z.discriminatedUnion('action', [
     execution_count: z.nullish(index),
   }),
   z.object({ action: z.literal('delete_cell'), path, cell_index: index }),
+  z.object({ action: z.literal('move_cell'), path, cell_index: index, position: index }),
+  z.object({ action: z.literal('set_cell_type'), path, cell_index: index, cell_type: z.enum(CELL_TYPES) }),
   z.object({ action: z.literal('rename_path'), path, new_path: filled }),
   z.object({ action: z.literal('delete_path'), path }),
 ]);
@@ -102,6 +104,19 @@ export function applyToWorkspace(workspace: Workspace, raw: Args): void {
     case 'delete_cell': {
       const notebook = editable(workspace, path);
       notebook.cells.splice(notebook.cells.indexOf(cellAt(notebook, operation.cell_index)), 1);
+      break;
+    }
+    case 'move_cell': {
+      const notebook = editable(workspace, path);
+      const [cell] = [operation.cell_index, operation.position].map((at) => cellAt(notebook, at));
+      notebook.cells.splice(operation.cell_index, 1);
+      notebook.cells.splice(operation.position, 0, cell);
+      break;
+    }
+    case 'set_cell_type': {
+      const notebook = editable(workspace, path);
+      const { id, metadata = {}, source } = cellAt(notebook, operation.cell_index);
+      notebook.cells[operation.cell_index] = { ...newCell(notebook, operation.cell_type, ''), id, metadata, source };
       break;
     }
     case 'rename_path':
@@ -162,7 +177,9 @@ function editText(workspace: Workspace, path: string, change: (text: string) => 
 function editable(workspace: Workspace, path: string): Notebook {
   const entry = entryAt(workspace, path);
   if (entry.kind !== 'notebook') refuse(`${path} is not a notebook.`);
+  if (workspace.owned?.has(entry.notebook)) return entry.notebook;
   const notebook = copyNotebook(entry.notebook);
+  workspace.owned?.add(notebook);
   workspace.files.set(path, { kind: 'notebook', notebook });
   return notebook;
 }

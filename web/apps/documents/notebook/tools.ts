@@ -1,14 +1,14 @@
 import type { JsonSchema } from '../../../../core/schema/types.ts';
-import type { Args, Choice } from '../../../../core/types.ts';
+import type { Choice } from '../../../../core/types.ts';
 import type { Operation, Prepared } from '../../adapter.ts';
 import { operation, parameters, text } from '../../shared/parameters.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { clip, distinct, given, placesOf, quote } from '../../shared/words.ts';
+import { quote } from '../../shared/words.ts';
 import { edit } from '../format.ts';
-import { joined, type NotebookCell } from './notebook.ts';
+import { finderOf } from '../runs.ts';
+import { joined } from './notebook.ts';
+import { cellTools, change, TARGET } from './tools-cells.ts';
 import { filesOf, foldersOf, type Workspace } from './workspace.ts';
-
-export const TARGET = 'workspace';
 
 const newPath = (description: string): JsonSchema => ({ ...text(description), pattern: '^\\S+[./]\\w+$' });
 const toChoice = (path: string): Choice => ({
@@ -29,61 +29,21 @@ export function workspaceTools(current: () => Workspace): Operation[] {
     return active ? toChoice(active) : undefined;
   };
 
-  /** The notebook in view, or else the one that was opened last. */
-  function notebook(): { path: string; cells: NotebookCell[] } | undefined {
-    const { files, tabs, active = '' } = current();
-    for (const path of [active, ...tabs.toReversed()]) {
-      const entry = files.get(path);
-      if (entry?.kind === 'notebook') return { path, cells: entry.notebook.cells };
-    }
-    return undefined;
-  }
-  const openNotebook = (): { path: string; cells: NotebookCell[] } => notebook() ?? refuse('Open a notebook first.');
-
-  function cells(type?: string): Choice[] {
-    const all = notebook()?.cells ?? [];
-    return all.flatMap((cell, index) => {
-      if (type && cell.cell_type !== type) return [];
-      const alike = all.filter((other) => other.cell_type === cell.cell_type);
-      const opening = clip(joined(cell.source).trim().split('\n')[0].replace(/^#+ /, ''), 50);
-      const aliases = distinct([
-        ...placesOf(index, all.length, 'cell'),
-        ...(alike.length > 1
-          ? placesOf(alike.indexOf(cell), alike.length, `${cell.cell_type} cell`)
-          : [`${cell.cell_type} cell`]),
-        `index ${index}`,
-        opening,
-      ]);
-      return [{ value: index, label: `cell ${index + 1} (${opening})`, aliases }];
-    });
-  }
-
-  /** What is edited comes into view. */
-  const change = (path: string, summary: string, fields: Args): Prepared =>
-    edit(TARGET, summary, { path, ...fields }, { action: 'open_file', path });
-
-  function changeCell(index: number, summary: (cell: string) => string, fields: Args): Prepared {
-    const { path } = openNotebook();
-    const label = cells()[index]?.label ?? refuse(`${path} has no cell at index ${index}.`);
-    return change(path, summary(`${label} of ${path}`), { cell_index: index, ...fields });
-  }
-
   function replace(path: string, old: string, replacement: string): Prepared {
     const summary = `Replace ${quote(old)} with ${quote(replacement)} in ${path}.`;
     const entry = current().files.get(path);
     if (entry?.kind !== 'notebook') return change(path, summary, { action: 'replace_text', old, new: replacement });
-    const edits = entry.notebook.cells.flatMap((cell, cell_index) => {
-      const source = joined(cell.source);
-      return source.includes(old)
-        ? [{ action: 'set_cell_source', path, cell_index, source: source.split(old).join(replacement) }]
-        : [];
-    });
-    if (edits.length === 0) refuse(`${path} does not hold ${quote(old)}.`);
-    return edit(TARGET, summary, ...edits, { action: 'open_file', path });
+    const sources = entry.notebook.cells.map(({ source }) => joined(source));
+    const finder = finderOf(old, sources, { keepsCase: true }) ?? refuse(`${path} does not hold ${quote(old)}.`);
+    const edits = sources.flatMap((source, cell_index) =>
+      source.search(finder) < 0
+        ? []
+        : { action: 'set_cell_source', path, cell_index, source: source.replace(finder, () => replacement) },
+    );
+    return edit(TARGET, summary, edits, { action: 'open_file', path });
   }
 
   const file = text('The existing file');
-  const cell: JsonSchema = { type: 'integer', minimum: 0, description: 'The existing cell' };
   return [
     operation<{ file: string }>({
       name: 'open_file',
@@ -126,60 +86,12 @@ export function workspaceTools(current: () => Workspace): Operation[] {
       title: 'Find and replace',
       description: 'Replace one piece of text with another.',
       parameters: parameters({ old: text('The text to find'), new: text('The text to put in its place'), file }),
-      examples: ['Replace "colour" with "color"'],
+      examples: ['Replace "colour" with "color"', 'Rename the variable x to count'],
       choices: { file: () => paths() },
       defaults: { file: activeFile },
       prepare: (args) => replace(args.file, args.old, args.new),
     }),
-    operation<{ source: string; type?: string; position?: number }>({
-      name: 'insert_cell',
-      title: 'Insert a cell',
-      description: 'Insert a new code or markdown cell into the notebook.',
-      parameters: parameters(
-        { source: text('The text or code of the cell') },
-        {
-          type: { enum: ['code', 'markdown'] },
-          position: { type: 'integer', minimum: 0, description: 'Position, counted from zero' },
-        },
-      ),
-      examples: ['Add a code cell with "import math"'],
-      prepare({ source, type = 'code', position }) {
-        const { path } = openNotebook();
-        const summary = `Insert a ${type} cell ${position === undefined ? 'at the end' : `at index ${position}`} of ${path}.`;
-        return change(path, summary, { action: 'insert_cell', cell_type: type, source, ...given({ position }) });
-      },
-    }),
-    operation<{ cell: number; source: string }>({
-      name: 'set_cell_source',
-      title: 'Rewrite a cell',
-      description: 'Change the source code or text of an existing notebook cell.',
-      parameters: parameters({ cell, source: text('The new source') }),
-      examples: ['Change the first cell to "x = 1"'],
-      choices: { cell: () => cells() },
-      prepare: ({ cell, source }) =>
-        changeCell(cell, (name) => `Rewrite ${name}.`, { action: 'set_cell_source', source }),
-    }),
-    operation<{ cell: number; output: string }>({
-      name: 'set_cell_output',
-      title: 'Set the output of a cell',
-      description: 'Change the output that a code cell shows.',
-      parameters: parameters({ cell, output: text('The output to show') }),
-      choices: { cell: () => cells('code') },
-      prepare: ({ cell, output }) =>
-        changeCell(cell, (name) => `Show ${quote(output)} as the output of ${name}.`, {
-          action: 'set_cell_output',
-          output,
-        }),
-    }),
-    operation<{ cell: number }>({
-      name: 'delete_cell',
-      title: 'Delete a cell',
-      description: 'Delete a cell from the notebook.',
-      parameters: parameters({ cell }),
-      examples: ['Remove the last cell'],
-      choices: { cell: () => cells() },
-      prepare: ({ cell }) => changeCell(cell, (name) => `Delete ${name}.`, { action: 'delete_cell' }),
-    }),
+    ...cellTools(current),
     operation<{ file: string; new_path: string }>({
       name: 'rename_file',
       title: 'Rename a file',

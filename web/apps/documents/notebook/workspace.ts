@@ -17,6 +17,8 @@ export interface Workspace {
   tabs: string[];
   active?: string;
   isArchive: boolean;
+  /** The notebooks that this copy of the workspace has to itself, and may change. */
+  owned?: WeakSet<Notebook>;
 }
 
 export function checkPath(path: string): string {
@@ -27,7 +29,8 @@ export function checkPath(path: string): string {
 }
 
 export function entryOf(path: string, text: string): Entry {
-  if (path.endsWith('.ipynb')) return { kind: 'notebook', notebook: readNotebook(parseExact(text, path), path) };
+  if (path.endsWith('.ipynb'))
+    return { kind: 'notebook', notebook: readNotebook(parseExact(text, path, { allowsNaN: true }), path) };
   const mark = text.startsWith('\uFEFF') ? '\uFEFF' : '';
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
   return { kind: 'text', text: text.slice(mark.length).replaceAll('\r\n', '\n'), newline, mark };

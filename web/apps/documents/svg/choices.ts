@@ -1,69 +1,143 @@
+/** The drawing's elements as people see them, and by the names that they might give them. */
 import type { Choice } from '../../../../core/types.ts';
-import { colorWord } from '../../shared/colors.ts';
-import { refuse } from '../../shared/refuse.ts';
-import { clip, distinct, placesOf, quote } from '../../shared/words.ts';
-import { INKSCAPE, numberAt, shapesOf, styleValue, typeOf } from './nodes.ts';
+import { colorWord, toHex } from '../../shared/colors.ts';
+import { clip, distinct, quote } from '../../shared/words.ts';
+import { perState } from '../format.ts';
+import { childElements, childNamed } from '../xml.ts';
+import { Cascade } from './cascade.ts';
+import { layOut, type Placed } from './layout.ts';
+import { linesOf, wordsOf } from './lines.ts';
+import { INKSCAPE, shapesOf, typeOf } from './nodes.ts';
 
 export interface Named {
   node: Element;
+  /** What its fill is on: itself, or the shape in a group that is a shape with a caption. */
+  painted: Element;
+  place: Placed;
   choice: Choice & { value: string };
+  /** Of one line in a text of several, its number from 1. */
+  line?: number;
+  /** A part of a captioned shape, which is named as a whole. */
+  isPart: boolean;
 }
 
 const NOUNS: Record<string, string> = { rect: 'rectangle', polyline: 'line', image: 'picture' };
-/** What stands in these is a template for something else, and is not seen itself. */
-const UNSEEN = 'defs, clipPath, mask, marker, pattern, symbol';
+
+export const cascadeOf: (svg: XMLDocument) => Cascade = perState((svg) => new Cascade(svg));
+const layoutOf = perState((svg: XMLDocument) => layOut(svg, cascadeOf(svg)));
+export const rounded = (length: number): number => Math.round(length * 1000) / 1000;
 
 function nounOf(node: Element): string {
-  return NOUNS[typeOf(node)] ?? typeOf(node);
+  if (node.localName !== 'polygon') return NOUNS[typeOf(node)] ?? typeOf(node);
+  const points = node.getAttribute('points')?.match(/[^\s,]+[\s,]+[^\s,]+/g) ?? [];
+  const different = (axis: number): number => new Set(points.map((point) => point.split(/[\s,]+/)[axis])).size;
+  return new Set(points).size === 3 ? 'triangle' : different(0) === 2 && different(1) === 2 ? 'rectangle' : 'polygon';
 }
 
-/** Every visible element, by the names that people might give it. Those without an id are numbered. */
-export function namedShapes(svg: XMLDocument): Named[] {
-  const shapes = shapesOf(svg).filter((node) => !node.closest(UNSEEN));
-  const title = largestText(shapes);
-  return [...Map.groupBy(shapes, nounOf)].flatMap(([noun, nodes]) =>
-    nodes.map((node, index) => {
-      const value = node.id && svg.getElementById(node.id) === node ? node.id : `${noun} ${index + 1}`;
-      const words = noun === 'text' ? node.textContent.trim() : '';
-      const name = node.getAttributeNS(INKSCAPE, 'label') ?? words;
-      const color = colorWord(styleValue(node, 'fill') ?? '');
-      const kind = distinct([color, noun]).join(' ');
-      const aliases = distinct([
-        value,
-        value.replace(/[_-]+/g, ' '),
-        clip(name, 80),
-        kind,
-        noun,
-        node.localName === 'rect' && `${color ?? ''} ${isSquare(node) ? 'square' : 'box'}`.trim(),
-        node === title && 'title',
-        node === title && 'heading',
-        positionOf(node) && `${noun} at ${positionOf(node)}`,
-        ...(nodes.length > 1 ? placesOf(index, nodes.length, noun) : []),
-      ]);
-      const label = distinct([kind, name && quote(name), node.id && `(${node.id})`]).join(' ');
-      return { node, choice: { value, label: node.id || name ? label : `${kind} ${index + 1}`, aliases } };
-    }),
-  );
+/** The shape, if the element is a group of one shape and its caption, as diagram programs write their boxes. */
+function captionedShape(node: Element | null): Element | undefined {
+  if (!node || typeOf(node) !== 'group' || node.childElementCount > 8 || !childNamed(node, 'text')) return undefined;
+  const others = childElements(node).filter(({ localName }) => !/^(text|title|desc)$/.test(localName));
+  const isTitled = childNamed(node, 'title') !== undefined;
+  return isTitled && others.length === 1 && others[0].localName !== 'g' ? others[0] : undefined;
 }
 
-export function findShape(svg: XMLDocument, name: string): Named {
-  return (
-    namedShapes(svg).find(({ choice }) => choice.value === name) ?? refuse(`The drawing has no element "${name}".`)
-  );
+/** Its id, or else its kind and its number among those. */
+export const idsOf: (svg: XMLDocument) => Map<Element, string> = perState((svg) => {
+  const ids = new Map<Element, string>();
+  const taken = new Set<string>();
+  const counts = new Map<string, number>();
+  for (const node of shapesOf(svg)) {
+    const noun = nounOf(node);
+    counts.set(noun, (counts.get(noun) ?? 0) + 1);
+    ids.set(node, node.id && !taken.has(node.id) ? node.id : `${noun} ${counts.get(noun)}`);
+    taken.add(node.id);
+  }
+  return ids;
+});
+
+/** That of its outline, if it has no fill. */
+function colorOf(node: Element, cascade: Cascade): string | undefined {
+  if (node.localName === 'g' || node.localName === 'image') return undefined;
+  const inner =
+    node.localName === 'text' && !node.firstChild?.nodeValue?.trim() ? (childNamed(node, 'tspan') ?? node) : node;
+  const fill = node.localName === 'line' ? 'none' : (cascade.inherited(inner, 'fill') ?? 'black');
+  return fill === 'none' ? cascade.inherited(inner, 'stroke') : fill;
 }
 
-function isSquare(node: Element): boolean {
-  return numberAt(node, 'width') === numberAt(node, 'height');
-}
-
-function positionOf(node: Element): string | undefined {
-  const [x, y] = node.hasAttribute('cx') ? ['cx', 'cy'] : ['x', 'y'];
-  return node.hasAttribute(x) ? `(${Math.round(numberAt(node, x))}, ${Math.round(numberAt(node, y))})` : undefined;
-}
+const nameOf = (node: Element): string =>
+  node.getAttributeNS(INKSCAPE, 'label') ??
+  node.getAttribute('data-name') ??
+  childNamed(node, 'title')?.textContent ??
+  '';
+const textOf = (node: Element): string => (node.localName === 'text' ? linesOf(node).map(wordsOf).join(' ') : '');
 
 /** Unless an element is called the title, the text in the largest type is. */
-function largestText(shapes: Element[]): Element | undefined {
-  if (shapes.some((node) => /^title$/i.test(node.getAttributeNS(INKSCAPE, 'label') ?? node.id))) return undefined;
-  const sizeOf = (node: Element): number => Number.parseFloat(styleValue(node, 'font-size') ?? '') || 16;
-  return shapes.filter((node) => node.localName === 'text').sort((a, b) => sizeOf(b) - sizeOf(a))[0];
+function titleOf(layout: Map<Element, Placed>): Element | undefined {
+  const nodes = [...layout.keys()];
+  const sizeOf = (node: Element): number => layout.get(node)?.fontSize ?? 0;
+  const texts = nodes.filter((node) => textOf(node) !== '');
+  return (
+    nodes.find((node) => /^title$/i.test(nameOf(node) || node.id)) ?? texts.sort((a, b) => sizeOf(b) - sizeOf(a))[0]
+  );
 }
+
+/** The first thing drawn, if it lies under everything else. */
+function backgroundOf(layout: Map<Element, Placed>): Element | undefined {
+  const [first, ...others] = [...layout].filter(([node]) => node.localName !== 'g');
+  if (others.length === 0 || nounOf(first[0]) !== 'rectangle') return undefined;
+  const { x, y, width, height } = first[1].box;
+  const isOver = ({ anchor }: Placed): boolean =>
+    anchor.x >= x && anchor.y >= y && anchor.x <= x + width && anchor.y <= y + height;
+  return others.every(([, place]) => isOver(place)) ? first[0] : undefined;
+}
+
+export const namedShapes: (svg: XMLDocument) => Named[] = perState((svg) => {
+  const [cascade, layout] = [cascadeOf(svg), layoutOf(svg)];
+  const [title, background] = [titleOf(layout), backgroundOf(layout)];
+  return [...idsOf(svg)].flatMap(([node, value]): Named[] => {
+    const place = layout.get(node);
+    if (!place) return [];
+    const painted = captionedShape(node) ?? node;
+    const { width, height } = (layout.get(painted) ?? place).box;
+    const isSquare = nounOf(painted) === 'rectangle' && Math.abs(width - height) < width / 50;
+    const noun = node === background && !node.id ? 'background' : nounOf(painted);
+    const name = (painted === node ? textOf(node) || nameOf(node) : childElements(node).map(textOf).join(' ')).trim();
+    const color = colorOf(painted, cascade) ?? '';
+    const word = colorWord(color);
+    const kind = distinct([noun !== 'text' && word, noun]).join(' ');
+    const also = isSquare ? 'square' : noun === 'rectangle' && 'box';
+    const aliases = distinct([
+      value === node.id && value.replace(/[_-]+/g, ' '),
+      clip(name, 80),
+      nameOf(node),
+      distinct([word, noun]).join(' '),
+      also && distinct([word, also]).join(' '),
+      node === background && 'background',
+      node === title && 'title',
+      node === title && 'heading',
+    ]);
+    const label = distinct([kind, name && quote(name), node.id && `(${node.id})`]).join(' ');
+    const geometry = { x: place.anchor.x, y: place.anchor.y, width, height, size: width * height };
+    const fields = {
+      kind: distinct([noun, also]).join(', '),
+      color: word ?? null,
+      fill: toHex(color) ?? null,
+      ...Object.fromEntries(Object.entries(geometry).map(([key, length]) => [key, rounded(length)])),
+    };
+    const whole = {
+      node,
+      painted,
+      place,
+      isPart: Boolean(captionedShape(node.parentElement)),
+      choice: { value, label, aliases, fields },
+    };
+    const lines = noun === 'text' ? linesOf(node).map(wordsOf) : [];
+    const parts = lines.map((words, i) => ({
+      ...whole,
+      line: i + 1,
+      choice: { value: `${value} line ${i + 1}`, label: `line ${quote(words)}` },
+    }));
+    return [whole, ...(lines.length > 1 ? parts : [])];
+  });
+});

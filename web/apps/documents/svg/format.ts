@@ -1,10 +1,12 @@
-import type { Args } from '../../../../core/types.ts';
+import type { Args, Choice } from '../../../../core/types.ts';
 import { type AppElement, element, type Report } from '../../protocol.ts';
 import type { Drawing } from '../../shared/picture.ts';
 import { encode } from '../../shared/text.ts';
 import { count } from '../../shared/words.ts';
 import type { Format } from '../format.ts';
 import { childElements, copyXml, markup, parseXml, serializeXml } from '../xml.ts';
+import { idsOf, namedShapes } from './choices.ts';
+import { linesOf, wordsOf } from './lines.ts';
 import { canvasSize, GEOMETRY, INKSCAPE, SVG, shapesOf, TARGET, typeOf, XLINK } from './nodes.ts';
 import { applyToSvg } from './operations.ts';
 import { addingTools } from './tools-add.ts';
@@ -23,6 +25,7 @@ export const inkscape: Format<XMLDocument> = {
   blank: () => parseXml(BLANK, 'The blank drawing'),
   copy: copyXml,
   apply: applyToSvg,
+  isSame: (a, b) => a.isEqualNode(b),
   report,
   draw,
   write: (svg) => ({ bytes: encode(serializeXml(svg)), type: 'image/svg+xml' }),
@@ -32,18 +35,20 @@ export const inkscape: Format<XMLDocument> = {
 function report(svg: XMLDocument): Report {
   const shapes = shapesOf(svg);
   const layers = shapes.filter((node) => typeOf(node) === 'layer').length;
+  const seen = new Map(namedShapes(svg).map(({ choice }) => [choice.value, choice]));
   const { width, height } = canvasSize(svg);
   return {
-    elements: shapes.filter((node) => node.id).map(toElement),
+    elements: [...idsOf(svg)].map(([node, id]) => toElement(node, id, seen.get(id))),
     summary: `A drawing with ${count(shapes.length - layers, 'object')}${layers > 0 ? ` in ${count(layers, 'layer')}` : ''}.`,
     state: { current_view: 'canvas' },
     environment: { system: { canvas_width: width, canvas_height: height } },
   };
 }
 
-function toElement(node: Element): AppElement {
+function toElement(node: Element, id: string, seen?: Choice): AppElement {
   const type = typeOf(node);
-  const label = node.getAttributeNS(INKSCAPE, 'label') ?? (type === 'layer' ? node.id : node.localName);
+  const label =
+    node.getAttributeNS(INKSCAPE, 'label') ?? (type === 'layer' ? id : (!node.id && seen?.label) || node.localName);
   const children = node.localName === 'g' ? childElements(node).flatMap((child) => child.id || []) : [];
   const value: Args = {};
   for (const name of [...(GEOMETRY.get(node.localName) ?? []), ...STYLING]) {
@@ -51,16 +56,18 @@ function toElement(node: Element): AppElement {
   }
   const radius = value.rx ?? value.ry;
   if (type === 'rect' && radius !== undefined) Object.assign(value, { rx: radius, ry: value.ry ?? radius });
-  if (type === 'text') value.text_content = node.textContent;
+  if (type === 'text')
+    value.text_content = linesOf(node).length > 1 ? linesOf(node).map(wordsOf).join('\n') : node.textContent;
   if (type === 'image') value.href = node.getAttributeNS(XLINK, 'href') ?? node.getAttribute('href') ?? '';
   if (type === 'layer') value.label = label;
 
   const metadata: Args = node.parentElement?.id ? { parent_id: node.parentElement.id } : {};
+  if (seen?.fields) metadata.drawn = seen.fields;
   if (node.localName === 'g') {
     value.child_count = childElements(node).filter((child) => child.id || GEOMETRY.has(child.localName)).length;
     metadata.child_ids = children;
   }
-  return element({ id: node.id, type, label, value, children, metadata, actions: ['set_attribute', 'delete'] });
+  return element({ id, type, label, value, children, metadata, actions: ['set_attribute', 'delete'] });
 }
 
 function draw(svg: XMLDocument): Drawing {

@@ -75,9 +75,9 @@ function declarationsOf(node: Element): string[] {
 
 const propertyOf = (declaration: string): string => declaration.split(':')[0].trim();
 
-export function styleValue(node: Element, property: string): string | undefined {
+export function inlineStyle(node: Element, property: string): string | undefined {
   const declaration = declarationsOf(node).findLast((each) => propertyOf(each) === property);
-  return declaration?.slice(declaration.indexOf(':') + 1).trim() ?? node.getAttribute(property) ?? undefined;
+  return declaration?.slice(declaration.indexOf(':') + 1).trim();
 }
 
 export function styleWith(node: Element, changes: Record<string, string>): string {

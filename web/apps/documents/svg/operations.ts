@@ -4,7 +4,9 @@ import { refuse } from '../../shared/refuse.ts';
 import { conform, filled, or, scalar } from '../../shared/shape.ts';
 import { unusedName } from '../../shared/words.ts';
 import { xmlText } from '../xml.ts';
-import { NAMESPACES, SVG, select } from './nodes.ts';
+import { Cascade } from './cascade.ts';
+import { linesOf, replaceText, setLine, setText } from './lines.ts';
+import { NAMESPACES, SVG, select, styleWith } from './nodes.ts';
 
 const XML_NAME = /^([A-Za-z_][\w.-]*:)?[A-Za-z_][\w.-]*$/;
 const SCRIPTING_TAG = /^(script|handler|foreignObject)$/i;
@@ -12,6 +14,9 @@ const NO_SCRIPTS = 'Edits cannot add scripts to a drawing';
 
 const operationShape = z.discriminatedUnion('action', [
   z.object({ action: z.literal('set_attribute'), xpath: filled, attribute: filled, value: scalar }),
+  z.object({ action: z.literal('set_style'), xpath: filled, style: z.record(z.string(), scalar) }),
+  z.object({ action: z.literal('set_line'), xpath: filled, line: z.int(), text: scalar }),
+  z.object({ action: z.literal('replace_text'), old: filled, new: scalar }),
   z.object({ action: z.literal('delete'), xpath: filled }),
   z.object({
     action: z.literal('add_element'),
@@ -27,9 +32,22 @@ export function applyToSvg(svg: XMLDocument, raw: Args): void {
     addElement(select(svg, operation.parent_xpath)[0], operation.tag.replace('svg:', ''), operation.attributes);
     return;
   }
+  if (operation.action === 'replace_text') {
+    replaceText(svg, operation.old, xmlText(operation.new));
+    return;
+  }
+  let cascade: Cascade | undefined;
   for (const node of select(svg, operation.xpath)) {
     if (operation.action === 'set_attribute') setAttribute(node, operation.attribute, operation.value);
-    else if (node === svg.documentElement) refuse('The root of a drawing cannot be deleted.');
+    else if (operation.action === 'set_style') {
+      cascade ??= new Cascade(svg);
+      restyle(node, operation.style, cascade);
+    } else if (operation.action === 'set_line') {
+      setLine(
+        linesOf(node)[operation.line - 1] ?? refuse(`The text has no line ${operation.line}.`),
+        xmlText(operation.text),
+      );
+    } else if (node === svg.documentElement) refuse('The root of a drawing cannot be deleted.');
     else node.remove();
   }
 }
@@ -73,14 +91,13 @@ function namespaceOf(node: Element, name: string): string | null {
   return namespace;
 }
 
-/** Inkscape keeps a text's position and font on its first span, so that span stays and takes the new words. */
-function setText(node: Element, text: string): void {
-  const span = Array.from(node.children).find(({ localName }) => localName === 'tspan' || localName === 'textPath');
-  const hasOwnWords = Array.from(node.childNodes).some((child) => child instanceof Text && child.data.trim() !== '');
-  if (!span || hasOwnWords) {
-    node.textContent = text;
-    return;
+/** A span or a member of a group that has its own value would hide the change, so it takes the new one too. */
+function restyle(node: Element, style: Record<string, string>, cascade: Cascade): void {
+  for (const each of [node, ...node.querySelectorAll('*')]) {
+    const changes = Object.entries(style).flatMap(([property, value]) => {
+      const isNeeded = each === node || (property !== 'opacity' && (cascade.own(each, property) ?? 'none') !== 'none');
+      return isNeeded ? [[property, value + (cascade.isForced(each, property) ? ' !important' : '')]] : [];
+    });
+    if (changes.length > 0) setAttribute(each, 'style', styleWith(each, Object.fromEntries(changes)));
   }
-  node.replaceChildren(span);
-  setText(span, text);
 }

@@ -1,86 +1,82 @@
 import type { JsonSchema } from '../../../../core/schema/types.ts';
-import type { Args } from '../../../../core/types.ts';
+import type { Args, Choice } from '../../../../core/types.ts';
 import type { Operation } from '../../adapter.ts';
-import { readColor } from '../../shared/colors.ts';
-import { color, number, operation, parameters, size, text } from '../../shared/parameters.ts';
+import { readColor, toHex } from '../../shared/colors.ts';
+import {
+  color,
+  number,
+  offsetOf,
+  operation,
+  parameters,
+  SHIFT,
+  type Shift,
+  size,
+  text,
+} from '../../shared/parameters.ts';
 import { refuse } from '../../shared/refuse.ts';
 import { quote } from '../../shared/words.ts';
-import { edit } from '../format.ts';
-import { findShape, namedShapes } from './choices.ts';
-import { numberAt, styleValue, styleWith, TARGET, typeOf, xpathOf } from './nodes.ts';
+import { edit, perState } from '../format.ts';
+import { replaceTool } from '../runs.ts';
+import { cascadeOf, type Named, namedShapes, rounded } from './choices.ts';
+import { aboutCentre, resize, set, shift } from './geometry.ts';
+import { scaleOf } from './layout.ts';
+import { linesOf, matchesIn } from './lines.ts';
+import { TARGET, xpathOf } from './nodes.ts';
 
 interface Change<A> extends Pick<Operation, 'name' | 'title' | 'description' | 'examples'> {
-  /** The types of element that it can change. All, if left out. */
-  types?: string[];
+  /** What it can change. By default, every whole element. */
+  fits?(named: Named): boolean;
   required?: Record<string, JsonSchema>;
   optional?: Record<string, JsonSchema>;
-  apply(node: Element, args: A): Args[];
+  apply(named: Named, args: A): Args[];
   summary(label: string, args: A): string;
 }
 
-function set(node: Element, attributes: Record<string, string | number | undefined>): Args[] {
-  const given = Object.entries(attributes).filter(([, value]) => value !== undefined);
-  if (given.length === 0) refuse(`Say the new ${Object.keys(attributes).join(' or ')}.`);
-  return given.map(([attribute, value]) => ({ xpath: xpathOf(node), attribute, value: String(value) }));
-}
+const isWhole = ({ line, isPart }: Named): boolean => !line && !isPart;
+const isText = ({ node, line }: Named): boolean => node.localName === 'text' && !line;
+const restyle = (node: Element, style: Record<string, string>): Args[] => [
+  { action: 'set_style', xpath: xpathOf(node), style },
+];
 
-/** A span or a member of a group that has its own value would hide the change, so it takes the new one too. */
-function restyle(node: Element, changes: Record<string, string>): Args[] {
-  const overrides = (inner: Element): boolean =>
-    Object.keys(changes).some((property) => (styleValue(inner, property) ?? 'none') !== 'none');
-  const nodes = [node, ...Array.from(node.querySelectorAll('*')).filter(overrides)];
-  return nodes.flatMap((each) => set(each, { style: styleWith(each, changes) }));
+function recolor({ painted, choice }: Named, color: string): Args[] {
+  const isOutline =
+    painted.localName === 'line' ||
+    (/^(polyline|path)$/.test(painted.localName) &&
+      cascadeOf(painted.ownerDocument).inherited(painted, 'fill') === 'none');
+  const isSame = !painted.querySelector('tspan') && choice.fields?.fill === toHex(color);
+  if (isSame) refuse(`That would change nothing: the ${choice.label} is that colour already.`);
+  return restyle(painted, { [isOutline ? 'stroke' : 'fill']: readColor(color) });
 }
-
-function transform(node: Element, first: string, last = ''): Args[] {
-  return set(node, { transform: `${first} ${node.getAttribute('transform') ?? ''} ${last}`.trim() });
-}
-
-function moveTo(node: Element, x: number, y: number): Args[] {
-  if (node.localName === 'circle' || node.localName === 'ellipse') return set(node, { cx: x, cy: y });
-  const [right, down] = [x - numberAt(node, 'x'), y - numberAt(node, 'y')];
-  const shifted = (span: Element, name: string, by: number): number | undefined =>
-    span.hasAttribute(name) ? numberAt(span, name) + by : undefined;
-  const spans = Array.from(node.querySelectorAll('tspan[x], tspan[y]'));
-  return [
-    ...set(node, { x, y }),
-    ...spans.flatMap((span) => set(span, { x: shifted(span, 'x', right), y: shifted(span, 'y', down) })),
-  ];
-}
-
-function rotate(node: Element, degrees: number): Args[] {
-  const [x, y] = node.hasAttribute('cx')
-    ? [numberAt(node, 'cx'), numberAt(node, 'cy')]
-    : [numberAt(node, 'x') + numberAt(node, 'width') / 2, numberAt(node, 'y') + numberAt(node, 'height') / 2];
-  return transform(node, '', `rotate(${degrees} ${x} ${y})`);
-}
-
-const half = (length?: number): number | undefined => (length === undefined ? undefined : length / 2);
-const PLACED = ['rect', 'circle', 'ellipse', 'text', 'image'];
 
 export function changingTools(current: () => XMLDocument): Operation[] {
-  function change<A>({ types, required, optional, apply, summary, ...described }: Change<A>): Operation {
-    const fits = (node: Element): boolean => types?.includes(typeOf(node)) ?? true;
+  const listers = new Map<unknown, () => Choice[]>();
+  function change<A>({ fits = isWhole, required, optional, apply, summary, ...described }: Change<A>): Operation {
+    const fitting = perState((svg: XMLDocument) => namedShapes(svg).flatMap((each) => (fits(each) ? each.choice : [])));
+    if (!listers.has(fits)) listers.set(fits, () => fitting(current()));
     return operation<A & { element: string }>({
       ...described,
       parameters: parameters({ element: text('The existing element'), ...required }, optional),
-      choices: { element: () => namedShapes(current()).flatMap(({ node, choice }) => (fits(node) ? [choice] : [])) },
+      choices: { element: listers.get(fits) as () => Choice[] },
       prepare(args) {
-        const { node, choice } = findShape(current(), args.element);
-        if (!fits(node)) refuse(`That cannot be done to the ${choice.label}, only to: ${types?.join(', ')}.`);
-        return edit(TARGET, summary(`the ${choice.label}`, args), ...apply(node, args));
+        const named = namedShapes(current()).find(({ choice }) => choice.value === args.element);
+        if (!named) refuse(`The drawing has no element "${args.element}".`);
+        const isAllowed =
+          fits(named) || (described.name === 'set_text' ? isText(named) : fits === isWhole && !named.line);
+        if (!isAllowed) refuse(`That cannot be done to the ${named.choice.label}.`);
+        return edit(TARGET, summary(`the ${named.choice.label}`, args), apply(named, args));
       },
     });
   }
 
   return [
+    replaceTool(TARGET, (old) => matchesIn(current(), old)),
     change<{ color: string }>({
       name: 'set_fill',
       title: 'Change a colour',
       description: 'Change the colour that an existing shape or text is filled with.',
-      examples: ['Make the heading purple', 'Colour the circle orange', 'Change its fill to #336699'],
+      examples: ['Make the heading purple', 'Make the green square orange', 'Change its fill to #336699'],
       required: { color: color('New fill') },
-      apply: (node, { color }) => restyle(node, { [node.localName === 'line' ? 'stroke' : 'fill']: readColor(color) }),
+      apply: (named, { color }) => recolor(named, color),
       summary: (label, { color }) => `Make ${label} ${color}.`,
     }),
     change<{ color?: string; width?: number }>({
@@ -89,10 +85,13 @@ export function changingTools(current: () => XMLDocument): Operation[] {
       description: 'Set the outline (stroke, border) of an existing shape.',
       examples: ['Give the box a black border'],
       optional: { color: color('Outline'), width: size('Thickness of the outline') },
-      apply(node, { color, width }) {
-        const present = styleValue(node, 'stroke') ?? 'none';
+      apply({ painted: node, place }, { color, width }) {
+        const present = cascadeOf(current()).inherited(node, 'stroke') ?? 'none';
         const stroke = color === undefined && present !== 'none' ? present : readColor(color ?? 'black');
-        return restyle(node, { stroke, ...(width !== undefined && { 'stroke-width': String(width) }) });
+        return restyle(node, {
+          stroke,
+          ...(width !== undefined && { 'stroke-width': String(rounded(width / scaleOf(place.matrix))) }),
+        });
       },
       summary: (label) => `Change the outline of ${label}.`,
     }),
@@ -101,39 +100,41 @@ export function changingTools(current: () => XMLDocument): Operation[] {
       title: 'Change text',
       description: 'Change the words of an existing text.',
       examples: ['Change the heading to Welcome', 'Make the caption say "Figure 2"'],
-      types: ['text'],
+      // A text of several lines is offered line by line, unless it is the title.
+      fits: ({ node, line, choice }) =>
+        node.localName === 'text' &&
+        (line !== undefined || linesOf(node).length < 2 || choice.aliases?.includes('title') === true),
       required: { text: text('The new words') },
-      apply: (node, { text }) => set(node, { text_content: text }),
+      apply: ({ node, line }, { text }) =>
+        line ? [{ action: 'set_line', xpath: xpathOf(node), line, text }] : set(node, { text_content: text }),
       summary: (label, { text }) => `Change ${label} to ${quote(text)}.`,
     }),
     change<{ size: number }>({
       name: 'set_font_size',
       title: 'Change the font size',
       description: 'Change the font size of an existing text.',
-      types: ['text'],
+      fits: isText,
       required: { size: size('Font size in pixels') },
-      apply: (node, { size }) => restyle(node, { 'font-size': `${size}px` }),
+      apply: ({ node, place }, { size }) =>
+        restyle(node, { 'font-size': `${rounded(size / scaleOf(place.matrix))}px` }),
       summary: (label, { size }) => `Set ${label} in ${size} px type.`,
     }),
     change<{ x: number; y: number }>({
       name: 'move',
       title: 'Move an element',
       description: 'Move an existing shape or text to a position.',
-      types: PLACED,
       required: { x: number('New x'), y: number('New y') },
-      apply: (node, { x, y }) => moveTo(node, x, y),
+      apply: (named, { x, y }) => shift(named, x - named.place.anchor.x, y - named.place.anchor.y),
       summary: (label, { x, y }) => `Move ${label} to (${x}, ${y}).`,
     }),
-    change<{ direction: 'left' | 'right' | 'up' | 'down'; distance: number }>({
+    change<Shift>({
       name: 'shift',
       title: 'Shift an element',
       description: 'Move an existing element left, right, up or down by a distance.',
-      required: { direction: { enum: ['left', 'right', 'up', 'down'] }, distance: size('How far') },
-      apply(node, { direction, distance }) {
-        const [right, down] = { left: [-distance, 0], right: [distance, 0], up: [0, -distance], down: [0, distance] }[
-          direction
-        ];
-        return transform(node, `translate(${right} ${down})`);
+      required: SHIFT,
+      apply(named, by) {
+        const [right, down] = offsetOf(by);
+        return shift(named, right, down);
       },
       summary: (label, { direction, distance }) => `Move ${label} ${direction} by ${distance}.`,
     }),
@@ -141,29 +142,38 @@ export function changingTools(current: () => XMLDocument): Operation[] {
       name: 'resize',
       title: 'Resize an element',
       description: 'Change the width or height of an existing shape.',
-      types: ['rect', 'image', 'ellipse'],
       optional: { width: size('New width'), height: size('New height') },
-      apply: (node, { width, height }) =>
-        set(node, node.localName === 'ellipse' ? { rx: half(width), ry: half(height) } : { width, height }),
+      apply: (named, { width, height }) => resize(named, width, height),
       summary: (label) => `Resize ${label}.`,
+    }),
+    change<{ factor: number }>({
+      name: 'scale',
+      title: 'Scale an element',
+      description: 'Make an existing element bigger or smaller by a factor.',
+      examples: ['Make the logo 3 times as big'],
+      required: { factor: { type: 'number', exclusiveMinimum: 0, description: 'How many times its present size' } },
+      apply: (named, { factor }) => aboutCentre(named, `scale(${factor})`),
+      summary: (label, { factor }) => `Make ${label} ${factor} times its size.`,
     }),
     change<{ radius: number }>({
       name: 'set_radius',
       title: 'Change a radius',
       description: 'Set the radius of an existing circle, or round the corners of a rectangle.',
       examples: ['Round the corners of the box by 6'],
-      types: ['circle', 'rect'],
+      fits: ({ node }) => node.localName === 'circle' || node.localName === 'rect',
       required: { radius: size('New radius') },
-      apply: (node, { radius }) => set(node, node.localName === 'circle' ? { r: radius } : { rx: radius, ry: radius }),
+      apply({ node, place }, { radius }) {
+        const r = radius / scaleOf(place.matrix);
+        return set(node, node.localName === 'circle' ? { r } : { rx: r, ry: r });
+      },
       summary: (label, { radius }) => `Give ${label} a radius of ${radius}.`,
     }),
     change<{ degrees: number }>({
       name: 'rotate',
       title: 'Rotate an element',
       description: 'Rotate an existing shape or text.',
-      types: PLACED,
       required: { degrees: number('Angle, clockwise') },
-      apply: (node, { degrees }) => rotate(node, degrees),
+      apply: (named, { degrees }) => aboutCentre(named, `rotate(${degrees})`),
       summary: (label, { degrees }) => `Rotate ${label} by ${degrees}°.`,
     }),
     change<{ opacity: number }>({
@@ -171,7 +181,7 @@ export function changingTools(current: () => XMLDocument): Operation[] {
       title: 'Change the opacity',
       description: 'Set how opaque or transparent an existing element is.',
       required: { opacity: { type: 'number', minimum: 0, maximum: 1, description: 'Opacity, as a fraction' } },
-      apply: (node, { opacity }) => set(node, { style: styleWith(node, { opacity: String(opacity) }) }),
+      apply: ({ node }, { opacity }) => restyle(node, { opacity: String(opacity) }),
       summary: (label, { opacity }) => `Make ${label} ${Math.round(opacity * 100)}% opaque.`,
     }),
     change({
@@ -179,7 +189,7 @@ export function changingTools(current: () => XMLDocument): Operation[] {
       title: 'Delete an element',
       description: 'Delete an element from the drawing.',
       examples: ['Remove the green triangle'],
-      apply: (node) => [{ action: 'delete', xpath: xpathOf(node) }],
+      apply: ({ node }) => [{ action: 'delete', xpath: xpathOf(node) }],
       summary: (label) => `Delete ${label}.`,
     }),
   ];

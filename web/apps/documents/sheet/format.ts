@@ -2,48 +2,52 @@ import { element, type Report } from '../../protocol.ts';
 import { type Drawing, drawing, tag } from '../../shared/picture.ts';
 import { clip, count } from '../../shared/words.ts';
 import type { Format } from '../format.ts';
-import { copyXml } from '../xml.ts';
-import { addressOf, columnName } from './cells.ts';
-import { applyToSpreadsheet, sheetIndex } from './operations.ts';
-import { blankSpreadsheet, type Spreadsheet, writeSpreadsheet } from './package.ts';
-import { filledCells, nameOf, sheetsOf } from './table.ts';
-import { spreadsheetTools, TARGET } from './tools.ts';
+import { addressOf, columnName } from './addresses.ts';
+import { copyWorkbook, filledCells, sheetIndex, type Workbook } from './model.ts';
+import { blankWorkbook } from './ods-read.ts';
+import { applyToWorkbook } from './operations.ts';
+import { recalculate } from './recalculate.ts';
+import { cellTools } from './tools-cells.ts';
+import { readingTools } from './tools-read.ts';
+import { tableTools } from './tools-table.ts';
+import { viewOf } from './view.ts';
+import { TARGET } from './writing.ts';
 
 const DRAWN = { rows: 30, columns: 10 };
 const CELL = { width: 92, height: 26, margin: 36 };
 
-export const libreoffice: Format<Spreadsheet> = {
+export const libreoffice: Format<Workbook> = {
   id: 'libreoffice',
   name: 'LibreOffice Calc',
   description: 'A spreadsheet of cells.',
-  limitations: ['Formulas are not recalculated until the file is opened in LibreOffice. Macros never run.'],
+  limitations: ['Only arithmetic and a few functions are recalculated here. Macros never run.'],
   actionTypes: ['modify_file', 'set_value', 'navigate'],
   target: TARGET,
-  blank: blankSpreadsheet,
-  copy: (spreadsheet) => ({ ...spreadsheet, content: copyXml(spreadsheet.content) }),
-  apply: applyToSpreadsheet,
-  navigate(spreadsheet, name): void {
-    spreadsheet.sheet = sheetIndex(spreadsheet, name);
+  blank: blankWorkbook,
+  copy: copyWorkbook,
+  apply: applyToWorkbook,
+  finish: recalculate,
+  navigate(workbook, name): void {
+    workbook.active = sheetIndex(workbook, name);
   },
   report,
   draw,
-  write: writeSpreadsheet,
-  operations: spreadsheetTools,
+  write: (workbook) => workbook.file.write(workbook),
+  operations: (current) => [tableTools, readingTools, cellTools].flatMap((tools) => tools(() => viewOf(current()))),
 };
 
-function report({ content, sheet }: Spreadsheet): Report {
-  const sheets = sheetsOf(content);
-  const names = sheets.map(nameOf);
-  const elements = sheets.flatMap((each, index) =>
-    filledCells(each).map((cell) =>
+function report({ sheets, active: sheet }: Workbook): Report {
+  const names = sheets.map(({ name }) => name);
+  const elements = sheets.flatMap((each) =>
+    filledCells(each).map(({ cell: { type, amount, text, formula, isStale }, ...at }) =>
       element({
-        id: `${names[index]}!${addressOf(cell)}`,
+        id: `${each.name}!${addressOf(at)}`,
         type: 'cell',
-        label: addressOf(cell),
-        value: cell.value,
-        data_type: cell.type,
+        label: addressOf(at),
+        value: amount !== undefined && /^(float|percentage|currency)$/.test(type) ? String(amount) : text,
+        data_type: type,
         actions: ['set_cell'],
-        metadata: { sheet: names[index], text: cell.text, ...(cell.formula && { formula: cell.formula }) },
+        metadata: { sheet: each.name, text, ...(formula && { formula }), ...(isStale && { stale: true }) },
       }),
     ),
   );
@@ -59,9 +63,8 @@ function report({ content, sheet }: Spreadsheet): Report {
   };
 }
 
-function draw({ content, sheet }: Spreadsheet): Drawing {
-  const sheets = sheetsOf(content);
-  const cells = filledCells(sheets[sheet]);
+function draw({ sheets, active: sheet }: Workbook): Drawing {
+  const cells = filledCells(sheets[sheet]).map(({ cell, ...at }) => ({ ...cell, ...at }));
   const shown = cells.filter(({ row, column }) => row < DRAWN.rows && column < DRAWN.columns);
   const rows = Math.max(9, ...shown.map(({ row }) => row + 2));
   const columns = Math.max(4, ...shown.map(({ column }) => column + 1));
@@ -74,7 +77,7 @@ function draw({ content, sheet }: Spreadsheet): Drawing {
   const parts = [
     tag('rect', { width, height: CELL.height, fill: '#f1f5f9' }),
     tag('rect', { width: CELL.margin, height, fill: '#f1f5f9' }),
-    tag('text', { x: 8, y: height + 18, 'font-weight': 'bold' }, nameOf(sheets[sheet])),
+    tag('text', { x: 8, y: height + 18, 'font-weight': 'bold' }, sheets[sheet].name),
   ];
   for (let row = 0; row <= rows; row++) {
     parts.push(tag('path', { d: `M0 ${top(row)}H${width}`, stroke: '#cbd5e1' }));

@@ -1,0 +1,141 @@
+// The tools behind everyday requests on drawings, notebooks, diagrams, text documents and slides.
+import { describe, expect, test } from 'vitest';
+import { outlineOf } from '../../bench/documents/outline.ts';
+import { sample, useAppsPage } from './support.ts';
+
+const apps = useAppsPage();
+const open = (name) => apps.open(sample(name), name);
+const outline = async (document) =>
+  outlineOf(await (await apps.open(await document.save(), document.name)).call('observe'));
+const svg = (content) =>
+  apps.open(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 200">${content}</svg>`, 'a.svg');
+
+describe('SVG as it is drawn', () => {
+  test('classes, inherited fills and transforms count, and elements need no id', async () => {
+    const drawing = await open('fair.svg');
+    expect(await outline(drawing)).toEqual([
+      ...['rect yellow at 0,0 size 500x300', 'circle red at 90,180 size 60x60', 'circle blue at 210,180 size 80x80'],
+      ...[
+        'rect green at 310,140 size 80x80',
+        'polygon orange at 420,140 size 60x60',
+        'text Tickets at the gate black at 30,280',
+      ],
+      ...['text Harvest Fair black at 30,50', 'text Sunday 9 June/Mill Green, 2pm black at 30,80'],
+    ]);
+    const choices = await drawing.choices('set_fill', 'element');
+    expect(choices.find(({ aliases }) => aliases.includes('title')).label).toBe('text “Harvest Fair”');
+  });
+
+  test('edits land where they are asked for, and keep the other line', async () => {
+    const drawing = await open('fair.svg');
+    await drawing.use('move', { element: 'circle 1', x: 100, y: 100 });
+    await drawing.use('scale', { element: 'circle 1', factor: 0.5 });
+    await drawing.use('resize', { element: 'rectangle 2', width: 30 });
+    await drawing.use('shift', { element: 'triangle 1', direction: 'up', distance: 40 });
+    await drawing.use('move', { element: 'text 3', x: 200, y: 20 });
+    await drawing.use('replace_text', { old: '9 June', new: '16 June' });
+    await drawing.use('set_text', { element: 'text 3 line 2', text: 'The Barn' });
+    expect(await outline(drawing)).toEqual(
+      expect.arrayContaining([
+        ...[
+          'circle red at 100,100 size 30x30',
+          'rect green at 310,140 size 30x80',
+          'polygon orange at 420,100 size 60x60',
+        ],
+        'text Sunday 16 June/The Barn black at 200,20',
+      ]),
+    );
+  });
+
+  test("a group's colour reaches members that a rule colours, and the same colour again is refused", async () => {
+    const drawing = await svg(
+      '<style>#g .a{fill:blue!important}circle{fill:green}</style><g id="g"><circle class="a" r="0.25in"/><circle r="5%"/></g>',
+    );
+    expect(await outline(drawing)).toEqual(['circle blue at 0,0 size 48x48', 'circle green at 0,0 size 20x20']);
+    await drawing.use('set_fill', { element: 'g', color: 'red' });
+    expect((await outline(drawing)).map((line) => line.split(' ')[1])).toEqual(['red', 'red']);
+    for (const element of ['g', 'circle 1']) {
+      await expect(drawing.use('set_fill', { element, color: 'red' })).rejects.toThrow('change nothing');
+    }
+  });
+
+  test('a captioned shape is one thing, whose caption keeps its colour', async () => {
+    const drawing = await svg(
+      '<g><title>Cart</title><polygon fill="pink" points="0,0 9,0 9,5 0,5"/><text>Cart</text></g>',
+    );
+    const [{ value, label }, ...others] = await drawing.choices('set_fill', 'element');
+    expect([label, others]).toEqual([expect.stringContaining('rectangle “Cart”'), []]);
+    await drawing.use('set_fill', { element: value, color: 'green' });
+    expect(await outline(drawing)).toEqual(['polygon green at 0,0 size 9x5', 'text Cart black at 0,0']);
+  });
+});
+
+describe('notebooks', () => {
+  test('cells are numbered from 1, moved, cleared and searched by whole words', async () => {
+    const notebook = await open('rain.ipynb');
+    expect((await notebook.choices('delete_cell', 'cell'))[1]).toMatchObject({
+      value: 1,
+      label: 'cell 2 (import pandas as pd)',
+    });
+    await notebook.use('move_cell', { cell: 4, where: 'before', target: 2 });
+    await notebook.use('clear_outputs', { cells: [3, 4] });
+    await notebook.use('replace_text', { file: 'rain.ipynb', old: 'as', new: 'AS' });
+    await notebook.use('insert_cell', { source: 'x', where: 'after', target: 0 });
+    expect((await outline(notebook)).slice(1)).toEqual([
+      ...['code: x => ', 'code: import pandas AS pd => ', 'code: df.plot() => Axes'],
+      ...["code: df = pd.read_csv('rain.csv')/print(df.shape) => ", 'code: threshold = 10/print(threshold) => '],
+    ]);
+  });
+
+  test("Python's NaN and Infinity are read and saved", async () => {
+    const notebook = await apps.open(
+      '{"cells": [], "metadata": {"a": [NaN, -Infinity, "NaN", 1.0]}, "nbformat": 4}',
+      'a.ipynb',
+    );
+    expect((await notebook.save()).toString().replace(/\s/g, '')).toContain('[NaN,-Infinity,"NaN",1.0]');
+  });
+});
+
+test('draw.io: a member moves to a place on the page, and a container lists what goes with it', async () => {
+  const diagram = await open('orders.drawio');
+  const id = async (name) => (await diagram.choices('move_shape', 'shape')).find(({ label }) => label === name).value;
+  await diagram.use('move_shape', { shape: await id('Pack items'), x: 240, y: 280 });
+  expect(await outline(diagram)).toContain('Pack items #ffffff at 40,80');
+  await diagram.use('disconnect', { from: await id('Check stock'), to: await id('Receive order') });
+  expect(await diagram.use('delete_shape', { shape: await id('Back office') })).toContain(
+    'inside it: “Pack items”, “Ship to customer”.',
+  );
+  expect(await outline(diagram)).toHaveLength(3);
+});
+
+test('Writer: words are replaced across styles, and headings and paragraphs change', async () => {
+  const document = await open('news.odt');
+  expect(await document.use('replace_text', { old: '14 March', new: '2  <May>' })).toContain('in 1 place');
+  await document.use('set_heading', { heading: 1, text: 'News' });
+  await document.use('delete_paragraph', { paragraph: 5 });
+  await document.use('add_heading', { text: 'Travel', where: 'before', target: 5 });
+  await document.use('add_paragraph', { text: 'Bye' });
+  expect(await outline(document)).toEqual([
+    ...['# News', '# Welcome', 'Our next meeting is on 2  <May> in the library.', '# Plant Sale', '# Travel'],
+    ...['Parking is limited, so please walk if you can.', '# Contact', 'Write to Mrs Okafor at the library.', 'Bye'],
+  ]);
+  await expect(document.use('replace_text', { old: 'zebra', new: 'x' })).rejects.toThrow('does not hold');
+});
+
+test('Impress: slides are retitled, written, added, moved and removed', async () => {
+  const slides = await open('plan.odp');
+  await slides.use('set_title', { slide: 2, title: 'Bread' });
+  await slides.use('add_bullet', { slide: 2, text: 'Buns' });
+  await slides.use('set_text', { slide: 3, text: 'None' });
+  await slides.use('add_slide', { title: 'Team', target: 1 });
+  await slides.use('add_bullet', { slide: 2, text: 'Ann' });
+  await slides.use('move_slide', { slide: 2, where: 'end' });
+  await slides.use('delete_slide', { slide: 4 });
+  expect(await outline(slides)).toEqual([
+    'Bakery Plan: Spring 2024',
+    'Bread: Sourdough/Rye loaves/Buns',
+    'Budget: None',
+    'Team: Ann',
+  ]);
+  await expect(slides.use('move_slide', { slide: 1, where: 'up' })).rejects.toThrow('no place 0');
+});

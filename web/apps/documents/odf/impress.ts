@@ -1,0 +1,149 @@
+import type { Choice } from '../../../../core/types.ts';
+import type { Operation } from '../../adapter.ts';
+import { element } from '../../protocol.ts';
+import { integer, operation, parameters, text } from '../../shared/parameters.ts';
+import { drawLines } from '../../shared/picture.ts';
+import { clip, count, quote } from '../../shared/words.ts';
+import { edit, type Format, perState } from '../format.ts';
+import { type Destination, destination, indexAfterMove, indexOfNew, insertion } from '../order.ts';
+import { replaceTool } from '../runs.ts';
+import { asPackage, type Edited, matchesIn, numbered } from './editing.ts';
+import { blankPackage } from './package.ts';
+import { applyToSlides, linesOf, slidesOf } from './slides.ts';
+
+const TARGET = '{{odp_path}}';
+
+const contentsOf = perState((file: Edited) =>
+  slidesOf(file).map(({ page, title, body }) => ({
+    title: linesOf(title).join(' '),
+    lines: linesOf(page),
+    body: linesOf(body),
+  })),
+);
+
+const choicesOf = perState((file: Edited): Choice[] =>
+  contentsOf(file).map(({ title, body }, index) => ({
+    value: index + 1,
+    label: clip(title, 80) || `slide ${index + 1}`,
+    aliases: [`slide ${index + 1}`],
+    fields: { text: clip(body.join(', '), 400) },
+  })),
+);
+
+function tools(current: () => Edited): Operation[] {
+  const slides = (): Choice[] => choicesOf(current());
+  const slide = integer('The existing slide');
+  const contents = (number: number): { title: string; body: string[] } =>
+    numbered(contentsOf(current()), number, 'slide');
+  const named = (number: number): string => `slide ${number} (${quote(contents(number).title)})`;
+  return [
+    replaceTool(TARGET, (old) => matchesIn(current(), old)),
+    operation<{ slide: number; title: string }>({
+      name: 'set_title',
+      title: 'Retitle a slide',
+      description: 'Change the title of a slide.',
+      parameters: parameters({ slide, title: text('The new title') }),
+      examples: ['Rename slide 4 to Outlook'],
+      choices: { slide: slides },
+      prepare: ({ slide, title }) =>
+        edit(TARGET, `Change the title of ${named(slide)} to ${quote(title)}.`, {
+          action: 'set_title',
+          slide,
+          text: title,
+        }),
+    }),
+    operation<{ slide: number; text: string }>({
+      name: 'set_text',
+      title: 'Rewrite a slide',
+      description: 'Replace the body text or subtitle of a slide.',
+      parameters: parameters({ slide, text: text('The new body text') }),
+      choices: { slide: slides },
+      prepare({ slide, text }) {
+        const summary = `Put ${quote(text)} on ${named(slide)}, in place of ${count(contents(slide).body.length, 'line')}.`;
+        return edit(TARGET, summary, { action: 'set_text', slide, text });
+      },
+    }),
+    operation<{ slide: number; text: string }>({
+      name: 'add_bullet',
+      title: 'Add a bullet point',
+      description: 'Add a bullet point or a line of text to a slide.',
+      parameters: parameters({ slide, text: text('The text to add') }),
+      examples: ['Add a bullet saying Call Ann to slide 4'],
+      choices: { slide: slides },
+      prepare: ({ slide, text }) =>
+        edit(TARGET, `Add ${quote(text)} to ${named(slide)}.`, { action: 'add_line', slide, text }),
+    }),
+    operation<{ title?: string } & Destination>({
+      name: 'add_slide',
+      title: 'Add a slide',
+      description: 'Insert a new slide.',
+      parameters: parameters({}, { title: text('Title of the new slide'), ...insertion('slide') }),
+      examples: ['Add a slide called Outlook'],
+      choices: { target: slides },
+      prepare({ title = '', where, target }) {
+        const after = indexOfNew({ where, target: target && target - 1 }) ?? slides().length;
+        return edit(TARGET, `Add ${title ? quote(title) : 'an empty slide'} as slide ${after + 1}.`, {
+          action: 'add_slide',
+          title,
+          after,
+        });
+      },
+    }),
+    operation<{ slide: number }>({
+      name: 'delete_slide',
+      title: 'Delete a slide',
+      description: 'Remove a slide.',
+      parameters: parameters({ slide }),
+      choices: { slide: slides },
+      prepare: ({ slide }) => edit(TARGET, `Delete ${named(slide)}.`, { action: 'delete_slide', slide }),
+    }),
+    operation<{ slide: number } & Destination>({
+      name: 'move_slide',
+      title: 'Move a slide',
+      description: 'Move a slide to another place in the order.',
+      parameters: parameters({ slide: integer('The slide to move') }, destination('slide')),
+      examples: ['Move slide 4 before slide 1'],
+      choices: { slide: slides, target: slides },
+      prepare({ slide, target, ...to }) {
+        const position = indexAfterMove(slide - 1, slides().length, { ...to, target: target && target - 1 }) + 1;
+        return edit(TARGET, `Move ${named(slide)} to place ${position}.`, { action: 'move_slide', slide, position });
+      },
+    }),
+  ];
+}
+
+export const impress: Format<Edited> = {
+  ...asPackage,
+  id: 'libreoffice_impress',
+  name: 'LibreOffice Impress',
+  description: 'A presentation of slides.',
+  limitations: ['Pictures show only the words of the slides.'],
+  target: TARGET,
+  blank: () => blankPackage('presentation', '<draw:page draw:name="page1"/>'),
+  apply: applyToSlides,
+  report(file) {
+    const elements = contentsOf(file).map(({ title, body, lines }, index) =>
+      element({
+        id: `slide:${index + 1}`,
+        type: 'slide',
+        label: title || `Slide ${index + 1}`,
+        value: { title, text: body.join('\n') },
+        actions: ['set_title', 'set_text', 'add_line', 'move_slide', 'delete_slide'],
+        metadata: { lines },
+      }),
+    );
+    return {
+      elements,
+      summary: `A presentation with ${count(elements.length, 'slide')}.`,
+      state: { current_view: 'slides' },
+    };
+  },
+  draw(file) {
+    const lines = contentsOf(file).flatMap(({ title, body }, index) => [
+      { text: `${index + 1}. ${title}`, kind: 'heading' as const },
+      ...body.map((line) => ({ text: `  ${line}` })),
+    ]);
+    return { ...drawLines(lines), complete: false };
+  },
+  operations: tools,
+};

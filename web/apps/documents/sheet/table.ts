@@ -1,0 +1,91 @@
+/** Finds the table on a sheet: its header, its records and its totals, among titles, notes and empty rows. */
+import { columnName } from './addresses.ts';
+import { type Cell, type Dialect, isFilled, type Sheet } from './model.ts';
+import { referencesIn } from './references.ts';
+
+export interface Column {
+  index: number;
+  name: string;
+  /** A cell of the commonest type in it. */
+  sample?: Cell;
+}
+
+export interface Table {
+  /** Absent if the first row is a record already. */
+  header?: number;
+  columns: Column[];
+  /** The rows that hold records. */
+  records: number[];
+  /** The column that names them. */
+  key?: Column;
+}
+
+type Line = { row: number; cells: Cell[] };
+
+const SAMPLED_ROWS = 50;
+/** A CSV's totals are plain numbers, so only their label marks them. */
+const TOTAL = /^(grand |sub-?)?totals?:?$/i;
+
+const isText = ({ type, formula }: Cell): boolean => type === 'string' && !formula;
+/** Years and months head columns as well as words do. */
+const canHead = (cell: Cell): boolean => isText(cell) || /^(19|20)\d\d$/.test(cell.text);
+
+/** The first row that is about as wide as the table. */
+function firstOf(lines: Line[]): Line | undefined {
+  const top = lines.slice(0, SAMPLED_ROWS);
+  const width = Math.max(...top.map(({ cells }) => cells.length));
+  return top.find(({ row, cells }, i) => {
+    if (cells.length === width) return true;
+    const next = top[i + 1];
+    const isAboveHeader =
+      next?.row !== row + 1 || (next.cells.every(isText) && top[i + 2]?.cells.every(isText) === false);
+    return cells.length >= Math.max(2, width / 2) && cells.every(canHead) && !isAboveHeader;
+  });
+}
+
+function isTotal({ row, cells }: Line, dialect: Dialect): boolean {
+  if (TOTAL.test(cells[0].text)) return true;
+  return cells.some(({ formula }) => {
+    const references = formula ? referencesIn(formula, dialect).filter(({ sheet }) => !sheet) : [];
+    return references.some(({ from, to }) => to.row > from.row) && references.every(({ to }) => to.row < row);
+  });
+}
+
+function sampleOf(cells: Cell[]): Cell | undefined {
+  const groups = [...Map.groupBy(cells, ({ type }) => type).values()];
+  const commonest = groups.sort((a, b) => b.length - a.length)[0];
+  // The longest shows how thousands are grouped, and the shortest fraction how many decimals are always written.
+  const decimals = ({ text }: Cell): number => /[.,](\d\d?)\D*$/.exec(text)?.[1].length ?? 0;
+  return commonest?.reduce((best, cell) =>
+    (decimals(best) - decimals(cell) || cell.text.length - best.text.length) > 0 ? cell : best,
+  );
+}
+
+export function tableOf({ rows }: Sheet, dialect: Dialect): Table {
+  const lines = rows.flatMap((cells, row) => (cells.some(isFilled) ? { row, cells: cells.filter(isFilled) } : []));
+  const first = firstOf(lines);
+  if (!first) return { columns: [], records: [] };
+  const dates = first.cells.filter(({ type }) => type === 'date');
+  const isHeader = first.cells.every((cell) => canHead(cell) || (cell.type === 'date' && dates.length > 2));
+  const header = isHeader ? first.row : undefined;
+  const body = lines.filter(({ row }) => row > (header ?? first.row - 1));
+  const totals = new Set(body.filter((line) => isTotal(line, dialect)));
+  // Under the last full record, a lone cell after a gap or a total is a note.
+  const last = body.findLastIndex((line) => !totals.has(line) && line.cells.length >= Math.min(2, first.cells.length));
+  const end = body.findIndex((line, i) => i > last && (totals.has(line) || line.row > (body[i - 1] ?? first).row + 1));
+  const records = body.slice(0, end < 0 ? undefined : end).flatMap((line) => (totals.has(line) ? [] : line.row));
+
+  const cellsIn = (index: number): Cell[] => records.map((row) => rows[row][index]).filter(isFilled);
+  const width = records.reduce((most, row) => Math.max(most, rows[row].length), rows[first.row].length);
+  const columns = Array.from({ length: width }, (_, index): Column => {
+    const name = header === undefined ? '' : (rows[header][index]?.text.replace(/\s+/g, ' ').trim() ?? '');
+    return { index, name, sample: sampleOf(cellsIn(index)) };
+  }).flatMap((column) =>
+    column.name || column.sample ? { ...column, name: column.name || `column ${columnName(column.index)}` } : [],
+  );
+  const variety = ({ index }: Column): number => new Set(cellsIn(index).map(({ text }) => text)).size;
+  const worded = columns.filter(({ sample }) => sample && isText(sample));
+  const named = worded.filter(({ sample }) => !/\d/.test(sample?.text ?? ''));
+  const key = [...named, ...worded].find((column) => variety(column) > records.length * 0.7) ?? worded[0] ?? columns[0];
+  return { header, columns, records, key };
+}
