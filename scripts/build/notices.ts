@@ -4,6 +4,10 @@ import type { Plugin } from 'vite';
 
 const PACKAGE_FOLDER = /^[^\0].*\/node_modules\/(?:@[^/]+\/)?[^/]+/;
 
+const READER = `Sayso's reader is sentence-transformers/all-MiniLM-L12-v2 (Apache-2.0), trained further. train/README.md in
+Sayso's repository credits the data that it was trained on, with each set's licence.
+`;
+
 /** The licences of the libraries that a build has bundled, which must travel with it. */
 export class Notices {
   readonly #folders = new Set<string>();
@@ -18,7 +22,7 @@ export class Notices {
   }
 
   toString(): string {
-    return ['Sayso includes these libraries.\n', ...[...this.#folders].map(noticeOf).sort()].join('\n');
+    return [READER, 'Sayso includes these libraries.\n', ...[...this.#folders].map(noticeOf).sort()].join('\n');
   }
 }
 
