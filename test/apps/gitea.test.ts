@@ -51,6 +51,18 @@ describe.skipIf(!program)('with a real Gitea', { timeout: 240_000 }, () => {
     expect(tasks.filter(({ success, error }) => success || error).map(({ task_id }) => task_id)).toEqual(['gitea_04']);
   });
 
+  test("another owner's public repository is not listed, but can be chosen", async () => {
+    await adapter.setup('default');
+    const user = { username: 'stranger', email: 'stranger@example.com', password: 'a-long-password-1' };
+    await adapter.execute(call('POST', '/api/v1/admin/users', user));
+    await adapter.execute(call('POST', '/api/v1/admin/users/stranger/repos', { name: 'theirs' }));
+    const repositories = Object.keys(valuesOf(await adapter.observe())).filter((id) => id.startsWith('repo:'));
+    expect(repositories.length).toBeGreaterThan(0);
+    expect(repositories).not.toContain('repo:stranger/theirs');
+    expect(await gitea({ ...server, repository: 'Stranger/theirs' }).context()).toMatchObject({ repo: 'theirs' });
+    await adapter.execute(call('DELETE', '/api/v1/repos/stranger/theirs'));
+  });
+
   test('every typed tool does what it says', async () => {
     await adapter.setup('with_closed_issue');
     expect(valuesOf(await adapter.observe())['issue:1'].state).toBe('closed');

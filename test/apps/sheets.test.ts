@@ -169,6 +169,12 @@ describe('CSV', () => {
     expect((await (await csv(text)).choices('set_value', 'rows'))[0].fields).toEqual({ N: 'a', V });
   });
 
+  test('a number in a short row passes over a column of text', async () => {
+    const sheet = await csv('Item,Kind,Price\nTea,Drink,2\n');
+    await sheet.use('append_row', { values: ['Bun', '3'] });
+    expect(await saved(sheet)).toContain('\nBun,,3\n');
+  });
+
   test('a total over an unknown result is refused', async () => {
     await expect((await csv('N,X\n2,=SIN(A2)\n')).use('total', { column: 'B' })).rejects.toThrow(
       'B2 has no current result',

@@ -5,7 +5,7 @@ import { refuse } from '../shared/refuse.ts';
 export type Destination = { where?: string; target?: number; position?: number };
 
 export const destination = (noun: string): Record<string, JsonSchema> => ({
-  where: { enum: ['before', 'after', 'up', 'down', 'top', 'end'] },
+  where: { enum: ['before', 'after', 'above', 'below', 'up', 'down', 'top', 'end'] },
   target: { type: 'integer', description: `The other ${noun}, to put it before or after` },
   position: { type: 'integer', minimum: 1, description: 'The position it should take, from 1' },
 });
@@ -13,7 +13,8 @@ export const destination = (noun: string): Record<string, JsonSchema> => ({
 /** The index that the item at `from` has afterwards. `target` is an index too. */
 export function indexAfterMove(from: number, total: number, { where, target, position }: Destination): number {
   const fixed: Record<string, number> = { up: from - 1, down: from + 1, top: 0, end: total - 1 };
-  const beside = (other: number): number => other - Number(other > from) + Number(where === 'after');
+  const beside = (other: number): number =>
+    other - Number(other > from) + Number(where === 'after' || where === 'below');
   let to: number | undefined = fixed[where ?? ''];
   if (target !== undefined && target !== from && to === undefined) to = where ? beside(target) : target;
   else if (position !== undefined && where !== 'up' && where !== 'down')
@@ -25,13 +26,13 @@ export function indexAfterMove(from: number, total: number, { where, target, pos
 }
 
 export const insertion = (noun: string): Record<string, JsonSchema> => ({
-  where: { enum: ['before', 'after', 'top', 'end'] },
+  where: { enum: ['before', 'after', 'above', 'below', 'top', 'end'] },
   target: { type: 'integer', description: `The existing ${noun} to put it before or after` },
 });
 
 /** How many items come before a new one, or undefined for all. `target` is an index. */
 export function indexOfNew({ where, target }: Destination): number | undefined {
-  if (target !== undefined) return target + Number(where !== 'before');
-  if (where === 'before' || where === 'after') refuse(`Say what it should come ${where}.`);
+  if (target !== undefined) return target + Number(where !== 'before' && where !== 'above');
+  if (where && where !== 'top' && where !== 'end') refuse(`Say what it should come ${where}.`);
   return where === 'top' ? 0 : undefined;
 }

@@ -119,9 +119,9 @@ class Gitea implements Adapter {
   async #current(known?: string[]): Promise<string | undefined> {
     const names = known ?? (await this.#client.repositories()).map(({ full_name }) => String(full_name));
     const own = `${await this.#client.login()}/`;
-    return names.find((name) =>
-      this.#repository ? name.toLowerCase() === this.#repository.toLowerCase() : name.startsWith(own),
-    );
+    const chosen = this.#repository;
+    if (!chosen) return names.find((name) => name.startsWith(own));
+    return names.find((name) => name.toLowerCase() === chosen.toLowerCase()) ?? this.#client.fullNameOf(chosen);
   }
 
   async #repositoryOf(view: string): Promise<string | undefined> {

@@ -91,6 +91,17 @@ export class GiteaClient {
     }
   }
 
+  /** Undefined if there is no such repository. */
+  async fullNameOf(repository: string): Promise<string | undefined> {
+    try {
+      return String(((await this.send('GET', repositoryPath(repository))) as Args).full_name);
+    } catch (error) {
+      // One that has been renamed answers with a redirect.
+      if (error instanceof HttpError && (error.status === 404 || error.status < 400)) return undefined;
+      throw error;
+    }
+  }
+
   /** Those that the user owns or works on. A public server has far more. */
   async repositories(): Promise<Args[]> {
     return this.list(`${API}/repos/search`, { sort: 'id', uid: (await this.#me()).id });

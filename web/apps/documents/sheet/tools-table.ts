@@ -31,7 +31,16 @@ function placed({ table, sheet }: View, values: string[]): { column: number; val
     .filter((index) => values.length >= table.columns.length || !above[index]?.formula)
     .filter((index) => !labelled.some(({ column }) => column === index));
   let beyond = (table.columns.at(-1)?.index ?? -1) + 1;
-  return labelled.map(({ column, value }) => ({ column: column ?? free.shift() ?? beyond++, value }));
+  const isNumeric = (index: number): boolean =>
+    table.columns.some((each) => each.index === index && each.sample?.amount !== undefined);
+  let spare = free.length - labelled.filter(({ column }) => column === undefined).length;
+  function next(value: string): number {
+    // With columns to spare, a number passes over those of text.
+    const passed = readNumber(value, '.') ? Math.max(0, free.findIndex(isNumeric)) : 0;
+    if (passed <= spare) spare -= free.splice(0, passed).length;
+    return free.shift() ?? beyond++;
+  }
+  return labelled.map(({ column, value }) => ({ column: column ?? next(value), value }));
 }
 
 function appendRow(view: View, values: string[]): Prepared {
