@@ -83,7 +83,7 @@ describe('notebooks', () => {
     await notebook.use('insert_cell', { source: 'x', where: 'after', target: 0 });
     expect((await outline(notebook)).slice(1)).toEqual([
       ...['code: x => ', 'code: import pandas AS pd => ', 'code: df.plot() => Axes'],
-      ...["code: df = pd.read_csv('rain.csv')/print(df.shape) => ", 'code: threshold = 10/print(threshold) => '],
+      ...['code: df = pd.read_csv("rain.csv")/print(df.shape) => ', 'code: threshold = 10/print(threshold) => '],
     ]);
   });
 
