@@ -24,8 +24,8 @@ def options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--public", help="the folder of public requests")
     parser.add_argument("--work", type=Path, default=Path("build/reader"), help="where the checkpoint is kept")
-    parser.add_argument("--steps", type=int, default=6000)
-    parser.add_argument("--falls-from", type=int, help="the step at which the rate starts to fall (default: half way)")
+    parser.add_argument("--steps", type=int, default=6800)
+    parser.add_argument("--falls-from", type=int, help="the step at which the rate starts to fall (default: 60%%)")
     parser.add_argument("--encoder-rate", type=float, default=1.5e-4)
     parser.add_argument("--head-rate", type=float, default=1.5e-3)
     parser.add_argument(
@@ -61,7 +61,7 @@ def main() -> None:
     reader = from_bert(load_file(hf_hub_download(BASE, "model.safetensors")))
     if given.from_shipped:
         reader.load_state_dict(unpack(SHIPPED)[0])
-    schedule = Schedule(given.steps, given.falls_from or given.steps // 2, given.encoder_rate, given.head_rate)
+    schedule = Schedule(given.steps, given.falls_from or given.steps * 3 // 5, given.encoder_rate, given.head_rate)
     public = ["--public", str(Path(given.public).resolve())] if given.public else []
     checkpoint = given.work / "checkpoint.pt"
     if given.pack_only:
