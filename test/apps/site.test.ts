@@ -48,7 +48,7 @@ test('the documents page opens a file, previews a change, and approves, saves an
   await page.locator('[part=send]').waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
   expect(await saved()).toContain('fill:#ff0000');
-  await page.getByRole('button', { name: 'Undo' }).click();
+  await page.locator('#undo').click();
   await page.getByText('Now', { exact: true }).waitFor();
   expect(await saved()).not.toContain('fill:#ff0000');
 });

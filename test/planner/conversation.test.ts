@@ -196,6 +196,21 @@ describe('choosing', () => {
 });
 
 describe('what the page supplies', () => {
+  test('a result fills a gap only with a value of the right sort', async () => {
+    const finder = (result) =>
+      tool('find_customer', 'Look up a customer.', { name: text() }, { effect: 'read_only', handler: () => result });
+    async function cityAfter(result) {
+      const agent = await agentWith(forecast, finder(result));
+      await agent.run('Look up the customer Ana Reis');
+      return (await agent.plan("What's the weather?")).calls[0];
+    }
+    expect(await cityAfter({ plan: 'gold', city: 'Porto' })).toMatchObject({
+      arguments: { city: 'Porto' },
+      ungrounded: ['/city'],
+    });
+    expect(await cityAfter({ status: 'active', orders: 18 })).toBeUndefined();
+  });
+
   test('a choice is shown by its label, and close matches become options', async () => {
     const agent = await agentWith(timer, deleteNote);
     const [call] = (await agent.plan('Delete the milk one')).calls;

@@ -45,7 +45,7 @@ test('whatever the model says, a call passes its schema and quotes only what the
   let quoted = 0;
   await fc.assert(
     fc.asyncProperty(requests, fc.constantFrom(...tools), fc.boolean(), async (message, tool, isNamed) => {
-      const steps = await planner.plan({ tools: [tool], clock, message, tool: isNamed ? tool.name : undefined });
+      const { steps } = await planner.plan({ tools: [tool], clock, message, tool: isNamed ? tool.name : undefined });
       for (const { call } of steps) {
         const findings = checkQuotes(call, message);
         quoted += findings.length;

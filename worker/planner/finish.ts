@@ -24,10 +24,11 @@ export interface FinishOptions {
 export async function finishCall(
   session: Session,
   scene: Scene,
-  draft: Draft,
+  drafted: Draft,
   { base, from, isSketch }: FinishOptions = {},
 ): Promise<Call | Missing> {
   const { tool, form } = scene;
+  const draft = { ...drafted, placed: drafted.placed.filter((one) => from || !isTopic(scene, one)) };
   const builder = new CallBuilder(tool.name, base);
   session.trace?.placed.push(
     ...draft.placed.map(({ slot, value, span }) => ({ tool: tool.name, parameter: slot.path[0], value, span })),
@@ -117,6 +118,14 @@ function supplyTags({ tool }: Scene, builder: CallBuilder): void {
     for (const [key, value] of fitting.length === 1 ? fitting[0] : [])
       builder.set([name, key], value, { from: 'choice' });
   }
+}
+
+/** What the words are about is no text to send: the "thanking her" of a `compose` parameter is for the writer. */
+function isTopic({ tool, utterance }: Scene, { slot, span, label }: Placed): boolean {
+  if (slot.kind !== 'text' || slot.standing || label !== undefined || !tool.compose?.includes(slot.path[0]))
+    return false;
+  const isAnnounced = /(?:\b(?:that|say(?:s|ing)?)|[:"'`«–—-]) *$/i.test(utterance.text.slice(0, span.start));
+  return !isAnnounced && !utterance.within(span).some(({ lower }) => /^(?:i|me|my|we|our|your?)(?:'|$)/.test(lower));
 }
 
 /** Whether the words hold anything but the request itself and its values. "Send Li a message" has nothing to write about. */

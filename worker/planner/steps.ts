@@ -2,7 +2,7 @@
 import { fromPointer, sameJson, toPointer } from '../../core/json.ts';
 import { validate } from '../../core/schema/index.ts';
 import { overlaps } from '../../core/text/spans.ts';
-import { assign } from './assign.ts';
+import { assign, PROSE_WORDS } from './assign.ts';
 import { CallBuilder } from './call-builder.ts';
 import { continuing, revised } from './conversation/revise.ts';
 import { draftsOf } from './draft.ts';
@@ -96,11 +96,21 @@ export async function planSteps(session: Session, heard: Heard, previous?: Step)
 }
 
 /** "Make a player called Ace and set the level to 5": the second part only adds to the first. */
-function isOneInPieces({ call }: Step, { call: next }: Step): boolean {
+function isOneInPieces({ call }: Step, { call: next, words }: Step): boolean {
   const isSaid = (one: Step['call'], name: string): boolean =>
     Object.hasOwn(one.arguments, name) && one.sources[toPointer([name])]?.from !== 'default';
+  // A clause that is nothing but a joint and a long text goes on with the dictation.
+  const isMoreProse = (name: string): boolean => {
+    const source = next.sources[toPointer([name])];
+    if (source?.from !== 'request' || typeof next.arguments[name] !== 'string') return false;
+    const [all, own] = [words, source].map((span) => new Utterance(words.message, span).words.length);
+    return own >= PROSE_WORDS && all - own <= 1;
+  };
   const differs = (name: string): boolean =>
-    isSaid(call, name) && isSaid(next, name) && !sameJson(call.arguments[name], next.arguments[name]);
+    isSaid(call, name) &&
+    isSaid(next, name) &&
+    !sameJson(call.arguments[name], next.arguments[name]) &&
+    !isMoreProse(name);
   return call.tool === next.tool && !Object.keys(next.arguments).some(differs);
 }
 

@@ -1,6 +1,6 @@
 import { isRecord, toPointer } from '../../../core/json.ts';
 import { contains } from '../../../core/text/spans.ts';
-import { spellOut } from '../../../core/text/words.ts';
+import { lowerWordsOf, spellOut, stemOf } from '../../../core/text/words.ts';
 import type { Json } from '../../../core/types.ts';
 import { assign } from '../assign.ts';
 import { CallBuilder } from '../call-builder.ts';
@@ -11,7 +11,6 @@ import type { Candidate, Session } from '../scene.ts';
 import { ownEntry } from '../slots.ts';
 import { type Hint, isMissing, type RefillContext, type Step } from '../types.ts';
 import { Utterance } from '../utterance.ts';
-import { continuing } from './revise.ts';
 
 const MAX_HINT_CHARACTERS = 700;
 const MAX_HINTS = 3;
@@ -73,13 +72,30 @@ async function fromHint(session: Session, step: Step, { from, value }: Hint): Pr
   const { call } = step;
   const utterance = new Utterance(linesOf(value, '').join('\n').slice(0, MAX_HINT_CHARACTERS));
   if (!isMissing(call) || utterance.words.length === 0) return step;
-  const [reading] = await read(session, await hear(session, utterance), continuing(session, step), []);
-  if (!reading) return step;
+  const at = session.tools.findIndex(({ name }) => name === call.tool);
+  if (at < 0) return step;
+  // Read as an answer, or for a required value, any words would do.
+  const form = {
+    ...session.forms[at],
+    fields: session.forms[at].fields.map((slot) => ({ ...slot, isRequired: false })),
+  };
+  const [reading] = await read(session, await hear(session, utterance), [{ tool: session.tools[at], form }], []);
   const gaps = reading.scene.form.fields.filter(({ path }) => call.parameters.includes(path[0]));
-  const picks = assign(reading.scene, gaps, () => -HINT_HANDICAP).filter((pick) => pick.value !== undefined);
+  const picks = assign(reading.scene, gaps, () => -HINT_HANDICAP).filter(
+    (pick) => pick.value !== undefined && suitsLine(utterance, pick),
+  );
   const [{ placed }] = await draftsOf(session, reading.scene, picks);
   if (placed.length === 0) return step;
   return { ...step, call: await finishCall(session, reading.scene, { placed, doubts: [] }, { base: call, from }) };
+}
+
+/** A value lies within one line. A bare number could be anything, so its line must be named for the slot. */
+function suitsLine(utterance: Utterance, { slot, span }: Candidate): boolean {
+  const words = utterance.copy(span);
+  const [, key] = /(?:^|\n)([^\n:]+): $/.exec(utterance.text.slice(0, span.start)) ?? [];
+  const own = lowerWordsOf(`${slot.name} ${slot.description}`).map(stemOf);
+  const isNamed = key === undefined || lowerWordsOf(key).some((word) => own.includes(stemOf(word)));
+  return !words.includes('\n') && (isNamed || !/^[\d.]+$/.test(words));
 }
 
 /** A result as lines of "name: value", which the reader reads as it reads a form. */
