@@ -274,6 +274,12 @@ describe('schemas', () => {
       { names: ['Ana', 'Bo Li', 'Chris'] },
     ],
     [
+      'Invite Lee, Ann; Roy, Raj; Diaz, Eva',
+      'invite_guests',
+      { names: { type: 'array', items: text() } },
+      { names: ['Lee, Ann', 'Roy, Raj', 'Diaz, Eva'] },
+    ],
+    [
       'Plot the values 3, 1.5 and 8',
       'plot_values',
       { values: { type: 'array', items: number } },

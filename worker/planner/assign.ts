@@ -3,7 +3,7 @@ import { sameJson } from '../../core/json.ts';
 import { contains, overlaps } from '../../core/text/spans.ts';
 import { withBothEnds } from './convert/ends.ts';
 import { candidatesFor } from './convert/index.ts';
-import { toText } from './convert/text.ts';
+import { withTextsWhole } from './convert/whole.ts';
 import type { Candidate, Scene } from './scene.ts';
 import type { Slot } from './slots.ts';
 
@@ -16,8 +16,6 @@ const SECOND_CALL = 0.5;
 const LEADS = { required: 2, optional: 0.7, item: 1 };
 /** The 2 of "up by 2" must not become a level, so it fills only a slot that the reader is sure takes a change. */
 const CHANGE_COST = 0.5;
-/** A text of this many words is dictated, rather than a name. */
-export const PROSE_WORDS = 5;
 const SURE_OF_VALUE = 0.5;
 
 /** What speaks against two values together. */
@@ -75,26 +73,7 @@ export function assign(scene: Scene, slots: Slot[], lead: (slot: Slot) => number
       isSure(one, picks, beam) ? one : { slot: one.slot, span: one.span, merit: one.merit },
     ),
   );
-  return withBothEnds(withProseWhole(scene, sure)).sort((a, b) => a.span.start - b.span.start);
-}
-
-/** "Note that the key is in the shed and the dog is fed" is one note, where "the weather in Rome and Cairo" is two calls. */
-function withProseWhole(scene: Scene, picks: Candidate[]): Candidate[] {
-  const singles = picks.filter(({ slot }) => !slot.isList);
-  const repeated = singles.filter((pick) => singles.some((other) => other !== pick && other.slot === pick.slot));
-  const isProse = ({ slot, span }: Candidate): boolean =>
-    slot === repeated[0].slot &&
-    slot.kind === 'text' &&
-    scene.utterance.within(span).length >= PROSE_WORDS &&
-    !scene.utterance.quotations.some((quotation) => contains(quotation, span));
-  if (repeated.length === 0 || !repeated.every(isProse)) return picks;
-  const others = picks.filter((pick) => !repeated.includes(pick));
-  const span = {
-    start: Math.min(...repeated.map(({ span }) => span.start)),
-    end: Math.max(...repeated.map(({ span }) => span.end)),
-  };
-  const [whole] = others.some((pick) => overlaps(pick.span, span)) ? [] : toText(scene, repeated[0].slot, span);
-  return whole ? [...others, { ...repeated[0], ...whole }] : picks;
+  return withBothEnds(withTextsWhole(scene, sure)).sort((a, b) => a.span.start - b.span.start);
 }
 
 /** Whether words give another item of a list, or ask for another call. */

@@ -2,9 +2,10 @@
 import { fromPointer, sameJson, toPointer } from '../../core/json.ts';
 import { validate } from '../../core/schema/index.ts';
 import { overlaps } from '../../core/text/spans.ts';
-import { assign, PROSE_WORDS } from './assign.ts';
+import { assign } from './assign.ts';
 import { CallBuilder } from './call-builder.ts';
 import { continuing, revised } from './conversation/revise.ts';
+import { PROSE_WORDS } from './convert/whole.ts';
 import { draftsOf } from './draft.ts';
 import { finishCall } from './finish.ts';
 import { clausesOf, type Heard, hear, likeliestTools, type Reading, read } from './read.ts';
