@@ -85,6 +85,9 @@ const ALL = { asks: [1, 2, 3, 4, 5] };
 
 test.each([
   ['[the second one|position]', [2]],
+  ['[the 4th one|position]', [4]],
+  ['[the last 2 ones|position]', [4, 5]],
+  ['[number one|position]', [1]],
   ['[the last|position]', [5]],
   ['[the first three|position]', [1, 2, 3]],
   ['[the bottom two|position]', [4, 5]],

@@ -20,7 +20,7 @@ export function placingIn(phrase: Phrase, isRanked = false): Placing | undefined
       !number.isEmbedded &&
       Number.isInteger(number.value) &&
       // The "one" of "the last one" counts nothing.
-      (number.value !== 1 || number.isOrdinal || /\d|number one/i.test(utterance.copy(phrase.span))),
+      (number.value !== 1 || number.isOrdinal || /(?:\d|number one)$/i.test(utterance.text.slice(0, number.end))),
   );
   const [isFromEnd, isFromStart] = [phrase.takeWord(FROM_END), phrase.takeWord(FROM_START)].map(Boolean);
   phrase.take(...said);
