@@ -129,13 +129,26 @@ function halfOf({ utterance, form }: Scene, slot: Slot, { start, end, unit }: Qu
     : { value: Number(second), span: { start: end - second.length, end } };
 }
 
+/** The fraction of "two cups and a half" goes with the count, whatever is counted. */
+function withWholePart({ utterance, numbers }: Scene, fraction: Quantity): Quantity {
+  const isBare = !fraction.unit && fraction.value < 1 && /^a \p{L}+$/iu.test(utterance.copy(fraction));
+  const lead = isBare ? /(\S+) \p{L}+ and $/u.exec(utterance.text.slice(0, fraction.start)) : null;
+  if (!lead || /^ (?:of|an?)\b/i.test(utterance.text.slice(fraction.end))) return fraction;
+  const count = /^an?$/i.test(lead[1])
+    ? { start: lead.index, value: 1 }
+    : numbers.find(({ end }) => end === lead.index + lead[1].length);
+  return count ? { ...fraction, start: count.start, value: count.value + fraction.value } : fraction;
+}
+
 /** The number that the words state, in the slot's unit. A list takes each of them. */
 export function toNumbers(scene: Scene, slot: Slot, span: Span, isNegated: boolean): Converted[] {
   const idiom = slot.isList ? undefined : byIdiom(scene, slot, span);
   if (idiom) return [idiom];
   const months = /\bmonth$/.test(slot.name) ? findMonths(scene.utterance) : [];
-  const numbers = [...months.map((mention): Quantity => ({ ...mention, mention })), ...scene.quantities]
+  const quantities = scene.quantities.map((quantity) => withWholePart(scene, quantity));
+  const numbers = [...months.map((mention): Quantity => ({ ...mention, mention })), ...quantities]
     .filter((quantity) => overlaps(quantity, span))
+    .filter(({ start, end }) => !quantities.some((other) => !other.unit && other.start === start && other.end > end))
     .flatMap((quantity) => {
       const value = inTermsOf(scene, slot, quantity);
       if (value === undefined) return [];
