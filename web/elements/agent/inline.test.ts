@@ -39,6 +39,7 @@ beforeEach(async () => {
 });
 
 const minutes = () => page.evaluate('[...timers].map(({ minutes }) => minutes)');
+// A string matches without case, so 'Done' would also find "Not done".
 const replied = (text) => page.locator('[part=reply]', { hasText: text }).last().waitFor();
 const button = (name) => page.getByRole('button', { name, exact: true });
 const card = page.locator('section[part=dialog]');
@@ -58,7 +59,7 @@ test('a card is answered by typing, corrected, and undone once by its button', a
   await say(page, 'no, 7');
   await armed('no, 7');
   await say(page, 'yes');
-  await replied('Done');
+  await replied(/Done/);
   expect(await minutes()).toEqual([7]);
 
   await say(page, 'no, 8');
@@ -106,7 +107,7 @@ test('a proposal is in people’s words, lists each thing, and its list can be e
   await page.getByRole('checkbox', { name: 'Hall' }).check();
   expect(await accessibilityFaults(page, 'sayso-agent')).toEqual([]);
   await button('Approve').click();
-  await replied('Done');
+  await replied(/Done/);
   expect(await page.evaluate('ran')).toEqual([{ jobIds: [3], state: 'in_progress', due: '2030-03-15' }]);
 });
 
