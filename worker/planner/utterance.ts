@@ -1,5 +1,5 @@
 import { isFunctionWord } from '../../core/text/function-words.ts';
-import type { Span } from '../../core/text/spans.ts';
+import { overlaps, type Span } from '../../core/text/spans.ts';
 import { segment, stemOf } from '../../core/text/words.ts';
 
 export interface Word extends Span {
@@ -40,8 +40,8 @@ export class Utterance {
     return this.text.slice(start, end).replace(/ +/g, ' ');
   }
 
-  within({ start, end }: Span): Word[] {
-    return this.words.filter((word) => word.start < end && word.end > start);
+  within(span: Span): Word[] {
+    return this.words.filter((word) => overlaps(word, span));
   }
 
   /** The nearest first. */

@@ -18,7 +18,7 @@ export function likeness(said: Spelling, own: Spelling): number {
   return shortest > 5 && a.slice(0, 4) === b.slice(0, 4) ? 0.4 : 0;
 }
 
-function bestLikeness(said: Spelling, terms: Spelling[]): number {
+export function bestLikeness(said: Spelling, terms: Spelling[]): number {
   let best = 0;
   for (const term of terms) best = Math.max(best, likeness(said, term));
   return best;

@@ -1,7 +1,7 @@
 import { bestBy } from '../../../core/best-by.ts';
 import type { Span } from '../../../core/text/spans.ts';
 import type { Choice } from '../../../core/types.ts';
-import { likeness, shareSaid } from '../../reader/links.ts';
+import { bestLikeness, shareSaid } from '../../reader/links.ts';
 import type { Meaning } from '../../reader/meeting.ts';
 import { termsOf } from '../../reader/passage.ts';
 import { REFERENCES, SENSES } from '../../reader/types.ts';
@@ -27,25 +27,15 @@ export function toOption({ utterance }: Scene, slot: Slot, span: Span, { senses,
   if (slot.kind === 'enum') return { span, value: best.value, label: '', ...(whole.length > 0 && { chance: 1 }) };
 
   // Only the person can tell apart things that their words match equally.
+  const telling = said.filter(({ weight }) => weight === 1);
   const matchOf = (choice: Choice): number =>
-    said.reduce(
-      (sum, term) =>
-        sum +
-        Math.max(
-          0,
-          ...namesOf(choice)
-            .flat()
-            .map((own) => (term.weight === 1 ? likeness(term, own) : 0)),
-        ),
-      0,
-    );
-  const equals = whole.length > 0 ? whole : slot.options.filter((choice) => matchOf(choice) >= matchOf(best));
-  const isSure = matchOf(best) > 0 || whole.length > 0 ? equals.length === 1 : chanceOf(best) > SURE_BY_MEANING;
-  const isToldApart =
-    whole.length === 0 &&
-    chanceOf(best) > SURE_BY_MEANING &&
-    matchOf(best) < said.filter(({ weight }) => weight === 1).length - 0.5;
+    telling.reduce((sum, term) => sum + bestLikeness(term, namesOf(choice).flat()), 0);
+  const match = matchOf(best);
+  const sharesLetters = match > 0 || whole.length > 0;
+  const equals = whole.length > 0 ? whole : slot.options.filter((choice) => matchOf(choice) >= match);
+  const isSure = sharesLetters ? equals.length === 1 : chanceOf(best) > SURE_BY_MEANING;
+  const isToldApart = whole.length === 0 && chanceOf(best) > SURE_BY_MEANING && match < telling.length - 0.5;
   if (isSure || isToldApart) return { span, value: best.value, label: best.label, chance: 1 };
-  const offered = matchOf(best) > 0 || whole.length > 0 ? equals.slice(0, MAX_OPTIONS) : [best];
+  const offered = sharesLetters ? equals.slice(0, MAX_OPTIONS) : [best];
   return { span, options: offered.map(({ value, label }) => ({ value, label })) };
 }
