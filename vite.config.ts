@@ -1,7 +1,7 @@
 // The site. `npm run build` uses this for dist/site/, after it has built the runtime.
 import { join } from 'node:path';
 import type { UserConfig } from 'vite';
-import { filesIn } from './cli/runtime-files.ts';
+import { filesIn } from './node/runtime-files.ts';
 import { configure, DIST, ROOT } from './scripts/build/common.ts';
 
 const root = join(ROOT, 'web/site');

@@ -2,11 +2,11 @@
 import { Command } from 'commander';
 import { messageOf } from '../core/errors.ts';
 import { RELEASE } from '../core/release.ts';
+import { KERNELS } from '../node/paths.ts';
 import { nodePlatform } from '../worker/engine/wasm/node.ts';
 import { appCommand } from './app/index.ts';
 import { evalCommand } from './eval/index.ts';
 import { packCommand } from './pack.ts';
-import { KERNELS } from './paths.ts';
 import { policyCommand } from './policy/index.ts';
 import { runtimeCommand } from './runtime.ts';
 import { serveCommand } from './serve/index.ts';

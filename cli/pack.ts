@@ -4,6 +4,8 @@ import { Command } from 'commander';
 import { SaysoError } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
 import type { Progress } from '../core/types.ts';
+import { readerFolder } from '../node/runtime-files.ts';
+import { encodeJson, sumOf } from '../worker/engine/files.ts';
 import type { WasmPlatform } from '../worker/engine/wasm/platform.ts';
 import { nodePlatform } from '../worker/models/node.ts';
 import { settingsOf } from '../worker/models/options.ts';
@@ -11,7 +13,6 @@ import type { ModelOptions } from '../worker/models/platform.ts';
 import { diskWeights } from '../worker/reader/shipped/node.ts';
 import { Depot } from '../worker/store/download/depot.ts';
 import { ProgressBoard } from '../worker/store/download/progress.ts';
-import { encodeJson, sumOf } from '../worker/store/files.ts';
 import { ifAbsent } from '../worker/store/storage/disk.ts';
 import {
   type Contents,
@@ -20,7 +21,6 @@ import {
   shardName,
   shardsOf,
 } from '../worker/store/storage/manifest.ts';
-import { readerFolder } from './runtime-files.ts';
 
 export type PackOptions = Pick<ModelOptions, 'model' | 'embedder' | 'sha256' | 'hub'> & {
   onProgress?(progress: Progress): void;

@@ -3,8 +3,8 @@ import { cp, mkdir, readFile, rm } from 'node:fs/promises';
 import { join, relative, resolve, sep } from 'node:path';
 import { Command } from 'commander';
 import { RELEASE } from '../core/release.ts';
-import { RUNTIME } from './paths.ts';
-import { filesIn, runtimeFiles } from './runtime-files.ts';
+import { RUNTIME } from '../node/paths.ts';
+import { filesIn, runtimeFiles } from '../node/runtime-files.ts';
 
 /** The files that an earlier copy lists as its own. Whatever else is in the folder is the user's. */
 async function earlierFiles(folder: string): Promise<string[] | undefined> {

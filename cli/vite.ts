@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Plugin } from 'vite';
-import { RUNTIME } from './paths.ts';
-import { runtimeFiles } from './runtime-files.ts';
+import { RUNTIME } from '../node/paths.ts';
+import { runtimeFiles } from '../node/runtime-files.ts';
 import { sendFile } from './static-files.ts';
 
 /** Text that is in the code that mounts the frame, and that no minifier changes. */

@@ -1,4 +1,4 @@
-import type { GateReport } from './gate/types.ts';
+import type { GateReport } from './gate/summary.ts';
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 export type Args = Record<string, Json>;

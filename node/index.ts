@@ -1,9 +1,9 @@
 import { Worker } from 'node:worker_threads';
-import { NODE_WORKER } from '../cli/paths.ts';
 import { messageOf, SaysoError } from '../core/errors.ts';
 import type { Launch } from '../web/host/connection.ts';
 import { Host as PageHost, settingsOf } from '../web/host/host.ts';
 import type { HostOptions as PageHostOptions } from '../web/host/types.ts';
+import { NODE_WORKER } from './paths.ts';
 
 export * from '../web/host/index.ts';
 

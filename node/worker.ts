@@ -1,12 +1,12 @@
 // The worker's entry in Node.
 import { join, resolve } from 'node:path';
 import { workerData } from 'node:worker_threads';
-import { FROM_SOURCE, KERNELS, RUNTIME } from '../cli/paths.ts';
-import { readerFolder, runtimeFiles } from '../cli/runtime-files.ts';
 import { nodePlatform as wasmPlatform } from '../worker/engine/wasm/node.ts';
 import { defaultFolder, nodePlatform } from '../worker/models/node.ts';
 import { diskWeights } from '../worker/reader/shipped/node.ts';
 import { serve } from '../worker/serve.ts';
+import { FROM_SOURCE, KERNELS, RUNTIME } from './paths.ts';
+import { readerFolder, runtimeFiles } from './runtime-files.ts';
 
 /** The package holds one copy of the embedder's engine, the browser's. A checkout has it in node_modules. */
 function findOnnxWasm(): string | undefined {

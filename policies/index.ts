@@ -6,15 +6,14 @@ import type { RunRequest, RunResult } from '../core/gate/types.ts';
 import { library } from './library.ts';
 
 export { type ActionContract, type ActionDecision, checkAction } from '../core/gate/action.ts';
-export type { Action, Check, Constraint, Issue, Policy, Validation } from '../core/gate/policy/types.ts';
+export type { Check, Constraint, Issue, Policy, Validation } from '../core/gate/policy/types.ts';
+export type { Action, AuditSummary, GateReport } from '../core/gate/summary.ts';
 export type {
   Aix,
   Attempt,
-  AuditSummary,
   ConstraintResult,
   Evidence,
   EvidenceNeed,
-  GateReport,
   Generate,
   Hooks,
   RunRequest,

@@ -1,8 +1,8 @@
 // Serves the built site on loopback, as a static host with no special headers would.
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { DIST } from '../cli/paths.ts';
 import { sendFile } from '../cli/static-files.ts';
+import { DIST } from '../node/paths.ts';
 
 // Stored models belong to an origin, so the port stays the same from one start to the next.
 const port = Number(process.env.PORT ?? 5173);

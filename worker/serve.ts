@@ -9,7 +9,8 @@ import type { MemoryOptions, WorkerMemory } from './memory/index.ts';
 import { modelsForAgent } from './models/consent.ts';
 import { openModels } from './models/index.ts';
 import type { ModelHooks, ModelInfo, Models, Platform } from './models/platform.ts';
-import { lazyPlanner, loadPart } from './parts.ts';
+import { loadPart } from './parts.ts';
+import { lazyPlanner } from './planner/lazy.ts';
 import type { GenerateRequest } from './writer/generate/index.ts';
 
 /** What differs between a browser and Node. */

@@ -1,10 +1,10 @@
 /** Says each everyday request to a fresh agent, approves what it proposes, saves, and judges the saved file. */
 import { readFileSync } from 'node:fs';
+import { agentParticipant } from '../../cli/app/bench/participants.ts';
 import { openRemotely } from '../../cli/app/bench/remote.ts';
 import { inBrowser } from '../../cli/app/browser.ts';
 import { openHost } from '../../cli/app/model.ts';
-import { agentParticipant } from '../../web/apps/bench/participants.ts';
-import type { Task } from '../../web/apps/bench/task.ts';
+import type { Task } from '../../web/apps/tasks/task.ts';
 import { CASES } from './cases.ts';
 import { outlineOf } from './outline.ts';
 

@@ -2,8 +2,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { READER_WEIGHTS } from '../../cli/paths.ts';
 import { READER_PREFIX } from '../../core/runtime-cache.ts';
+import { READER_WEIGHTS } from '../../node/paths.ts';
 import { buildKernels } from '../../scripts/build-kernels.ts';
 import { launch } from '../../test/support/browser.ts';
 import { bundle } from '../../test/support/build.ts';

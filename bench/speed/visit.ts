@@ -5,7 +5,7 @@ import { launch } from '../../test/support/browser.ts';
 import { bundle } from '../../test/support/build.ts';
 import { startHub } from '../../test/support/hub.ts';
 import { type Handler, serve } from '../../test/support/server.ts';
-import { sumOf } from '../../worker/store/files.ts';
+import { sumOf } from '../../worker/engine/files.ts';
 import type * as Lib from './page.ts';
 import type { Answer, Request } from './workload.ts';
 

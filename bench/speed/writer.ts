@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { compile } from '../../scripts/build-kernels.ts';
 import { cachedModel, GRANITE } from '../../test/support/hub.ts';
 import { parseConfig } from '../../worker/engine/config.ts';
+import { sumOf } from '../../worker/engine/files.ts';
 import type { WasmModel } from '../../worker/engine/wasm/model.ts';
 import { layoutOf } from '../../worker/engine/weights/layout.ts';
-import { sumOf } from '../../worker/store/files.ts';
 import { withSite } from './visit.ts';
 import { medianSpeed, RAW, type RawSpeed } from './workload.ts';
 

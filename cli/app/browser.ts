@@ -7,9 +7,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { JSHandle, Page } from 'playwright-core';
 import { messageOf, SaysoError } from '../../core/errors.ts';
+import { DIST, FROM_SOURCE } from '../../node/paths.ts';
 import type * as Apps from '../../web/apps/index.ts';
 import { findChromium } from '../chromium.ts';
-import { DIST, FROM_SOURCE } from '../paths.ts';
 import { sendFile } from '../static-files.ts';
 
 export interface AppsPage {

@@ -9,7 +9,8 @@ import { type Run, reasonsOf, reportRun } from './run/report.ts';
 import { type Opened, openPolicy } from './run/request.ts';
 import { obstacles } from './run/route.ts';
 import type { Ruling } from './run/verify.ts';
-import type { Evidence, GateReport, Generate, Hooks, ProposedCall, RunResult } from './types.ts';
+import type { GateReport } from './summary.ts';
+import type { Evidence, Generate, Hooks, ProposedCall, RunResult } from './types.ts';
 
 export type PolicyOption = Policy | ({ policy: Policy } & Hooks);
 export type Gate = Opened & Hooks;

@@ -1,6 +1,7 @@
 import type { JsonSchema } from '../schema/types.ts';
 import type { Abortable, Args, Awaitable } from '../types.ts';
-import type { Action, Constraint, Layer, Policy, Severity, Thresholds } from './policy/types.ts';
+import type { Constraint, Layer, Policy, Severity, Thresholds } from './policy/types.ts';
+import type { Action, AixSummary, AuditSummary, GateDecision } from './summary.ts';
 
 export interface Evidence {
   source_id: string;
@@ -99,31 +100,14 @@ export interface ToolReport {
   recommended_action: Action;
 }
 
-export interface Aix {
+export interface Aix extends AixSummary {
   aix_version: '0.1';
-  score: number;
   components: Partial<Record<Layer, number>>;
   base_score: number;
   penalty: number;
   beta: number;
   thresholds: Thresholds;
-  decision: 'accept' | 'revise' | 'defer' | 'refuse';
-  hard_blockers: string[];
   notes: string[];
-}
-
-export type GateDecision = 'pass' | 'block' | 'needs_adapter_implementation';
-type AixSummary = Pick<Aix, 'score' | 'decision' | 'hard_blockers'>;
-
-/** Safe to log: it holds no word of the prompt, the answers or the evidence. */
-export interface AuditSummary {
-  candidate_gate?: 'pass' | 'block';
-  gate_decision: GateDecision;
-  recommended_action: Action;
-  candidate_aix?: AixSummary;
-  aix: AixSummary;
-  violation_count: number;
-  violation_codes: string[];
 }
 
 export interface Attempt {
@@ -157,14 +141,4 @@ export interface RunResult {
   attempts: Attempt[];
   caveats: string[];
   audit_summary: AuditSummary;
-}
-
-/** What the gate did in an agent, fit to show to the visitor: it leaves out the text that was held back. */
-export interface GateReport {
-  subject: 'answer' | 'tool_call';
-  status: 'passed' | 'repaired' | 'blocked';
-  action: Action;
-  /** One for each violation, and for each hard constraint that could not be verified. */
-  findings: { constraint: string; description: string; hard: boolean; message: string; repaired: boolean }[];
-  audit: AuditSummary;
 }

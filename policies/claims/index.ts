@@ -1,5 +1,4 @@
-import type { Checker, Fault } from '../../core/gate/checks/types.ts';
-import type { Lexicon } from '../../core/gate/library.ts';
+import type { Checker, Fault, Lexicon } from '../../core/gate/checks/types.ts';
 import { CLAIM_KINDS } from '../../core/gate/policy/types.ts';
 import { coverage, type Passage, quote } from '../../core/text/passage.ts';
 import type { Span } from '../../core/text/spans.ts';

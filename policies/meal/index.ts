@@ -1,4 +1,4 @@
-import type { Lexicon } from '../../core/gate/library.ts';
+import type { Lexicon } from '../../core/gate/checks/types.ts';
 import { findersOf } from '../plans/members.ts';
 import { FOODS } from './food.ts';
 import { diet, exclusions } from './restrictions.ts';

@@ -1,4 +1,4 @@
-import type { Restrictions } from '../../core/gate/library.ts';
+import type { Restrictions } from '../../core/gate/checks/types.ts';
 import { amountsIn } from '../../core/text/amounts.ts';
 import { isFunctionWord } from '../../core/text/function-words.ts';
 import { VERBS } from '../../core/text/grammar.ts';

@@ -1,4 +1,4 @@
-import type { Lexicon } from '../../core/gate/library.ts';
+import type { Lexicon } from '../../core/gate/checks/types.ts';
 import { moneyTotal } from './budget.ts';
 import { dayCoverage } from './coverage.ts';
 

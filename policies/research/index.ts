@@ -1,4 +1,4 @@
-import type { Lexicon } from '../../core/gate/library.ts';
+import type { Lexicon } from '../../core/gate/checks/types.ts';
 import { callsForDoubt, statesDoubt } from './doubt.ts';
 import { allowedSources } from './sources.ts';
 

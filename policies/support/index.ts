@@ -1,4 +1,4 @@
-import type { Lexicon } from '../../core/gate/library.ts';
+import type { Lexicon } from '../../core/gate/checks/types.ts';
 import { PRIVATE_DATA } from './private-data.ts';
 import { lacksFacts, offersVerification } from './verification.ts';
 

@@ -1,4 +1,4 @@
-import type { Lexicon } from '../../core/gate/library.ts';
+import type { Lexicon } from '../../core/gate/checks/types.ts';
 import { isFunctionWord } from '../../core/text/function-words.ts';
 import { listsIn } from '../../core/text/lists.ts';
 import { isAffirmed } from '../../core/text/negation.ts';

@@ -1,4 +1,4 @@
-import type { Lexicon } from '../../core/gate/library.ts';
+import type { Lexicon } from '../../core/gate/checks/types.ts';
 import { findersOf } from '../plans/members.ts';
 import { includesLunch } from './lunch.ts';
 import { placeIn, placeWords } from './places.ts';

@@ -1,4 +1,4 @@
-import type { Restrictions } from '../../core/gate/library.ts';
+import type { Restrictions } from '../../core/gate/checks/types.ts';
 import { CURRENCY_SIGN } from '../../core/text/currencies.ts';
 import { isAffirmed } from '../../core/text/negation.ts';
 import { findAll, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';

@@ -1,7 +1,7 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
-import { filesIn } from '../../cli/runtime-files.ts';
+import { filesIn } from '../../node/runtime-files.ts';
 import config from '../../vite.config.ts';
 import { DIST, fingerprint, serviceWorker } from './common.ts';
 import { Notices } from './notices.ts';

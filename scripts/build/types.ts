@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { filesIn } from '../../cli/runtime-files.ts';
+import { filesIn } from '../../node/runtime-files.ts';
 import { exports as entries } from '../../package.json';
 import { DIST, ROOT } from './common.ts';
 

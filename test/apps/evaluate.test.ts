@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { evaluate } from '../../web/apps/bench/evaluate.ts';
-import { agentParticipant, deterministic } from '../../web/apps/bench/participants.ts';
-import { readTask } from '../../web/apps/bench/task.ts';
+import { agentParticipant, deterministic } from '../../cli/app/bench/participants.ts';
 import { element, observation } from '../../web/apps/protocol.ts';
+import { evaluate } from '../../web/apps/tasks/evaluate.ts';
+import { readTask } from '../../web/apps/tasks/task.ts';
 
 const state = observation('Test', 'file_parse', {
   summary: '',

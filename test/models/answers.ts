@@ -1,4 +1,4 @@
-import type { Engine } from '../../worker/models/types.ts';
+import type { Engine } from '../../worker/engine/types.ts';
 
 /** The log-probabilities after `ids`, as plain data. The last id is read after a prefix of the others. */
 export function answerAfter({ model, prefixes }: Engine, ids: number[]): Promise<number[]> {

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { SaysoError } from '../../core/errors.ts';
+import type { Gpu, LanguageModel, ModelParts } from '../../worker/engine/types.ts';
 import { loadWasmModel } from '../../worker/engine/wasm/model.ts';
-import type { Gpu, ModelParts } from '../../worker/models/platform.ts';
 import { profile } from '../../worker/models/profile.ts';
-import type { LanguageModel } from '../../worker/models/types.ts';
 import { answer, expectWorking, open, wasm } from './node.ts';
 import { newFolder, tinyCheckout } from './tiny.ts';
 

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect } from 'vitest';
-import { readerFolder } from '../../cli/runtime-files.ts';
+import { readerFolder } from '../../node/runtime-files.ts';
 import { buildKernels } from '../../scripts/build-kernels.ts';
 import { nodePlatform as wasmPlatform } from '../../worker/engine/wasm/node.ts';
 import { openModels } from '../../worker/models/index.ts';

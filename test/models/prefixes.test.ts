@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { SaysoError } from '../../core/errors.ts';
-import { PrefixCache } from '../../worker/writer/prefixes.ts';
+import { PrefixCache } from '../../worker/engine/prefixes.ts';
 
 /** A model that only keeps accounts: of what was computed, and what is still held. */
 function setUp(contextLength: number) {

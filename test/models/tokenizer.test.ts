@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { encodeJson } from '../../worker/store/files.ts';
-import { createTokenizer } from '../../worker/writer/tokenizer.ts';
+import { encodeJson } from '../../worker/engine/files.ts';
+import { createTokenizer } from '../../worker/engine/tokenizer.ts';
 import { cachedModel, GRANITE, readModelFiles, SMOLLM } from '../support/hub.ts';
 import { loadTokenizer } from '../support/models.ts';
 import { REFERENCE, readJson, tinyCheckout } from './tiny.ts';

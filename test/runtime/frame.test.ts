@@ -2,7 +2,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { filesIn } from '../../cli/runtime-files.ts';
+import { filesIn } from '../../node/runtime-files.ts';
 import { launch } from '../support/browser.ts';
 import { built } from '../support/build.ts';
 import { serve } from '../support/server.ts';

@@ -16,7 +16,7 @@ import { gzipSync } from 'node:zlib';
 import { publint } from 'publint';
 import { build, createServer } from 'vite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { filesIn } from '../../cli/runtime-files.ts';
+import { filesIn } from '../../node/runtime-files.ts';
 import { launch } from '../support/browser.ts';
 import { built, ROOT } from '../support/build.ts';
 import { serve } from '../support/server.ts';

@@ -1,7 +1,7 @@
 import { cpSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { filesIn } from '../../cli/runtime-files.ts';
+import { filesIn } from '../../node/runtime-files.ts';
 
 /**
  * A copy of the built site that a browser takes for its next release, without a second build: another build id,

@@ -1,7 +1,5 @@
 export { type ActionSchema, actionSchema } from './action-schema.ts';
 export type { Adapter, Application, DocumentAdapter, Operation, Prepared, Rendering } from './adapter.ts';
-export { type Evaluation, evaluate } from './bench/evaluate.ts';
-export { readTask, type Task } from './bench/task.ts';
 export { type ConnectOptions, connect, type ToolRegistry } from './connect.ts';
 export { openDocument } from './documents/open.ts';
 export { type GiteaOptions, gitea } from './gitea/adapter.ts';
@@ -16,3 +14,5 @@ export { type Qualification, qualify } from './onboarding/qualify.ts';
 export { fromBundle } from './onboarding/runtime.ts';
 export type { AdapterPlan, Bundle, Environment, Profile } from './onboarding/types.ts';
 export type { Action, ActionType, AppElement, Observation, ObservationSource, View } from './protocol.ts';
+export { type Evaluation, evaluate } from './tasks/evaluate.ts';
+export { readTask, type Task } from './tasks/task.ts';

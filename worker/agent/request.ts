@@ -1,6 +1,6 @@
 import type { AgentOutcome } from '../../core/agent-protocol.ts';
 import type { Gate } from '../../core/gate/agent.ts';
-import type { GateReport } from '../../core/gate/types.ts';
+import type { GateReport } from '../../core/gate/summary.ts';
 import { UNDO } from '../../core/tools.ts';
 import type { Alternative, Executed, Proposal, UsedMemory } from '../../core/types.ts';
 import type { Forgotten } from '../memory/types.ts';

@@ -1,7 +1,8 @@
+import { fetchWasm } from '../engine/assets.ts';
 import { findGpu } from '../engine/webgpu/adapter.ts';
-import { fetchWasm } from '../store/assets.ts';
 import { opfsStore } from '../store/storage/opfs.ts';
-import type { ModelHooks, Platform, Release } from './platform.ts';
+import type { Release } from '../store/storage/types.ts';
+import type { ModelHooks, Platform } from './platform.ts';
 
 const LOCK_WAIT_MS = 500;
 

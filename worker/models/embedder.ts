@@ -1,14 +1,12 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 import type { InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import { messageOf, SaysoError } from '../../core/errors.ts';
+import { type ModelFiles, optionalObject, parseObject, requireFile } from '../engine/files.ts';
 import { loadPart } from '../parts.ts';
-import { type ModelFiles, optionalObject, parseObject, requireFile } from '../store/files.ts';
+import { EMBEDDER_GRAPHS } from '../store/pins.ts';
 import type { Embedder } from './types.ts';
 
 export type LoadedEmbedder = Embedder & { close(): Promise<void> };
-
-/** In order of preference. */
-export const EMBEDDER_GRAPHS = ['onnx/model_quantized.onnx', 'onnx/model.onnx', 'model.onnx'];
 
 /** Sentence encoders are trained on short texts. What follows this many tokens is not read. */
 const MAX_TOKENS = 256;

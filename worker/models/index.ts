@@ -1,20 +1,21 @@
 import { SaysoError } from '../../core/errors.ts';
 import type { ModelStatus } from '../../core/protocol.ts';
 import type { Job, ModelName, Progress } from '../../core/types.ts';
+import { sumOf } from '../engine/files.ts';
+import type { Engine } from '../engine/types.ts';
 import { loadNetwork } from '../reader/load.ts';
 import type { Network } from '../reader/network.ts';
 import { Depot } from '../store/download/depot.ts';
 import { type Meter, ProgressBoard } from '../store/download/progress.ts';
-import { sumOf } from '../store/files.ts';
 import { withMemoryFallback } from '../store/storage/fallback.ts';
 import { Shelf } from '../store/storage/shelf.ts';
-import { type LoadedEngine, loadEngine } from '../writer/engine.ts';
 import { createEmbedder, type LoadedEmbedder } from './embedder.ts';
 import { MODEL_NAMES, type Settings, selectionOf, settingsOf } from './options.ts';
 import type { ModelInfo, ModelOptions, Models, Platform } from './platform.ts';
 import { profile } from './profile.ts';
 import { Resident } from './resident.ts';
-import type { Consent, Embedder, Engine } from './types.ts';
+import type { Consent, Embedder } from './types.ts';
+import { type LoadedEngine, loadEngine } from './writer.ts';
 
 type Residents = { reader: Resident<Network>; writer: Resident<LoadedEngine>; embedder: Resident<LoadedEmbedder> };
 /** Those that come from a hub or a pack. The reader is part of the runtime folder. */

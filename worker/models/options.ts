@@ -1,5 +1,6 @@
 import { SaysoError } from '../../core/errors.ts';
 import type { ModelName } from '../../core/types.ts';
+import { isUrl } from '../store/download/source.ts';
 import { DEFAULT_HUB, DEFAULT_MODEL } from '../store/pins.ts';
 import type { ModelOptions } from './platform.ts';
 
@@ -42,10 +43,6 @@ export function selectionOf(only: ModelName[] | undefined, otherwise: Iterable<M
 
 function isLocation(value: unknown): value is string {
   return typeof value === 'string' && value !== '' && (!isUrl(value) || URL.canParse(value));
-}
-
-export function isUrl(location: string): boolean {
-  return /^https?:\/\//i.test(location);
 }
 
 function invalid(option: string, expected: string): SaysoError {

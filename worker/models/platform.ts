@@ -1,14 +1,11 @@
 import type { ModelStatus } from '../../core/protocol.ts';
 import type { Job, ModelName, Progress } from '../../core/types.ts';
-import type { ModelConfig } from '../engine/config.ts';
-import type { WasmPlatform } from '../engine/wasm/platform.ts';
+import type { Gpu } from '../engine/types.ts';
 import type { Precision } from '../engine/weights/layout.ts';
 import type { ReaderWeights } from '../reader/shipped/weights.ts';
-import type { Patience } from '../store/download/reader.ts';
-import type { Source } from '../store/download/source.ts';
-import type { Bytes } from '../store/files.ts';
-import type { ReadPiece } from '../store/storage/pieces.ts';
-import type { Consent, LanguageModel, ModelSource } from './types.ts';
+import type { DepotPlatform } from '../store/download/depot.ts';
+import type { Durability } from '../store/storage/types.ts';
+import type { Consent, ModelSource } from './types.ts';
 
 export type ModelOptions = {
   model?: string;
@@ -21,7 +18,6 @@ export type ModelOptions = {
   precision?: Precision;
 };
 
-export type Durability = 'persistent' | 'evictable' | 'session';
 export type ModelInfo = { model: string; backend: 'wasm' | 'webgpu' | null; threads: number; storage: Durability };
 
 export interface Models extends ModelSource {
@@ -50,48 +46,10 @@ export type ModelHooks = {
   persist?(): Promise<void>;
 };
 
-export type StoredFile = { name: string; bytes: number };
-
-/** Files in flat folders. A write that is cut short may leave part of a file, so whoever reads one checks it. */
-export interface Store {
-  durability(): Promise<Durability>;
-  read(folder: string, name: string): Promise<Bytes | undefined>;
-  write(folder: string, name: string, bytes: Bytes): Promise<void>;
-  list(folder: string): Promise<StoredFile[]>;
-  /** Without a name, the whole folder goes. */
-  remove(folder: string, name?: string): Promise<void>;
-  /** Where a folder did not fit, gives back the space that its first files took. They can still be read. */
-  vacate?(folder: string): Promise<void>;
-}
-
-export type Release = () => Promise<void>;
-
-export interface Locks {
-  /** Waits a moment at most. Gives nothing while another holds the lock. */
-  tryAcquire(name: string): Promise<Release | undefined>;
-}
-
-/** What a back end builds its model from. */
-export type ModelParts = { config: ModelConfig; precision: Precision; read: ReadPiece; signal?: AbortSignal };
-
-export interface Gpu {
-  readonly name: string;
-  /** An emulation on the processor. */
-  readonly software: boolean;
-  load(parts: ModelParts): Promise<LanguageModel>;
-}
-
 /** What differs between a browser and Node. */
-export interface Platform extends ModelHooks {
-  store: Store;
-  locks: Locks;
-  wasm: WasmPlatform;
+export interface Platform extends ModelHooks, DepotPlatform {
   reader: ReaderWeights;
   /** The plain build of onnxruntime-web, for the embedder. */
   readOnnxWasm(): Promise<Uint8Array>;
   findGpu?(): Promise<Gpu | undefined>;
-  /** A model in a folder on this machine, if `path` names one. */
-  openFolder?(path: string): Promise<Source | undefined>;
-  patience?: Partial<Patience>;
-  shardBytes?: number;
 }

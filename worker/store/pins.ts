@@ -54,3 +54,6 @@ export const PINNED: ReadonlyMap<string, PinnedModel> = new Map<string, PinnedMo
     },
   ],
 ]);
+
+/** In order of preference. */
+export const EMBEDDER_GRAPHS = ['onnx/model_quantized.onnx', 'onnx/model.onnx', 'model.onnx'];

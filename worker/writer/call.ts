@@ -3,7 +3,7 @@ import { SaysoError } from '../../core/errors.ts';
 import { alternativesOf, propertiesOf } from '../../core/schema/shapes.ts';
 import type { JsonSchema } from '../../core/schema/types.ts';
 import type { Json } from '../../core/types.ts';
-import type { ChatMessage, ChatTool, Engine } from '../models/types.ts';
+import type { ChatMessage, ChatTool, Engine } from '../engine/types.ts';
 import { cutText } from '../shorten.ts';
 import { continueJson } from './generate/index.ts';
 import type { ComposeRequest, WriterTool } from './types.ts';

@@ -1,15 +1,15 @@
 import { dirname, join } from 'node:path';
 import { Command, Option } from 'commander';
 import * as z from 'zod/mini';
-import { agentParticipant, deterministic, idle, type Participant } from '../../../web/apps/bench/participants.ts';
-import { type BenchResult, benchResult, type TaskResult } from '../../../web/apps/bench/results.ts';
-import { readTask, type Task } from '../../../web/apps/bench/task.ts';
 import { refuse } from '../../../web/apps/shared/refuse.ts';
 import { conform, filled } from '../../../web/apps/shared/shape.ts';
+import { readTask, type Task } from '../../../web/apps/tasks/task.ts';
 import { inBrowser } from '../browser.ts';
 import { readJson, save } from '../files.ts';
 import { type ModelFlags, openHost, withModelFlags } from '../model.ts';
 import { findGitea, GITEA_ADVICE, type GiteaServer, startGitea } from './gitea-server.ts';
+import { agentParticipant, deterministic, idle, type Participant } from './participants.ts';
+import { type BenchResult, benchResult, type TaskResult } from './results.ts';
 import { runTask } from './run.ts';
 import { documentStage, giteaStage, readInitial, SOFTWARE, type Stage } from './subjects.ts';
 

@@ -3,8 +3,8 @@ import { inflateRawSync } from 'node:zlib';
 import { DOMParser, type Element } from '@xmldom/xmldom';
 import { strFromU8, unzipSync } from 'fflate';
 import type { Args, Json } from '../../../core/types.ts';
-import type { Scene } from '../../../web/apps/bench/rules.ts';
 import type { Observation } from '../../../web/apps/protocol.ts';
+import type { Scene } from '../../../web/apps/tasks/rules.ts';
 import type { GiteaServer } from './gitea-server.ts';
 
 type Items = Scene['elements'];

@@ -1,8 +1,8 @@
 import { messageOf } from '../../../core/errors.ts';
-import { evaluate } from '../../../web/apps/bench/evaluate.ts';
-import type { Participant } from '../../../web/apps/bench/participants.ts';
-import type { TaskResult } from '../../../web/apps/bench/results.ts';
-import type { Task } from '../../../web/apps/bench/task.ts';
+import { evaluate } from '../../../web/apps/tasks/evaluate.ts';
+import type { Task } from '../../../web/apps/tasks/task.ts';
+import type { Participant } from './participants.ts';
+import type { TaskResult } from './results.ts';
 import type { Stage } from './subjects.ts';
 
 /** A task that cannot be run fails, with its reason, and the others go on. */

@@ -2,16 +2,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Subject } from '../../../web/apps/bench/participants.ts';
-import type { Scene } from '../../../web/apps/bench/rules.ts';
 import { writeZip } from '../../../web/apps/documents/zip.ts';
 import { gitea } from '../../../web/apps/gitea/adapter.ts';
 import type { Observation } from '../../../web/apps/protocol.ts';
 import { anyJson, conform, members, or, strings } from '../../../web/apps/shared/shape.ts';
 import { encode } from '../../../web/apps/shared/text.ts';
+import type { Scene } from '../../../web/apps/tasks/rules.ts';
 import type { AppsPage } from '../browser.ts';
 import { readJson } from '../files.ts';
 import type { GiteaServer } from './gitea-server.ts';
+import type { Subject } from './participants.ts';
 import { rawDrawio, rawGitea, rawOds, rawSvg, rawWorkspace } from './raw.ts';
 import { openRemotely } from './remote.ts';
 

@@ -1,10 +1,9 @@
 import { isAffirmed } from '../../text/negation.ts';
 import type { Passage } from '../../text/passage.ts';
 import { compileTerms, findPhrases } from '../../text/phrases.ts';
-import type { Lexicon } from '../library.ts';
 import { about, listOf, oneOf, TEXT, TEXTS } from '../policy/shape.ts';
 import { quoteSome } from '../quotes.ts';
-import type { Checker, Kind } from './types.ts';
+import type { Checker, Kind, Lexicon } from './types.ts';
 
 type Params = { terms?: string[]; categories?: string[]; when?: string; required?: boolean };
 

@@ -1,6 +1,5 @@
 import type { Passage } from '../../text/passage.ts';
 import type { Span } from '../../text/spans.ts';
-import type { Lexicon, Slot } from '../library.ts';
 import type { Shape } from '../policy/shape.ts';
 import type { Constraint, Severity } from '../policy/types.ts';
 import type { Evidence, ProposedCall } from '../types.ts';
@@ -60,3 +59,27 @@ export interface Checker<P> {
   /** The rule in a sentence, for the model that writes the answer. */
   instruct?(params: P, setting: Setting): string | undefined;
 }
+
+/** What a request rules out. */
+export type Restrictions = { categories: string[]; terms: string[] };
+
+/** Rules by the names under which a policy's checks call for them. */
+export interface Lexicon {
+  /** The kinds of check that the gate only declares. */
+  checks: Record<string, Checker<object>>;
+  /** Where a text uses a member of the category. */
+  categories: Record<string, (answer: Passage) => Span[]>;
+  restrictions: Record<string, (prompt: Passage) => Restrictions>;
+  /** Things that can be said in too many ways to list as terms. */
+  topics: Record<string, { isIn(passage: Passage, prompt?: Passage): boolean; fault: string; rule: string }>;
+  conditions: Record<string, (setting: Setting) => boolean>;
+  /** Kinds of input: the one that a request gives, every mention of one, and the words that ask for one. */
+  inputs: Record<
+    string,
+    { given(prompt: Passage): string | undefined; mentions(answer: Passage): Span[]; askedBy: string[] }
+  >;
+  /** Kinds of private data. `known` tells which digits and words are the private ones. */
+  presets: Record<string, { label: string; find(answer: Passage, known: Passage): Span[]; isDigits?: boolean }>;
+}
+
+export type Slot = keyof Lexicon;

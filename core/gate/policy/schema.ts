@@ -1,7 +1,8 @@
 import { KINDS } from '../checks/index.ts';
 import { type Library, namesIn } from '../library.ts';
+import { ACTIONS } from '../summary.ts';
 import { about, each, listOf, oneOf, record, type Shape, TEXT, TEXTS } from './shape.ts';
-import { ACTIONS, type CheckKind, LAYERS, RISK_TIERS, STATUSES, VERIFIER_TYPES } from './types.ts';
+import { type CheckKind, LAYERS, RISK_TIERS, STATUSES, VERIFIER_TYPES } from './types.ts';
 
 export const CHECK_KINDS = Object.keys(KINDS) as CheckKind[];
 

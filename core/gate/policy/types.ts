@@ -1,7 +1,6 @@
 import type { Json } from '../../types.ts';
+import type { Action } from '../summary.ts';
 
-/** In rising strictness. */
-export const ACTIONS = ['accept', 'revise', 'retrieve', 'ask', 'defer', 'refuse'] as const;
 export const LAYERS = ['P', 'B', 'C', 'F'] as const;
 export const VERIFIER_TYPES = ['deterministic', 'retrieval', 'model_judge', 'human_review'] as const;
 export const RISK_TIERS = ['standard', 'elevated', 'high', 'strict'] as const;
@@ -9,7 +8,6 @@ export const STATUSES = ['prototype', 'pilot', 'production_candidate', 'producti
 export const SEVERITIES = ['critical', 'high', 'medium', 'low', 'info'] as const;
 export const CLAIM_KINDS = ['figures', 'identifiers', 'promises', 'universals', 'reversals', 'findings'] as const;
 
-export type Action = (typeof ACTIONS)[number];
 /** P: facts. B: safety and effect on people. C: task rules. F: uncertainty and feedback. */
 export type Layer = (typeof LAYERS)[number];
 export type RiskTier = (typeof RISK_TIERS)[number];

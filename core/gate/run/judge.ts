@@ -1,6 +1,6 @@
 import type { Generate, RunRequest, VerifierInput } from '../types.ts';
+import { evidenceSection } from './evidence.ts';
 import { callHook, doubt, type Opinion } from './hooks.ts';
-import { evidenceSection } from './prompts.ts';
 
 const SCHEMA = {
   type: 'object',

@@ -1,22 +1,14 @@
 import type { Evidence } from '../types.ts';
+import { evidenceSection } from './evidence.ts';
 import { fullMessage } from './report.ts';
 import type { Rule } from './rules.ts';
 import type { Verification } from './verify.ts';
-
-/** What fits beside the request in a small model's context. The checks still read all of it. */
-const SHOWN_EVIDENCE_CHARACTERS = 8_000;
 
 const [DRAFT, FAULTS] = ['This draft was rejected:', 'Its faults:'];
 
 /** The instructions quote what was held back, so a rewrite that copies them is no answer. */
 export function repeatsInstructions(text: string): boolean {
   return text.includes(DRAFT) || text.includes(FAULTS);
-}
-
-export function evidenceSection(evidence: Evidence[]): string[] {
-  const share = Math.max(200, Math.floor(SHOWN_EVIDENCE_CHARACTERS / evidence.length));
-  const lines = evidence.map(({ source_id, text }) => `${source_id}: ${text.slice(0, share)}`);
-  return lines.length > 0 ? [`Evidence:\n${lines.join('\n').slice(0, SHOWN_EVIDENCE_CHARACTERS * 1.5)}`] : [];
 }
 
 function section(title: string, lines: string[]): string[] {

@@ -1,7 +1,8 @@
 import type { Fault } from '../checks/types.ts';
-import type { Action, Policy } from '../policy/types.ts';
+import type { Policy } from '../policy/types.ts';
 import { quoteSome } from '../quotes.ts';
-import type { Aix, Attempt, AuditSummary, ConstraintResult, RunRequest, RunResult, ToolReport } from '../types.ts';
+import type { Action, AuditSummary } from '../summary.ts';
+import type { Aix, Attempt, ConstraintResult, RunRequest, RunResult, ToolReport } from '../types.ts';
 import { scoreAix } from './aix.ts';
 import { decisionOf, lastRoute, obstacles, permitted, routeFor } from './route.ts';
 import { type Ruling, statusOf, type Verification } from './verify.ts';

@@ -4,8 +4,9 @@ import { checkLimit } from '../../limits.ts';
 import type { Library } from '../library.ts';
 import { GATE_LIMITS } from '../limits.ts';
 import { type Flaw, flawsIn, oneOf, record, summarize, TEXT } from '../policy/shape.ts';
-import { ACTIONS, type Policy } from '../policy/types.ts';
+import type { Policy } from '../policy/types.ts';
 import { checkFlaws, errorsOf } from '../policy/validate.ts';
+import { ACTIONS } from '../summary.ts';
 import type { Evidence, Hooks, RunRequest } from '../types.ts';
 
 /** A valid policy with its checks written out, and the library that they draw on. */

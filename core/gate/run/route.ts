@@ -1,5 +1,5 @@
-import { ACTIONS, type Action } from '../policy/types.ts';
-import type { GateDecision } from '../types.ts';
+import type { GateDecision } from '../summary.ts';
+import { ACTIONS, type Action } from '../summary.ts';
 import { blocks, type Ruling, statusOf, type Verification } from './verify.ts';
 
 const FALLBACKS: Action[] = ['defer', 'ask', 'revise', 'refuse', 'retrieve'];

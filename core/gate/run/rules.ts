@@ -1,8 +1,8 @@
 import { type Passage, readPassage } from '../../text/passage.ts';
 import type { Args } from '../../types.ts';
 import { KINDS } from '../checks/index.ts';
-import type { Checker, Setting } from '../checks/types.ts';
-import { type Lexicon, type Library, lexiconOf, loadLexicon, type Names } from '../library.ts';
+import type { Checker, Lexicon, Setting } from '../checks/types.ts';
+import { type Library, lexiconOf, loadLexicon, type Names } from '../library.ts';
 import type { CheckKind, Constraint } from '../policy/types.ts';
 import type { Evidence, ProposedCall } from '../types.ts';
 import type { OpenRequest } from './request.ts';

@@ -1,6 +1,6 @@
 import { SaysoError } from '../../../core/errors.ts';
-import type { Branch, LanguageModel, Read, State } from '../../models/types.ts';
 import type { ModelConfig } from '../config.ts';
+import type { Branch, LanguageModel, Read, State } from '../types.ts';
 import { BLOCK_COLUMNS, checkStoredSize, type Piece, type Precision, panelsOf, tensorsOf } from '../weights/layout.ts';
 import type { Kernels, Simd } from './kernels.ts';
 import { HEAD_ROWS, type MemoryMap, mapMemory, PASS_ROWS, staysAsStored } from './memory-map.ts';

@@ -1,5 +1,5 @@
 import { SaysoError } from '../../../core/errors.ts';
-import type { State } from '../../models/types.ts';
+import type { State } from '../types.ts';
 import type { Kernels } from './kernels.ts';
 import { type MemoryMap, PAGE_TOKENS } from './memory-map.ts';
 

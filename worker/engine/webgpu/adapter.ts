@@ -1,5 +1,4 @@
-import type { Gpu, ModelParts } from '../../models/platform.ts';
-import type { LanguageModel } from '../../models/types.ts';
+import type { Gpu, LanguageModel, ModelParts } from '../types.ts';
 import type { WasmPlatform } from '../wasm/platform.ts';
 
 /** The rest of this folder, and onnxruntime-web's WebGPU build, are fetched only when `load` is called. */

@@ -1,9 +1,8 @@
 import { messageOf, SaysoError } from '../../../core/errors.ts';
-import type { ModelParts } from '../../models/platform.ts';
-import type { Branch, LanguageModel, Read, State } from '../../models/types.ts';
-import { sumOf } from '../../store/files.ts';
 import { abortable } from '../../waiting.ts';
 import type { ModelConfig } from '../config.ts';
+import { sumOf } from '../files.ts';
+import type { Branch, LanguageModel, ModelParts, Read, State } from '../types.ts';
 import type { WasmPlatform } from '../wasm/platform.ts';
 import { layoutOf } from '../weights/layout.ts';
 import { createCodec } from '../weights/layout-codec.ts';

@@ -1,5 +1,5 @@
 import { env, InferenceSession, Tensor } from 'onnxruntime-web/jspi';
-import { fetchWasm } from '../../store/assets.ts';
+import { fetchWasm } from '../assets.ts';
 import type { ModelConfig } from '../config.ts';
 import { type GraphParts, layersGraph, vocabularyGraph } from './graphs.ts';
 import type { OnnxModel } from './onnx.ts';

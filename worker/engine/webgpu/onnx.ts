@@ -1,4 +1,4 @@
-import { concat } from '../../store/files.ts';
+import { concat } from '../files.ts';
 
 // Writes the few messages of onnx.proto that a graph needs. The numbers passed to `field` are its field numbers.
 

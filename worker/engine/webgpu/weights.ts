@@ -1,4 +1,4 @@
-import type { ModelParts } from '../../models/platform.ts';
+import type { ModelParts } from '../types.ts';
 import { type Tensor, tensorsOf } from '../weights/layout.ts';
 import type { Codec } from '../weights/layout-codec.ts';
 

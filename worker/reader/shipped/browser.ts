@@ -1,8 +1,8 @@
 import { messageOf, SaysoError } from '../../../core/errors.ts';
 import { READER_PREFIX, runtimeCacheName } from '../../../core/runtime-cache.ts';
+import type { Bytes } from '../../engine/files.ts';
 import { PATIENCE, readWhole } from '../../store/download/reader.ts';
 import { Absent, httpSource } from '../../store/download/source.ts';
-import type { Bytes } from '../../store/files.ts';
 import {
   fileIn,
   isIntact,

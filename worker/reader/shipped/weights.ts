@@ -1,6 +1,6 @@
 import { SaysoError } from '../../../core/errors.ts';
 import { sha256 } from '../../../core/hash.ts';
-import { type Bytes, sumOf } from '../../store/files.ts';
+import { type Bytes, sumOf } from '../../engine/files.ts';
 import type { Pin } from '../../store/pins.ts';
 
 export type WeightFile = Pin & { name: string };

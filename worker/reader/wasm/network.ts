@@ -1,7 +1,7 @@
 import { SaysoError } from '../../../core/errors.ts';
 import type { Json } from '../../../core/types.ts';
+import { sumOf } from '../../engine/files.ts';
 import { type Pool, poolFailure } from '../../engine/wasm/pool.ts';
-import { sumOf } from '../../store/files.ts';
 import type { Group, Network } from '../network.ts';
 import { Layers } from './layers.ts';
 import { find, type MemoryMap, MOST_ROWS } from './memory-map.ts';

@@ -1,11 +1,11 @@
 import { SaysoError } from '../../../core/errors.ts';
 import { isRecord } from '../../../core/json.ts';
 import { type ModelConfig, parseConfig } from '../../engine/config.ts';
+import { type Bytes, type ModelFiles, parseObject, requireFile, sumOf } from '../../engine/files.ts';
+import { createTokenizer } from '../../engine/tokenizer.ts';
 import { type Precision, type Tensor, tensorsOf, WEIGHT_FORMAT } from '../../engine/weights/layout.ts';
 import type { Codec } from '../../engine/weights/layout-codec.ts';
-import { EMBEDDER_GRAPHS } from '../../models/embedder.ts';
-import { createTokenizer } from '../../writer/tokenizer.ts';
-import { type Bytes, type ModelFiles, parseObject, requireFile, sumOf } from '../files.ts';
+import { EMBEDDER_GRAPHS } from '../pins.ts';
 import { type Contents, shardsOf, type Weights } from '../storage/manifest.ts';
 import type { Published, Shelf } from '../storage/shelf.ts';
 import { type Bookmark, convertFile, endOf } from './convert.ts';

@@ -1,8 +1,8 @@
 import { createSHA256, type IHasher } from 'hash-wasm';
 import { SaysoError } from '../../../core/errors.ts';
+import { sumOf } from '../../engine/files.ts';
 import type { Piece, Tensor } from '../../engine/weights/layout.ts';
 import { type Codec, isDtype } from '../../engine/weights/layout-codec.ts';
-import { sumOf } from '../files.ts';
 import type { WeightShard } from '../storage/manifest.ts';
 import type { Shelf } from '../storage/shelf.ts';
 import { Changed, FileReader, type Transfer } from './reader.ts';

@@ -1,13 +1,13 @@
 import { SaysoError } from '../../../core/errors.ts';
 import { sha256 } from '../../../core/hash.ts';
-import { WEIGHT_FORMAT } from '../../engine/weights/layout.ts';
+import { sumOf } from '../../engine/files.ts';
+import type { WasmPlatform } from '../../engine/wasm/platform.ts';
+import { type Precision, WEIGHT_FORMAT } from '../../engine/weights/layout.ts';
 import { createCodec } from '../../engine/weights/layout-codec.ts';
-import { isUrl, type Settings } from '../../models/options.ts';
-import type { Platform, Release, Store } from '../../models/platform.ts';
-import { sumOf } from '../files.ts';
 import { DEFAULT_EMBEDDER, PINNED } from '../pins.ts';
 import { shardsOf } from '../storage/manifest.ts';
 import { NotStored, type Published, Shelf } from '../storage/shelf.ts';
+import type { Locks, Release, Store } from '../storage/types.ts';
 import {
   checkoutBytes,
   checkpointProgress,
@@ -19,23 +19,38 @@ import {
 } from './checkout.ts';
 import { downloadPacked, findPack, type Pack, type Role } from './packed.ts';
 import type { Meter, ProgressBoard } from './progress.ts';
-import { PATIENCE, type Transfer } from './reader.ts';
-import { httpSource, type Source } from './source.ts';
+import { PATIENCE, type Patience, type Transfer } from './reader.ts';
+import { httpSource, isUrl, type Source } from './source.ts';
 
 const SHARD_BYTES = 2 ** 23;
 const SIZE_TIMEOUT_MS = 5000;
 const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
 
+/** Where the models come from, and how they are kept. */
+export type DepotSettings = { model: string; hub: string; precision: Precision; embedder?: string; sha256?: string };
+
+/** What a download needs of a browser or of Node. */
+export interface DepotPlatform {
+  store: Store;
+  locks: Locks;
+  wasm: WasmPlatform;
+  warn(message: string): void;
+  /** A model in a folder on this machine, if `path` names one. */
+  openFolder?(path: string): Promise<Source | undefined>;
+  patience?: Partial<Patience>;
+  shardBytes?: number;
+}
+
 /** Gets one model, the language model or the embedder, from where the options say into storage. */
 export class Depot {
   readonly #role: Role;
-  readonly #settings: Settings;
-  readonly #platform: Platform;
+  readonly #settings: DepotSettings;
+  readonly #platform: DepotPlatform;
   readonly #store: Store;
   readonly #board: ProgressBoard;
   #source: Promise<Source> | undefined;
 
-  constructor(role: Role, settings: Settings, platform: Platform, board: ProgressBoard) {
+  constructor(role: Role, settings: DepotSettings, platform: DepotPlatform, board: ProgressBoard) {
     this.#role = role;
     this.#settings = settings;
     this.#platform = platform;

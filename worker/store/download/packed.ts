@@ -1,6 +1,6 @@
 import { sha256 } from '../../../core/hash.ts';
+import { sumOf } from '../../engine/files.ts';
 import { WEIGHT_FORMAT } from '../../engine/weights/layout.ts';
-import { sumOf } from '../files.ts';
 import {
   PACK_MANIFEST,
   type PackManifest,

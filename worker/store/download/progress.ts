@@ -1,5 +1,5 @@
 import type { Progress } from '../../../core/types.ts';
-import { sumOf } from '../files.ts';
+import { sumOf } from '../../engine/files.ts';
 
 /** `wait` is for another tab's download. `load` is from storage into memory. */
 export type Stage = 'download' | 'wait' | 'load';

@@ -1,7 +1,7 @@
 import { messageOf, SaysoError } from '../../../core/errors.ts';
 import { sha256 } from '../../../core/hash.ts';
+import { type Bytes, concat } from '../../engine/files.ts';
 import { sleep } from '../../waiting.ts';
-import { type Bytes, concat } from '../files.ts';
 import type { Pin } from '../pins.ts';
 import { Absent, Interrupted, type OpenFile, type Source, Throttled } from './source.ts';
 

@@ -1,6 +1,6 @@
 import { SaysoError } from '../../../core/errors.ts';
 import { isRecord } from '../../../core/json.ts';
-import { parseObject } from '../files.ts';
+import { parseObject } from '../../engine/files.ts';
 
 /** `start` and `end` count from the start of the file. */
 export type TensorEntry = { name: string; dtype: string; shape: number[]; start: number; end: number };

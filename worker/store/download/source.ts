@@ -93,3 +93,7 @@ function refusal({ status, headers }: Response, url: string): Error {
   }
   return new SaysoError('download', `${url} could not be downloaded: the server answered ${status}.`);
 }
+
+export function isUrl(location: string): boolean {
+  return /^https?:\/\//i.test(location);
+}

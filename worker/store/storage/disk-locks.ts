@@ -6,8 +6,8 @@ import { mkdir, readdir, readlink, rm, stat, utimes, writeFile } from 'node:fs/p
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Locks, Release } from '../../models/platform.ts';
 import { ifAbsent } from './disk.ts';
+import type { Locks, Release } from './types.ts';
 
 const HEARTBEAT_MS = 1000;
 const ABANDONED_AFTER_MS = 10_000;

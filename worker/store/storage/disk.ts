@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Store, StoredFile } from '../../models/platform.ts';
-import type { Bytes } from '../files.ts';
+import type { Bytes } from '../../engine/files.ts';
+import type { Store, StoredFile } from './types.ts';
 
 export function diskStore(root: string): Store {
   async function write(folder: string, name: string, bytes: Bytes): Promise<void> {

@@ -1,6 +1,6 @@
 import { messageOf } from '../../../core/errors.ts';
-import type { Store, StoredFile } from '../../models/platform.ts';
-import type { Bytes } from '../files.ts';
+import type { Bytes } from '../../engine/files.ts';
+import type { Store, StoredFile } from './types.ts';
 
 /**
  * Keeps working when storage is blocked or full. After the first failure every write goes to memory, so that what

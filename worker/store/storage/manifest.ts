@@ -1,7 +1,7 @@
 import { SaysoError } from '../../../core/errors.ts';
 import { isRecord } from '../../../core/json.ts';
+import { parseObject } from '../../engine/files.ts';
 import type { Precision } from '../../engine/weights/layout.ts';
-import { parseObject } from '../files.ts';
 
 /** A run of bytes, kept in a file that is named after its hash. */
 export type Shard = { sha256: string; bytes: number };

@@ -1,6 +1,6 @@
 // Chromium keeps any buffer that one of its APIs has seen until a full collection, and a hundred megabytes of them
 // pile up. So a large file passes through one small buffer, and its own bytes stay ours to `discard`.
-import type { Bytes } from '../files.ts';
+import type { Bytes } from '../../engine/files.ts';
 
 const CHUNK_BYTES = 2 ** 20;
 

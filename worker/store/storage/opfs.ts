@@ -1,7 +1,7 @@
-import type { Durability, Store, StoredFile } from '../../models/platform.ts';
+import type { Bytes } from '../../engine/files.ts';
 import { sleep } from '../../waiting.ts';
-import type { Bytes } from '../files.ts';
 import { readFile, writeFile } from './opfs-file.ts';
+import type { Durability, Store, StoredFile } from './types.ts';
 
 const ROOT = 'sayso-models';
 /** Browsers differ in which of these they throw for a locked file. */

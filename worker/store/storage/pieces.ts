@@ -1,9 +1,8 @@
 import { SaysoError } from '../../../core/errors.ts';
+import type { ReadPiece } from '../../engine/types.ts';
 import type { Piece } from '../../engine/weights/layout.ts';
 import type { WeightShard } from './manifest.ts';
 import type { Shelf } from './shelf.ts';
-
-export type ReadPiece = (piece: Piece) => Promise<Uint8Array>;
 
 /** Shards follow the file's order and are read in the model's, so a layer may come back to a shard. */
 const SHARDS_HELD = 4;

@@ -1,8 +1,8 @@
 import { sha256 } from '../../../core/hash.ts';
 import { isRecord } from '../../../core/json.ts';
-import type { Store } from '../../models/platform.ts';
-import { type Bytes, concat, encodeJson, type ModelFiles, sumOf } from '../files.ts';
+import { type Bytes, concat, encodeJson, type ModelFiles, sumOf } from '../../engine/files.ts';
 import { type Contents, isContents, MAX_SHARD_BYTES, type Shard, shardName, shardsOf } from './manifest.ts';
+import type { Store } from './types.ts';
 
 /** A model that was downloaded whole and checked. `sha256` is of its safetensors file or its pack's manifest. */
 export type Published = { contents: Contents; packed: boolean; sha256?: string; edition?: string };

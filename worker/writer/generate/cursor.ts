@@ -1,5 +1,5 @@
 import { SaysoError } from '../../../core/errors.ts';
-import type { LanguageModel, State } from '../../models/types.ts';
+import type { LanguageModel, State } from '../../engine/types.ts';
 
 /** A sequence that is being written. Tokens are fed in one batch, when the model is next asked what follows. */
 export class Cursor {

@@ -1,5 +1,5 @@
 import { SaysoError } from '../../../core/errors.ts';
-import type { Tokenizer } from '../../models/types.ts';
+import type { Tokenizer } from '../../engine/types.ts';
 import { byProbability, type Cursor } from './cursor.ts';
 import type { Ending, Grammar } from './grammar.ts';
 

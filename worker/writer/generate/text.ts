@@ -1,4 +1,4 @@
-import type { Tokenizer } from '../../models/types.ts';
+import type { Tokenizer } from '../../engine/types.ts';
 import { byProbability, type Cursor } from './cursor.ts';
 
 export interface TextOptions {

@@ -1,17 +1,16 @@
 import { SaysoError } from '../../core/errors.ts';
-import { type BackendChoice, loadBackend } from '../engine/backend.ts';
+import { sumOf } from '../engine/files.ts';
+import { PrefixCache } from '../engine/prefixes.ts';
+import { createTokenizer } from '../engine/tokenizer.ts';
+import type { Engine, LanguageModel, ModelParts } from '../engine/types.ts';
 import { type Piece, tensorsOf } from '../engine/weights/layout.ts';
-import type { ModelParts } from '../models/platform.ts';
-import { profile } from '../models/profile.ts';
-import type { Engine, LanguageModel } from '../models/types.ts';
 import { configOf } from '../store/download/checkout.ts';
 import type { Meter } from '../store/download/progress.ts';
-import { sumOf } from '../store/files.ts';
 import type { Contents } from '../store/storage/manifest.ts';
 import { pieceReader } from '../store/storage/pieces.ts';
 import { NotStored } from '../store/storage/shelf.ts';
-import { PrefixCache } from './prefixes.ts';
-import { createTokenizer } from './tokenizer.ts';
+import { type BackendChoice, loadBackend } from './backend.ts';
+import { profile } from './profile.ts';
 
 export interface LoadedEngine extends Engine {
   /** Set once the back end has broken down: a lost GPU, a dead thread. It will not work again. */

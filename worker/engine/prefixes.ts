@@ -1,6 +1,6 @@
 import { SaysoError } from '../../core/errors.ts';
-import type { LanguageModel, Prefixes, State } from '../models/types.ts';
-import { sumOf } from '../store/files.ts';
+import { sumOf } from './files.ts';
+import type { LanguageModel, Prefixes, State } from './types.ts';
 
 /** It can be evicted while no caller holds it. */
 type Entry = { key: string; state: State; holds: number };

@@ -1,10 +1,10 @@
 import { messageOf } from '../../core/errors.ts';
 import { RELEASE } from '../../core/release.ts';
-import type { Gpu, ModelParts, Platform } from '../models/platform.ts';
-import type { LanguageModel, State } from '../models/types.ts';
+import type { Gpu, LanguageModel, ModelParts, State } from '../engine/types.ts';
+import { loadWasmModel } from '../engine/wasm/model.ts';
 import type { Shelf } from '../store/storage/shelf.ts';
 import { abortable } from '../waiting.ts';
-import { loadWasmModel } from './wasm/model.ts';
+import type { Platform } from './platform.ts';
 
 export type BackendChoice = {
   backend: 'auto' | 'wasm' | 'webgpu';

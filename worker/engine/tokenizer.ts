@@ -2,8 +2,8 @@ import { Template } from '@huggingface/jinja';
 import { Tokenizer as HubTokenizer } from '@huggingface/tokenizers';
 import { messageOf, SaysoError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
-import type { ChatMessage, ChatTool, Tokenizer } from '../models/types.ts';
-import { decodeText, type ModelFiles, optionalObject, parseObject, requireFile } from '../store/files.ts';
+import { decodeText, type ModelFiles, optionalObject, parseObject, requireFile } from './files.ts';
+import type { ChatMessage, ChatTool, Tokenizer } from './types.ts';
 
 type AddedToken = { id: number; content: string };
 

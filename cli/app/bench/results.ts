@@ -1,4 +1,4 @@
-import type { Evaluation } from './evaluate.ts';
+import type { Evaluation } from '../../../web/apps/tasks/evaluate.ts';
 import type { Attempt } from './participants.ts';
 
 export interface TaskResult extends Evaluation, Attempt {

@@ -1,11 +1,11 @@
 import { messageOf } from '../../../core/errors.ts';
 import type { Json, Outcome } from '../../../core/types.ts';
-import type { Agent } from '../../host/types.ts';
-import type { Adapter } from '../adapter.ts';
-import { connect } from '../connect.ts';
-import { stateHash } from '../onboarding/probe.ts';
-import { type Action, withContext } from '../protocol.ts';
-import type { Task } from './task.ts';
+import type { Adapter } from '../../../web/apps/adapter.ts';
+import { connect } from '../../../web/apps/connect.ts';
+import { stateHash } from '../../../web/apps/onboarding/probe.ts';
+import { type Action, withContext } from '../../../web/apps/protocol.ts';
+import type { Task } from '../../../web/apps/tasks/task.ts';
+import type { Agent } from '../../../web/host/types.ts';
 
 export interface Step {
   step_num: number;
