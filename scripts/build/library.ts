@@ -1,5 +1,6 @@
-import { cpSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { minify } from 'terser';
 import { build } from 'vite';
 import { policySchemaOf } from '../../core/gate/policy/schema.ts';
 import { library } from '../../policies/library.ts';
@@ -37,6 +38,10 @@ async function buildScriptTag(notices: Notices): Promise<void> {
       },
     }),
   );
+  // Every page fetches this file, and Terser finds a little more to fold.
+  const file = join(DIST, 'sayso.js');
+  const { code = '' } = await minify(readFileSync(file, 'utf8'), { module: true, ecma: 2020, compress: { passes: 2 } });
+  writeFileSync(file, code);
 }
 
 /** Shared chunks lie beside the entries, because the runtime is looked for beside the module. */

@@ -13,6 +13,7 @@ import { define, SaysoElement } from '../shared/element.ts';
 import { icon } from '../shared/icons.ts';
 import { sharedStyles } from '../shared/styles.ts';
 import { fromJson, present } from './attributes.ts';
+import { Composer } from './composer.ts';
 import { Connection, type Opened, type Settings } from './connection.ts';
 import { Conversation, type Turn, type Way } from './conversation.ts';
 import { decide, type ProposalDetail } from './decide.ts';
@@ -26,7 +27,6 @@ import { type AgentString, agentStrings } from './strings.ts';
 import { agentStyles } from './styles.ts';
 import { describeActivity, renderActivity, renderTurn, type Wording } from './transcript.ts';
 
-const TYPING_PAUSE_MS = 250;
 /** A framework may put a removed element back a moment later, and loading the model again would take seconds. */
 const REMOVAL_GRACE_MS = 1000;
 
@@ -189,9 +189,15 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     onChange: () => this.requestUpdate(),
   });
 
-  #typingTimer?: ReturnType<typeof setTimeout>;
+  readonly #composer = new Composer(
+    this,
+    this.#conversation,
+    this.#palette,
+    () => this.#preparedAgent(),
+    (message, way) => this.#submit(message, way),
+  );
+
   #removalTimer?: ReturnType<typeof setTimeout>;
-  #hasTyped = false;
   #prepared?: { agent: Agent; done: Promise<void> };
   #scrolledTo?: Turn;
   /** Whose conversation this is. One account's words must not carry over to the next. */
@@ -240,7 +246,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    clearTimeout(this.#typingTimer);
+    this.#composer.rest();
     this.#removalTimer = setTimeout(() => {
       this.#conversation.stop();
       this.#connection.close();
@@ -282,7 +288,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   }
 
   async #send(message: string, way?: Way): Promise<Outcome> {
-    clearTimeout(this.#typingTimer);
+    this.#composer.rest();
     this.#checkOwner();
     try {
       const outcome = await this.#conversation.send(message, way);
@@ -303,64 +309,14 @@ export class SaysoAgent extends SaysoElement<AgentString> {
     this.emit('sayso-error', error instanceof SaysoError ? error : new SaysoError('runtime', messageOf(error)));
   }
 
-  #onInput(): void {
-    if (this.mode === 'palette') this.#palette.follow(this.#conversation.activity ? '' : (this.#input?.value ?? ''));
-    clearTimeout(this.#typingTimer);
-    this.#typingTimer = setTimeout(() => this.#anticipate(), this.#hasTyped ? TYPING_PAUSE_MS : 0);
-    this.#hasTyped = true;
-  }
-
-  /** Loads the reader, and has it read the tools and then the draft, so that little is left to do after Enter. */
-  async #anticipate(): Promise<void> {
-    if (this.#conversation.activity) return;
-    try {
-      const agent = await this.#preparedAgent();
-      const draft = this.mode !== 'palette' && this.#input?.value.trim();
-      if (draft && !this.#conversation.activity) agent.anticipate(draft);
-    } catch {
-      // The request will meet the same failure, and show it.
-      this.#prepared = undefined;
-    }
-  }
-
   async #preparedAgent(): Promise<Agent> {
     const agent = await this.getAgent();
     if (this.#prepared?.agent !== agent) this.#prepared = { agent, done: agent.prepare() };
-    await this.#prepared.done;
+    await this.#prepared.done.catch((error) => {
+      this.#prepared = undefined;
+      throw error;
+    });
     return agent;
-  }
-
-  get #input(): HTMLInputElement | HTMLTextAreaElement | null | undefined {
-    return this.shadowRoot?.querySelector<HTMLInputElement>('[part=input]');
-  }
-
-  #onKeyDown(event: KeyboardEvent): void {
-    this.#palette.move(event);
-    // Safari ends a composition before the Enter that confirms it, which then shows only in the legacy code.
-    if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === 229) return;
-    event.preventDefault();
-    this.#sendDraft(event);
-  }
-
-  /** Whether a card waits, which words can answer. */
-  get #isAnswerable(): boolean {
-    return this.confirm === 'inline' && this.#conversation.activity?.kind === 'deciding';
-  }
-
-  async #sendDraft(event: Event): Promise<void> {
-    const input = this.#input;
-    const draft = input?.value.trim();
-    if (!input || !draft) return;
-    const approve = this.#isAnswerable && this.shadowRoot?.querySelector('sayso-confirm')?.approvalBy(event);
-    if (!this.#conversation.activity) this.#submit(draft, this.#palette.take(draft));
-    else if (!approve || !(await this.#conversation.interject(draft, approve))) return;
-    if (input.value.trim() === draft) input.value = '';
-  }
-
-  #onButton(event: MouseEvent): void {
-    if (!this.#conversation.activity || this.#isAnswerable) this.#sendDraft(event);
-    // The second half of a double click on Send must not stop what the first began.
-    else if (event.detail < 2) this.#conversation.stop();
   }
 
   #titleOf(name: string): string {
@@ -390,7 +346,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
   /** On a touch screen, focus in the input would raise the keyboard. */
   #refocus(): void {
     const isTouch = matchMedia('(pointer: coarse)').matches;
-    (isTouch ? this.shadowRoot?.querySelector<HTMLElement>('.scroller') : this.#input)?.focus();
+    (isTouch ? this.shadowRoot?.querySelector<HTMLElement>('.scroller') : this.#composer.input)?.focus();
   }
 
   protected override render(): unknown {
@@ -407,7 +363,6 @@ export class SaysoAgent extends SaysoElement<AgentString> {
       guard([...Object.values(turn), this.strings], () => renderTurn(turn, wording)),
     );
     const isInline = this.confirm === 'inline';
-    const action = activity && !this.#isAnswerable ? 'stop' : 'send';
     const confirm = html`<sayso-confirm ?inline=${isInline} .strings=${this.strings}
       exportparts="dialog, effect, title, summary, quote, field, editor, details, warning, deny, approve"></sayso-confirm>`;
     const hasPreviews = isPalette && this.#palette.isShown;
@@ -423,24 +378,8 @@ export class SaysoAgent extends SaysoElement<AgentString> {
       ${isInline ? confirm : nothing} ${this.#renderNext(wording)}
     </div>`;
     const status = activity ? this.text(describeActivity(activity)) : this.#palette.describe(wording);
-    const placeholder = this.text(this.#isAnswerable ? 'answerPlaceholder' : 'placeholder');
-    const input = isPalette
-      ? this.#palette.renderInput(this.text('inputLabel'), placeholder, {
-          focus: this.#anticipate,
-          input: this.#onInput,
-          keydown: this.#onKeyDown,
-        })
-      : html`<textarea part="input" rows="1" dir="auto" enterkeyhint="send" aria-label=${this.text('inputLabel')}
-        placeholder=${placeholder} @focus=${this.#anticipate} @input=${this.#onInput} @keydown=${this.#onKeyDown}></textarea>`;
-    const composer = html`<p class="visually-hidden" role="status">${status}</p>
-      <form part="composer" @submit=${(event: Event) => event.preventDefault()}>
-        ${input}
-        <button type="button" class=${action === 'stop' ? 'stop' : 'primary'} part=${action} aria-label=${this.text(action)} title=${this.text(action)}
-          @click=${this.#onButton}>${icon(action)}</button>
-      </form>`;
-    const body = isPalette
-      ? [composer, this.#palette.renderRows(wording, (event) => this.#sendDraft(event)), log]
-      : [log, composer];
+    const composer = html`<p class="visually-hidden" role="status">${status}</p>${this.#composer.render(wording)}`;
+    const body = isPalette ? [composer, this.#palette.renderRows(wording, this.#composer.send), log] : [log, composer];
     return html`${this.#overlay.render(body, wording)}${isInline ? nothing : confirm}`;
   }
 
@@ -451,7 +390,7 @@ export class SaysoAgent extends SaysoElement<AgentString> {
       return renderNextSteps(turns.at(-1), this.#connection.tools, wording, (message, way) =>
         this.#submit(message, way),
       );
-    if (activity.kind !== 'deciding' || !this.#isAnswerable) return renderActivity(activity, wording);
+    if (activity.kind !== 'deciding' || !this.#composer.isAnswerable) return renderActivity(activity, wording);
     return renderAlternatives(activity.alternatives, wording, (tool) => conversation.switchTo(tool));
   }
 }

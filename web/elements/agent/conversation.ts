@@ -1,3 +1,4 @@
+import { abortable } from '../../../core/abortable.ts';
 import { messageOf, SaysoError } from '../../../core/errors.ts';
 import { sameJson } from '../../../core/json.ts';
 import { checkRequest } from '../../../core/limits.ts';
@@ -11,7 +12,6 @@ import type {
   Progress,
   Proposal,
 } from '../../../core/types.ts';
-import { abortable } from '../../host/abortable.ts';
 import type { Host } from '../../host/index.ts';
 import type { Agent } from '../../host/types.ts';
 import type { Decision } from '../confirm/confirm.ts';

@@ -86,7 +86,6 @@ export class Palette {
       : wording.text('noPreview');
   }
 
-  /** Lit calls each listener with the element as `this`. */
   renderInput(label: string, placeholder: string, on: Record<'focus' | 'input' | 'keydown', unknown>): unknown {
     const hasRows = Boolean(this.#shown?.rows.length);
     return html`<input part="input" role="combobox" dir="auto" autocomplete="off" enterkeyhint="go"
