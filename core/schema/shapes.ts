@@ -2,7 +2,12 @@ import { resolveRef } from './refs.ts';
 import type { JsonSchema, SchemaType } from './types.ts';
 
 /** A schema with its references and combinators resolved: one type, or none when any will do. */
-export type Shape = Omit<JsonSchema, 'type'> & Pick<JsonSchema, KnownKeyword> & { type?: SchemaType };
+export type Shape = Omit<JsonSchema, 'type'> &
+  Pick<JsonSchema, KnownKeyword> & {
+    type?: SchemaType;
+    /** The title of a union's part that allows one value. `title` is then the whole union's. */
+    optionTitle?: string;
+  };
 type KnownKeyword =
   | 'title'
   | 'description'
@@ -32,12 +37,17 @@ export function alternativesOf(schema: JsonSchema | boolean, root: JsonSchema, n
   const factors = [
     ...($ref ? [expand(resolveRef(root, $ref) ?? false)] : []),
     ...allOf.map(expand),
-    ...[anyOf, oneOf].flatMap((union) => (union ? [union.flatMap(expand)] : [])),
+    ...[anyOf, oneOf].flatMap((union) => (union ? [union.flatMap(expand).map(asOption)] : [])),
     byType(own),
   ];
   return factors
     .reduce((shapes, factor) => shapes.flatMap((a) => factor.map((b) => merge(a, b))).slice(0, MAX_ALTERNATIVES))
     .filter((shape) => shape.type !== 'null');
+}
+
+function asOption(shape: Shape): Shape {
+  const { title, ...rest } = shape;
+  return title && shape.enum?.length === 1 ? { optionTitle: title, ...rest } : shape;
 }
 
 function byType({ type, ...rest }: JsonSchema): Shape[] {

@@ -118,7 +118,7 @@ export function labelOf(value: Json): string {
 /** A value takes as an alias the clause that explains it alone, as in "pool is shared and cheapest". */
 function optionsOf(description: string): (shape: Shape) => Choice[] {
   const clauses = description.split(/[,;.](?:\s+|$)/).filter((clause) => clause.includes(' '));
-  return ({ enum: values = [], title }) => {
+  return ({ enum: values = [], optionTitle }) => {
     const named = clauses.map((clause) =>
       values.filter((value) =>
         ` ${spellOut(clause.replace(/['"`:=]/g, ' '))} `.includes(` ${spellOut(labelOf(value))} `),
@@ -126,7 +126,7 @@ function optionsOf(description: string): (shape: Shape) => Choice[] {
     );
     return values.flatMap((value) => {
       const aliases = clauses.filter((_, i) => named[i].length === 1 && named[i][0] === value);
-      if (values.length === 1 && title) aliases.push(title);
+      if (optionTitle) aliases.push(optionTitle);
       return value === null ? [] : { value, label: labelOf(value), ...(aliases.length > 0 && { aliases }) };
     });
   };
