@@ -2,7 +2,7 @@
 
 with record_inputs(model) as inputs:
     ...  # run the model on a few hundred requests
-pack(model.state_dict(), vocabulary, settings, SHIPPED, inputs)
+pack(model.state_dict(), vocabulary, SHIPPED, inputs)
 """
 
 import hashlib
@@ -65,7 +65,6 @@ def record_inputs(model: nn.Module) -> Iterator[dict[str, Moments]]:
 def pack(
     tensors: Mapping[str, Tensor],
     vocabulary: list[str],
-    settings: dict[str, Any],
     folder: Path,
     inputs: Mapping[str, Moments] | None = None,
 ) -> None:
@@ -81,7 +80,7 @@ def pack(
             files[file] = b""
         entries.append({**entry, "file": file, "offset": len(files[file]), "bytes": len(stored)})
         files[file] += stored
-    contents = {"format": FORMAT, "settings": settings, "entries": entries, "vocabulary": vocabulary}
+    contents = {"format": FORMAT, "entries": entries, "vocabulary": vocabulary}
     files["contents.json"] = json.dumps(contents, separators=(",", ":"), allow_nan=False).encode()
 
     listed = [{"name": name, "bytes": len(data), "sha256": _hash(data)} for name, data in files.items()]
@@ -94,8 +93,8 @@ def pack(
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
 
 
-def unpack(folder: Path) -> tuple[dict[str, Tensor], list[str], dict[str, Any]]:
-    """The tensors as floats, the vocabulary and the settings."""
+def unpack(folder: Path) -> tuple[dict[str, Tensor], list[str]]:
+    """The tensors as floats, and the vocabulary."""
     files = {}
     for file in json.loads((folder / "manifest.json").read_text())["files"]:
         files[file["name"]] = (folder / file["name"]).read_bytes()
@@ -112,7 +111,7 @@ def unpack(folder: Path) -> tuple[dict[str, Tensor], list[str], dict[str, Any]]:
             tensors[name] = from_panels(stored, shape[0], shape[1], entry["bits"]).floats()
         else:
             tensors[name] = _from_bytes(stored).reshape(shape)
-    return tensors, contents["vocabulary"], contents["settings"]
+    return tensors, contents["vocabulary"]
 
 
 def _store(tensors: dict[str, Tensor], inputs: Mapping[str, Moments]) -> Iterator[tuple[dict[str, Any], bytes]]:

@@ -75,7 +75,7 @@ def main() -> None:
     write_decisions(reader, lessons(vocabulary, 0, AGREEMENT_LESSONS, "--held-back"), fixture)
     with record_inputs(reader) as inputs:
         assess(reader, lessons(vocabulary, 0, CALIBRATION_LESSONS))
-    pack(reader.state_dict(), vocabulary.read_text().splitlines(), {}, given.out or SHIPPED, inputs)
+    pack(reader.state_dict(), vocabulary.read_text().splitlines(), given.out or SHIPPED, inputs)
     if not given.out:
         evaluate_shipped(given.work.resolve() / "held-back.jsonl")
 

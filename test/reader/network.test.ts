@@ -111,8 +111,8 @@ test.each<[string, string, () => unknown]>([
 });
 
 describe('loading', () => {
-  test('gives the vocabulary, the settings, a version and the size', async () => {
-    expect(network).toMatchObject({ settings: { threshold: 0.5 }, version: expect.stringMatching(/^[0-9a-f]{16}$/) });
+  test('gives the vocabulary, a version and the size', async () => {
+    expect(network).toMatchObject({ version: expect.stringMatching(/^[0-9a-f]{16}$/) });
     expect(network.vocabulary[60]).toBe('##é');
     const storedBytes = expect.toSatisfy((bytes) => bytes > 500_000);
     expect(await diskWeights(TINY).status()).toEqual({ stored: true, downloadBytes: 0, storedBytes });

@@ -22,7 +22,7 @@ export type NetworkOptions = Reading & {
 
 export async function loadNetwork({ weights, wasm, threads, simd, ...reading }: NetworkOptions): Promise<Network> {
   const { version, bytesOf } = await weights.read(reading);
-  const { entries, vocabulary, settings } = parseContents(await bytesOf('contents.json'));
+  const { entries, vocabulary } = parseContents(await bytesOf('contents.json'));
   const map = mapMemory(entries, Math.max(1, Math.min(threads ?? Infinity, wasm.cores, MOST_THREADS)));
   const pool = await startPool(wasm, { ...map, simd }, async (kernels, memory) => {
     for (const file of new Set(entries.map((entry) => entry.file))) {
@@ -30,5 +30,5 @@ export async function loadNetwork({ weights, wasm, threads, simd, ...reading }: 
       fillMemory(file, await bytesOf(file), map, kernels, memory);
     }
   });
-  return new WasmNetwork(map, pool, { version, vocabulary, settings });
+  return new WasmNetwork(map, pool, { version, vocabulary });
 }

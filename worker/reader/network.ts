@@ -1,5 +1,4 @@
 import type { SaysoError } from '../../core/errors.ts';
-import type { Json } from '../../core/types.ts';
 
 /** Rows that attend to each other. `pairs` holds the features of each pair of them, as [from][to][feature]. */
 export type Group = { length: number; pairs: Float32Array };
@@ -14,8 +13,6 @@ export interface Network {
   readonly threads: number;
   /** WordPiece, by id. */
   readonly vocabulary: string[];
-  /** As given to `pack` in train/pack.py. */
-  readonly settings: Json;
   /** Set once it has stopped for good. Every call then throws this. */
   readonly failure?: SaysoError;
   /** Last hidden states. A sequence has its own [CLS] and [SEP], and does not see the others. */

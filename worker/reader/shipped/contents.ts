@@ -1,5 +1,4 @@
 import { SaysoError } from '../../../core/errors.ts';
-import type { Json } from '../../../core/types.ts';
 
 /** Changes whenever the meaning of the bytes does, here and in train/pack.py. */
 const FORMAT = 1;
@@ -18,7 +17,7 @@ export type Entry = {
   bytes: number;
 };
 
-export type Contents = { format: number; entries: Entry[]; vocabulary: string[]; settings: Json };
+export type Contents = { format: number; entries: Entry[]; vocabulary: string[] };
 
 /** Reads contents.json. */
 export function parseContents(bytes: Uint8Array): Contents {

@@ -1,5 +1,4 @@
 import { SaysoError } from '../../../core/errors.ts';
-import type { Json } from '../../../core/types.ts';
 import { sumOf } from '../../engine/files.ts';
 import { type Pool, poolFailure } from '../../engine/wasm/pool.ts';
 import type { Group, Network } from '../network.ts';
@@ -16,18 +15,16 @@ export class WasmNetwork implements Network {
   readonly version: string;
   readonly threads: number;
   readonly vocabulary: string[];
-  readonly settings: Json;
   readonly #map: MemoryMap;
   /** Once the network has stopped, the reason. */
   #parts: Parts | SaysoError;
 
-  constructor(map: MemoryMap, pool: Pool, facts: Pick<Network, 'version' | 'vocabulary' | 'settings'>) {
+  constructor(map: MemoryMap, pool: Pool, facts: Pick<Network, 'version' | 'vocabulary'>) {
     this.#map = map;
     this.#parts = { layers: new Layers(map, pool), stop: pool.stop };
     this.threads = pool.threads;
     this.version = facts.version;
     this.vocabulary = facts.vocabulary;
-    this.settings = facts.settings;
   }
 
   get failure(): SaysoError | undefined {
