@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { messageOf, SaysoError } from '../core/errors.ts';
 import type { Launch } from '../web/host/connection.ts';
@@ -14,6 +15,8 @@ export interface HostOptions extends PageHostOptions {
 
 function launchOnThread(folder?: string): Launch {
   return ({ port, signal, fail }) => {
+    // Each of the host's agents listens for its end, and Node would take more than ten for a leak.
+    setMaxListeners(0, signal);
     const worker = new Worker(NODE_WORKER, {
       name: 'sayso',
       workerData: { port, folder },

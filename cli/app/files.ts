@@ -2,15 +2,15 @@ import { statSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../core/errors.ts';
+import { decodeText } from '../../core/text/decode.ts';
 import { parseExact } from '../../web/apps/shared/exact-json.ts';
 import { refuse } from '../../web/apps/shared/refuse.ts';
-import { decode } from '../../web/apps/shared/text.ts';
 
 export async function readText(path: string): Promise<string> {
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) =>
     refuse(error.code === 'ENOENT' ? `${path} does not exist.` : `${path} cannot be read: ${messageOf(error)}.`, error),
   );
-  return decode(bytes, path);
+  return decodeText(bytes, path);
 }
 
 export async function readJson(path: string): Promise<unknown> {

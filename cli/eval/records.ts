@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { messageOf, SaysoError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
+import { decodeText } from '../../core/text/decode.ts';
 
 /** `where` is a path and a line, for messages. */
 export type Located = { record: Record<string, unknown>; where: string };
@@ -15,13 +16,7 @@ export async function readText(path: string): Promise<string> {
   const info = await stat(path).catch(() => refuse(path, 'there is no such file'));
   if (info.isDirectory()) refuse(path, 'this is a folder. Name a file in it');
   if (info.size > MAX_BYTES) throw new SaysoError('limit', `${path} is larger than 256 MiB.`);
-  const bytes = await readFile(path);
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return refuse(path, 'this is not UTF-8 text. Save it as UTF-8');
-  }
+  return decodeText(await readFile(path), path);
 }
 
 function parse(text: string, where: string): unknown {

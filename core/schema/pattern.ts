@@ -1,3 +1,4 @@
+import { Memo } from '../memo.ts';
 import { type PatternNode, parsePattern } from './pattern-syntax.ts';
 
 type Node =
@@ -8,7 +9,6 @@ type Node =
 export type PatternState = readonly number[];
 
 const MOST_NODES = 20_000;
-const MOST_CACHED = 500;
 const ANYTHING: PatternNode = { kind: 'repeat', body: { kind: 'character', source: '[^]' }, min: 0, max: Infinity };
 
 /**
@@ -122,13 +122,8 @@ export class Pattern {
   }
 }
 
-const patterns = new Map<string, Pattern>();
+const patterns = /* @__PURE__ */ new Memo<Pattern>(250);
 
 export function compilePattern(source: string): Pattern {
-  const known = patterns.get(source);
-  if (known) return known;
-  if (patterns.size >= MOST_CACHED) patterns.clear();
-  const pattern = new Pattern(source);
-  patterns.set(source, pattern);
-  return pattern;
+  return patterns.obtain(source, () => new Pattern(source));
 }

@@ -1,9 +1,10 @@
-import { Memo } from '../../../core/memo.ts';
-import { withCommaGroups } from '../../../core/text/amounts.ts';
-import { BELOW_TWENTY, TENS } from '../../../core/text/numbers.ts';
-import { overlaps, type Span } from '../../../core/text/spans.ts';
-import type { Utterance, Word } from '../utterance.ts';
-import { MONTHS } from './calendar.ts';
+// The numbers in a request, which may be in any form: "3/4", "2e5", "minus four", "half a million".
+import { Memo } from '../memo.ts';
+import { withCommaGroups } from './amounts.ts';
+import { type NumberWord, readNumberWords, SCALES, SMALL, tidy } from './number-words.ts';
+import { overlaps, type Span } from './spans.ts';
+
+type Word = NumberWord & Span;
 
 export interface NumberMention extends Span {
   value: number;
@@ -12,36 +13,10 @@ export interface NumberMention extends Span {
   isEmbedded: boolean;
 }
 
-const IRREGULAR_ORDINALS = new Map(
-  Object.entries({
-    first: 'one',
-    second: 'two',
-    third: 'three',
-    fifth: 'five',
-    eighth: 'eight',
-    ninth: 'nine',
-    twelfth: 'twelve',
-  }),
-);
-const SMALL = new Map([
-  ...BELOW_TWENTY.map((word, value) => [word, value] as const),
-  ...TENS.map((word, i) => [word, 20 + 10 * i] as const),
-]);
-const SCALES = new Map(
-  Object.entries({ dozen: 12, hundred: 100, thousand: 1e3, grand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 }),
-);
 const SHORT_SCALES = new Map(Object.entries({ k: 1e3, m: 1e6, mn: 1e6, b: 1e9, bn: 1e9 }));
-const LONE_WORDS = new Map(
-  Object.entries({ half: 0.5, once: 1, single: 1, twice: 2, couple: 2, pair: 2, fiver: 5, tenner: 10, nil: 0 }),
-);
-
-/** Removes the noise that binary fractions leave after a conversion. */
-export function tidy(value: number): number {
-  return Number(value.toPrecision(15));
-}
 
 /** Every number that the words state, in digits or in English, in order. */
-export function findNumbers(utterance: Utterance, locale: string): NumberMention[] {
+export function findNumbers(utterance: { text: string; words: Word[] }, locale: string): NumberMention[] {
   const inDigits = findDigits(utterance.text, locale);
   const inWords = findNumberWords(utterance.words).filter((a) => !inDigits.some((b) => overlaps(a, b)));
   const fractions = findFractions(utterance.text, [...inDigits, ...inWords]);
@@ -130,12 +105,6 @@ function findFractions(text: string, numbers: NumberMention[]): NumberMention[] 
   });
 }
 
-function cardinalOf(word: string): { word: string; isOrdinal: boolean } {
-  const regular = word.replace(/ieth$/, 'y').replace(/th$/, '');
-  const cardinal = IRREGULAR_ORDINALS.get(word) ?? (SMALL.has(regular) || SCALES.has(regular) ? regular : word);
-  return { word: cardinal, isOrdinal: cardinal !== word };
-}
-
 function findNumberWords(all: Word[]): NumberMention[] {
   const mentions: NumberMention[] = [];
   for (let from = 0; from < all.length; ) {
@@ -146,48 +115,6 @@ function findNumberWords(all: Word[]): NumberMention[] {
     from += Math.max(length, 1);
   }
   return mentions;
-}
-
-function readNumberWords(all: Word[], from: number): { value: number; length: number; isOrdinal: boolean } {
-  const wordAt = (i: number): string => (i === from || /^[ -]$/.test(all[i]?.gap ?? '') ? all[i].lower : '');
-  const lone = LONE_WORDS.get(wordAt(from));
-  if (lone !== undefined) return { value: lone, length: 1, isOrdinal: false };
-
-  let [total, current, end, isOrdinal] = [0, 0, from, false];
-  // The next small number must be below this: "twenty" takes a "one", but "five" takes nothing.
-  let room = 100;
-  for (let i = from; i < all.length && !isOrdinal; i++) {
-    const next = cardinalOf(wordAt(i));
-    const [small, scale] = [SMALL.get(next.word), SCALES.get(next.word)];
-    if (next.word === 'and' && room === 100 && i > from && i === end) continue;
-    // "A thirty second timer" counts seconds.
-    if (wordAt(i) === 'second' && i > from && all[i + 1]?.isContent && (current !== 20 || all[from - 1]?.lower === 'a'))
-      break;
-    if (small !== undefined && small < room) {
-      current += small;
-      room = small >= 20 ? 10 : 0;
-    } else if (small !== undefined && small >= 10 && end === from + 1 && (current === 19 || current === 20)) {
-      current = current * 100 + small; // a year
-      room = small >= 20 ? 10 : 0;
-    } else if (
-      scale !== undefined &&
-      i === end &&
-      (next.word !== 'grand' || i > from || (/^an?$/.test(all[i - 1]?.lower ?? '') && !all[i + 1]?.isContent))
-    ) {
-      current = (current || 1) * scale;
-      if (scale >= 1000) [total, current] = [total + current, 0];
-      room = 100;
-    } else break;
-    [end, isOrdinal] = [i + 1, next.isOrdinal];
-  }
-  let decimals = '';
-  if (end > from && wordAt(end) === 'point') {
-    for (let i = end + 1; (SMALL.get(wordAt(i)) ?? 10) < 10; i++) decimals += SMALL.get(wordAt(i));
-    if (decimals) end += decimals.length + 1;
-  }
-  const scale = decimals ? SCALES.get(wordAt(end)) : undefined;
-  const value = tidy(Number(`${total + current}.${decimals}`) * (scale ?? 1));
-  return { value, length: end - from + (scale ? 1 : 0), isOrdinal };
 }
 
 /** Signs, and the compass points that make a coordinate negative. */
@@ -210,13 +137,4 @@ function withModifiers(mention: NumberMention, text: string): NumberMention {
     end: mention.end + (/^ below zero/i.exec(after)?.[0].length ?? 0),
     value: isNegative && size ? -size : size,
   };
-}
-
-/** The months that the words name, by number. */
-export function findMonths(utterance: Utterance): NumberMention[] {
-  return utterance.words.flatMap(({ lower, start, end }, i) => {
-    const value = MONTHS.findIndex((month) => month === lower || month.slice(0, 3) === lower) + 1;
-    const isVerb = lower === 'may' && /^(?:i|we|be|you)$/.test(utterance.words[i + 1]?.lower ?? '');
-    return value > 0 && !isVerb ? [{ start, end, value, isOrdinal: false, isEmbedded: false }] : [];
-  });
 }

@@ -1,22 +1,7 @@
 import { currencyCodes } from './currencies.ts';
+import { BELOW_TWENTY, readNumberWords, SCALES, TENS, tidy } from './number-words.ts';
 
-export const BELOW_TWENTY =
-  `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-  seventeen eighteen nineteen`.split(/\s+/);
-export const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
-const SCALES = new Map(
-  Object.entries({
-    k: 1e3,
-    thousand: 1e3,
-    lakh: 1e5,
-    m: 1e6,
-    million: 1e6,
-    crore: 1e7,
-    bn: 1e9,
-    billion: 1e9,
-    trillion: 1e12,
-  }),
-);
+const FIGURE_SCALES = new Map([...SCALES, ...Object.entries({ k: 1e3, lakh: 1e5, m: 1e6, crore: 1e7, bn: 1e9 })]);
 
 const BELOW_HUNDRED = `(?:(?:${TENS.join('|')})(?:[ -](?:${BELOW_TWENTY.slice(1, 10).join('|')}))?|${BELOW_TWENTY.toReversed().join('|')})\\b`;
 const MAGNITUDE = '(?:hundred|thousand|million|billion)\\b';
@@ -46,23 +31,19 @@ function parseDigits(digits: string, currency?: string): number {
   return Number(groups.length > 1 && isDecimal ? `${groups.slice(0, -1).join('')}.${last}` : groups.join(''));
 }
 
-function parseSpelled(words: string[]): number {
-  let [total, group] = [0, 0];
-  for (const word of words) {
-    const scale = SCALES.get(word);
-    if (scale) [total, group] = [total + (group || 1) * scale, 0];
-    else if (word === 'hundred') group = (group || 1) * 100;
-    else if (TENS.includes(word)) group += (TENS.indexOf(word) + 2) * 10;
-    else group += Math.max(0, BELOW_TWENTY.indexOf(word));
-  }
-  return total + group;
+function parseSpelled(text: string): number {
+  const words = text
+    .replace(/^a /, '')
+    .split(/[ -]/)
+    .map((lower) => ({ lower, gap: ' ', isContent: true }));
+  return readNumberWords(words, 0).value;
 }
 
 /** Reads what `SPELLED`, `COUNT`, or `DIGITS` with an optional `SCALE` matched. For a price, pass its currency, or ''. */
 export function parseNumber(text: string, currency?: string): number {
   const lower = text.toLowerCase().trim();
   const digits = /^\d(?:[\d.,' ]*\d)?/.exec(lower)?.[0];
-  if (!digits) return parseSpelled(lower.split(/[ -]/));
-  const scale = SCALES.get(lower.slice(digits.length).trim().replace(/s$/, ''));
-  return Number((parseDigits(digits, scale ? undefined : currency) * (scale ?? 1)).toPrecision(15));
+  if (!digits) return parseSpelled(lower);
+  const scale = FIGURE_SCALES.get(lower.slice(digits.length).trim().replace(/s$/, ''));
+  return tidy(parseDigits(digits, scale ? undefined : currency) * (scale ?? 1));
 }

@@ -1,11 +1,10 @@
-import { stemmer } from 'stemmer';
-import { FUNCTION_WORDS } from '../lexicon.ts';
+// Words as memory searches them. A change here changes what is found, and how it ranks.
+import { segmenter, stemOfLower } from './words.ts';
 
 const WORD = /[\p{L}\p{M}\p{N}]+(?:'\p{L}+)?|\p{Extended_Pictographic}/gu;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 const HAN = /\p{sc=Han}/gu;
 const LONGEST_STEMMED = 30;
-const STEMS_KEPT = 50_000;
 
 /** The stemmer cannot tell that "bought" is "buy", and questions about the past use the plain form. */
 const IRREGULAR = new Map(
@@ -22,21 +21,16 @@ const IRREGULAR = new Map(
     .flatMap(([plain, ...forms]) => forms.map((form) => [form, plain] as const)),
 );
 
-const stems = new Map<string, string>();
-let segmenter: Intl.Segmenter | undefined;
-
 /** A dictionary may split a query and a note differently, so each Han character also counts on its own. */
 function segment(run: string): string[] {
-  segmenter ??= Intl.Segmenter && new Intl.Segmenter(undefined, { granularity: 'word' });
-  if (!segmenter) return [...run];
   // In pieces, since some engines take quadratic time over a long run.
   const pieces = run.match(/.{1,200}/gsu) ?? [];
-  const words = pieces.flatMap((piece) => Array.from(segmenter?.segment(piece) ?? [], (part) => part.segment));
+  const words = pieces.flatMap((piece) => Array.from(segmenter.segment(piece), (part) => part.segment));
   return words.flatMap((word) => (word.length > 1 ? [word, ...(word.match(HAN) ?? [])] : word));
 }
 
 /** In lower case, with Latin accents dropped, so that "Ines" finds "Inês". */
-export function wordsOf(text: string): string[] {
+export function searchWordsOf(text: string): string[] {
   const lower = text.toLowerCase();
   if (!/[^ -~\s]/.test(lower)) return lower.match(/[a-z\d]+(?:'[a-z]+)?/g) ?? [];
   const folded = text
@@ -48,24 +42,13 @@ export function wordsOf(text: string): string[] {
   return (folded.match(WORD) ?? []).flatMap((word) => (UNSPACED.test(word) ? segment(word) : word));
 }
 
-export function stemOf(word: string): string {
-  let stem = stems.get(word);
-  if (stem === undefined) {
-    const plain = word.replace(/'s$/, '');
-    stem = plain.length > LONGEST_STEMMED ? plain : stemmer(IRREGULAR.get(plain) ?? plain);
-    if (stems.size >= STEMS_KEPT) stems.clear();
-    stems.set(word, stem);
-  }
-  return stem;
+export function searchStemOf(word: string): string {
+  const plain = word.endsWith("'s") ? word.slice(0, -2) : word;
+  return plain.length > LONGEST_STEMMED ? plain : stemOfLower(IRREGULAR.get(plain) ?? plain);
 }
 
-/** Each stem, with the first word that had it. Function words count only in a query that has nothing else. */
-export function queryTerms(text: string): Map<string, string> {
-  const words = wordsOf(text);
-  const content = words.filter((word) => !FUNCTION_WORDS.has(word));
-  const terms = new Map<string, string>();
-  for (const word of content.length > 0 ? content : words) {
-    if (!terms.has(stemOf(word))) terms.set(stemOf(word), word);
-  }
-  return terms;
+/** The tokens of compression and recall: lower-case runs of letters, digits, `-`, `_` and inner apostrophes. */
+export function tokenize(text: string): string[] {
+  const folded = text.toLowerCase().replaceAll('’', "'");
+  return folded.match(/[\p{L}\p{M}\p{N}_-]+(?:'[\p{L}\p{M}\p{N}_-]+)*/gu) ?? [];
 }

@@ -9,10 +9,15 @@ export function fold(text: string): string {
     .replace(/\p{Mn}/gu, '');
 }
 
-const stems = /* @__PURE__ */ new Memo<string>(20_000);
+const stems = /* @__PURE__ */ new Memo<string>(25_000);
+
+/** Of a word that is in lower case already. */
+export function stemOfLower(word: string): string {
+  return stems.obtain(word, () => stemmer(word));
+}
 
 export function stemOf(word: string): string {
-  return stems.obtain(word, () => stemmer(fold(word)));
+  return stemOfLower(/[^a-z]/.test(word) ? fold(word) : word);
 }
 
 /** `getWeather_v2` gives "get weather v 2". */
@@ -24,7 +29,7 @@ export function spellOut(identifier: string): string {
     .toLowerCase();
 }
 
-const segmenter = /* @__PURE__ */ new Intl.Segmenter('en', { granularity: 'word' });
+export const segmenter = /* @__PURE__ */ new Intl.Segmenter('en', { granularity: 'word' });
 
 /** Words with their offsets, in any script. A possessive's "'s" is a word of its own. */
 export function segment(text: string): { text: string; start: number }[] {

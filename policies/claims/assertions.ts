@@ -1,5 +1,7 @@
 // What a text asserts: that something rose, fell or stayed as it was, or that something was or was not done.
+
 import { AUXILIARIES, DETERMINERS, PREPOSITIONS } from '../../core/text/grammar.ts';
+import { negator } from '../../core/text/negators.ts';
 import { isWord, memoize, type Token, textBefore } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
@@ -43,7 +45,7 @@ const ANTONYMS = new Map(
 );
 const COPULA = /^(?:is|are|was|were)(?:n't)?$/;
 
-const DENIAL = /^(?:not|no|never|neither|nor|none|nobody|without|cannot|failed|little)$|n't$/;
+const DENIAL = new RegExp(`^${negator('nobody', 'failed', 'little')}$`);
 const SUPPOSES = regex()`^${anyOf(`if, whether, once, until, unless, when, may, might, could, would, should, must, some, unclear, unknown,
   uncertain, expected, feared, worried, hoped?, sorry, apologi[sz]e, understand, says?, claims?, cannot, can't, \\?`)}$`;
 /** "More common" is about what stands before it. */

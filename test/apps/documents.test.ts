@@ -89,7 +89,7 @@ describe('every document', () => {
     '<table:table-row table:number-rows-repeated="1000000"><table:table-cell table:number-columns-repeated="1000"><text:p>x</text:p></table:table-cell></table:table-row>';
   test.each([
     ['an empty file', '', 'is empty'],
-    ['a PNG', Buffer.from('89504e470d0a1a0a0000000d4948445201', 'hex'), 'not a kind of document'],
+    ['a PNG', Buffer.from('89504e470d0a1a0a0000000d4948445201', 'hex'), /is not text .* Open a spreadsheet/],
     ['cut XML', fixture('poster.svg').subarray(0, 900), 'not well formed'],
     ['a cut notebook', fixture('sales.ipynb').subarray(0, 200), 'not valid JSON'],
     ['an old notebook', '{"nbformat": 3, "worksheets": []}', 'notebook format 3'],

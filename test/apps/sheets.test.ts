@@ -128,7 +128,6 @@ describe('CSV', () => {
     ['a mark and CRLF', `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`, 'utf8'],
     ['semicolons and decimal commas', 'Item;Price\nCafé;1,5\nTea;20', 'utf8'],
     ['tabs in UTF-16', `\uFEFF${CLEAN.replaceAll(',', '\t')}`, 'utf16le'],
-    ["Windows' code page", CLEAN, 'latin1'],
     ['quotes everywhere', '"Item","Price"\r"Café","1.5"\r"Tea","20"\r', 'utf8'],
     ['a title and empty rows', 'Prices\n\nItem,Price\nCafé,1.5\n\nTea,20\n\nTotal,21.5\n', 'utf8'],
     ['a hint', 'sep=|\nItem|Price\nCafé|1.5\nTea|20\n', 'utf8'],

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { amountsIn } from '../../core/text/amounts.ts';
+import { findNumbers } from '../../core/text/number-mentions.ts';
 import { parseNumber } from '../../core/text/numbers.ts';
 import { readPassage } from '../../core/text/passage.ts';
 import { Utterance } from '../../worker/planner/utterance.ts';
-import { findNumbers } from '../../worker/planner/values/numbers.ts';
 
 test.each([
   ['1.200', 1.2],
@@ -18,6 +18,9 @@ test.each([
   ['€0.125', 0.125],
   ['€1.250 million', 1_250_000],
   ['12,50 €', 12.5],
+  ['twenty-one', 21],
+  ['a hundred and five', 105],
+  ['two million three hundred thousand and twelve', 2_300_012],
 ])('%s is %d to the gate and to the planner', (text, value) => {
   expect(amountsIn(readPassage(text))[0]?.value ?? parseNumber(text)).toBe(value);
   expect(findNumbers(new Utterance(text), 'en').map((number) => number.value)).toEqual([value]);

@@ -34,7 +34,7 @@ describe('reading', () => {
   test.each([
     ['', /is empty/],
     [`${line()}\n{"request": `, /:2: this is not JSON/],
-    [Buffer.from(line(), 'latin1'), /not UTF-8/],
+    [Buffer.from(line(), 'latin1'), /is not text in UTF-8/],
     [line({ request: undefined }), /needs a "request"/],
     [line({ tools: undefined }), /pass --tools/],
     [line({ expect: undefined }), /"expect" must be a list/],

@@ -59,7 +59,7 @@ describe.each([
     ['blank lines around it', `\n \n${clean}\n\n\t\n`],
     ['a Markdown fence', `\`\`\`json\n${clean}\n\`\`\``],
     ['UTF-16', utf16(`\uFEFF${clean.replaceAll('\n', '\r\n')}`)],
-    ['big-endian UTF-16 without a BOM', utf16(clean).swap16()],
+    ['big-endian UTF-16', utf16(`\uFEFF${clean}`).swap16()],
   ])('reads the same with %s', async (_, saved) => {
     const memory = newMemory();
     expect(await memory.import(new Blob([saved]))).toEqual({ created: count, duplicate: 0 });
@@ -87,7 +87,8 @@ test.each([
   ['prose', `${nodes[0]}\n\nDear diary`, /line 6\. It is neither/],
   ['a bad tier', `${nodes[0]}\n${nodes[2].replace(' tier: raw', ' tier: x')}`, /line 6\. envelope.tier/],
   ['an unfinished node', `${nodes[0]}\n${nodes[2].slice(0, -9)}`, /line 8\. In the metrics layer/],
-  ['bytes that are not text', new Blob([v1, Uint8Array.of(0xff)]), /line 7\. It is not UTF-8/],
+  ['bytes that are not text', new Blob([v1, Uint8Array.of(0xff)]), /line 7\. It is not text/],
+  ['UTF-16 without its mark', new Blob([Buffer.from(v1.slice(0, 40), 'utf16le')]), /line 1\. It is not text/],
   ['an empty file', new Blob(['\uFEFF\n']), /the file is empty/],
   ['an object', { nodes: [] }, /takes a Blob, a File or a string/],
 ])('%s is refused, and nothing is written', async (_, data, message) => {

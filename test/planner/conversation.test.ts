@@ -1,5 +1,5 @@
 // The shipped reader, through the public API.
-import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Host } from '../../node/index.ts';
 import { cachedModel, GRANITE } from '../support/hub.ts';
 import { convertedModels } from '../support/real-model.ts';
@@ -175,6 +175,17 @@ describe('choosing', () => {
     expect(await callsOf(await agentWith(forecast, timer, alarm), 'set a timre for 18 mintues')).toEqual([
       ['set_timer', { minutes: 18 }],
     ]);
+  });
+
+  test('many agents, and many tools on one signal, are no leak to Node', async () => {
+    const warn = vi.spyOn(process, 'emitWarning');
+    onTestFinished(() => warn.mockRestore());
+    const removal = new AbortController();
+    const agents = await Promise.all(Array.from({ length: 12 }, () => host.agent()));
+    for (const agent of agents) await agent.registerTool(timer, { signal: removal.signal });
+    expect(warn).not.toHaveBeenCalled();
+    removal.abort();
+    await expect(agents[11].propose('set_timer', { minutes: 1 })).rejects.toThrow('set_timer');
   });
 
   test('one of 1,000 tools', async () => {

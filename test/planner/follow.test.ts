@@ -1,7 +1,9 @@
 // What a message does to the step before it, given how the reader took it.
+
 import { expect, test } from 'vitest';
-import { followingOn, merged } from '../../worker/planner/conversation/follow.ts';
+import { followingOn } from '../../worker/planner/conversation/follow.ts';
 import { formOf } from '../../worker/planner/slots.ts';
+import { withoutIncluded } from '../../worker/planner/steps.ts';
 import { Utterance } from '../../worker/planner/utterance.ts';
 import { object, step } from '../agent/support.ts';
 
@@ -66,5 +68,8 @@ test('a clause that only adds to the one before it makes no second call', () => 
   const steps = [{ by: 'age' }, { by: 'age', order: 'down' }, { by: 'name' }].map((args) =>
     step(message, 'sort', args),
   );
-  expect(merged(steps).map(({ call }) => call.arguments)).toEqual([{ by: 'age', order: 'down' }, { by: 'name' }]);
+  expect(withoutIncluded(steps).map(({ call }) => call.arguments)).toEqual([
+    { by: 'age', order: 'down' },
+    { by: 'name' },
+  ]);
 });

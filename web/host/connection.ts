@@ -1,7 +1,7 @@
+import { abortable } from '../../core/abortable.ts';
 import { SaysoError } from '../../core/errors.ts';
 import { Link } from '../../core/link.ts';
 import type { HostInfo, PageService, WorkerService, WorkerSettings } from '../../core/protocol.ts';
-import { abortable } from './abortable.ts';
 
 export interface LaunchRequest {
   /** The worker's end of the channel. */

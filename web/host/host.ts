@@ -1,8 +1,8 @@
+import { abortable } from '../../core/abortable.ts';
 import { SaysoError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import type { Memory } from '../../core/memory/index.ts';
 import type { HostInfo, WorkerSettings } from '../../core/protocol.ts';
-import { abortable } from './abortable.ts';
 import { PageAgent } from './agent.ts';
 import type { Launch } from './connection.ts';
 import { guardLoading, lookForCrash } from './crash-guard.ts';

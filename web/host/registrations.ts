@@ -51,7 +51,8 @@ export class Registrations {
     this.#latest.set(name, tool);
     this.#leaving.delete(tool);
     this.#tools.set(id, tool);
-    signal?.addEventListener('abort', remove, { once: true });
+    // Many tools may share a signal, and Node warns of a leak when one has more than ten listeners.
+    if (signal) AbortSignal.any([signal]).addEventListener('abort', remove, { once: true });
     try {
       await send(tool);
     } catch (error) {

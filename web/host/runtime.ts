@@ -1,6 +1,6 @@
+import { abortable } from '../../core/abortable.ts';
 import { SaysoError } from '../../core/errors.ts';
 import type { HostInfo, PageService, WorkerSettings } from '../../core/protocol.ts';
-import { abortable } from './abortable.ts';
 import { Connection, type Launch } from './connection.ts';
 
 const closedError = (): SaysoError => new SaysoError('closed', 'This host is closed. Open another with Host.open().');

@@ -1,3 +1,4 @@
+import { abortable } from '../../core/abortable.ts';
 import type {
   AgentApi,
   AgentCallbacks,
@@ -34,7 +35,6 @@ import {
   wordsOf,
 } from './request.ts';
 import { Tool } from './tools.ts';
-import { unlessAborted } from './waiting.ts';
 
 /** The state between requests, and who may change it when. What happens within a request is in `Loop`. */
 export class Agent implements AgentApi {
@@ -105,7 +105,7 @@ export class Agent implements AgentApi {
 
   async explain(message: string, { tool, signal: given }: RequestOptions = {}): Promise<Explanation> {
     const signal = this.#whileOpen(given);
-    return unlessAborted(explain(this.#session, this.#requestFor(message, tool), signal, tool), signal);
+    return abortable(explain(this.#session, this.#requestFor(message, tool), signal, tool), signal);
   }
 
   async propose(name: string, args: Args, { signal }: Abortable = {}): Promise<AgentOutcome> {
@@ -174,10 +174,10 @@ export class Agent implements AgentApi {
   async prepare({ signal: given, onProgress }: Job = {}): Promise<void> {
     const signal = this.#whileOpen(given);
     const { models, planner, tools } = this.#session;
-    await unlessAborted(models.loadReader({ signal, onProgress }), signal);
+    await abortable(models.loadReader({ signal, onProgress }), signal);
     const context = await planContext(this.#session, tools.values(), signal, true);
-    if (tools.size > 0) await unlessAborted(planner.prepare({ ...context, onProgress }), signal);
-    await unlessAborted(prepareReplies([...tools.values()], models, { signal, onProgress }), signal);
+    if (tools.size > 0) await abortable(planner.prepare({ ...context, onProgress }), signal);
+    await abortable(prepareReplies([...tools.values()], models, { signal, onProgress }), signal);
   }
 
   async anticipate(draft: string): Promise<void> {
@@ -303,7 +303,7 @@ export class Agent implements AgentApi {
     const current = { controller, signal, deciding };
     this.#work = current;
     try {
-      return await unlessAborted(work(signal), signal);
+      return await abortable(work(signal), signal);
     } finally {
       if (this.#work === current) this.#work = undefined;
     }

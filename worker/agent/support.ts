@@ -1,6 +1,10 @@
 // Whether a sentence that the model wrote stays within what it was given.
-import { stemmer } from 'stemmer';
+
+import { negator } from '../../core/text/negators.ts';
+import { SCALES, SMALL } from '../../core/text/number-words.ts';
+import { stemOf } from '../../core/text/words.ts';
 import type { Json } from '../../core/types.ts';
+import { MONTHS } from '../planner/values/calendar.ts';
 import { humanise } from './strings.ts';
 
 const FIGURE = /(?:(?<![\p{L}\p{N}])[-−])?\p{N}+(?:,\d{3}(?!\d))*(?:\.\d+)?/gu;
@@ -9,26 +13,18 @@ const UNSPACED_WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}])+/gu;
 const ADDRESS = /[\w+-]+(?:[.@][\w-]+)*[.@][a-z][\w-]+(?:\/[^\s"]*[\w/])?/gi;
 const ISO_DATE = /\b\d{4}-(\d\d)-\d\d/g;
-const NEGATION = /\b(?:no|not|never|none|nothing|neither|nor|without|cannot|unable)\b|n['’]t\b/gi;
+const NEGATION = new RegExp(`\\b${negator('nothing', 'unable')}\\b`, 'gi');
 /** A comparison is a claim of its own, even between true figures. */
 const JUDGEMENT =
   /\b(?:yes|than|most|least|best|worst|only|(?:cheap|high|low|earli|lat|near|clos|fast|long|short|larg|small|bigg)est)\b/gi;
 const CURRENCIES: Record<string, string> = { $: 'usd dollar', '€': 'eur euro', '£': 'gbp pound', '¥': 'jpy cny yen' };
 
-const SMALL_NUMBERS =
-  'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty'.split(
-    ' ',
-  );
-const LARGE_NUMBERS = 'thirty forty fifty sixty seventy eighty ninety hundred thousand million billion dozen'.split(
-  ' ',
-);
 /** Either name stands for the other. */
-const SCALES = [
+const TEMPERATURES = [
   ['c', 'celsius'],
   ['f', 'fahrenheit'],
   ['k', 'kelvin'],
 ];
-const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
 /** A capital at the start of a sentence does not make these a name. */
 const COMMON_WORDS = new Set(
@@ -37,10 +33,6 @@ const COMMON_WORDS = new Set(
   only or our right s she so some sorry that the their there these they this those to today was we were what when where
   which who whose will with would yes you your`.split(/\s+/),
 );
-
-function stemOf(word: string): string {
-  return stemmer(word.normalize('NFC').toLowerCase());
-}
 
 /** The stems of the words that carry meaning. */
 export function topicsOf(text: string): string[] {
@@ -68,14 +60,15 @@ export function inventions(sentence: string, data: Json): string[] {
   const months = [...known.matchAll(ISO_DATE)].map(([, month]) => MONTHS[Number(month) - 1] ?? '');
   const stems = new Set([...(known.match(UNSPACED_WORD) ?? []), ...months].map(stemOf));
   const figures = new Set(figuresOf(known));
-  for (const [number, word] of SMALL_NUMBERS.entries()) if (stems.has(stemOf(word))) figures.add(String(number));
+  for (const [word, number] of SMALL) if (stems.has(stemOf(word))) figures.add(String(number));
 
   const words = (sentence.match(UNSPACED_WORD) ?? []).filter((word) => {
     const lower = word.toLowerCase();
     if (stems.has(stemOf(word))) return false;
-    if (SMALL_NUMBERS.includes(lower)) return !figures.has(String(SMALL_NUMBERS.indexOf(lower)));
-    if (LARGE_NUMBERS.includes(lower)) return true;
-    if (SCALES.some((names) => names.includes(lower) && names.some((name) => stems.has(stemOf(name))))) return false;
+    if (SMALL.has(lower)) return !figures.has(String(SMALL.get(lower)));
+    if (SCALES.has(lower)) return true;
+    if (TEMPERATURES.some((names) => names.includes(lower) && names.some((name) => stems.has(stemOf(name)))))
+      return false;
     // In a script without capitals, any word might be a name.
     return /[\p{Lu}\p{Lo}]/u.test(word) && !COMMON_WORDS.has(lower);
   });

@@ -1,5 +1,6 @@
 import { messageOf, SaysoError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
+import { decodeText } from '../../core/text/decode.ts';
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 /** A model's small files, by their names in its folder. */
@@ -9,14 +10,6 @@ export function requireFile(files: ModelFiles, name: string): Bytes {
   const bytes = files.get(name);
   if (!bytes) throw new SaysoError('unsupported_model', `The model has no ${name}.`);
   return bytes;
-}
-
-/** UTF-8, or the UTF-16 that Windows tools write. A byte order mark is dropped. */
-export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || second === 0) return new TextDecoder('utf-16le').decode(bytes);
-  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder('utf-16be').decode(bytes);
-  return new TextDecoder().decode(bytes);
 }
 
 /** Python writes `NaN` and `Infinity` into JSON, as in the configs of Mamba models. They read as null. */
@@ -29,9 +22,10 @@ function parsePythonJson(text: string): unknown {
 }
 
 export function parseObject(bytes: Uint8Array, name: string): Record<string, unknown> {
+  const text = decodeText(bytes, name, 'unsupported_model');
   let value: unknown;
   try {
-    value = parsePythonJson(decodeText(bytes));
+    value = parsePythonJson(text);
   } catch (cause) {
     throw new SaysoError('unsupported_model', `${name} is not valid JSON: ${messageOf(cause)}`, { cause });
   }
@@ -63,12 +57,4 @@ export function sumOf<T>(items: Iterable<T>, amountOf: (item: T) => number): num
   let sum = 0;
   for (const item of items) sum += amountOf(item);
   return sum;
-}
-
-/**
- * Frees a large buffer that nothing else uses. Never one that a browser API has seen: Chromium would keep its memory,
- * and no longer count it toward the next collection.
- */
-export function discard({ buffer }: Uint8Array): void {
-  if (buffer instanceof ArrayBuffer && buffer.byteLength > 2 ** 20) buffer.transfer?.(0);
 }

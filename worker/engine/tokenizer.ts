@@ -2,7 +2,8 @@ import { Template } from '@huggingface/jinja';
 import { Tokenizer as HubTokenizer } from '@huggingface/tokenizers';
 import { messageOf, SaysoError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
-import { decodeText, type ModelFiles, optionalObject, parseObject, requireFile } from './files.ts';
+import { decodeText } from '../../core/text/decode.ts';
+import { type ModelFiles, optionalObject, parseObject, requireFile } from './files.ts';
 import type { ChatMessage, ChatTool, Tokenizer } from './types.ts';
 
 type AddedToken = { id: number; content: string };
@@ -115,7 +116,7 @@ function chatTemplate(files: ModelFiles, config: Record<string, unknown>): Templ
   const file = files.get('chat_template.jinja');
   const listed = Array.isArray(config.chat_template) ? config.chat_template : undefined;
   const source = file
-    ? decodeText(file)
+    ? decodeText(file, 'chat_template.jinja', 'unsupported_model')
     : (listed?.find(({ name }) => name === 'default')?.template ?? config.chat_template);
   if (typeof source !== 'string') {
     throw new SaysoError('unsupported_model', 'The model has no chat template. Use an instruction-tuned model.');

@@ -1,6 +1,7 @@
 import type { CompressResponse, Lexicon } from '../../core/memory/index.ts';
+import { tokenize } from '../../core/text/search-words.ts';
 import { Fields } from './fields.ts';
-import { ENGLISH, tokenize } from './lexicon.ts';
+import { ENGLISH } from './lexicon.ts';
 import { sortedBy } from './order.ts';
 
 const PROFILES = ['basic', 'extended', 'domain'] as const;

@@ -1,15 +1,5 @@
+import { abortable } from '../../core/abortable.ts';
 import type { Job } from '../../core/types.ts';
-
-/** Stops waiting when the signal aborts. The work itself goes on unless it watches the signal too. */
-export function untilAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}
 
 /** Runs tasks one at a time, in the order given. */
 export function createQueue(): <T>(task: () => Promise<T>, signal?: AbortSignal) => Promise<T> {
@@ -20,7 +10,7 @@ export function createQueue(): <T>(task: () => Promise<T>, signal?: AbortSignal)
       return task();
     });
     last = result.catch(() => undefined);
-    return untilAborted(result, signal);
+    return abortable(result, signal);
   };
 }
 

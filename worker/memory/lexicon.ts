@@ -1,4 +1,6 @@
 import type { Lexicon } from '../../core/memory/index.ts';
+import { NEGATORS } from '../../core/text/negators.ts';
+import { searchStemOf, searchWordsOf } from '../../core/text/search-words.ts';
 
 function words(list: string): string[] {
   return list.trim().split(/\s+/);
@@ -21,15 +23,20 @@ export const ENGLISH: Lexicon = {
     actually basically literally honestly frankly obviously simply totally absolutely definitely extremely
     really very quite rather pretty fairly somewhat just maybe perhaps probably possibly kinda sorta anyway um uh`),
   negations: words(`
-    no not never none neither nor without cannot ain't aren't can't couldn't didn't doesn't don't hadn't hasn't
+    ${NEGATORS.join(' ')} ain't aren't can't couldn't didn't doesn't don't hadn't hasn't
     haven't isn't mightn't mustn't needn't shan't shouldn't wasn't weren't won't wouldn't`),
 };
 
 /** Words that say nothing of what a query is about. */
 export const FUNCTION_WORDS: ReadonlySet<string> = new Set([...ENGLISH.basic, ...ENGLISH.extended]);
 
-/** The tokens of compression and recall: lower-case runs of letters, digits, `-`, `_` and inner apostrophes. */
-export function tokenize(text: string): string[] {
-  const folded = text.toLowerCase().replaceAll('’', "'");
-  return folded.match(/[\p{L}\p{M}\p{N}_-]+(?:'[\p{L}\p{M}\p{N}_-]+)*/gu) ?? [];
+/** Each stem, with the first word that had it. Function words count only in a query that has nothing else. */
+export function queryTerms(text: string): Map<string, string> {
+  const words = searchWordsOf(text);
+  const content = words.filter((word) => !FUNCTION_WORDS.has(word));
+  const terms = new Map<string, string>();
+  for (const word of content.length > 0 ? content : words) {
+    if (!terms.has(searchStemOf(word))) terms.set(searchStemOf(word), word);
+  }
+  return terms;
 }

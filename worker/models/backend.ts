@@ -1,9 +1,9 @@
+import { abortable } from '../../core/abortable.ts';
 import { messageOf } from '../../core/errors.ts';
 import { RELEASE } from '../../core/release.ts';
 import type { Gpu, LanguageModel, ModelParts, State } from '../engine/types.ts';
 import { loadWasmModel } from '../engine/wasm/model.ts';
 import type { Shelf } from '../store/storage/shelf.ts';
-import { abortable } from '../waiting.ts';
 import type { Platform } from './platform.ts';
 
 export type BackendChoice = {

@@ -1,6 +1,7 @@
+import { abortable } from '../../core/abortable.ts';
 import { SaysoError } from '../../core/errors.ts';
 import { NotStored } from '../store/storage/shelf.ts';
-import { abortable, SharedTask } from '../waiting.ts';
+import { SharedTask } from '../waiting.ts';
 import type { Consent } from './types.ts';
 
 export class Declined extends SaysoError {

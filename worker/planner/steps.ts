@@ -89,15 +89,28 @@ export async function planSteps(session: Session, heard: Heard, previous?: Step)
       ),
     );
   }
-  const isApart = steps.every((step, i) => i === 0 || !isOneInPieces(steps[i - 1], step));
+  const isApart = steps.every((step, i) => i === 0 || bearingOn(steps[i - 1], step) === 'apart');
   const isClear = isSure || (steps.length > 1 && steps.every(({ call }) => !isMissing(call)));
   if (isSeveral && isApart && isClear) return steps;
   const whole = await stepsOf(session, heard, earlier, previous);
-  return isSure && (whole.length === 0 || (steps.length > 1 && isApart)) ? steps : whole;
+  return isSure && (whole.length === 0 || (steps.length > 1 && isApart)) ? withoutIncluded(steps) : whole;
 }
 
-/** "Make a player called Ace and set the level to 5": the second part only adds to the first. */
-function isOneInPieces({ call }: Step, { call: next, words }: Step): boolean {
+export function withoutIncluded(steps: Step[]): Step[] {
+  const kept: Step[] = [];
+  for (const step of steps) {
+    const last = kept.at(-1);
+    if (!last || bearingOn(last, step) !== 'includes') kept.push(step);
+    else kept[kept.length - 1] = { ...step, words: { ...step.words, start: last.words.start } };
+  }
+  return kept;
+}
+
+/**
+ * Whether two steps are pieces of one request. In "make a player called Ace and set the level to 5" the second `adds`
+ * to the first. In "sort by date, newest first" it `includes` all that the first said, and more.
+ */
+function bearingOn({ call }: Step, { call: next, words }: Step): 'apart' | 'adds' | 'includes' {
   const isSaid = (one: Step['call'], name: string): boolean =>
     Object.hasOwn(one.arguments, name) && one.sources[toPointer([name])]?.from !== 'default';
   // A clause that is nothing but a joint and a long text goes on with the dictation.
@@ -107,12 +120,11 @@ function isOneInPieces({ call }: Step, { call: next, words }: Step): boolean {
     const [all, own] = [words, source].map((span) => new Utterance(words.message, span).words.length);
     return own >= PROSE_WORDS && all - own <= 1;
   };
-  const differs = (name: string): boolean =>
-    isSaid(call, name) &&
-    isSaid(next, name) &&
-    !sameJson(call.arguments[name], next.arguments[name]) &&
-    !isMoreProse(name);
-  return call.tool === next.tool && !Object.keys(next.arguments).some(differs);
+  const lost = Object.keys(call.arguments).filter(
+    (name) => isSaid(call, name) && !sameJson(call.arguments[name], next.arguments[name]),
+  );
+  if (call.tool !== next.tool || lost.some((name) => isSaid(next, name) && !isMoreProse(name))) return 'apart';
+  return lost.length > 0 || sameJson(call.arguments, next.arguments) ? 'adds' : 'includes';
 }
 
 /** "Find a hotel in Paris and check the weather": a later step borrows what an earlier one was told. */

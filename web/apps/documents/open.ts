@@ -1,9 +1,10 @@
+import { messageOf } from '../../../core/errors.ts';
 import { isRecord } from '../../../core/json.ts';
 import { checkLimit } from '../../../core/limits.ts';
+import { decodeText } from '../../../core/text/decode.ts';
 import type { DocumentAdapter } from '../adapter.ts';
 import { parseExact } from '../shared/exact-json.ts';
 import { refuse } from '../shared/refuse.ts';
-import { decode } from '../shared/text.ts';
 import { OpenDocument } from './document.ts';
 import { drawio } from './drawio/format.ts';
 import { diagramFromModel } from './drawio/operations.ts';
@@ -38,24 +39,24 @@ export async function openDocument(file: Blob): Promise<DocumentAdapter> {
       `${subject} is in an old Microsoft Office format, or protected by a password. Save it as plain XLSX, ODT or ODP.`,
     );
   }
-  if (bytes.subarray(0, 512).some((byte) => byte > 0 && byte < 9) && !/^\s*[<{]/.test(startOf(bytes))) {
-    refuse(`${subject} is not a kind of document that can be edited here. ${SUPPORTED}`);
-  }
 
-  if (bytes.length > 0 && DELIMITED.test(name ?? file.type) && !/^\s*(<[?!a-z]|\{\s*")/i.test(startOf(bytes))) {
+  const text = textIn(bytes, subject);
+  if (bytes.length > 0 && DELIMITED.test(name ?? file.type) && !/^(<[?!a-z]|\{\s*")/i.test(text)) {
     const { openWorkbook, readCsv } = await sheets();
     return openWorkbook(readCsv(bytes, subject), name ?? 'table.csv');
   }
-  const text = decode(bytes, subject).trimStart();
   if (text === '') refuse(`${subject} is empty. ${SUPPORTED}`);
   if (text.startsWith('<')) return openXml(parseXml(text, subject), subject, name);
   if (text.startsWith('{')) return openJson(parseExact(text, subject, { allowsNaN: true }), subject, name);
   return refuse(`${subject} is not a kind of document that can be edited here. ${SUPPORTED}`);
 }
 
-/** The first characters, whichever way they are encoded. */
-function startOf(bytes: Uint8Array): string {
-  return String.fromCharCode(...bytes.subarray(0, 64).filter((byte) => byte > 0 && byte < 0xbb));
+function textIn(bytes: Uint8Array, subject: string): string {
+  try {
+    return decodeText(bytes, subject).trimStart();
+  } catch (error) {
+    return refuse(`${messageOf(error)} ${SUPPORTED}`, error);
+  }
 }
 
 async function openPackage(file: Package, subject: string, name?: string): Promise<DocumentAdapter> {

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { decodeText } from '../../../core/text/decode.ts';
 import { refuse } from '../shared/refuse.ts';
 import { conform, filled } from '../shared/shape.ts';
 import { distinct } from '../shared/words.ts';
@@ -84,7 +85,7 @@ export function evidenceReport({ profile: source, files, host, docker }: Evidenc
     Object.hasOwn(files, name) ? files[name] : refuse(`${name} is missing.`);
   const textOf = (name: string): string => {
     const file = fileOf(name);
-    return typeof file === 'string' ? file : new TextDecoder().decode(file);
+    return typeof file === 'string' ? file : decodeText(file, name);
   };
   const bundle = readBundle(textOf('extension.json'));
   const { profile, plan, provenance } = bundle;

@@ -1,11 +1,11 @@
 import { SaysoError } from '../../../core/errors.ts';
 import { checkLimit } from '../../../core/limits.ts';
+import { decodeText } from '../../../core/text/decode.ts';
 import type { Args, Json } from '../../../core/types.ts';
 import { DOCUMENT_LIMITS } from '../documents/limits.ts';
 import { parseExact } from '../shared/exact-json.ts';
 import { type HttpRequest, requestJson, type Service, urlOf } from '../shared/http.ts';
 import { refuse } from '../shared/refuse.ts';
-import { decode } from '../shared/text.ts';
 import { asText, basename, fill, fillPath, VARIABLE } from './template.ts';
 import type { Environment, PlanProbe, PlanRequest, Profile } from './types.ts';
 
@@ -78,7 +78,7 @@ export async function readDocument(path: string, { documents }: Environment): Pr
   const content = typeof granted === 'function' ? await granted() : granted;
   if (content instanceof Blob) {
     checkLimit(path, content.size, DOCUMENT_LIMITS.fileBytes, 'bytes');
-    return parseExact(decode(new Uint8Array(await content.arrayBuffer()), path), path) as Json;
+    return parseExact(decodeText(new Uint8Array(await content.arrayBuffer()), path), path) as Json;
   }
   return typeof content === 'string' ? (parseExact(content, path) as Json) : structuredClone(content);
 }

@@ -1,10 +1,10 @@
 import { type CSSResultGroup, html, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
+import { abortable } from '../../../core/abortable.ts';
 import { SaysoError } from '../../../core/errors.ts';
 import { atPointer, sameJson } from '../../../core/json.ts';
 import type { JsonSchema } from '../../../core/schema/types.ts';
 import type { Abortable, Args, Awaitable, Choice, Effect, Json, Proposal, Source } from '../../../core/types.ts';
-import { abortable } from '../../host/abortable.ts';
 import { typedByPerson } from '../../host/edits.ts';
 import { define, SaysoElement } from '../shared/element.ts';
 import { icon } from '../shared/icons.ts';

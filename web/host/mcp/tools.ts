@@ -73,8 +73,7 @@ export async function registerEach(
       names.add(name);
       const defined = define();
       const tool = { ...(defined instanceof Promise ? await defined : defined), name, originalName };
-      // A signal for each, as Node warns of a leak when one has more than ten listeners.
-      await agent.registerTool(tool, { signal: signal && AbortSignal.any([signal]) });
+      await agent.registerTool(tool, { signal });
       imported.registered.push(name);
     } catch (error) {
       if (!(error instanceof SaysoError) || error.code === 'runtime' || error.code === 'closed') throw error;

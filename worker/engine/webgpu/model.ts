@@ -1,5 +1,5 @@
+import { abortable } from '../../../core/abortable.ts';
 import { messageOf, SaysoError } from '../../../core/errors.ts';
-import { abortable } from '../../waiting.ts';
 import type { ModelConfig } from '../config.ts';
 import { sumOf } from '../files.ts';
 import type { Branch, LanguageModel, ModelParts, Read, State } from '../types.ts';

@@ -1,5 +1,6 @@
 import type { Scoring } from '../../../core/memory/index.ts';
-import { FUNCTION_WORDS, tokenize } from '../lexicon.ts';
+import { tokenize } from '../../../core/text/search-words.ts';
+import { FUNCTION_WORDS } from '../lexicon.ts';
 import type { Entry } from '../store/database.ts';
 
 /** Gives recall's lexical points for an entry, or 0 if it holds too few of the query's terms to match. */

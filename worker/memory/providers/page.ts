@@ -1,7 +1,7 @@
+import { abortable } from '../../../core/abortable.ts';
 import { SaysoError } from '../../../core/errors.ts';
 import type { Capability, Provider, ProviderRequest } from '../../../core/memory/index.ts';
 import { Fields } from '../fields.ts';
-import { untilAborted } from '../jobs.ts';
 import type { Backend } from './types.ts';
 
 const TIMEOUT_SECONDS = 30;
@@ -32,7 +32,7 @@ export function pageBackend(provider: Provider): Backend {
       timer = setTimeout(() => reject(new SaysoError('runtime', message)), TIMEOUT_SECONDS * 1000);
     });
     try {
-      const result = await untilAborted(Promise.race([provider[METHODS[capability]]?.(request), deadline]), signal);
+      const result = await abortable(Promise.race([provider[METHODS[capability]]?.(request), deadline]), signal);
       return new Fields({ result }, `${id}.${METHODS[capability]}`);
     } finally {
       clearTimeout(timer);

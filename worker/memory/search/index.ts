@@ -1,5 +1,7 @@
 import { EXAMPLES_SESSION, type Found } from '../../../core/memory/index.ts';
+import { searchStemOf, searchWordsOf } from '../../../core/text/search-words.ts';
 import { Fields } from '../fields.ts';
+import { queryTerms } from '../lexicon.ts';
 import { MAX_PAGE } from '../primitives/paging.ts';
 import type { Providers } from '../providers/registry.ts';
 import { readConditions } from '../selection.ts';
@@ -11,7 +13,6 @@ import { dateFit } from './dates.ts';
 import { type Hit, type Query, rank } from './rank.ts';
 import { relevanceOf } from './relevance.ts';
 import { type Row, searchedText, type WordIndex } from './word-index.ts';
-import { queryTerms, stemOf, wordsOf } from './words.ts';
 
 type Parts = { catalog: Catalog; index: WordIndex; providers: Providers };
 
@@ -35,7 +36,7 @@ async function embedQuery(
 function toFound({ entry, score, cosine, parts }: Hit, terms: Map<string, string>): Found {
   const { nodeId, syncKey, sessionId, timestamp } = entry;
   const text = textOfEntry(entry);
-  const held = new Set(wordsOf(searchedText(entry)).map(stemOf));
+  const held = new Set(searchWordsOf(searchedText(entry)).map(searchStemOf));
   const matched = [...terms].flatMap(([stem, word]) => (held.has(stem) ? word : []));
   const relevance = relevanceOf([...terms.keys()], held, cosine);
   return { nodeId, syncKey, sessionId, text, timestamp, score, relevance, why: { ...parts, matched } };

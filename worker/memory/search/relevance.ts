@@ -1,12 +1,12 @@
+import { searchStemOf } from '../../../core/text/search-words.ts';
 import { clamp } from '../fields.ts';
-import { stemOf } from './words.ts';
 
 /** Words that frame a question without saying what it is about: two people are both "called" something. */
 const FRAMING = new Set(
   `call name tell know remember remind recall say mention please forget favourite favorite like kind type get go
   need want thing number time day date long old`
     .split(/\s+/)
-    .map(stemOf),
+    .map(searchStemOf),
 );
 
 /**

@@ -1,6 +1,6 @@
+import { searchStemOf, searchWordsOf } from '../../../core/text/search-words.ts';
 import type { Changes } from '../store/catalog.ts';
 import type { Entry } from '../store/database.ts';
-import { stemOf, wordsOf } from './words.ts';
 
 /** Notes further apart than this are not turns of one exchange. */
 const LONGEST_PAUSE_MS = 6 * 3600_000;
@@ -48,11 +48,11 @@ export class WordIndex {
 
   #add(entry: Entry): void {
     const text = searchedText(entry);
-    const words = wordsOf(text);
-    const [name] = wordsOf(/^([^:：\n]{1,30})(?::\s|：)/.exec(text)?.[1] ?? '');
+    const words = searchWordsOf(text);
+    const [name] = searchWordsOf(/^([^:：\n]{1,30})(?::\s|：)/.exec(text)?.[1] ?? '');
     const slot = this.#freeSlots.pop() ?? this.rows.length;
     const asks = /[?？؟]$/.test(text.trimEnd().slice(-1));
-    const speaker = name && stemOf(name);
+    const speaker = name && searchStemOf(name);
     const row: Row = { entry, slot, length: words.length, speaker, asks, previous: undefined, next: undefined };
     this.rows[slot] = row;
     this.#byKey.set(entry.key, row);
@@ -60,7 +60,7 @@ export class WordIndex {
     this.#unlinked.add(entry.session);
 
     for (const word of words) {
-      const stem = stemOf(word);
+      const stem = searchStemOf(word);
       const list = this.#postings.get(stem);
       const counted = list ? list[list.length - 1] - slot * COUNTS : 0;
       if (!list) this.#postings.set(stem, [slot * COUNTS + 1]);
@@ -74,7 +74,7 @@ export class WordIndex {
     for (const entry of entries) {
       const row = this.#byKey.get(entry.key);
       if (!row) continue;
-      for (const word of wordsOf(searchedText(entry))) stems.add(stemOf(word));
+      for (const word of searchWordsOf(searchedText(entry))) stems.add(searchStemOf(word));
       this.rows[row.slot] = undefined;
       this.#freeSlots.push(row.slot);
       this.#byKey.delete(entry.key);

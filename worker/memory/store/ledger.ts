@@ -1,4 +1,4 @@
-import { untilAborted } from '../jobs.ts';
+import { abortable } from '../../../core/abortable.ts';
 import type { Database, Ledger, Reading } from './database.ts';
 
 /**
@@ -36,7 +36,7 @@ export async function nextRevision(database: Database, since?: string, signal?: 
       const written = new Promise((resolve) => channel.addEventListener('message', resolve, { once: true }));
       const revision = await database.read(revisionOf, signal);
       if (revision !== since) return revision;
-      await untilAborted(written, signal);
+      await abortable(written, signal);
     }
   } finally {
     channel.close();

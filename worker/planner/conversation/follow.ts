@@ -41,25 +41,6 @@ export function followingOn(session: Session, heard: Heard, steps: Step[], last:
   return isProposed && isContinued ? withProposed(session, steps, last) : steps;
 }
 
-/** "Sort by date, newest first" is one request, though it may be read as two of which the second says more. */
-export function merged(steps: Step[]): Step[] {
-  return steps.flatMap((step, i) => {
-    const addsTo = (later?: Step, earlier?: Step): boolean =>
-      later !== undefined &&
-      later.call.tool === earlier?.call.tool &&
-      !later.sharesWords &&
-      !earlier.sharesWords &&
-      !sameJson(later.call.arguments, earlier.call.arguments) &&
-      Object.entries(saidIn(earlier.call)).every(
-        ([name]) =>
-          sameJson(later.call.sources[toPointer([name])], earlier.call.sources[toPointer([name])]) &&
-          sameJson(later.call.arguments[name], earlier.call.arguments[name]),
-      );
-    if (addsTo(steps[i + 1], step)) return [];
-    return addsTo(step, steps[i - 1]) ? { ...step, words: { ...step.words, start: steps[i - 1].words.start } } : step;
-  });
-}
-
 function slotsOf({ tools, forms }: Session, { tool }: Call): Slot[] {
   return forms[tools.findIndex(({ name }) => name === tool)]?.fields.filter(({ path }) => path.length === 1) ?? [];
 }

@@ -6,7 +6,7 @@ import { NEGATOR } from '../things/lexicon.ts';
 import { isMissing, type Planned, type PlanRequest, type Step } from '../types.ts';
 import { Utterance } from '../utterance.ts';
 import { alternativesTo } from './alternatives.ts';
-import { followingOn, merged } from './follow.ts';
+import { followingOn } from './follow.ts';
 import { continuing, revised, takenAsSaid } from './revise.ts';
 
 /** Messages that drop an open question, rather than answer it. */
@@ -36,7 +36,7 @@ async function stepsFor(session: Session, heard: Heard, request: PlanRequest): P
   }
   if (tool === undefined) {
     const previous = pending?.length ? undefined : request.previous;
-    const steps = merged(await planSteps(session, heard, previous));
+    const steps = await planSteps(session, heard, previous);
     return previous ? followingOn(session, heard, steps, previous, request.isProposed) : steps;
   }
 

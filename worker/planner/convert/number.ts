@@ -1,7 +1,8 @@
+import { tidy } from '../../../core/text/number-words.ts';
 import { contains, overlaps, type Span } from '../../../core/text/spans.ts';
 import type { Converted, Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
-import { findMonths, tidy } from '../values/numbers.ts';
+import { findMonths } from '../values/months.ts';
 import { convert, type Quantity, unitOfParameter } from '../values/units.ts';
 import { lengthOfRange } from './moment.ts';
 

@@ -1,9 +1,9 @@
 // The reader says that words describe, rank or count things, but not which way. These words each have one answer.
+import { negator } from '../../../core/text/negators.ts';
+
 const anyOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(/\s+/g, '|')})$`);
 
-export const NEGATOR: RegExp = anyOf(
-  String.raw`not no non none without never nobody missing \w+n't (?:is|are|has|have)nt`,
-);
+export const NEGATOR: RegExp = anyOf(negator('non', 'nobody', 'missing', '(?:is|are|has|have)nt'));
 export const NEGATING_PREFIX: RegExp = /^(?:un|non|dis|in)(?=.{3})/;
 /** A pronoun that looks back. */
 export const ANAPHOR: RegExp = anyOf('them those these they');

@@ -1,9 +1,9 @@
+import { findNumbers, type NumberMention } from '../../../core/text/number-mentions.ts';
 import { overlaps } from '../../../core/text/spans.ts';
 import type { Mention } from '../../reader/types.ts';
 import type { Clock } from '../types.ts';
 import type { Utterance } from '../utterance.ts';
 import { findMoments, type Moment } from './moments.ts';
-import { findNumbers, type NumberMention } from './numbers.ts';
 import { Transcript } from './transcript.ts';
 import { findQuantities, type Quantity } from './units.ts';
 

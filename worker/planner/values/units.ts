@@ -1,6 +1,7 @@
+import type { NumberMention } from '../../../core/text/number-mentions.ts';
+import { tidy } from '../../../core/text/number-words.ts';
 import type { Span } from '../../../core/text/spans.ts';
 import type { Utterance } from '../utterance.ts';
-import { type NumberMention, tidy } from './numbers.ts';
 
 /** A value `x` in this unit is `(x + offset) * size` in its dimension's base unit. */
 export type Unit = { dimension: string; size: number; offset?: number };

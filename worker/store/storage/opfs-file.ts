@@ -1,5 +1,5 @@
 // Chromium keeps any buffer that one of its APIs has seen until a full collection, and a hundred megabytes of them
-// pile up. So a large file passes through one small buffer, and its own bytes stay ours to `discard`.
+// pile up. So a large file passes through one small buffer.
 import type { Bytes } from '../../engine/files.ts';
 
 const CHUNK_BYTES = 2 ** 20;

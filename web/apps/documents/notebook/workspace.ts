@@ -1,6 +1,7 @@
+import { decodeText } from '../../../../core/text/decode.ts';
 import { parseExact } from '../../shared/exact-json.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { type Bytes, decode, encode } from '../../shared/text.ts';
+import { type Bytes, encode } from '../../shared/text.ts';
 import type { Archive } from '../zip.ts';
 import { type Notebook, readNotebook, writeNotebook } from './notebook.ts';
 
@@ -37,7 +38,7 @@ export function entryOf(path: string, text: string): Entry {
 }
 
 function readEntry(path: string, bytes: Bytes): Entry {
-  if (path.endsWith('.ipynb') && !path.startsWith('__MACOSX/')) return entryOf(path, decode(bytes, path));
+  if (path.endsWith('.ipynb') && !path.startsWith('__MACOSX/')) return entryOf(path, decodeText(bytes, path));
   try {
     const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
     return text.includes('\0') ? { kind: 'binary' } : entryOf(path.replace(/\.ipynb$/, ''), text);

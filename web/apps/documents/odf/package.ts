@@ -1,6 +1,8 @@
 /** An OpenDocument file, zipped or flat. */
+
+import { decodeText } from '../../../../core/text/decode.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { type Bytes, decode, encode } from '../../shared/text.ts';
+import { type Bytes, encode } from '../../shared/text.ts';
 import { childNamed, copyXml, parseXml, serializeXml } from '../xml.ts';
 import { type Archive, writeZip } from '../zip.ts';
 
@@ -37,7 +39,7 @@ export function readPackage(archive: Archive, subject: string): Package {
     refuse(`${subject} is protected by a password. Save a copy without one.`);
   }
   const content = archive.get('content.xml') ?? refuse(`${subject} is damaged: it has no content.xml.`);
-  return { content: parseXml(decode(content, subject), subject), archive };
+  return { content: parseXml(decodeText(content, subject), subject), archive };
 }
 
 export function writePackage({ content, archive }: Package, isEdited: boolean): { bytes: Bytes; type: string } {
@@ -48,7 +50,7 @@ export function writePackage({ content, archive }: Package, isEdited: boolean): 
   if (isEdited) {
     files.set('content.xml', encode(serializeXml(content)));
     const meta = files.get('meta.xml');
-    if (meta) files.set('meta.xml', signed(parseXml(decode(meta, 'meta.xml'), 'meta.xml')));
+    if (meta) files.set('meta.xml', signed(parseXml(decodeText(meta, 'meta.xml'), 'meta.xml')));
   }
   return { bytes: writeZip(files), type };
 }

@@ -1,6 +1,8 @@
 /** Delimited text. Each field keeps its spelling and each row its line end, so a save changes only what was edited. */
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { decodeText } from '../../../../core/text/decode.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { type Bytes, decode, encode, encodingOf } from '../../shared/text.ts';
+import { type Bytes, encode } from '../../shared/text.ts';
 import { type Cell, cellCounter, type Sheet, type SheetFile, type Workbook } from './model.ts';
 import { positionAfter } from './moves.ts';
 import { type Conventions, dateOrderOf, decimalMarkOf, readStored } from './values.ts';
@@ -9,7 +11,6 @@ type Line = { fields: string[]; end: string };
 
 const DELIMITERS = ['\t', ';', ',', '|'];
 const SAMPLED_LINES = 50;
-const LEGACY = 'windows-1252';
 
 /** Undefined if a quoted field never ends. */
 function split(text: string, delimiter: string, most = Infinity): Line[] | undefined {
@@ -45,28 +46,12 @@ const isQuoted = (field: string): boolean => /^ *".*" *$/s.test(field);
 const unquoted = (field: string): string =>
   isQuoted(field) ? field.trim().slice(1, -1).replaceAll('""', '"').replaceAll('\r\n', '\n') : field;
 
-/** Excel's plain "CSV" is in the code page of Western Windows. Other code pages show as runs of accented letters. */
-function readText(bytes: Bytes, subject: string): { text: string; encoding: string } {
-  const encoding = encodingOf(bytes);
-  try {
-    return { text: decode(bytes, subject), encoding };
-  } catch (error) {
-    const text = new TextDecoder(LEGACY).decode(bytes);
-    if (encoding !== 'utf-8' || /[^\0-\x7f]{3}|[\x80-\x9f]|[ÂÃ][^\0-\x7f]|^ï»/.test(text)) throw error;
-    return { text, encoding: LEGACY };
-  }
-}
-
-function encoded(text: string, encoding: string): Bytes {
-  if (encoding === 'utf-8') return encode(text);
-  if (encoding === LEGACY) {
-    const table = new TextDecoder(LEGACY).decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
-    const codes = Array.from(text, (character) => table.indexOf(character));
-    // With its mark, UTF-8 is what Excel reads when the code page lacks a character.
-    return codes.includes(-1) ? encode(`\uFEFF${text}`) : Uint8Array.from(codes);
-  }
+/** With the byte order mark that the file had, and so in its encoding. */
+function encoded(content: string, mark: string | null): Bytes {
+  const text = mark ? `\uFEFF${content}` : content;
+  if (!mark || mark === 'utf-8') return encode(text);
   const view = new DataView(new ArrayBuffer(text.length * 2));
-  for (let i = 0; i < text.length; i++) view.setUint16(i * 2, text.charCodeAt(i), encoding === 'utf-16le');
+  for (let i = 0; i < text.length; i++) view.setUint16(i * 2, text.charCodeAt(i), mark === 'utf-16le');
   return new Uint8Array(view.buffer);
 }
 
@@ -81,8 +66,8 @@ function cellOf(notation: string, conventions: Conventions): Cell {
 }
 
 export function readCsv(bytes: Bytes, subject: string): Workbook {
-  const { text: whole, encoding } = readText(bytes, subject);
-  if (whole.includes('\0')) refuse(`${subject} is damaged: it holds zero bytes.`);
+  const whole = decodeText(bytes, subject);
+  const mark = getBOMEncoding(bytes);
   const [hint = '', named] = /^sep=([\t;,|])\r?\n/.exec(whole) ?? [];
   const text = whole.slice(hint.length);
   const delimiter = named ?? delimiterOf(text, subject);
@@ -95,7 +80,6 @@ export function readCsv(bytes: Bytes, subject: string): Workbook {
     dateOrder: dateOrderOf(texts),
   };
   const rows = lines.map(({ fields }) => fields.map((field) => cellOf(field, conventions)));
-  const hasMark = /^(239,187|255,254|254,255)$/.test(bytes.subarray(0, 2).join());
   const quotesAll = lines.every(({ fields }) => fields.every((field) => field === '' || isQuoted(field)));
   const ends = lines.map(({ end }) => end);
 
@@ -120,7 +104,7 @@ export function readCsv(bytes: Bytes, subject: string): Workbook {
       return fields.join(delimiter) + (isLast && ends.at(-1) === '' ? '' : endOf.get(row) || ends[0] || '\n');
     });
     const type = delimiter === '\t' ? 'text/tab-separated-values' : 'text/csv';
-    return { bytes: encoded(`${hasMark ? '\uFEFF' : ''}${hint}${written.join('')}`, encoding), type };
+    return { bytes: encoded(hint + written.join(''), mark), type };
   };
   const sheet: Sheet = { name: 'Sheet1', rows, merges: [] };
   const file: SheetFile = { ...conventions, dialect: 'excel', write };

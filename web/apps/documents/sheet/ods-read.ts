@@ -1,5 +1,5 @@
+import { decodeText } from '../../../../core/text/decode.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { decode } from '../../shared/text.ts';
 import { blankPackage, bodyOf, OFFICE, type Package, TABLE } from '../odf/package.ts';
 import { paragraphsOf, textOf } from '../odf/text.ts';
 import { elementsNamed, parseXml } from '../xml.ts';
@@ -97,7 +97,7 @@ export function readOds(source: Package, subject: string): Workbook {
   const hasCommas = fraction && readNumber(fraction.text, ',')?.amount === fraction.amount;
 
   const body = bodyOf(source.content) as Element;
-  const charts = chartsOf(source).map(([path, bytes]) => parseXml(decode(bytes, path), path));
+  const charts = chartsOf(source).map(([path, bytes]) => parseXml(decodeText(bytes, path), path));
   const link = (owner: string, address: string | null): Workbook['links'] =>
     address ? [{ owner, formula: `[${address}]` }] : [];
   const links = [

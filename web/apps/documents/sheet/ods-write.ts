@@ -1,4 +1,5 @@
-import { type Bytes, decode, encode } from '../../shared/text.ts';
+import { decodeText } from '../../../../core/text/decode.ts';
+import { type Bytes, encode } from '../../shared/text.ts';
 import { OFFICE, type Package, TABLE, writePackage } from '../odf/package.ts';
 import { newParagraph, paragraphsOf } from '../odf/text.ts';
 import { copyXml, elementsNamed, parseXml, serializeXml } from '../xml.ts';
@@ -139,7 +140,7 @@ export function writeOds(source: Package, { sheets, moves, isEdited }: Workbook)
   if (moves.length > 0) {
     followMoves(content, moves);
     for (const [path, bytes] of chartsOf(source)) {
-      const chart = parseXml(decode(bytes, path), path);
+      const chart = parseXml(decodeText(bytes, path), path);
       followMoves(chart, moves);
       archive?.set(path, encode(serializeXml(chart)));
     }

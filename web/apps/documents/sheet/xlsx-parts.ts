@@ -1,6 +1,8 @@
 /** The parts of an Office Open XML package, and the relationships that lead from one to another. */
+
+import { decodeText } from '../../../../core/text/decode.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { type Bytes, decode, encode } from '../../shared/text.ts';
+import { type Bytes, encode } from '../../shared/text.ts';
 import { elementsNamed, parseXml, serializeXml } from '../xml.ts';
 import { type Archive, writeZip } from '../zip.ts';
 
@@ -30,7 +32,7 @@ export class Parts {
 
   read(path: string): Element {
     const bytes = this.files.get(path) ?? refuse(`${this.#subject} is damaged: it has no ${path}.`);
-    const document = this.#parsed.get(path) ?? parseXml(decode(bytes, this.#subject), this.#subject);
+    const document = this.#parsed.get(path) ?? parseXml(decodeText(bytes, this.#subject), this.#subject);
     this.#parsed.set(path, document);
     return document.documentElement;
   }
