@@ -3,6 +3,7 @@ import type { Json } from '../../core/types.ts';
 import { withBothEnds } from '../../worker/planner/convert/ends.ts';
 import { toMoment } from '../../worker/planner/convert/moment.ts';
 import { toNumbers } from '../../worker/planner/convert/number.ts';
+import { withBothHalves } from '../../worker/planner/convert/pairs.ts';
 import { toText } from '../../worker/planner/convert/text.ts';
 import type { Scene } from '../../worker/planner/scene.ts';
 import { formOf, type Slot } from '../../worker/planner/slots.ts';
@@ -54,7 +55,7 @@ export function pointedAt(
     }),
   );
   const args: Record<string, unknown> = {};
-  for (const { slot, value, options: choices } of withBothEnds(picks)) {
+  for (const { slot, value, options: choices } of withBothEnds(withBothHalves(scene, picks))) {
     const [name, own] = [slot.path[0], value ?? choices?.map((choice) => choice.value) ?? '?'];
     args[name] = slot.isList ? [...((args[name] as unknown[]) ?? []), own] : own;
   }

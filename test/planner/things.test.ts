@@ -223,3 +223,28 @@ describe('"it" and "them"', () => {
     expect(call).toMatchObject({ arguments: { jobs: [3] }, ungrounded: ['/jobs/0'] });
   });
 });
+
+describe('things that are drawn', () => {
+  const things = [
+    ['ring', 10, 20, 40, 40],
+    ['ring', 200.2, 5, 90, 90],
+    ['tile', 300, 150, 64, 48],
+  ].map(([kind, x, y, width, height], i) => ({
+    value: i + 1,
+    label: `${kind} ${i + 1}`,
+    fields: { kind, x, y, width, height, size: Number(width) * Number(height) },
+  }));
+
+  test.each([
+    ['[the ring at (200,5)|]', [2]],
+    ['[the one at position 300,150|matching]', [3]],
+    ['[the 64x48 tile|]', [3]],
+    ['[the left ring|]', [1]],
+    ['[the ring on the right|]', [2]],
+    ['[the top ring|position]', [2]],
+    ['[the small ring|]', [1]],
+    ['[the ring at 1,1|]', { asks: [1, 2, 3] }],
+    ['[the small rings|]', { asks: [1, 2] }],
+    ['[the ring left of it|]', { asks: [1, 2] }],
+  ])('%s', async (marked, expected) => expect(await meant(marked, { things })).toEqual(expected));
+});

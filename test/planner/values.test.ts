@@ -109,6 +109,47 @@ describe('a number for a slot', () => {
   });
 });
 
+describe('a pair of numbers', () => {
+  const number = { type: 'number' } as const;
+  const box = { x: number, y: number, width: number, height: number };
+  test.each([
+    ['at [7,35|y]', { x: 7, y: 35 }],
+    ['at [(7,35)|x,y]', { x: 7, y: 35 }],
+    ['at [300,150|x]', { x: 300, y: 150 }],
+    ['at ([-2.5|x], 8)', { x: -2.5, y: 8 }],
+    ['[64|width]x48 at [0,9|y]', { width: 64, height: 48, x: 0, y: 9 }],
+    ['[64 × 48|height]', { width: 64, height: 48 }],
+    ['64px by [48|height]px', { width: 64, height: 48 }],
+    ['a width of [1,200|width]', { width: 1200 }],
+    ['height [30|height], 90 wide', { height: 30 }],
+    ['x [5|x], [6|width] wide', { x: 5, width: 6 }],
+  ])('%s', (marked, args) => expect(pointedAt(marked, box)).toEqual(args));
+
+  test('goes to the point that it was meant for', () => {
+    const line = { x1: number, y1: number, x2: number, y2: number };
+    expect(pointedAt('from [0,130|x1] to [60,5|y2]', line)).toEqual({ x1: 0, y1: 130, x2: 60, y2: 5 });
+  });
+});
+
+test('a way of counting is no number', () => {
+  expect(pointedAt('item 4, [0]-indexed', { index: { type: 'integer' } })).toEqual({ index: '?' });
+});
+
+test.each([
+  ['^\\S+[./]\\w+$', 'docs/intro.md'],
+  ['^\\w+-\\w+-\\w+$', 'big-red-bus'],
+])('the pattern %s takes words, though a date fits it', (pattern, name) => {
+  expect(pointedAt(`call it [${name}]`, { name: { type: 'string', pattern } })).toEqual({ name });
+});
+
+test('a table that is typed out is taken whole, wherever in it the reader points', () => {
+  const rows = { type: 'string', pattern: '[;\\n]' } as const;
+  expect(pointedAt('Fill it with: Tea = 2.5; [Bun] = 3; Jam = 4. Thanks', { rows })).toEqual({
+    rows: 'Tea = 2.5; Bun = 3; Jam = 4',
+  });
+  expect(pointedAt(`Note: [a], b; ${'c; '.repeat(60)}d: e`, { rows })).toEqual({ rows: '?' });
+});
+
 test('a name is copied as typed', () => {
   expect(pointedAt('call [Siobhán O’Neil]', { name: { type: 'string' } })).toEqual({ name: 'Siobhán O’Neil' });
 });

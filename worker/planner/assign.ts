@@ -1,8 +1,10 @@
 import { bestBy } from '../../core/best-by.ts';
 import { sameJson } from '../../core/json.ts';
 import { contains, overlaps } from '../../core/text/spans.ts';
+import { lowerWordsOf } from '../../core/text/words.ts';
 import { withBothEnds } from './convert/ends.ts';
 import { candidatesFor } from './convert/index.ts';
+import { withBothHalves } from './convert/pairs.ts';
 import { withTextsWhole } from './convert/whole.ts';
 import type { Candidate, Scene } from './scene.ts';
 import type { Slot } from './slots.ts';
@@ -13,7 +15,7 @@ const SHARING_COST = { sameKind: 5, otherKind: 3 };
 /** A second value for one parameter means a second call, which is seldom meant. */
 const SECOND_CALL = 0.5;
 /** The reader's odds for any one place run low, since other places share them. These were set on held-back apps. */
-const LEADS = { required: 2, optional: 0.7, item: 1 };
+const LEADS = { required: 2, optional: 0.7, item: 1, enumerated: 4 };
 /** The 2 of "up by 2" must not become a level, so it fills only a slot that the reader is sure takes a change. */
 const CHANGE_COST = 0.5;
 const SURE_OF_VALUE = 0.5;
@@ -34,6 +36,9 @@ function frictionBetween(a: Candidate, b: Candidate): number {
   if (has('number') && has('text') && a.span.start !== b.span.start && a.span.end === b.span.end) return 0;
   return kinds[0] === kinds[1] ? SHARING_COST.sameKind : SHARING_COST.otherKind;
 }
+
+/** The words give the slot no value, and mean no thing. */
+const isBlank = ({ value, reference, options }: Candidate): boolean => value === undefined && !reference && !options;
 
 type Assignment = { picks: Candidate[]; score: number };
 
@@ -65,34 +70,58 @@ export function assign(scene: Scene, slots: Slot[], lead: (slot: Slot) => number
   }
 
   const picks = [...beam[0].picks];
-  for (const place of offers.flat().sort(([a], [b]) => b.merit - a.merit)) {
-    if (!picks.some((pick) => place.includes(pick)) && isFurther(scene, place[0], picks)) picks.push(place[0]);
+  const places = offers.flat().sort(([a], [b]) => b.merit - a.merit);
+  // A second pass, in the order said, finds the items that follow one which was taken late.
+  const items = places.filter(([{ slot }]) => slot.isList).sort(([a], [b]) => a.span.start - b.span.start);
+  for (const place of [...places, ...items]) {
+    const one = place.find((each) => isEnumerated(scene, each, picks)) ?? place[0];
+    if (!picks.some((pick) => place.includes(pick)) && isFurther(scene, one, picks)) picks.push(one);
   }
-  const sure = picks.flatMap(({ further = [], ...pick }) =>
-    [pick, ...further.map((one) => ({ ...pick, ...one }))].map((one) =>
-      isSure(one, picks, beam) ? one : { slot: one.slot, span: one.span, merit: one.merit },
-    ),
-  );
-  return withBothEnds(withTextsWhole(scene, sure)).sort((a, b) => a.span.start - b.span.start);
+  const sure = picks
+    .filter((pick) => !isIdle(scene, pick, picks))
+    .flatMap(({ further = [], ...pick }) =>
+      [pick, ...further.map((one) => ({ ...pick, ...one }))].map((one) =>
+        isSure(one, picks, beam) ? one : { slot: one.slot, span: one.span, merit: one.merit },
+      ),
+    );
+  return withBothEnds(withBothHalves(scene, withTextsWhole(scene, sure))).sort((a, b) => a.span.start - b.span.start);
 }
 
 /** Whether words give another item of a list, or ask for another call. */
-function isFurther({ meetings }: Scene, one: Candidate, picks: Candidate[]): boolean {
+function isFurther(scene: Scene, one: Candidate, picks: Candidate[]): boolean {
   const { slot, span, value } = one;
   const own = picks.filter((pick) => pick.slot === slot);
   const isRepeat = (pick: Candidate): boolean => one.label !== undefined && sameJson(pick.value ?? null, value ?? 0);
   if (own.length === 0 || own.some((pick) => overlaps(pick.span, span) || isRepeat(pick))) return false;
-  const worth = worthAmong(
-    one,
-    picks.filter((pick) => pick.slot !== slot),
-  );
+  const others = picks.filter((pick) => pick.slot !== slot);
+  const worth = worthAmong(one, slot.isList && slot.kind === 'text' ? others.filter((pick) => !isBlank(pick)) : others);
+  if (isEnumerated(scene, one, picks)) return worth > -LEADS.enumerated;
   if (slot.isList) return worth > (value === undefined && !one.reference ? SECOND_CALL : -LEADS.item);
-  if (slot.kind === 'boolean' || meetings.length > 1 || (value === undefined && !one.options)) return false;
+  if (slot.kind === 'boolean' || scene.meetings.length > 1 || (value === undefined && !one.options)) return false;
   // Once one parameter has several values, the others are likely to as well.
   const isRepeated = picks.some(
     (a) => !a.slot.isList && a.slot !== slot && picks.some((b) => b !== a && b.slot === a.slot),
   );
   return worth > (isRepeated || own.length > 1 ? -LEADS.item : SECOND_CALL);
+}
+
+/** Whether words are all that stands between two commas, or after the last, in a list of several items. */
+function isEnumerated({ utterance: { text } }: Scene, { slot, span, value }: Candidate, picks: Candidate[]): boolean {
+  const items =
+    slot.isList && slot.kind === 'text' && value !== undefined ? picks.filter((pick) => pick.slot === slot) : [];
+  const follows = items.some((item) => text.slice(item.span.end, span.start).trim() === ',');
+  return items.length > 1 && follows && /^\s*(?:,|\.?\s*$)/.test(text.slice(span.end));
+}
+
+/** Words that give a slot nothing raise no question if they are another's value, or just say what the tool makes. */
+function isIdle({ utterance, form }: Scene, pick: Candidate, picks: Candidate[]): boolean {
+  const { slot, span, value, reference } = pick;
+  if (value !== undefined || reference || slot.standing) return false;
+  const isItsText = (other: Candidate): boolean =>
+    other.slot.kind === 'text' && other.value !== undefined && contains(other.span, span) && contains(span, other.span);
+  if (isBlank(pick)) return picks.some(isItsText);
+  const own = lowerWordsOf(form.name);
+  return !slot.isRequired && slot.kind === 'thing' && utterance.within(span).every(({ lower }) => own.includes(lower));
 }
 
 /** A value is asked about when too few of the good assignments agree on it. */

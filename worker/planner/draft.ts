@@ -62,7 +62,7 @@ async function entriesOf(session: Session, scene: Scene, pick: Candidate, all: C
   const isQuantified = (): boolean => scene.utterance.within(span).some(({ lower }) => SEVERAL.test(lower));
   const mayDescribe = slot.kind === 'thing' && (value === undefined || (isQuantified() && !isNamedWhole(scene, pick)));
   if (!reference && !mayDescribe) return [pick];
-  const isOpenEnded = reference !== undefined && reference !== 'earlier' && reference !== 'selected';
+  const isOpenEnded = reference ? reference !== 'earlier' && reference !== 'selected' : (pick.options?.length ?? 0) > 1;
   const { spans, isNeeded } = isOpenEnded ? continuations(scene, pick, all) : { spans: [], isNeeded: false };
   let found: Referents | undefined;
   for (const longer of spans) {

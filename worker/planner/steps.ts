@@ -2,6 +2,8 @@
 import { fromPointer, sameJson, toPointer } from '../../core/json.ts';
 import { validate } from '../../core/schema/index.ts';
 import { overlaps } from '../../core/text/spans.ts';
+import { fold } from '../../core/text/words.ts';
+import type { Json } from '../../core/types.ts';
 import { assign } from './assign.ts';
 import { CallBuilder } from './call-builder.ts';
 import { continuing, revised } from './conversation/revise.ts';
@@ -10,6 +12,8 @@ import { draftsOf } from './draft.ts';
 import { finishCall } from './finish.ts';
 import { clausesOf, type Heard, hear, likeliestTools, type Reading, read } from './read.ts';
 import type { Scene, Session } from './scene.ts';
+import { ownEntry } from './slots.ts';
+import { withNamedThings } from './things/named.ts';
 import { isMissing, type Step } from './types.ts';
 import { Utterance } from './utterance.ts';
 
@@ -22,7 +26,7 @@ const SURE_DESPITE_KIND = 1;
 
 /** The steps for one tool: usually one. */
 export async function fill(session: Session, scene: Scene): Promise<Step[]> {
-  const picks = assign(scene, scene.form.fields);
+  const picks = withNamedThings(scene, assign(scene, scene.form.fields));
   const drafts = await draftsOf(session, scene, picks);
   const { message, span } = scene.utterance;
   const later = scene.roles.find((run) => run.role === 'when' && !picks.some((pick) => overlaps(pick.span, run)));
@@ -90,10 +94,23 @@ export async function planSteps(session: Session, heard: Heard, previous?: Step)
     );
   }
   const isApart = steps.every((step, i) => i === 0 || bearingOn(steps[i - 1], step) === 'apart');
-  const isClear = isSure || (steps.length > 1 && steps.every(({ call }) => !isMissing(call)));
+  const isWhole = (step: Step, i: number): boolean => !isMissing(step.call) || awaits(session, step, steps.slice(0, i));
+  const isClear = isSure || (steps.length > 1 && steps.every(isWhole));
   if (isSeveral && isApart && isClear) return steps;
   const whole = await stepsOf(session, heard, earlier, previous);
   return isSure && (whole.length === 0 || (steps.length > 1 && isApart)) ? withoutIncluded(steps) : whole;
+}
+
+/** "Add a box called Pay and link Cart to Pay": whether a step lacks only a thing that an earlier one is to make. */
+function awaits({ tools }: Session, { call, words }: Step, earlier: Step[]): boolean {
+  const { choices } = tools.find(({ name }) => name === call.tool) ?? {};
+  const said = fold(words.message.slice(words.start, words.end));
+  const isMade = (value: Json): boolean => typeof value === 'string' && said.includes(fold(value));
+  const makes = ({ call: made }: Step): boolean =>
+    Object.entries(made.arguments).some(
+      ([name, value]) => made.sources[toPointer([name])]?.from === 'request' && isMade(value),
+    );
+  return isMissing(call) && call.parameters.every((name) => ownEntry(choices, name)) && earlier.some(makes);
 }
 
 export function withoutIncluded(steps: Step[]): Step[] {

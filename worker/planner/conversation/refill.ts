@@ -1,7 +1,7 @@
 import { isRecord, toPointer } from '../../../core/json.ts';
 import { contains } from '../../../core/text/spans.ts';
 import { lowerWordsOf, spellOut, stemOf } from '../../../core/text/words.ts';
-import type { Json } from '../../../core/types.ts';
+import type { Call, Json } from '../../../core/types.ts';
 import { assign } from '../assign.ts';
 import { CallBuilder } from '../call-builder.ts';
 import { draftsOf } from '../draft.ts';
@@ -9,7 +9,8 @@ import { finishCall } from '../finish.ts';
 import { hear, read } from '../read.ts';
 import type { Candidate, Session } from '../scene.ts';
 import { ownEntry } from '../slots.ts';
-import { type Hint, isMissing, type RefillContext, type Step } from '../types.ts';
+import { byValue, keyOf } from '../things/catalog.ts';
+import { type Hint, isMissing, type PlannerTool, type RefillContext, type Step } from '../types.ts';
 import { Utterance } from '../utterance.ts';
 
 const MAX_HINT_CHARACTERS = 700;
@@ -32,7 +33,11 @@ async function withFreshChoices(session: Session, step: Step): Promise<Step> {
   const { earlier = [] } = session;
   const at = session.tools.findIndex(({ name }) => name === call.tool);
   const tool = session.tools[at];
-  if (Object.keys(tool?.choices ?? {}).length === 0 || step.sharesWords) return step;
+  if (Object.keys(tool?.choices ?? {}).length === 0) return step;
+  const isRepeat = tool.effect === 'state_changing' && earlier.at(-1)?.call.tool === tool.name && !isMissing(call);
+  const moved = isRepeat ? await relocated(tool, call) : undefined;
+  if (moved) return { ...step, call: moved };
+  if (step.sharesWords) return step;
   const heard = await hear(session, new Utterance(words.message, words));
   const [{ scene }] = await read(session, heard, [{ tool, form: session.forms[at] }], earlier);
   const picks = assign(scene, scene.form.fields);
@@ -66,6 +71,33 @@ async function withFreshChoices(session: Session, step: Step): Promise<Step> {
     if (!isSettled(name) && (isOwn || ownEntry(tool.choices, name))) kept.remove(name);
   }
   return { ...step, call: await finishCall(session, scene, draft, { base: kept.build() }) };
+}
+
+/**
+ * Where things are valued by their places, deleting one renumbers the rest. This is the call for the things that were
+ * meant, if any of them has moved. A label may hold the place too.
+ */
+async function relocated(tool: PlannerTool, call: Call): Promise<Call | undefined> {
+  const builder = new CallBuilder(tool.name, call);
+  let hasMoved = false;
+  for (const [name, given] of Object.entries(call.arguments)) {
+    const listed = (await ownEntry(tool.choices, name)?.('')) ?? [];
+    for (const [i, value] of [given].flat().entries()) {
+      const path = Array.isArray(given) ? [name, i] : [name];
+      const [pointer, now] = [toPointer(path), byValue(listed).get(keyOf(value))];
+      const label = call.labels[pointer];
+      if (label === undefined || now?.label === label) continue;
+      const alike = listed.filter(
+        (thing, at) => thing.label === label || thing.label === label.replace(/\d+/, `${at + 1}`),
+      );
+      const [meant, twin] = alike.length > 1 ? alike.filter((thing) => thing.label === label) : alike;
+      if (!meant || twin || meant === now) continue;
+      builder.set(path, meant.value, call.sources[pointer] ?? call.sources[toPointer([name])], meant.label);
+      builder.gatherLabels(name);
+      hasMoved = true;
+    }
+  }
+  return hasMoved ? builder.build() : undefined;
 }
 
 async function fromHint(session: Session, step: Step, { from, value }: Hint): Promise<Step> {

@@ -5,6 +5,7 @@ import type { Slot } from '../slots.ts';
 import { findMonths } from '../values/months.ts';
 import { convert, type Quantity, unitOfParameter } from '../values/units.ts';
 import { lengthOfRange } from './moment.ts';
+import { halfFor } from './pairs.ts';
 
 const WANTS_FRACTION = /decimal|fraction|(?:between|from) 0(?:\.0)? (?:and|to) 1(?:\.0)?\b(?!\.\d)|\b0\.\d/i;
 const MINUTES = unitOfParameter('minutes', '');
@@ -100,6 +101,8 @@ function inTermsOf({ form, quantities, utterance }: Scene, slot: Slot, quantity:
   const words = utterance.copy(quantity);
   // "Goal min" is the least goal, unless it is given a length of time.
   const wanted = slot.unit ?? (unit?.dimension === 'time' && /\bmin$/.test(slot.name) ? MINUTES : undefined);
+  // The "zero" of "zero-based" says how to count.
+  if (value === 0 && COUNTS_FROM_ZERO.exec(utterance.text.slice(quantity.start))?.index === 0) return undefined;
   // "The 70s" are no one year, and "half an hour" is no number without a unit to put it in.
   if (/0s$/.test(words) && /\b(?:year|yr)\b/.test(slot.name)) return undefined;
   if (unit && !wanted && /(?<!and) an? /.test(words) && !form.fields.some(isUnitSlot)) return undefined;
@@ -120,16 +123,6 @@ function inTermsOf({ form, quantities, utterance }: Scene, slot: Slot, quantity:
   return shape.type === 'integer' && unit !== wanted && converted >= 10 ? Math.round(converted) : converted;
 }
 
-/** "At 300,150" is one number, or two where the tool takes a point. */
-function halfOf({ utterance, form }: Scene, slot: Slot, { start, end, unit }: Quantity): Converted | undefined {
-  const [, first, second] = /^(\d{1,3}),([1-9]\d\d)$/.exec(utterance.copy({ start, end })) ?? [];
-  const isAcross = ({ name }: Slot): boolean => /\b(?:c?x|left|width)\b/.test(name);
-  if (!first || unit || !form.fields.some(isAcross)) return undefined;
-  return isAcross(slot)
-    ? { value: Number(first), span: { start, end: start + first.length } }
-    : { value: Number(second), span: { start: end - second.length, end } };
-}
-
 /** The fraction of "two cups and a half" goes with the count, whatever is counted. */
 function withWholePart({ utterance, numbers }: Scene, fraction: Quantity): Quantity {
   const isBare = !fraction.unit && fraction.value < 1 && /^a \p{L}+$/iu.test(utterance.copy(fraction));
@@ -143,7 +136,7 @@ function withWholePart({ utterance, numbers }: Scene, fraction: Quantity): Quant
 
 /** The number that the words state, in the slot's unit. A list takes each of them. */
 export function toNumbers(scene: Scene, slot: Slot, span: Span, isNegated: boolean): Converted[] {
-  const idiom = slot.isList ? undefined : byIdiom(scene, slot, span);
+  const idiom = slot.isList ? undefined : (halfFor(scene, slot, span) ?? byIdiom(scene, slot, span));
   if (idiom) return [idiom];
   const months = /\bmonth$/.test(slot.name) ? findMonths(scene.utterance) : [];
   const quantities = scene.quantities.map((quantity) => withWholePart(scene, quantity));
@@ -154,7 +147,7 @@ export function toNumbers(scene: Scene, slot: Slot, span: Span, isNegated: boole
       const value = inTermsOf(scene, slot, quantity);
       if (value === undefined) return [];
       const signed = isNegated && value > 0 && (slot.shape.minimum ?? -1) < 0 ? -value : value;
-      return halfOf(scene, slot, quantity) ?? { value: signed, span: { start: quantity.start, end: quantity.end } };
+      return { value: signed, span: { start: quantity.start, end: quantity.end } };
     });
   const isWhole = ({ value }: Converted): boolean => slot.shape.type !== 'integer' || Number.isInteger(value);
   const fitting = numbers.some(isWhole) ? numbers.filter(isWhole) : numbers;

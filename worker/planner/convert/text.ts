@@ -28,6 +28,15 @@ const around = (spans: Span[]): Span => ({
   end: Math.max(...spans.map(({ end }) => end)),
 });
 
+/** Rows that are typed out after a colon, and parted by semicolons or line breaks, each with as many cells. */
+function tablesIn({ text }: Utterance): Span[] {
+  return [...text.matchAll(/:\s+(?=\S)((?:[^;:\n]+[;\n]+)+[^;:\n]+?)(?=\.\s|[.;]?\s*$)/dg)].flatMap((match) => {
+    const widths = new Set(match[1].split(/[;\n]+/).map((row) => row.split(/[|=]|, /).length));
+    const [start, end] = match.indices?.[1] ?? [0, 0];
+    return widths.size === 1 && !widths.has(1) ? { start, end } : [];
+  });
+}
+
 /** The reader's ends, moved to those that punctuation makes certain. */
 function snapped(utterance: Utterance, pointed: Span): Span {
   const words = utterance.within(pointed);
@@ -79,9 +88,10 @@ export function toText(scene: Scene, slot: Slot, pointed: Span): Converted[] {
     kind === 'currency' || shape.pattern || /\b(?:code|ISO)\b/i.test(`${slot.name} ${slot.description}`);
   const code = kind && asksForCode ? codeFor(kind, utterance.copy(span)) : undefined;
   const runs = runsIn(utterance, RUN, span);
+  const tables = shape.pattern && !slot.isList ? tablesIn(utterance).filter((table) => overlaps(table, span)) : [];
   const readings = [
     ...(code ? [{ span, value: code }] : []),
-    ...[span, ...(shape.pattern || shape.format ? [around([span, ...runs]), ...runs] : [])].map((one) => ({
+    ...[...tables, span, ...(shape.pattern || shape.format ? [around([span, ...runs]), ...runs] : [])].map((one) => ({
       span: one,
       value: copied(utterance, one),
     })),

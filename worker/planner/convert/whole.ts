@@ -14,15 +14,15 @@ export function withTextsWhole(scene: Scene, picks: Candidate[]): Candidate[] {
   });
 }
 
-/** Where semicolons part a list, its commas are inside the items: "Lee, Ann; Roy, Raj". */
+/** Where semicolons part a list, other marks are inside the items: "Lee, Ann; Roy, Raj". */
 function withItemsWhole(scene: Scene, items: Candidate[]): Candidate[] {
   const gaps = items.map(({ span }, i) =>
     scene.utterance.copy({ start: items[i - 1]?.span.end ?? span.start, end: span.start }),
   );
-  if (!gaps.some((gap) => gap.includes(';'))) return items;
+  if (!gaps.some((gap) => /^\W*;/.test(gap))) return items;
   const joined: Candidate[] = [];
   for (const [i, item] of items.entries()) {
-    const last = gaps[i].trim() === ',' ? joined.at(-1) : undefined;
+    const last = /^ ?[,|=:] ?$/.test(gaps[i]) ? joined.at(-1) : undefined;
     const [whole] = last ? toText(scene, item.slot, { start: last.span.start, end: item.span.end }) : [];
     if (whole) joined.pop();
     joined.push({ ...item, ...whole });

@@ -7,6 +7,7 @@ import type { Session } from '../scene.ts';
 import type { Slot } from '../slots.ts';
 import { type Condition, clockConditions, dateConditions, numberConditions, rankings } from './amounts.ts';
 import { visibleOf } from './catalog.ts';
+import { drawnRankings, pairConditions } from './drawn.ts';
 import { FILLER, FROM_END, FROM_START, NEGATOR, SEVERAL, THE_OTHERS } from './lexicon.ts';
 import { wishesByMeaning } from './meaning.ts';
 import type { Phrase, PhraseWord } from './phrase.ts';
@@ -104,8 +105,11 @@ function meeting(pool: Choice[], conditions: Condition[]): { things: Choice[]; i
 export async function describe(phrase: Phrase, setting: Setting, pool?: Choice[]): Promise<Described> {
   const { session, listed, reference, focus = [] } = setting;
   const isNoun = nounTest(setting);
-  const ranks = rankings(phrase, listed);
+  // "The small circles" are no one extreme.
+  const isOne = !phrase.has(SEVERAL) && !phrase.words.some(looksPlural);
+  const ranks = [...(isOne ? drawnRankings(phrase, listed) : []), ...rankings(phrase, listed)];
   const conditions = [
+    ...pairConditions(phrase, listed),
     // "The 2nd" is no date here.
     ...(reference === 'position' ? [] : dateConditions(phrase, listed)),
     ...(reference === 'position' ? [] : numberConditions(phrase, listed)),

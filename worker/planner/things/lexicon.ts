@@ -49,6 +49,18 @@ export const MEASURES = {
   merit: /rat(?:ing|ed)|score|stars|votes/,
 } as const;
 
+/** What may stand before a point or a size. */
+export const PAIR_NOUN: RegExp = anyOf('position coordinates point size');
+/** For things that are drawn: the field that a word ranks them by, and which way. */
+export const EXTREMES: [RegExp, field: string, sign: 1 | -1][] = [
+  [anyOf('left leftmost'), 'x', -1],
+  [anyOf('right rightmost'), 'x', 1],
+  [anyOf('top topmost upper'), 'y', -1],
+  [anyOf('bottom bottommost lower'), 'y', 1],
+  [anyOf('big large'), 'size', 1],
+  [anyOf('small little tiny'), 'size', -1],
+];
+
 export type Superlative = { sign: 1 | -1; measure?: keyof typeof MEASURES };
 
 const SUPERLATIVES: [RegExp, RegExp, Superlative['measure']?][] = [

@@ -34,11 +34,11 @@ export function withoutFragments({ utterance, roles }: Scene, picks: Candidate[]
 
 /**
  * The longer runs that a description may be, longest first: "everything" is not what "everything under $50" means.
- * `isNeeded` says that the words after it surely restrict it.
+ * A name that several things share may go on in any way. `isNeeded` says that the words after it surely restrict it.
  */
 export function continuations(
   { utterance, roles, quantities }: Scene,
-  { span }: Candidate,
+  { span, reference }: Candidate,
   all: Candidate[],
 ): { spans: Span[]; isNeeded: boolean } {
   const claimed = [...all.map((pick) => pick.span), ...roles.filter(({ role }) => role === 'except')];
@@ -47,7 +47,7 @@ export function continuations(
   const free = stop < 0 ? next : next.slice(0, stop);
   const [{ lower = '' } = {}] = free;
   const compares = ABOVE.test(lower) || BELOW.test(lower);
-  if (!compares && !RESTRICTING.test(lower)) return { spans: [], isNeeded: false };
+  if (reference && !compares && !RESTRICTING.test(lower)) return { spans: [], isNeeded: false };
   const spans = free
     .map(({ end }) => ({ start: span.start, end }))
     .slice(1)
@@ -57,7 +57,7 @@ export function continuations(
   const isNeeded = compares
     ? quantities.some((quantity) => free.some((word) => overlaps(word, quantity)))
     : !isPlace && free.slice(1).some(({ isContent }) => isContent);
-  return { spans, isNeeded };
+  return { spans, isNeeded: isNeeded && reference !== undefined };
 }
 
 /**

@@ -43,10 +43,12 @@ export function momentFormsOf(shape: Shape, name: string): MomentForm[] {
   const described = [...description.matchAll(DESCRIBED)].map((match) => formOf(match.groups ?? {}));
   if (shape.pattern) {
     const pattern = compilePattern(shape.pattern);
-    const takesAnyWords = pattern.test('abc') || pattern.test('123');
-    return takesAnyWords
-      ? []
-      : [...described, ...COMMON_FORMS].filter((form) => pattern.test(formatMoment(SAMPLE, form, 'UTC')));
+    if (pattern.test('abc') || pattern.test('123')) return [];
+    return [...described, ...COMMON_FORMS].filter((form) => {
+      const sample = formatMoment(SAMPLE, form, 'UTC');
+      // A pattern for a path lets a date through too, but takes letters in place of its digits.
+      return pattern.test(sample) && (described.includes(form) || !pattern.test(sample.replace(/\d/g, 'a')));
+    });
   }
   if (described.length > 0) return described;
   if (/\bISO[ -]?8601|RFC[ -]?3339/i.test(description) && !/duration/i.test(description)) {

@@ -1,0 +1,122 @@
+// What the planner makes of a reader that is only partly right. No model takes part.
+import { expect, test, vi } from 'vitest';
+import { refill } from '../../worker/planner/conversation/refill.ts';
+import { formOf } from '../../worker/planner/slots.ts';
+import { fill } from '../../worker/planner/steps.ts';
+import { withOptions } from '../../worker/planner/things/options.ts';
+import { Utterance } from '../../worker/planner/utterance.ts';
+import { readValues } from '../../worker/planner/values/index.ts';
+import { SENSES } from '../../worker/reader/types.ts';
+import { object } from '../agent/support.ts';
+
+vi.mock('../../worker/planner/things/meaning.ts', () => ({ wishesByMeaning: async () => [] }));
+
+const clock = { now: new Date('2030-03-13T10:00:00Z'), timeZone: 'UTC', locale: 'en-GB' };
+const text = { type: 'string' };
+const texts = { type: 'array', items: text };
+const named = (...labels) => labels.map((label) => ({ value: label, label }));
+
+/** A mark is a parameter, its words, their log-odds, and the thing or the sense that they are taken for. */
+async function planned(message, definition, marks) {
+  const { lists = {}, ...rest } = definition;
+  const things = new Map<string, never[]>(Object.entries(lists));
+  const choices = Object.fromEntries([...things].map(([name, list]) => [name, async () => list]));
+  const tool = { name: 'tool', description: '', effect: 'state_changing', choices, ...rest };
+  const form = withOptions(formOf(tool), things, []);
+  const meeting = {
+    terms: [],
+    pointings: (slot, floor) =>
+      marks
+        .filter(([name, , odds]) => name === slot.path[0] && odds >= floor)
+        .map(([, words, odds, meant = 'plain']) => {
+          const start = message.indexOf(words);
+          return { start, end: start + words.length, odds, meant };
+        })
+        .sort((a, b) => b.odds - a.odds),
+    meaning: (slot, { meant }) => ({
+      senses: SENSES.map((sense) => Number(sense === meant)),
+      options: slot.options.map(({ value }) => Number(value === meant)),
+    }),
+  };
+  const values = readValues(new Utterance(message), clock);
+  const scene = { ...values, tool, form, meetings: [meeting], roles: [], things, earlier: [] };
+  const [{ call }] = await fill({ tools: [tool], clock, trace: { placed: [] } }, scene);
+  return call.parameters ? { asks: call.parameters } : call.arguments;
+}
+
+test('no item between the commas of a list is dropped, but words that are surely none are', async () => {
+  const marks = [
+    ['items', 'figs', 3],
+    ['items', 'salt', -3],
+    ['items', 'rye', 2],
+    ['items', 'oil', -2],
+    ['items', 'thanks', -5.5],
+  ];
+  expect(await planned('Buy figs, salt, rye, oil, thanks', { parameters: object({ items: texts }) }, marks)).toEqual({
+    items: ['figs', 'salt', 'rye', 'oil'],
+  });
+});
+
+test('semicolons part a list only where they stand between its items', async () => {
+  const marks = ['Tea', '2', 'Bun', '3'].map((words) => ['items', words, 3]);
+  const tool = { parameters: object({ items: texts }) };
+  expect(await planned('Add Tea | 2; Bun | 3', tool, marks)).toEqual({ items: ['Tea | 2', 'Bun | 3'] });
+  expect(await planned('Add Tea, 2 now; then Bun, 3', tool, marks)).toEqual({ items: ['Tea', '2', 'Bun', '3'] });
+});
+
+const stock = {
+  name: 'raise',
+  parameters: object({ rows: texts, column: text }),
+  lists: {
+    rows: named('Nuts', 'Bolts').map((row) => ({ ...row, fields: { Mass: 2, Cost: 3 } })),
+    column: named('Mass', 'Cost', 'Raise'),
+  },
+};
+
+test.each([
+  ['raise the cost of nuts', ['rows', 'cost of nuts', 6, 'Nuts'], { rows: ['Nuts'], column: 'Cost' }],
+  ['raise all costs', ['rows', 'all costs', 6, 'all'], { rows: ['Nuts', 'Bolts'], column: 'Cost' }],
+  ['raise the cost or mass of nuts', ['rows', 'nuts', 6, 'Nuts'], { asks: ['column'] }],
+  ['raise nuts', ['rows', 'nuts', 6, 'Nuts'], { asks: ['column'] }],
+])('a needed thing that is named in full is taken: %s', async (message, mark, expected) => {
+  expect(await planned(message, stock, [mark])).toEqual(expected);
+});
+
+test("words that are one parameter's text raise no question about another", async () => {
+  const [file] = named('log.txt');
+  const tool = {
+    parameters: object({ old: text, file: text }),
+    lists: { file: [file] },
+    defaults: { file: () => file },
+  };
+  const old = ['old', 'a.csv', 6];
+  expect(await planned('find a.csv', tool, [old, ['file', 'a.csv', 4, 'unknown']])).toEqual({
+    old: 'a.csv',
+    file: 'log.txt',
+  });
+  expect(await planned('find a.csv in b.md', tool, [old, ['file', 'b.md', 4, 'unknown']])).toEqual({ asks: ['file'] });
+});
+
+test('the words after a name that two things share tell them apart', async () => {
+  const people = ['Sales', 'Design'].map((team, value) => ({ value, label: 'Sam', fields: { team } }));
+  const tool = { parameters: object({ who: { type: 'integer' } }), lists: { who: people } };
+  expect(await planned('call Sam over in Design', tool, [['who', 'Sam', 6, 0]])).toEqual({ who: 1 });
+  expect(await planned('call Sam right away', tool, [['who', 'Sam', 6, 0]])).toEqual({ asks: ['who'] });
+});
+
+test.each([
+  ['Costs', ['Intro', 'Costs', 'End']],
+  ['cell 3 (b)', ['cell 1 (a)', 'cell 2 (b)', 'cell 3 (c)']],
+])('a second deletion follows "%s" to its new place', async (label, labels) => {
+  const list = labels.map((each, i) => ({ value: i + 1, label: each }));
+  const tool = { name: 'delete', effect: 'state_changing', choices: { item: async () => list } };
+  const call = {
+    tool: 'delete',
+    arguments: { item: 3 },
+    labels: { '/item': label },
+    sources: { '/item': { from: 'choice' } },
+  };
+  const session = { tools: [tool], earlier: [{ call }] };
+  const step = await refill(session, { call, sharesWords: true }, { hints: [], isLater: true });
+  expect(step.call).toMatchObject({ arguments: { item: 2 }, labels: { '/item': labels[1] } });
+});
