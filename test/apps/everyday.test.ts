@@ -73,7 +73,7 @@ describe('SVG as it is drawn', () => {
 describe('notebooks', () => {
   test('cells are numbered from 1, moved, cleared and searched by whole words', async () => {
     const notebook = await open('rain.ipynb');
-    expect((await notebook.choices('delete_cell', 'cell'))[1]).toMatchObject({
+    expect((await notebook.choices('delete_cell', 'cells'))[1]).toMatchObject({
       value: 1,
       label: 'cell 2 (import pandas as pd)',
     });
@@ -85,6 +85,13 @@ describe('notebooks', () => {
       ...['code: x => ', 'code: import pandas AS pd => ', 'code: df.plot() => Axes'],
       ...['code: df = pd.read_csv("rain.csv")/print(df.shape) => ', 'code: threshold = 10/print(threshold) => '],
     ]);
+  });
+
+  test.each([
+    ['{"cells": [{"cell_type": "Code", "source": ""}], "nbformat": 4}', '/cells/0/cell_type'],
+    ['{"cells": [], "nbformat": "4"}', '/nbformat'],
+  ])('%s is refused with the cause', async (text, cause) => {
+    await expect(apps.open(text, 'a.ipynb')).rejects.toThrow(cause);
   });
 
   test("Python's NaN and Infinity are read and saved", async () => {
@@ -112,7 +119,7 @@ test('Writer: words are replaced across styles, and headings and paragraphs chan
   const document = await open('news.odt');
   expect(await document.use('replace_text', { old: '14 March', new: '2  <May>' })).toContain('in 1 place');
   await document.use('set_heading', { heading: 1, text: 'News' });
-  await document.use('delete_paragraph', { paragraph: 5 });
+  await document.use('delete_paragraph', { paragraphs: [5] });
   await document.use('add_heading', { text: 'Travel', where: 'before', target: 5 });
   await document.use('add_paragraph', { text: 'Bye' });
   expect(await outline(document)).toEqual([
@@ -130,7 +137,7 @@ test('Impress: slides are retitled, written, added, moved and removed', async ()
   await slides.use('add_slide', { title: 'Team', target: 1 });
   await slides.use('add_bullet', { slide: 2, text: 'Ann' });
   await slides.use('move_slide', { slide: 2, where: 'end' });
-  await slides.use('delete_slide', { slide: 4 });
+  await slides.use('delete_slide', { slides: [4] });
   expect(await outline(slides)).toEqual([
     'Bakery Plan: Spring 2024',
     'Bread: Sourdough/Rye loaves/Buns',
@@ -138,4 +145,29 @@ test('Impress: slides are retitled, written, added, moved and removed', async ()
     'Team: Ann',
   ]);
   await expect(slides.use('move_slide', { slide: 1, where: 'up' })).rejects.toThrow('no place 0');
+});
+
+test.each([
+  ['fair.svg', 'delete', { elements: ['circle 1', 'circle 2'] }, [0, 3, 4, 5, 6, 7]],
+  ['rain.ipynb', 'delete_cell', { cells: [1, 3, 2] }, [0, 4]],
+  ['rain.ipynb', 'swap_cells', { cell: 3, other: 0 }, [3, 1, 2, 0, 4]],
+  ['news.odt', 'delete_paragraph', { paragraphs: [3, 5] }, [0, 1, 3, 5, 6, 7]],
+  ['plan.odp', 'delete_slide', { slides: [2, 3] }, [0, 3]],
+  ['plan.odp', 'swap_slides', { slide: 2, other: 3 }, [0, 2, 1, 3]],
+])('%s: %s goes by the places as they were', async (name, tool, args, left) => {
+  const document = await open(name);
+  const before = await outline(document);
+  await document.use(tool, args);
+  expect(await outline(document)).toEqual(left.map((at) => before[at]));
+});
+
+test('Impress: bullet points are removed, and a new slide takes text', async () => {
+  const slides = await open('plan.odp');
+  const all = await slides.choices('delete_bullet', 'bullets');
+  const bullets = all.flatMap(({ label, value }) => (/Sourdough|Rye|Ovens/.test(label) ? value : []));
+  await slides.use('delete_bullet', { bullets });
+  await slides.use('add_slide', { title: 'Risks', text: 'Flour', where: 'top' });
+  expect((await outline(slides)).slice(0, 4)).toEqual([
+    ...['Risks: Flour', 'Bakery Plan: Spring 2024', 'Products: ', 'Budget: Rent is due in Spring'],
+  ]);
 });

@@ -188,6 +188,82 @@ describe('CSV', () => {
   });
 });
 
+describe('a table as people lay it out', () => {
+  const labelsOf = async (sheet) => (await sheet.choices('set_value', 'rows')).map(({ label }) => label);
+
+  test.each([
+    ['units', 'Part,Mass,Cost\n,kg,$\nNut,2,3\nBolt,1,4\n', ['Nut', 'Bolt']],
+    ['units in brackets', 'Part,Mass\n(name),(kg)\nNut,2\nBolt,1\n', ['Nut', 'Bolt']],
+    ['ruled lines', 'Part,Mass\n----,----\nNut,2\nBolt,1\n```\n', ['Nut', 'Bolt']],
+    ['a first record with no numbers', 'Part,Mass\nPin,n/a\nNut,2\n', ['Pin', 'Nut']],
+    ['a digit in one name', 'Part,Bin\nNut,Top\nM8 wing bolt,Low\nPin,Mid\n', ['Nut', 'M8 wing bolt', 'Pin']],
+  ])('with %s', async (_, text, labels) => expect(await labelsOf(await csv(text))).toEqual(labels));
+
+  test('units stay under the header when the rows are sorted', async () => {
+    const sheet = await csv('Mass,Cost\nkg,$\n2,3\n1,4\n');
+    await sheet.use('sort', { column: 'A' });
+    expect(await saved(sheet)).toBe('Mass,Cost\nkg,$\n1,4\n2,3\n');
+  });
+
+  test.each([
+    [['Cover', 'Hidden', 'Parts'], 'Parts'],
+    [['Cover', 'Hidden'], 'Cover'],
+    [['Parts', 'Cover'], 'Parts'],
+  ])('the sheets %j open on %s', async (names, shown) => {
+    const namespaces = ['office', 'table', 'text', 'style']
+      .map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`)
+      .join(' ');
+    const rowOf = (cells) =>
+      `<table:table-row>${cells.map((text) => `<table:table-cell><text:p>${text}</text:p></table:table-cell>`).join('')}</table:table-row>`;
+    const sheetOf = (name) => {
+      const rows =
+        name === 'Cover'
+          ? [['Parts list'], ['For the workshop']]
+          : [
+              ['Part', 'Bin'],
+              ['Nut', 'Top'],
+            ];
+      return `<table:table table:name="${name}" table:style-name="${name}">${rows.map(rowOf).join('')}</table:table>`;
+    };
+    const hiding = '<style:style style:name="Hidden"><style:table-properties table:display="false"/></style:style>';
+    const sheet = await apps.open(
+      `<office:document ${namespaces}><office:automatic-styles>${hiding}</office:automatic-styles><office:body><office:spreadsheet>${names.map(sheetOf).join('')}</office:spreadsheet></office:body></office:document>`,
+    );
+    expect((await sheet.call('observe')).app_state.current_view).toBe(shown);
+  });
+
+  test('a point that may mark thousands is read with a warning, unless another number tells', async () => {
+    const unclear = await csv('N,V\na,48.000\nb,950\n');
+    const warning = '“48.000” is taken as 48,';
+    expect(await unclear.use('total', { column: 'B' })).toContain(warning);
+    expect(await unclear.use('increase_value', { rows: [2], column: 'B', by: '1' })).toContain(warning);
+    const clear = await csv('N,V\na,48.000\nb,0.5\n');
+    expect(await clear.use('total', { column: 'B' })).toMatch(/is 48\.50* \(2 rows\)\.$/);
+  });
+
+  test('dates have no total', async () => {
+    await expect((await open('people.csv')).use('total', { column: 'D' })).rejects.toThrow('holds dates');
+  });
+
+  test.each([
+    [['Bun, 3', 'Jam, 4.5'], 'Bun,3,=B3*2\nJam,4.5,=B4*2\n'],
+    [['Bun=3'], 'Bun,3,=B3*2\n'],
+    [['Buns, iced', '3'], '"Buns, iced",3,=B3*2\n'],
+    [['Price=3', 'Item=Bun'], 'Bun,3,=B3*2\n'],
+  ])('the values %j are added as %j', async (values, rows) => {
+    const top = 'Item,Price,Pair\nTea,2,=B2*2\n';
+    const sheet = await csv(top);
+    await sheet.use('append_row', { values });
+    expect(await saved(sheet)).toBe(top + rows);
+  });
+
+  test('a value is cleared by name', async () => {
+    const sheet = await csv('Item,Price\nTea,2\n');
+    await sheet.use('clear_value', { rows: [2], column: 'B' });
+    expect(await saved(sheet)).toBe('Item,Price\nTea,\n');
+  });
+});
+
 test('undo goes back 50 edits, through changes of sheet', async () => {
   const sheet = await open('stock.ods');
   const seen = await sheet.handle.evaluate(async (adapter) => {

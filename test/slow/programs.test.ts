@@ -90,7 +90,7 @@ test.each([
     {
       replace_text: { old: '14 March', new: MARKUP },
       add_heading: { text: 'Travel' },
-      delete_paragraph: { paragraph: 5 },
+      delete_paragraph: { paragraphs: [5] },
     },
   ],
   [
@@ -99,6 +99,7 @@ test.each([
       add_slide: { title: MARKUP, target: 1 },
       add_bullet: { slide: 2, text: 'Ann' },
       move_slide: { slide: 3, where: 'end' },
+      delete_bullet: { bullets: ['slide 2 line 1', 'slide 3 line 2'] },
     },
   ],
 ])('LibreOffice reads an edited %s as it was written', async (name, edits) => {

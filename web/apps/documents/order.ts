@@ -25,6 +25,21 @@ export function indexAfterMove(from: number, total: number, { where, target, pos
   return to === from ? refuse('That would change nothing: it is there already.') : to;
 }
 
+/** The moves, each from one index to another, that make two items change places. */
+export function swapMoves(a: number, b: number): [from: number, to: number][] {
+  const [first, last] = [Math.min(a, b), Math.max(a, b)];
+  if (first === last) refuse('Name two different ones to swap.');
+  return last - first > 1
+    ? [
+        [last, first],
+        [first + 1, last],
+      ]
+    : [[last, first]];
+}
+
+/** Each once, and the last first, so that deleting one does not renumber those that are still to go. */
+export const lastFirst = (places: number[]): number[] => [...new Set(places)].sort((a, b) => b - a);
+
 export const insertion = (noun: string): Record<string, JsonSchema> => ({
   where: { enum: ['before', 'after', 'above', 'below', 'top', 'end'] },
   target: { type: 'integer', description: `The existing ${noun} to put it before or after` },

@@ -39,7 +39,7 @@ const thingsOf = perState(
       value: id,
       label: label.replace(/\s+/g, ' ').trim() || `${shape_kind} ${id}`,
       aliases: distinct([isReadable(id) && id, `${colorWord(fill) ?? ''} ${shape_kind}`.trim()]),
-      fields: { kind: shape_kind, color: colorWord(fill) ?? null, x, y, width, height },
+      fields: { kind: shape_kind, color: colorWord(fill) ?? null, x, y, width, height, size: width * height },
     })),
     connectors: readModel(diagram).connectors.map(({ id, label, source_label, target_label }) => ({
       value: id,

@@ -12,9 +12,10 @@ export type NotebookCell = { cell_type: string; source: Lines; outputs?: unknown
 export type Notebook = { cells: NotebookCell[]; nbformat_minor?: number; [key: string]: unknown };
 
 const notebookShape = z.object({
+  nbformat: z.optional(z.number()),
   cells: z.array(
     z.object({
-      cell_type: z.string(),
+      cell_type: z.enum(CELL_TYPES),
       source: z.union([z.string(), z.array(z.string())]),
       outputs: z.optional(z.array(z.unknown())),
     }),
@@ -22,7 +23,7 @@ const notebookShape = z.object({
 });
 
 export function readNotebook(json: unknown, subject: string): Notebook {
-  if (isRecord(json) && json.nbformat !== undefined && json.nbformat !== 4) {
+  if (isRecord(json) && typeof json.nbformat === 'number' && json.nbformat !== 4) {
     refuse(`${subject} is in notebook format ${json.nbformat}, not 4. Open and save it in Jupyter first.`);
   }
   conform(notebookShape, json, `The notebook ${subject}`);

@@ -3,17 +3,30 @@ import type { Args, Choice } from '../../../../core/types.ts';
 import type { Operation, Prepared } from '../../adapter.ts';
 import { numbers, operation, parameters, text } from '../../shared/parameters.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { clip, count, distinct, given, quote } from '../../shared/words.ts';
+import { clip, count, distinct, given, listed, quote } from '../../shared/words.ts';
 import { edit, perState } from '../format.ts';
-import { type Destination, destination, indexAfterMove, indexOfNew, insertion } from '../order.ts';
+import {
+  type Destination,
+  destination,
+  indexAfterMove,
+  indexOfNew,
+  insertion,
+  lastFirst,
+  swapMoves,
+} from '../order.ts';
 import { joined, type NotebookCell } from './notebook.ts';
 import type { Workspace } from './workspace.ts';
 
 export const TARGET = 'workspace';
 
 /** What is edited comes into view. */
-export const change = (path: string, summary: string, fields: Args): Prepared =>
-  edit(TARGET, summary, { path, ...fields }, { action: 'open_file', path });
+export const change = (path: string, summary: string, ...operations: Args[]): Prepared =>
+  edit(
+    TARGET,
+    summary,
+    operations.map((fields) => ({ path, ...fields })),
+    { action: 'open_file', path },
+  );
 
 /** The notebook in view, or else the one that was opened last. */
 function notebookOf({ files, tabs, active = '' }: Workspace): { path: string; cells: NotebookCell[] } | undefined {
@@ -99,14 +112,18 @@ export function cellTools(current: () => Workspace): Operation[] {
           output,
         }),
     }),
-    operation<{ cell: number }>({
+    operation<{ cells: number[] }>({
       name: 'delete_cell',
       title: 'Delete a cell',
       description: 'Delete a cell from the notebook.',
-      parameters: parameters({ cell }),
+      parameters: parameters({ cells: numbers('The existing cells') }),
       examples: ['Remove the last cell'],
-      choices: { cell: cells },
-      prepare: ({ cell }) => changeCell(cell, (name) => `Delete ${name}.`, { action: 'delete_cell' }),
+      choices: { cells },
+      prepare(args) {
+        const { path } = openNotebook();
+        const deletions = lastFirst(args.cells).map((cell_index) => ({ action: 'delete_cell', cell_index }));
+        return change(path, `Delete ${listed(args.cells, labelOf)} of ${path}.`, ...deletions);
+      },
     }),
     operation<{ cells?: number[] }>({
       name: 'clear_outputs',
@@ -139,6 +156,22 @@ export function cellTools(current: () => Workspace): Operation[] {
       prepare({ cell, ...to }) {
         const position = indexAfterMove(cell, cells().length, to);
         return changeCell(cell, (name) => `Move ${name} to place ${position + 1}.`, { action: 'move_cell', position });
+      },
+    }),
+    operation<{ cell: number; other: number }>({
+      name: 'swap_cells',
+      title: 'Swap two cells',
+      description: 'Make two cells change places.',
+      parameters: parameters({ cell, other: { ...cell, description: 'The other cell' } }),
+      choices: { cell: cells, other: cells },
+      prepare({ cell, other }) {
+        const { path } = openNotebook();
+        const moves = swapMoves(cell, other).map(([cell_index, position]) => ({
+          action: 'move_cell',
+          cell_index,
+          position,
+        }));
+        return change(path, `Swap ${labelOf(cell)} and ${labelOf(other)} of ${path}.`, ...moves);
       },
     }),
     operation<{ cell: number; type: string }>({

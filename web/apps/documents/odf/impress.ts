@@ -1,11 +1,20 @@
 import type { Choice } from '../../../../core/types.ts';
 import type { Operation } from '../../adapter.ts';
 import { element } from '../../protocol.ts';
-import { integer, operation, parameters, text } from '../../shared/parameters.ts';
+import { integer, list, numbers, operation, parameters, text } from '../../shared/parameters.ts';
 import { drawLines } from '../../shared/picture.ts';
-import { clip, count, quote } from '../../shared/words.ts';
+import { refuse } from '../../shared/refuse.ts';
+import { clip, count, listed, quote } from '../../shared/words.ts';
 import { edit, type Format, perState } from '../format.ts';
-import { type Destination, destination, indexAfterMove, indexOfNew, insertion } from '../order.ts';
+import {
+  type Destination,
+  destination,
+  indexAfterMove,
+  indexOfNew,
+  insertion,
+  lastFirst,
+  swapMoves,
+} from '../order.ts';
 import { replaceTool } from '../runs.ts';
 import { asPackage, type Edited, matchesIn, numbered } from './editing.ts';
 import { blankPackage } from './package.ts';
@@ -28,6 +37,20 @@ const choicesOf = perState((file: Edited): Choice[] =>
     aliases: [`slide ${index + 1}`],
     fields: { text: clip(body.join(', '), 400) },
   })),
+);
+
+const bulletsOf = perState((file: Edited): { slide: number; line: number; choice: Choice }[] =>
+  contentsOf(file).flatMap(({ title, body }, index) =>
+    body.map((words, at) => ({
+      slide: index + 1,
+      line: at + 1,
+      choice: {
+        value: `slide ${index + 1} line ${at + 1}`,
+        label: clip(words, 80),
+        fields: { slide: index + 1, title },
+      },
+    })),
+  ),
 );
 
 function tools(current: () => Edited): Operation[] {
@@ -73,29 +96,69 @@ function tools(current: () => Edited): Operation[] {
       prepare: ({ slide, text }) =>
         edit(TARGET, `Add ${quote(text)} to ${named(slide)}.`, { action: 'add_line', slide, text }),
     }),
-    operation<{ title?: string } & Destination>({
+    operation<{ bullets: string[] }>({
+      name: 'delete_bullet',
+      title: 'Delete a bullet point',
+      description: 'Remove a bullet point or a line of text from a slide.',
+      parameters: parameters({ bullets: list('The existing bullet points') }),
+      choices: { bullets: () => bulletsOf(current()).map(({ choice }) => choice) },
+      prepare({ bullets }) {
+        const all = bulletsOf(current());
+        const stray = bullets.find((value) => !all.some(({ choice }) => choice.value === value));
+        if (stray !== undefined) refuse(`There is no line "${stray}".`);
+        const gone = all.filter(({ choice }) => bullets.includes(choice.value as string));
+        return edit(
+          TARGET,
+          `Delete ${listed(gone, ({ choice, slide }) => `${quote(choice.label)} from slide ${slide}`)}.`,
+          gone.toReversed().map(({ slide, line }) => ({ action: 'delete_line', slide, line })),
+        );
+      },
+    }),
+    operation<{ title?: string; text?: string } & Destination>({
       name: 'add_slide',
       title: 'Add a slide',
       description: 'Insert a new slide.',
-      parameters: parameters({}, { title: text('Title of the new slide'), ...insertion('slide') }),
+      parameters: parameters(
+        {},
+        { title: text('Title of the new slide'), text: text('Its body text'), ...insertion('slide') },
+      ),
       examples: ['Add a slide called Outlook'],
       choices: { target: slides },
-      prepare({ title = '', where, target }) {
+      prepare({ title = '', text, where, target }) {
         const after = indexOfNew({ where, target: target && target - 1 }) ?? slides().length;
-        return edit(TARGET, `Add ${title ? quote(title) : 'an empty slide'} as slide ${after + 1}.`, {
-          action: 'add_slide',
-          title,
-          after,
-        });
+        return edit(
+          TARGET,
+          `Add ${title ? quote(title) : 'an untitled slide'} as slide ${after + 1}${text ? `, with the text ${quote(text)}` : ''}.`,
+          { action: 'add_slide', title, after },
+          text ? { action: 'set_text', slide: after + 1, text } : [],
+        );
       },
     }),
-    operation<{ slide: number }>({
+    operation<{ slides: number[] }>({
       name: 'delete_slide',
       title: 'Delete a slide',
       description: 'Remove a slide.',
-      parameters: parameters({ slide }),
-      choices: { slide: slides },
-      prepare: ({ slide }) => edit(TARGET, `Delete ${named(slide)}.`, { action: 'delete_slide', slide }),
+      parameters: parameters({ slides: numbers('The existing slides') }),
+      choices: { slides },
+      prepare: (args) =>
+        edit(
+          TARGET,
+          `Delete ${listed(args.slides, named)}.`,
+          lastFirst(args.slides).map((slide) => ({ action: 'delete_slide', slide })),
+        ),
+    }),
+    operation<{ slide: number; other: number }>({
+      name: 'swap_slides',
+      title: 'Swap two slides',
+      description: 'Make two slides change places.',
+      parameters: parameters({ slide, other: integer('The other slide') }),
+      choices: { slide: slides, other: slides },
+      prepare: ({ slide, other }) =>
+        edit(
+          TARGET,
+          `Swap ${named(slide)} and ${named(other)}.`,
+          swapMoves(slide, other).map(([from, position]) => ({ action: 'move_slide', slide: from, position })),
+        ),
     }),
     operation<{ slide: number } & Destination>({
       name: 'move_slide',
@@ -128,7 +191,7 @@ export const impress: Format<Edited> = {
         type: 'slide',
         label: title || `Slide ${index + 1}`,
         value: { title, text: body.join('\n') },
-        actions: ['set_title', 'set_text', 'add_line', 'move_slide', 'delete_slide'],
+        actions: ['set_title', 'set_text', 'add_line', 'delete_line', 'move_slide', 'delete_slide'],
         metadata: { lines },
       }),
     );

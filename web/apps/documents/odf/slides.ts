@@ -31,6 +31,7 @@ const PLACES = {
 const operationShape = z.discriminatedUnion('action', [
   replacing,
   z.object({ action: z.enum(['set_title', 'set_text', 'add_line']), slide: place, text: scalar }),
+  z.object({ action: z.literal('delete_line'), slide: place, line: place }),
   z.object({ action: z.literal('add_slide'), title: or(scalar, ''), after: z.optional(gap) }),
   z.object({ action: z.literal('delete_slide'), slide: place }),
   z.object({ action: z.literal('move_slide'), slide: place, position: place }),
@@ -38,10 +39,10 @@ const operationShape = z.discriminatedUnion('action', [
 
 const classOf = (frame: Element): string => frame.getAttributeNS(PRESENTATION, 'class') ?? '';
 
-export function linesOf(root?: Element): string[] {
-  const shown = root ? paragraphsUnder(root).filter((node) => !node.closest('notes')) : [];
-  return shown.map(textOf).filter((line) => line.trim() !== '');
-}
+const writtenIn = (root?: Element): Element[] =>
+  root ? paragraphsUnder(root).filter((node) => !node.closest('notes') && textOf(node).trim() !== '') : [];
+
+export const linesOf = (root?: Element): string[] => writtenIn(root).map(textOf);
 
 /** Where no frame is marked as the title or the body, plain text boxes stand in, in their order. */
 function slideOf(page: Element): Slide {
@@ -94,10 +95,14 @@ function addLine(frame: Element, words: string): void {
   item.after(added);
 }
 
+function removeLines(frame: Element, paragraphs: Element[]): void {
+  for (const paragraph of paragraphs) itemOf(paragraph).remove();
+  for (const list of elementsNamed(frame, 'list').reverse()) if (paragraphsUnder(list).length === 0) list.remove();
+}
+
 function setLines(frame: Element, words: string): void {
   const [first, ...others] = paragraphsUnder(frame);
-  for (const paragraph of others) itemOf(paragraph).remove();
-  for (const list of elementsNamed(frame, 'list').reverse()) if (paragraphsUnder(list).length === 0) list.remove();
+  removeLines(frame, others);
   const [line, ...lines] = words.split('\n');
   frame.removeAttributeNS(PRESENTATION, 'placeholder');
   if (first) setWords(first, line);
@@ -132,6 +137,8 @@ export function applyToSlides(file: Edited, raw: Args): void {
       numbered(slides, operation.position, 'slide').page[operation.position > operation.slide ? 'after' : 'before'](
         page,
       );
+    } else if (operation.action === 'delete_line') {
+      removeLines(body ?? page, [numbered(writtenIn(body), operation.line, 'line')]);
     } else if (operation.action === 'set_title') setLines(title ?? addFrame(page, 'title'), operation.text);
     else (operation.action === 'set_text' ? setLines : addLine)(body ?? addFrame(page, 'outline'), operation.text);
   }

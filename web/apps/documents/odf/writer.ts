@@ -3,12 +3,12 @@ import * as z from 'zod/mini';
 import type { Args, Choice } from '../../../../core/types.ts';
 import type { Operation, Prepared } from '../../adapter.ts';
 import { element } from '../../protocol.ts';
-import { integer, operation, parameters, text } from '../../shared/parameters.ts';
+import { integer, numbers, operation, parameters, text } from '../../shared/parameters.ts';
 import { drawLines } from '../../shared/picture.ts';
 import { conform, scalar } from '../../shared/shape.ts';
-import { clip, count, distinct, given, quote } from '../../shared/words.ts';
+import { clip, count, distinct, given, listed, quote } from '../../shared/words.ts';
 import { edit, type Format, perState } from '../format.ts';
-import { type Destination, indexOfNew, insertion } from '../order.ts';
+import { type Destination, indexOfNew, insertion, lastFirst } from '../order.ts';
 import { replaceTool } from '../runs.ts';
 import { childElements, elementsNamed } from '../xml.ts';
 import {
@@ -140,28 +140,32 @@ function tools(current: () => Edited): Operation[] {
   }
 
   function changing(noun: 'heading' | 'paragraph', examples: [rewrite: string, remove: string]): Operation[] {
-    const thing = { [noun]: integer(`The existing ${noun}`) };
-    const choices = { [noun]: (): Choice[] => thingsOf(current())[`${noun}s`] };
+    const nouns = `${noun}s` as const;
+    const things = (): Choice[] => thingsOf(current())[nouns];
     return [
       operation<Record<typeof noun, number> & { text: string }>({
         name: `set_${noun}`,
         title: `Rewrite a ${noun}`,
         description: noun === 'heading' ? 'Rename a heading, or the title.' : 'Give a whole paragraph new text.',
-        parameters: parameters({ ...thing, text: text('The new text') }),
+        parameters: parameters({ [noun]: integer(`The existing ${noun}`), text: text('The new text') }),
         examples: [examples[0]],
-        choices,
+        choices: { [noun]: things },
         prepare: ({ [noun]: block, text }) =>
           edit(TARGET, `Change the ${noun} ${named(block)} to ${quote(text)}.`, { action: 'set_text', block, text }),
       }),
-      operation<Record<typeof noun, number>>({
+      operation<Record<typeof nouns, number[]>>({
         name: `delete_${noun}`,
         title: `Delete a ${noun}`,
         description: `Remove a ${noun}.`,
-        parameters: parameters(thing),
+        parameters: parameters({ [nouns]: numbers(`The existing ${nouns}`) }),
         examples: [examples[1]],
-        choices,
-        prepare: ({ [noun]: block }) =>
-          edit(TARGET, `Delete the ${noun} ${named(block)}.`, { action: 'delete_block', block }),
+        choices: { [nouns]: things },
+        prepare: ({ [nouns]: blocks }) =>
+          edit(
+            TARGET,
+            `Delete the ${blocks.length > 1 ? nouns : noun} ${listed(blocks, named)}.`,
+            lastFirst(blocks).map((block) => ({ action: 'delete_block', block })),
+          ),
       }),
     ];
   }

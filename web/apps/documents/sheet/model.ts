@@ -35,6 +35,7 @@ export interface Sheet {
   /** The header rows of Excel tables. */
   tableHeaders?: Area[];
   isProtected?: boolean;
+  isHidden?: boolean;
   /** For an axis whose lines cannot move, what holds them in place. */
   pinned?: Partial<Record<Axis, string>>;
 }

@@ -1,6 +1,7 @@
 import { decodeText } from '../../../../core/text/decode.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { blankPackage, bodyOf, OFFICE, type Package, TABLE } from '../odf/package.ts';
+
+import { blankPackage, bodyOf, OFFICE, type Package, STYLE, TABLE } from '../odf/package.ts';
 import { paragraphsOf, textOf } from '../odf/text.ts';
 import { elementsNamed, parseXml } from '../xml.ts';
 import type { Area } from './addresses.ts';
@@ -90,7 +91,13 @@ function sheetOf(table: Element, counted: (more: number) => void): Sheet {
 
 export function readOds(source: Package, subject: string): Workbook {
   const counted = cellCounter();
-  const sheets = tablesOf(source.content).map((table) => sheetOf(table, counted));
+  const hiding = elementsNamed(source.content, 'table-properties')
+    .filter((node) => node.getAttributeNS(TABLE, 'display') === 'false')
+    .map((node) => node.parentElement?.getAttributeNS(STYLE, 'name'));
+  const sheets = tablesOf(source.content).map((table) => ({
+    ...sheetOf(table, counted),
+    isHidden: hiding.includes(table.getAttributeNS(TABLE, 'style-name')),
+  }));
   if (sheets.length === 0) refuse(`${subject} is damaged: it has no sheet.`);
   const cells = sheets.flatMap(filledCells).map(({ cell }) => cell);
   const fraction = cells.find(({ type, amount = 0 }) => /^(float|currency)$/.test(type) && !Number.isInteger(amount));

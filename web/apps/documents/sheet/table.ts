@@ -30,6 +30,10 @@ const isText = ({ type, formula }: Cell): boolean => type === 'string' && !formu
 /** Years and months head columns as well as words do. */
 const canHead = (cell: Cell): boolean => isText(cell) || /^(19|20)\d\d$/.test(cell.text);
 
+/** A line of dashes or the like, drawn with characters. */
+const isRule = ({ cells }: Line): boolean =>
+  cells.every((cell) => isText(cell) && /^[-=_*`~+|: ]{3,}$/.test(cell.text));
+
 /** The first row that is about as wide as the table. */
 function firstOf(lines: Line[]): Line | undefined {
   const top = lines.slice(0, SAMPLED_ROWS);
@@ -51,6 +55,20 @@ function isTotal({ row, cells }: Line, dialect: Dialect): boolean {
   });
 }
 
+/** Says what the numbers under it are in, as "kg" or "(%)" does. It names no record, unless in brackets. */
+function isUnits(rows: Cell[][], header: Line, line: Line, below: Line): boolean {
+  const filledIn = ({ row }: Line): number[] => rows[row].flatMap((cell, index) => (isFilled(cell) ? index : []));
+  const [first] = filledIn(header);
+  const isOverNumber = (index: number): boolean => /\d/.test(rows[below.row][index]?.text ?? '');
+  const isBracketed = line.cells.every(({ text }) => /^[([].*[)\]]$/.test(text));
+  return (
+    line.row === header.row + 1 &&
+    line.cells.every((cell) => isText(cell) && !/^\W*\d/.test(cell.text)) &&
+    (isBracketed ||
+      filledIn(line).every((index) => isOverNumber(index) && (index !== first || !isText(rows[below.row][first]))))
+  );
+}
+
 function sampleOf(cells: Cell[]): Cell | undefined {
   const groups = [...Map.groupBy(cells, ({ type }) => type).values()];
   const commonest = groups.sort((a, b) => b.length - a.length)[0];
@@ -68,11 +86,15 @@ export function tableOf({ rows }: Sheet, dialect: Dialect): Table {
   const dates = first.cells.filter(({ type }) => type === 'date');
   const isHeader = first.cells.every((cell) => canHead(cell) || (cell.type === 'date' && dates.length > 2));
   const header = isHeader ? first.row : undefined;
-  const body = lines.filter(({ row }) => row > (header ?? first.row - 1));
+  const under = lines.filter((line) => line.row > (header ?? first.row - 1) && !isRule(line));
+  const units = isHeader && under.length > 1 && isUnits(rows, first, under[0], under[1]) ? under[0] : undefined;
+  const body = units ? under.slice(1) : under;
   const totals = new Set(body.filter((line) => isTotal(line, dialect)));
   // Under the last full record, a lone cell after a gap or a total is a note.
   const last = body.findLastIndex((line) => !totals.has(line) && line.cells.length >= Math.min(2, first.cells.length));
-  const end = body.findIndex((line, i) => i > last && (totals.has(line) || line.row > (body[i - 1] ?? first).row + 1));
+  const end = body.findIndex(
+    (line, i) => i > last && (totals.has(line) || line.row > (body[i - 1] ?? units ?? first).row + 1),
+  );
   const records = body.slice(0, end < 0 ? undefined : end).flatMap((line) => (totals.has(line) ? [] : line.row));
 
   const cellsIn = (index: number): Cell[] => records.map((row) => rows[row][index]).filter(isFilled);
@@ -85,7 +107,9 @@ export function tableOf({ rows }: Sheet, dialect: Dialect): Table {
   );
   const variety = ({ index }: Column): number => new Set(cellsIn(index).map(({ text }) => text)).size;
   const worded = columns.filter(({ sample }) => sample && isText(sample));
-  const named = worded.filter(({ sample }) => !/\d/.test(sample?.text ?? ''));
-  const key = [...named, ...worded].find((column) => variety(column) > records.length * 0.7) ?? worded[0] ?? columns[0];
+  const isCoded = ({ index }: Column): boolean =>
+    cellsIn(index).filter(({ text }) => /\d/.test(text)).length * 2 > records.length;
+  const telling = worded.filter((column) => variety(column) > records.length * 0.7);
+  const key = telling.find((column) => !isCoded(column)) ?? telling[0] ?? worded[0] ?? columns[0];
   return { header, columns, records, key };
 }

@@ -15,7 +15,7 @@ import { type Entry, TARGET, write } from './writing.ts';
 const address = (description: string): JsonSchema => ({ ...text(description), pattern: '^[A-Za-z]{1,3}[0-9]{1,7}$' });
 
 /** Rows end at semicolons or line breaks. The first of tab, `|`, `=`, comma and colon that is present parts the cells. */
-function splitRows(rows: string): string[][] {
+export function splitRows(rows: string): string[][] {
   const lines = rows.split(/[;\n]/).filter((line) => line.trim() !== '');
   const separator = ['\t', '|', '=', ', ', ',', ':'].find((mark) => rows.includes(mark));
   return lines.map((line) => (separator ? line.split(separator) : [line]).map((value) => value.trim()));

@@ -21,6 +21,7 @@ function statistic(view: View, word: string, compute: (amounts: number[]) => num
   const cells = view.current(rows, column);
   const amounts = cells.flatMap((cell) => cell?.amount ?? []);
   const like = cells.find((cell) => cell?.amount !== undefined) ?? refuse(`${column.name} holds no numbers there.`);
+  if (like.type === 'date' && compute === STATISTICS.SUM) refuse(`${column.name} holds dates, which have no total.`);
   const result = tidy(Math.round(compute(amounts) * 1e6) / 1e6);
   const holders = rows.filter((_, i) => cells[i]?.amount === result);
   const isExtreme = compute === STATISTICS.MIN || compute === STATISTICS.MAX;
@@ -32,7 +33,7 @@ function statistic(view: View, word: string, compute: (amounts: number[]) => num
     like.type === 'date' || like.type === 'time'
       ? like
       : { ...(column.sample?.amount === undefined ? like : column.sample), notation: undefined };
-  return `The ${word} ${column.name} is ${withAmount(look, result, view.workbook.file).text} (${scope}).${skipped}`;
+  return `The ${word} ${column.name} is ${withAmount(look, result, view.workbook.file).text} (${scope}).${skipped} ${view.caveat(rows, column)}`.trim();
 }
 
 export function readingTools(view: () => View): Operation[] {

@@ -7,6 +7,7 @@ import { count, listed, quote } from '../../shared/words.ts';
 import { tidy } from './evaluate.ts';
 import { type Cell, isFilled } from './model.ts';
 import type { Column } from './table.ts';
+import { splitRows } from './tools-cells.ts';
 import { isoOf, readNumber } from './values.ts';
 import type { View } from './view.ts';
 import { change, type Entry, write } from './writing.ts';
@@ -43,16 +44,31 @@ function placed({ table, sheet }: View, values: string[]): { column: number; val
   return labelled.map(({ column, value }) => ({ column: column ?? next(value), value }));
 }
 
-function appendRow(view: View, values: string[]): Prepared {
+/** Values that are each a row, as "Jan=10" and "Feb=12" are, make a row each. */
+function rowsIn({ table: { columns } }: View, values: string[]): string[][] {
+  const rows = splitRows(values.join(';'));
+  const isLabel = (word: string): boolean => columns.some(({ name }) => name.toLowerCase() === word.toLowerCase());
+  // "Lee, Ann", "10:30" and "1,200" are single cells. A row has both a name and a number.
+  const isRow = (cells: string[]): boolean =>
+    cells.length === rows[0].length &&
+    cells.length <= columns.length &&
+    !isLabel(cells[0]) &&
+    cells.some((cell) => /^\p{L}\D*$/u.test(cell)) &&
+    cells.some((cell) => readNumber(cell, '.'));
+  return rows.length >= values.length && rows.every(isRow) ? rows : [values];
+}
+
+function appendRows(view: View, values: string[]): Prepared {
   const { table, sheet } = view;
   const last = table.records.at(-1) ?? table.header;
-  const row = last === undefined ? sheet.rows.findLastIndex((cells) => cells?.some(isFilled)) + 1 : last + 1;
-  const entries = placed(view, values).map((entry) => ({ ...entry, row }));
-  const shown = entries.map(({ column, value }) =>
-    [table.columns.find(({ index }) => index === column)?.name, quote(value)].join(' ').trim(),
-  );
-  const insert = last === undefined ? undefined : { action: 'insert_row', after: last + 1 };
-  return write(view, entries, `Add row ${row + 1} to ${sheet.name}: ${shown.join(', ')}`, insert);
+  const top = last === undefined ? sheet.rows.findLastIndex((cells) => cells?.some(isFilled)) + 1 : last + 1;
+  const rows = rowsIn(view, values).map((cells, i) => placed(view, cells).map((entry) => ({ ...entry, row: top + i })));
+  const shown = ({ column, value }: Entry): string =>
+    [table.columns.find(({ index }) => index === column)?.name, quote(value)].join(' ').trim();
+  const what = rows.length > 1 ? `rows ${top + 1} to ${top + rows.length}` : `row ${top + 1}`;
+  const first = last === undefined ? undefined : rows.map((_, i) => ({ action: 'insert_row', after: top + i }));
+  const cells = rows.map((entries) => entries.map(shown).join(', ')).join('; ');
+  return write(view, rows.flat(), `Add ${what} to ${sheet.name}: ${cells}`, { first });
 }
 
 function adjust(view: View, rows: number[], column: Column, amount: string, sign: 1 | -1): Prepared {
@@ -74,6 +90,7 @@ function adjust(view: View, rows: number[], column: Column, amount: string, sign
     view,
     entries,
     `${sign > 0 ? 'Raise' : 'Lower'} ${column.name} of ${namesOf(view, rows)} by ${amount}${result}`,
+    { note: view.caveat(rows, column) },
   );
 }
 
@@ -132,6 +149,19 @@ export function tableTools(view: () => View): Operation[] {
         return write(view(), entries, `Set ${name} of ${namesOf(view(), records)} to ${quote(args.value)}`);
       },
     }),
+    operation<{ rows: number[]; column: string }>({
+      name: 'clear_value',
+      title: 'Clear a value',
+      description: 'Empty one field of a row, and keep the row.',
+      parameters: parameters({ rows, column }),
+      examples: ["Clear Ann's score"],
+      choices,
+      prepare(args) {
+        const [records, { index, name }] = [view().records(args.rows), view().column(args.column)];
+        const entries = records.map((row) => ({ row, column: index, value: '' }));
+        return write(view(), entries, `Leave nothing in ${name} of ${namesOf(view(), records)}`);
+      },
+    }),
     adjusting(1, {
       name: 'increase_value',
       title: 'Increase a value',
@@ -150,7 +180,7 @@ export function tableTools(view: () => View): Operation[] {
       description: 'Add a new row of values to the table.',
       parameters: parameters({ values: list('The values, from left to right') }),
       examples: ['Add a row with Pears, 3, 1.20'],
-      prepare: ({ values }) => appendRow(view(), values),
+      prepare: ({ values }) => appendRows(view(), values),
     }),
     operation<{ rows: number[] }>({
       name: 'delete_rows',

@@ -1,12 +1,12 @@
 /** The sheet in view, with its rows and columns as things that a person can name. */
 import type { Choice } from '../../../../core/types.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { clip, distinct } from '../../shared/words.ts';
+import { clip, distinct, quote } from '../../shared/words.ts';
 import { perState } from '../format.ts';
 import { columnName } from './addresses.ts';
 import { type Cell, isFilled, type Sheet, type Workbook } from './model.ts';
 import { type Column, type Table, tableOf } from './table.ts';
-import { type Conventions, dateOrderOf, decimalMarkOf, plainOf, readStored } from './values.ts';
+import { type Conventions, dateOrderOf, decimalMarkOf, plainOf, readNumber, readStored } from './values.ts';
 
 const MOST_NAMED = 8;
 
@@ -37,6 +37,19 @@ export class View {
     const cell = this.sheet.rows[row]?.[index];
     if (!isFilled(cell)) return undefined;
     return cell.type === 'string' && !cell.formula ? { ...cell, ...readStored(cell.text.trim(), this.#ofTexts) } : cell;
+  }
+
+  /** What to tell the person if "48.000", stored as text, is among these, and nothing shows what its point means. */
+  caveat(rows: number[], column: Column): string {
+    const isAsText = (cell: Cell): boolean => cell.type === 'string' || this.workbook.file.kind === 'CSV';
+    const isUnclear = (cell?: Cell): boolean =>
+      isFilled(cell) && isAsText(cell) && /^\D*[1-9]\d{0,2}\.\d{3}\D*$/.test(cell.text);
+    const row = rows.find((each) => isUnclear(this.sheet.rows[each][column.index]));
+    const tells = (cell: Cell): boolean =>
+      isAsText(cell) && !readNumber(cell.text, '.') !== !readNumber(cell.text, ',');
+    const cell = row === undefined ? undefined : this.cell(row, column);
+    if (cell?.amount === undefined || this.sheet.rows.flat().some(tells)) return '';
+    return `${quote(cell.text)} is taken as ${cell.amount}, as nothing in the file shows whether its point marks thousands.`;
   }
 
   nameOf(row: number): string {
@@ -72,10 +85,13 @@ export class View {
 
   /** Each is valued by its letter. */
   get columns(): Choice[] {
-    return this.table.columns.map(({ index, name }) => ({
+    return this.table.columns.map(({ index, name, sample }) => ({
       value: columnName(index),
       label: clip(name, 80),
-      aliases: [`column ${columnName(index)}`],
+      aliases: distinct([
+        `column ${columnName(index)}`,
+        sample?.type === 'date' && !/date/i.test(name) && `${clip(name, 80)} date`,
+      ]),
     }));
   }
 

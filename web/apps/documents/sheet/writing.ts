@@ -28,14 +28,19 @@ export function change({ sheet }: View, summary: string, operations: Args[], not
   );
 }
 
-/** `first` runs before the writes. With it, they go into a new row. */
-export function write(view: View, entries: Entry[], what: string, first?: Args): Prepared {
+/** `first` runs before the writes. With it, they go into new rows. */
+export function write(
+  view: View,
+  entries: Entry[],
+  what: string,
+  { first, note }: { first?: Args[]; note?: string } = {},
+): Prepared {
   const { sheet, table, workbook } = view;
   const samples = new Map(
     table.columns.map(({ index, sample }) => [index, table.records.find((row) => sheet.rows[row][index] === sample)]),
   );
   const replaced: Cell[] = [];
-  const notes = new Set<string>();
+  const notes = new Set(distinct([note]));
   let isSame = !first;
   const operations = entries.map(({ value, like: given, ...at }): Args => {
     const old = first ? undefined : cellAt(sheet, at);
@@ -68,5 +73,5 @@ export function write(view: View, entries: Entry[], what: string, first?: Args):
   const lost =
     replaced.length === 1 ? replaced[0].text && quote(replaced[0].text) : count(replaced.length, 'filled cell');
   const summary = `${what}${replaced.length > 0 && lost ? `, in place of ${lost}` : ''}.`;
-  return change(view, summary, first ? [first, ...operations] : operations, [...notes].slice(0, 5));
+  return change(view, summary, [...(first ?? []), ...operations], [...notes].slice(0, 5));
 }

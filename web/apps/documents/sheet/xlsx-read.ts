@@ -76,10 +76,11 @@ export function readXlsx(archive: Archive, subject: string): Workbook {
     return Number.isFinite(amount) ? withAmount(look, amount, CONVENTIONS) : damaged();
   }
 
-  function sheetOf({ name, path }: { name: string; path: string }): Sheet {
+  function sheetOf({ name, path, node: entry }: Parts['sheets'][number]): Sheet {
     const root = parts.read(path);
     const merges = elementsNamed(root, 'mergeCell').map(areaOf);
     const sheet: Sheet = { name, rows: [], merges, isProtected: isTrue(childNamed(root, 'sheetProtection'), 'sheet') };
+    sheet.isHidden = /hidden/i.test(entry.getAttribute('state') ?? '');
     const shared = new Map<string | null, Position & { formula: string }>();
     const arrays: Area[] = [];
     for (const { node, at } of placedCells(root).flatMap(({ cells }) => cells)) {

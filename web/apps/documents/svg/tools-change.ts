@@ -4,6 +4,7 @@ import type { Operation } from '../../adapter.ts';
 import { readColor, toHex } from '../../shared/colors.ts';
 import {
   color,
+  list,
   number,
   offsetOf,
   operation,
@@ -14,7 +15,7 @@ import {
   text,
 } from '../../shared/parameters.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { quote } from '../../shared/words.ts';
+import { listed, quote } from '../../shared/words.ts';
 import { edit, perState } from '../format.ts';
 import { replaceTool } from '../runs.ts';
 import { cascadeOf, type Named, namedShapes, rounded } from './choices.ts';
@@ -50,19 +51,28 @@ function recolor({ painted, choice }: Named, color: string): Args[] {
 
 export function changingTools(current: () => XMLDocument): Operation[] {
   const listers = new Map<unknown, () => Choice[]>();
-  function change<A>({ fits = isWhole, required, optional, apply, summary, ...described }: Change<A>): Operation {
+  function listerOf(fits: (named: Named) => boolean): () => Choice[] {
     const fitting = perState((svg: XMLDocument) => namedShapes(svg).flatMap((each) => (fits(each) ? each.choice : [])));
     if (!listers.has(fits)) listers.set(fits, () => fitting(current()));
+    return listers.get(fits) as () => Choice[];
+  }
+
+  function find(element: string, isAllowed: (named: Named) => boolean): Named {
+    const named = namedShapes(current()).find(({ choice }) => choice.value === element);
+    if (!named) refuse(`The drawing has no element "${element}".`);
+    return isAllowed(named) ? named : refuse(`That cannot be done to the ${named.choice.label}.`);
+  }
+
+  function change<A>({ fits = isWhole, required, optional, apply, summary, ...described }: Change<A>): Operation {
     return operation<A & { element: string }>({
       ...described,
       parameters: parameters({ element: text('The existing element'), ...required }, optional),
-      choices: { element: listers.get(fits) as () => Choice[] },
+      choices: { element: listerOf(fits) },
       prepare(args) {
-        const named = namedShapes(current()).find(({ choice }) => choice.value === args.element);
-        if (!named) refuse(`The drawing has no element "${args.element}".`);
-        const isAllowed =
-          fits(named) || (described.name === 'set_text' ? isText(named) : fits === isWhole && !named.line);
-        if (!isAllowed) refuse(`That cannot be done to the ${named.choice.label}.`);
+        const named = find(
+          args.element,
+          (one) => fits(one) || (described.name === 'set_text' ? isText(one) : fits === isWhole && !one.line),
+        );
         return edit(TARGET, summary(`the ${named.choice.label}`, args), apply(named, args));
       },
     });
@@ -184,13 +194,22 @@ export function changingTools(current: () => XMLDocument): Operation[] {
       apply: ({ node }, { opacity }) => restyle(node, { opacity: String(opacity) }),
       summary: (label, { opacity }) => `Make ${label} ${Math.round(opacity * 100)}% opaque.`,
     }),
-    change({
+    operation<{ elements: string[] }>({
       name: 'delete',
       title: 'Delete an element',
       description: 'Delete an element from the drawing.',
+      parameters: parameters({ elements: list('The existing elements') }),
       examples: ['Remove the green triangle'],
-      apply: ({ node }) => [{ action: 'delete', xpath: xpathOf(node) }],
-      summary: (label) => `Delete ${label}.`,
+      choices: { elements: listerOf(isWhole) },
+      prepare({ elements }) {
+        const gone = elements.map((element) => find(element, ({ line }) => !line));
+        // One operation finds them all before any is gone.
+        const xpath = gone.map(({ node }) => xpathOf(node)).join(' | ');
+        return edit(TARGET, `Delete ${listed(gone, ({ choice }) => `the ${choice.label}`)}.`, {
+          action: 'delete',
+          xpath,
+        });
+      },
     }),
   ];
 }
