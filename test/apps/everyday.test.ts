@@ -148,7 +148,7 @@ test('Impress: slides are retitled, written, added, moved and removed', async ()
 });
 
 test.each([
-  ['fair.svg', 'delete', { elements: ['circle 1', 'circle 2'] }, [0, 3, 4, 5, 6, 7]],
+  ['fair.svg', 'delete', { elements: ['circle 1', 'circle 2', 'circle 1'] }, [0, 3, 4, 5, 6, 7]],
   ['rain.ipynb', 'delete_cell', { cells: [1, 3, 2] }, [0, 4]],
   ['rain.ipynb', 'swap_cells', { cell: 3, other: 0 }, [3, 1, 2, 0, 4]],
   ['news.odt', 'delete_paragraph', { paragraphs: [3, 5] }, [0, 1, 3, 5, 6, 7]],

@@ -28,6 +28,7 @@ test('OpenAPI: YAML, server variables, references and nullable types', () => {
   expect(plan(YAML).operations).toMatchObject([
     { request: { path: '/api/v2/notes' }, parameters: [{ name: 'stars', value_type: 'integer', maximum: 5 }] },
   ]);
+  expect(plan(YAML.replaceAll('\n', '\r'))).toEqual(plan(YAML));
 });
 
 test.each([

@@ -50,7 +50,8 @@ function parseText(text: string): unknown {
   const subject = 'The OpenAPI document';
   if (/^\s*\{/.test(text)) return parseExact(text, subject);
   try {
-    return parse(text, { merge: true, logLevel: 'error' });
+    // YAML allows a lone carriage return as a line end, which the parser does not.
+    return parse(text.replace(/\r\n?/g, '\n'), { merge: true, logLevel: 'error' });
   } catch (error) {
     return refuse(`${subject} is not valid YAML: ${messageOf(error).split('\n')[0]}`, error);
   }

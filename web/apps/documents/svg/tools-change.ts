@@ -39,6 +39,8 @@ const restyle = (node: Element, style: Record<string, string>): Args[] => [
   { action: 'set_style', xpath: xpathOf(node), style },
 ];
 
+const byId = perState((svg: XMLDocument) => new Map(namedShapes(svg).map((named) => [named.choice.value, named])));
+
 function recolor({ painted, choice }: Named, color: string): Args[] {
   const isOutline =
     painted.localName === 'line' ||
@@ -58,7 +60,7 @@ export function changingTools(current: () => XMLDocument): Operation[] {
   }
 
   function find(element: string, isAllowed: (named: Named) => boolean): Named {
-    const named = namedShapes(current()).find(({ choice }) => choice.value === element);
+    const named = byId(current()).get(element);
     if (!named) refuse(`The drawing has no element "${element}".`);
     return isAllowed(named) ? named : refuse(`That cannot be done to the ${named.choice.label}.`);
   }
@@ -203,12 +205,12 @@ export function changingTools(current: () => XMLDocument): Operation[] {
       choices: { elements: listerOf(isWhole) },
       prepare({ elements }) {
         const gone = elements.map((element) => find(element, ({ line }) => !line));
-        // One operation finds them all before any is gone.
-        const xpath = gone.map(({ node }) => xpathOf(node)).join(' | ');
-        return edit(TARGET, `Delete ${listed(gone, ({ choice }) => `the ${choice.label}`)}.`, {
-          action: 'delete',
-          xpath,
-        });
+        const nodes = new Set(gone.map(({ node }) => node));
+        // The last goes first, so that the paths of the others hold.
+        const deletions = namedShapes(current())
+          .flatMap(({ node, line }) => (nodes.has(node) && !line ? { action: 'delete', xpath: xpathOf(node) } : []))
+          .reverse();
+        return edit(TARGET, `Delete ${listed(gone, ({ choice }) => `the ${choice.label}`)}.`, deletions);
       },
     }),
   ];
