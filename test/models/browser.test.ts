@@ -123,16 +123,40 @@ test('a corrupted model is noticed and fetched again', async () => {
 });
 
 test('a download survives a cut and an error page, and refuses a wrong hash', async () => {
-  hub.inject({ file, kind: 'html' });
-  hub.inject({ file, kind: 'cut', at: 400_000 });
   const { worker } = await openTab();
+  // A browser throws away what has arrived unread when a connection breaks, so the cut waits until some is stored.
+  const hasStored = async () => (await navigator.storage.estimate()).usage > 40_000;
+  hub.inject({ file, kind: 'html' });
+  hub.inject({ file, kind: 'cut', at: 400_000, when: () => vi.waitUntil(() => worker.evaluate(hasStored), patiently) });
   await expect(expectWorking(worker)).rejects.toThrow(/model.safetensors is an HTML page/);
   await expectWorking(worker);
   expect(weightRequests()).toHaveLength(3);
-  expect(weightRequests()[2].start).toBeGreaterThan(0);
+  expect(weightRequests()[2].start).toBeGreaterThan(40_000);
 
   await worker.evaluate((hub) => lab.open({ model: 'test/tiny', hub, sha256: '0'.repeat(64) }), hub.url);
   await expect(expectWorking(worker)).rejects.toThrow(/its SHA-256 is/);
+});
+
+test('a cut that comes before a busy worker has read anything is made up from the start', async () => {
+  const { worker } = await openTab();
+  await worker.evaluate(() => {
+    const prompt = fetch;
+    globalThis.fetch = async (...request) => {
+      const response = await prompt(...request);
+      const isCut = response.url.endsWith('.safetensors') && request[1]?.method !== 'HEAD';
+      if (!isCut) return response;
+      globalThis.fetch = prompt;
+      // Another reader meets the cut first.
+      await response
+        .clone()
+        .arrayBuffer()
+        .catch(() => {});
+      return response;
+    };
+  });
+  hub.inject({ file, kind: 'cut', at: 400_000 });
+  await expectWorking(worker);
+  expect(weightRequests()).toMatchObject([{ sent: 400_000 }, { start: 0 }]);
 });
 
 async function expectDegraded(worker: Worker) {
