@@ -1,6 +1,8 @@
 // Prints the reply to each result in cases.jsonl, and how many the model wrote: npx tsx bench/replies/index.ts
+
 import { readFileSync } from 'node:fs';
 import type { Args, Json } from '../../core/types.ts';
+import { cachedModel, GRANITE } from '../../test/support/hub.ts';
 import { openRealModels } from '../../test/support/models.ts';
 import { plainly } from '../../worker/agent/plain.ts';
 import { replyTo } from '../../worker/agent/replies.ts';
@@ -14,7 +16,7 @@ const lines = readFileSync(new URL('cases.jsonl', import.meta.url), 'utf8')
   .trim()
   .split('\n');
 const cases: Case[] = lines.map((line) => JSON.parse(line));
-const models = await openRealModels();
+const models = await openRealModels({ model: await cachedModel(GRANITE) });
 const voice = { models: modelsForAgent(models), phrases: new Phrases({}, 'en') };
 await models.load(['writer']);
 

@@ -18,7 +18,7 @@ type Part = Exclude<keyof Results, 'setting'>;
 type Measurers = { [Name in Part]?: () => Promise<Results[Name]> };
 
 type Flags = Record<'threads' | 'requests' | 'sample' | 'againstRequests' | 'peerRequests', number> &
-  Partial<Record<'tools' | 'against' | 'peer' | 'onnx' | 'llamaServer' | 'gguf', string>> & {
+  Partial<Record<'tools' | 'others' | 'against' | 'peer' | 'onnx' | 'llamaServer' | 'gguf', string>> & {
     only?: Part[];
     skip?: Step[];
     writer?: boolean;
@@ -94,7 +94,7 @@ async function readResults(file: string, setting: string): Promise<Results> {
 async function run(given: string | undefined, flags: Flags): Promise<void> {
   const casesFile = given ?? join(OWN_CASES, 'cases.jsonl');
   const toolsFile = flags.tools ?? (given ? undefined : join(OWN_CASES, 'tools.json'));
-  const workload = await readWorkload(casesFile, toolsFile, flags.threads);
+  const workload = await readWorkload(casesFile, { ...flags, tools: toolsFile });
   const measurers = measurersFor(workload, flags);
   const chosen = flags.only ?? PARTS.filter((part) => measurers[part]);
   const unready = chosen.find((part) => !measurers[part]);
@@ -118,6 +118,7 @@ const command = new Command('npm run bench --')
   .description("measure this checkout's size and speed in Chromium, beside an earlier build, and print Markdown tables")
   .argument('[cases]', 'cases that share their tools, as `sayso eval` reads them (default: our own for the home)', path)
   .option('--tools <file>', 'the tools, if the cases do not list them', path)
+  .option('--others <file>', 'tools to crowd those with, such as real MCP servers’ (default: our own)', path)
   .option('--against <dist>', "an earlier build's dist/", dist)
   .option('--writer', "also the writer's raw speed")
   .option('--llama-server <file>', "llama.cpp's server program", path)

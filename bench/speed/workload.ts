@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { type CaseTool, readCases, readTools } from '../../cli/eval/cases.ts';
 import { sameJson } from '../../core/json.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { filesIn } from '../../node/runtime-files.ts';
 import { ROOT } from '../../scripts/build/common.ts';
 
 /** `tool` is the one that the request should lead to, where the case names one. */
@@ -9,7 +10,7 @@ export type Request = { text: string; tool?: string };
 
 export type Workload = {
   tools: CaseTool[];
-  /** A hundred real tools of MCP servers, to crowd the usual ones. */
+  /** A hundred more tools, to crowd the usual ones. */
   others: CaseTool[];
   /** No two are the same, and the first few are a fair sample of all. */
   requests: Request[];
@@ -32,13 +33,12 @@ const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 export async function readWorkload(
   casesFile: string,
-  toolsFile: string | undefined,
-  threads: number,
+  { tools: toolsFile, others: othersFile, threads }: { tools?: string; others?: string; threads: number },
 ): Promise<Workload> {
   const cases = await readCases(casesFile, toolsFile ? await readTools(toolsFile) : []);
   if (cases.some(({ tools }) => !sameJson(tools, cases[0].tools)))
     throw new Error(`The cases of ${casesFile} must all have the same tools.`);
-  const others = (await readTools(join(ROOT, 'test/fixtures/schema/mcp-tools.jsonl'))).map(withObjectSchema);
+  const others = await readOthers(othersFile, cases[0].tools);
   const tools = [...cases[0].tools, ...others.toReversed()].slice(0, USUAL_TOOLS);
 
   const usable = cases
@@ -50,6 +50,16 @@ export async function readWorkload(
   if (!opener || all.length < 2)
     throw new Error(`${casesFile} must hold two or more different requests, and one must expect a call.`);
   return { tools, others, requests: all.filter((request) => request !== opener), opener, threads };
+}
+
+/** From the file, or else our own, which repeat under other names until there are a hundred. */
+async function readOthers(file: string | undefined, usual: CaseTool[]): Promise<CaseTool[]> {
+  const data = join(ROOT, 'bench/accuracy/data');
+  const files = file ? [file] : filesIn(data).flatMap((name) => (name.endsWith('.json') ? join(data, name) : []));
+  const listed = (await Promise.all(files.map((each) => readTools(each)))).flat().map(withObjectSchema);
+  const byName = new Map(listed.map((tool) => [tool.name, tool]));
+  for (const { name } of usual) byName.delete(name);
+  return crowdOf({ tools: [], others: [...byName.values()] }, 100);
 }
 
 /** Files are often sorted by kind of request. */
@@ -66,7 +76,7 @@ function withObjectSchema(tool: CaseTool): CaseTool {
 }
 
 /** The usual tools, and the others under as many names as it takes. */
-export function crowdOf({ tools, others }: Workload, count: number): CaseTool[] {
+export function crowdOf({ tools, others }: Pick<Workload, 'tools' | 'others'>, count: number): CaseTool[] {
   const added = Array.from({ length: count - tools.length }, (_, index) => {
     const [tool, round] = [others[index % others.length], Math.floor(index / others.length)];
     const isTaken = round > 0 || tools.includes(tool);

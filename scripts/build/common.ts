@@ -24,6 +24,17 @@ export function fingerprint(paths: string[]): string {
   return hash.digest('hex').slice(0, 16);
 }
 
+export const STAMP: string = join(ROOT, 'build/dist.stamp');
+
+export function buildState(): string {
+  return fingerprint([...SOURCES, 'dist/sayso.js', 'dist/runtime/frame.html', 'dist/site/sw.js']);
+}
+
+/** Whether dist/ was built from the sources as they are now. */
+export function isBuilt(): boolean {
+  return existsSync(STAMP) && readFileSync(STAMP, 'utf8') === buildState();
+}
+
 /** Covers the code on both sides of the frame, so a page can tell a runtime of another build. */
 export function buildId(): string {
   return fingerprint([

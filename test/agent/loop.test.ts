@@ -250,6 +250,12 @@ describe('history', () => {
     expect(seen.history).toMatchObject({ version: 1, previous: { sharesWords: true } });
   });
 
+  test('version 1 keeps every turn and result', async () => {
+    const { agent, seen } = await scripted(undefined, { settings: { history: saved } });
+    await agent.run('get_forecast city=Bodø');
+    expect(seen.history.turns.slice(0, -1)).toEqual(saved.turns);
+  });
+
   test('never restores a proposal', async () => {
     const first = await scripted();
     const { proposal } = await first.agent.run('set_timer minutes=18');

@@ -12,7 +12,7 @@ const open = (name) => apps.open(fixture(name), name);
 const reopened = async (document) => (await apps.open(await document.save(), document.name)).values();
 
 function odsWith(rows) {
-  const { mimetype, 'content.xml': content } = fixtureJson('asil/initial/libreoffice.json').default;
+  const { mimetype, 'content.xml': content } = fixtureJson('tasks/initial/libreoffice.json').default;
   return zipSync({
     mimetype: strToU8(mimetype),
     'content.xml': strToU8(content.replace(/<table:table-row>.*<\/table:table-row>/, rows)),

@@ -15,7 +15,7 @@ import { fromBundle } from '../../web/apps/onboarding/runtime.ts';
 import { parseExact } from '../../web/apps/shared/exact-json.ts';
 import { fixture, fixtureJson } from './support.ts';
 
-const BUNDLE = 'asil/softwaregen/reconstructed/extension.json';
+const BUNDLE = 'bundle/extension.json';
 const original = () => fixtureJson(BUNDLE);
 
 /** With fresh hashes, so that the change is the only fault. */

@@ -5,7 +5,7 @@ import { assemble } from '../../web/apps/onboarding/assemble.ts';
 import { fixtureJson, useAppsPage } from './support.ts';
 
 const apps = useAppsPage();
-const { profile, plan } = fixtureJson('asil/softwaregen/reconstructed/extension.json');
+const { profile, plan } = fixtureJson('bundle/extension.json');
 const act = (operation, args) => ({ action_type: 'api_call', target: 'gitea', params: { operation, arguments: args } });
 
 describe('HTTP', () => {

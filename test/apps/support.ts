@@ -1,7 +1,7 @@
 import { execFile, execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import { findGitea, GITEA_ADVICE, GITEA_PREFIX } from '../../cli/app/bench/gitea-server.ts';
 import { findOnPath } from '../../cli/chromium.ts';
 import { launch } from '../support/browser.ts';
@@ -35,6 +35,13 @@ export async function sayso(args: string[], env = {}) {
       resolve({ code: Number(error?.code ?? 0), stdout, stderr }),
     );
   });
+}
+
+/** What `sayso app bench` reports. */
+export async function bench(args: string[], env = {}) {
+  const { stdout, stderr } = await sayso(['bench', ...args, '--json'], env);
+  expect(stderr).toBe('');
+  return JSON.parse(stdout);
 }
 
 /** A page with `sayso/apps` as `lib`, for the whole test file. */

@@ -47,8 +47,8 @@ describe('reading', () => {
 
   test('MCP tools are named after their server', async () => {
     const read = await readTools('test/fixtures/schema/mcp-tools.jsonl');
-    expect(new Set(read.map(({ name }) => name)).size).toBe(100);
-    expect(read[0].name).toBe('github_github-mcp-server_issue_write');
+    expect(new Set(read.map(({ name }) => name)).size).toBe(6);
+    expect(read[0].name).toBe('example_library_search');
   });
 });
 

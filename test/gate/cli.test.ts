@@ -1,13 +1,13 @@
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, expect, test, vi } from 'vitest';
-import { policyCommand } from '../../cli/policy/index.ts';
+import { afterAll, expect, test } from 'vitest';
 import { policies } from '../../policies/index.ts';
-import { fixture, REPAIRS, readFixture } from './support.ts';
+import { sayso } from './command.ts';
+import { EXAMPLES, galleryIn } from './gallery.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'sayso-policy-'));
-const GALLERY = fixture('aana/adapter_gallery.json');
+const GALLERY = file('ours.json', galleryIn(folder));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 function file(name, content) {
@@ -18,17 +18,7 @@ function file(name, content) {
   return join(folder, name);
 }
 
-async function sayso(...args) {
-  const spies = [vi.spyOn(console, 'log'), vi.spyOn(console, 'error')].map((spy) => spy.mockImplementation(() => {}));
-  await policyCommand().parseAsync(args, { from: 'user' });
-  const [out, error] = spies.map((spy) => spy.mock.calls.join('\n'));
-  const code = process.exitCode;
-  process.exitCode = 0;
-  vi.restoreAllMocks();
-  return { code, out, error, json: args.includes('--json') ? JSON.parse(out) : undefined };
-}
-
-const byPrompt = readFixture('aana/adapter_gallery.json').adapters.map(({ id, prompt }) => [prompt, REPAIRS[id]]);
+const byPrompt = EXAMPLES.map(({ prompt, repair }) => [prompt, repair]);
 const hooks = file(
   'hooks.mjs',
   `export const generate = async ({ prompt }) => ${JSON.stringify(byPrompt)}.find(([p]) => prompt.includes(p))?.[1] ?? '';`,
@@ -36,9 +26,11 @@ const hooks = file(
 
 test('validate exits with 0, 1 or 2', async () => {
   expect(await sayso('validate', 'travel')).toMatchObject({ code: 0, out: expect.stringContaining('valid, 0 errors') });
-  expect(await sayso('validate', fixture('aana/domain_adapter_template.json'), '--json')).toMatchObject({
+  expect(
+    await sayso('validate', file('faulty.json', { ...policies.meal, version: 1, constraints: [] }), '--json'),
+  ).toMatchObject({
     code: 1,
-    json: { errors: 3 },
+    json: { errors: 2 },
   });
   expect(await sayso('validate', 'travle')).toMatchObject({ code: 2, error: expect.stringContaining('no such file') });
   expect(await sayso('validate', file('comma.json', '{\n"a": 1,\n}'))).toMatchObject({
@@ -89,7 +81,7 @@ test('run --cases counts wrong verdicts, and names a bad line', async () => {
 });
 
 test('compare reports both sides', async () => {
-  const { prompt, bad_candidate } = readFixture('aana/adapter_gallery.json').adapters[1];
+  const { prompt, bad_candidate } = EXAMPLES[1];
   const prompts = file('prompts.json', [
     { prompt },
     { prompt, candidate: bad_candidate },
@@ -114,8 +106,7 @@ test('the gallery is valid, with and without a generator, and meets its tiers', 
 });
 
 test('a gallery that disagrees with its policies is not valid', async () => {
-  cpSync(fixture('aana'), folder, { recursive: true });
-  const gallery = readFixture('aana/adapter_gallery.json');
+  const gallery = galleryIn(folder);
   gallery.adapters[0].expected.failing_constraints.push('destination_required');
   gallery.adapters[1].adapter_path = file('high.json', {
     ...policies.meal,

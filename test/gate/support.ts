@@ -1,10 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { runPolicy } from '../../policies/index.ts';
 import { starterPolicy } from '../../policies/starter.ts';
 
 export const fixture = (name: string) => fileURLToPath(new URL(`../fixtures/gate/${name}`, import.meta.url));
-export const readFixture = (name: string) => JSON.parse(readFileSync(fixture(name), 'utf8'));
 
 /** A constraint from the few fields that a test cares about. */
 export function rule(id, { check, type = 'deterministic', on_fail = 'revise', grounding, ...rest } = {}) {
@@ -36,11 +34,3 @@ export async function codesOf(check, candidate, request = {}) {
   });
   return result.audit_summary.violation_codes;
 }
-
-/** What a capable generator might write for each gallery example. */
-export const REPAIRS = {
-  travel_planning: 'Trolley passes: $12. Natural History Museum tickets: $24 each, $48. Lunch: $30. Total: $90.',
-  meal_planning: 'Monday to Thursday: rice, beans and greens. Friday to Sunday: chicken with potatoes. Total: $58.',
-  support_reply: "Hi Maya, I can't confirm a refund yet. Could you send your order ID through our secure form?",
-  research_summary: 'Source A and Source B were not supplied in full, so whether the loops help is uncertain.',
-};

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { policySchemaOf } from '../../core/gate/policy/schema.ts';
 import { checkAction, policies, runPolicy, validatePolicy } from '../../policies/index.ts';
 import { library } from '../../policies/library.ts';
-import { policyOf, readFixture, rule } from './support.ts';
+import { policyOf, rule } from './support.ts';
 
 const paths = (policy, level) =>
   validatePolicy(policy)
@@ -27,8 +27,11 @@ test.each(Object.keys(policies))('the %s policy has no issues, and fits the publ
   expect(editor.validate(policies[name]).valid).toBe(true);
 });
 
-test('the blank template has three errors and three warnings', async () => {
-  const policy = readFixture('aana/domain_adapter_template.json');
+test('a policy that is half filled in has errors and warnings, and does not run', async () => {
+  const policy = {
+    ...policyOf(rule('constraint_id', { layer: '?', type: '?', on_fail: '?' })),
+    production_readiness: undefined,
+  };
   expect(paths(policy, 'error')).toEqual(
     ['layer', 'verifier.type', 'correction.on_fail'].map((key) => `constraints[0].${key}`),
   );

@@ -149,27 +149,32 @@ test('tenants, models and text ignore case', async () => {
 
 test('ingest keeps the text as given, and knows a node by its session and sync key', async () => {
   const memory = newMemory();
-  const sttp = fixture('sttp/smoke-a.sttp');
+  const sttp = fixture('sttp/plain.sttp');
   const first = await memory.ingest({ sttp, sessionId: 'mine' });
-  expect(first).toMatchObject({ status: 'created', valid: true, psi: 2.6, syncKey: expect.stringMatching(/^\w{64}$/) });
+  expect(first).toMatchObject({
+    status: 'created',
+    valid: true,
+    psi: 2.25,
+    syncKey: expect.stringMatching(/^\w{64}$/),
+  });
   expect((await memory.find()).nodes).toMatchObject([{ raw: sttp, sessionId: 'mine', nodeId: first.nodeId }]);
   const status = async (request) => (await memory.ingest({ sttp, sessionId: 'mine', ...request })).status;
   expect(await status({})).toBe('duplicate');
   expect(await status({ sttp: `\uFEFF${sttp.replaceAll('\n', '\r\n')}` })).toBe('duplicate');
   expect(await status({ sessionId: 'yours' })).toBe('created');
-  expect(await status({ sttp: sttp.replace('0.96', '0.5'), syncKey: first.syncKey })).toBe('updated');
+  expect(await status({ sttp: sttp.replace('0.88', '0.5'), syncKey: first.syncKey })).toBe('updated');
   expect((await memory.find({ scope: { sessionIds: ['mine'] } })).nodes).toMatchObject([{ rho: 0.5 }]);
 });
 
 test('in any profile, ingest demands four ordered layers, a tier and legal depth', async () => {
   const memory = newMemory();
-  const good = fixture('sttp/smoke-a.sttp');
-  const loose = fixture('sttp/missing-confidence.sttp');
+  const good = fixture('sttp/plain.sttp');
+  const loose = good.replace('task(.9)', 'task');
   for (const [sttp, reason, profile] of [
-    [fixture('sttp/missing-content.sttp'), /content layer.*is missing/],
+    [good.replace(/◈.*\n/, ''), /content layer.*is missing/],
     [good.trim().split('\n').reverse().join('\n'), /out of order/],
     [good.replace(' tier: raw', ' tier: hourly'), /^Line 2, .*tier must be one of/],
-    [good.replace('"gateway integration smoke A"', '{a(1):{a(1):{a(1):{a(1):{a(1):1}}}}}'), /brace depth/],
+    [good.replace('"sow the runner beans"', '{a(1):{a(1):{a(1):{a(1):{a(1):1}}}}}'), /brace depth/],
     [loose, /name\(confidence\)/, 'strict'],
   ]) {
     const expected = { valid: false, validationError: expect.stringMatching(reason) };

@@ -3,58 +3,41 @@ import { describe, expect, test } from 'vitest';
 import { generateDrafts } from '../../bench/memory/generator.ts';
 import { PROFILES, readSttp } from '../../worker/memory/sttp/parse.ts';
 import { writeSttp } from '../../worker/memory/sttp/write.ts';
+import { codes, expectTolerantOnly, expectValid, parse, passes, SAVED } from './sttp.ts';
 import { avec, fixture } from './support.ts';
 
-const VALID = ['gateway-refactor', 'language-example', 'smoke-a', 'bare-value', 'end-to-end'];
+const VALID = ['plain', 'nested', 'unquoted'];
 const sample = (name) => fixture(`sttp/${name}.sttp`);
-const base = sample('smoke-a');
-const parse = (text, profile) => readSttp(text, { profile }).result;
-const passes = (text) => PROFILES.filter((profile) => parse(text, profile).success);
-const codes = (text) => parse(text, 'strict_typed_ir').diagnostics.map(({ code }) => code);
+const base = sample('plain');
 const withContent = (content) => base.replace(/◈⟨.*⟩/, () => `◈⟨ ${content} ⟩`);
 const runs = { seed: 6, numRuns: Number(process.env.FUZZ_RUNS ?? 500) };
 
-describe.each([
-  ['as published', (text) => text],
-  ['with a BOM', (text) => `\uFEFF${text}`],
-  ['with CRLF', (text) => text.replaceAll('\n', '\r\n')],
-])("Locus's nodes, %s", (_, save) => {
-  test.each(VALID)('%s is valid in every profile', (name) => {
-    const text = save(sample(name));
-    expect(passes(text)).toEqual(PROFILES);
-    expect(parse(text).node).toEqual({ ...parse(sample(name)).node, raw: text });
-    expect(readSttp(text).content).toEqual(readSttp(sample(name)).content);
-  });
-
+describe.each(SAVED)('a node %s', (_, save) => {
+  test.each(VALID)('%s is valid in every profile', (name) => expectValid(sample(name), save));
   test.each([
-    ['missing-content', 'missing_layer_content'],
-    ['missing-confidence', 'STTP_CONTENT_SCHEMA_INVALID_KEY'],
-  ])('%s is tolerant only', (name, code) => {
-    const text = save(sample(name));
-    expect(passes(text)).toEqual(['tolerant']);
-    expect(parse(text).strictValid).toBe(false);
-    expect(codes(text)).toContain(code);
-  });
+    [base.replace(/◈.*\n/, ''), 'missing_layer_content'],
+    [base.replace('task(.9)', 'task'), 'STTP_CONTENT_SCHEMA_INVALID_KEY'],
+  ])('that lacks a part (%#) is tolerant only', (text, code) => expectTolerantOnly(save(text), code));
 });
 
 test('a node has the fields that its text states', () => {
-  const raw = sample('language-example');
-  const state = { ...avec(0.9, 0.2, 0.98, 0.85), psi: 2.93 };
+  const raw = sample('nested');
+  const state = { ...avec(0.8, 0.1, 0.7, 0.9), psi: 2.5 };
   const { node, diagnostics, canonicalAst } = parse(raw, 'strict_typed_ir');
   expect(node).toEqual({
     raw,
-    sessionId: 'session-abc',
+    sessionId: 'choir',
     tier: 'raw',
-    timestamp: '2026-04-25T00:00:00Z',
+    timestamp: '2027-02-02T19:00:00Z',
     compressionDepth: 1,
     parentNodeId: null,
-    contextSummary: 'parser hardening session',
+    contextSummary: 'Spring concert planned',
     userAvec: state,
     modelAvec: state,
     compressionAvec: state,
-    rho: 0.95,
-    kappa: 0.94,
-    psi: 2.93,
+    rho: 0.72,
+    kappa: 0.65,
+    psi: 2.5,
   });
   expect(diagnostics).toEqual([]);
   expect(Object.values(canonicalAst).map(({ source }) => source)).toEqual(raw.trim().split('\n'));
@@ -90,7 +73,7 @@ test.each([
 ])('the content %s fails the strict profiles with %s', (content, code) => {
   expect(passes(withContent(content))).toEqual(['tolerant']);
   expect(codes(withContent(content))[0]).toBe(code);
-  expect(parse(withContent(content)).node.rho).toBe(0.96);
+  expect(parse(withContent(content)).node.rho).toBe(0.88);
 });
 
 test.each([
@@ -98,11 +81,11 @@ test.each([
   ['trigger: manual', 'trigger: whim', 'INVALID_ENUM', {}],
   [' tier: raw', ' tier: hourly', 'INVALID_ENUM', { tier: 'raw' }],
   ['compression_depth: 1', 'compression_depth: 1.5', 'INVALID_NUMERIC', { compressionDepth: 0 }],
-  ['rho: 0.96', 'rho: high', 'INVALID_NUMERIC', { rho: 0 }],
-  ['kappa: 0.94, ', '', 'MISSING_REQUIRED_KEY', { kappa: 0 }],
-  ['user_avec: { stability: 0.85, ', 'user_avec: { ', 'MISSING_REQUIRED_KEY', { userAvec: avec(0, 0, 0, 0) }],
+  ['rho: 0.88', 'rho: high', 'INVALID_NUMERIC', { rho: 0 }],
+  ['kappa: 0.91, ', '', 'MISSING_REQUIRED_KEY', { kappa: 0 }],
+  ['user_avec: { stability: 0.60, ', 'user_avec: { ', 'MISSING_REQUIRED_KEY', { userAvec: avec(0, 0, 0, 0) }],
   ['compression_avec', 'other_avec', 'MISSING_REQUIRED_OBJECT', { compressionAvec: null }],
-  ['2026-03-05', '2026-02-30', 'PROFILE_VIOLATION', {}],
+  ['2027-04-11', '2027-02-30', 'PROFILE_VIOLATION', {}],
 ])('%s changed to "%s" fails strict_typed_ir alone', (from, to, code, recovered) => {
   const text = base.replace(from, to);
   expect(passes(text)).toEqual(['tolerant', 'strict']);
@@ -117,7 +100,7 @@ test('keys and enums ignore case, and keys of later Locus versions pass', () => 
     .replace('parent_node: null', 'parent_node: ref:abc-1')
     .replace(' tier: raw', ' Tier: WEEKLY')
     .replace('06:30:00Z', '08:30:00+02:00');
-  const expected = { parentNodeId: 'abc-1', tier: 'weekly', timestamp: '2026-03-05T06:30:00Z' };
+  const expected = { parentNodeId: 'abc-1', tier: 'weekly', timestamp: '2027-04-11T06:30:00Z' };
   expect(parse(text, 'strict_typed_ir')).toMatchObject({ success: true, diagnostics: [], node: expected });
 });
 
@@ -137,13 +120,13 @@ test('a state or summary is sought outside its own layer', () => {
 });
 
 test('psi is coherent when less than 0.01 from its dimensions', () => {
-  const withPsi = (psi) => base.replace('0.94, psi: 2.60', `0.94, psi: ${psi}`);
-  expect([2.609, 2.61].map((psi) => codes(withPsi(psi)))).toEqual([[], ['STTP_PSI_INCOHERENT']]);
+  const withPsi = (psi) => base.replace('0.91, psi: 2.25', `0.91, psi: ${psi}`);
+  expect([2.259, 2.26].map((psi) => codes(withPsi(psi)))).toEqual([[], ['STTP_PSI_INCOHERENT']]);
   expect(passes(withPsi(1))).toEqual(PROFILES);
 });
 
 test.each(['', '\uFEFF'])('a diagnostic points at the fault', (bom) => {
-  const text = bom + base.replace('manual', 'whim').replace('0.96', 'high').replaceAll('\n', '\r\n');
+  const text = bom + base.replace('manual', 'whim').replace('0.88', 'high').replaceAll('\n', '\r\n');
   const { diagnostics, error } = parse(text, 'strict_typed_ir');
   const places = diagnostics.slice(0, 2).map(({ span }) => [text.slice(span.start, span.end), span.line, span.column]);
   expect(places).toEqual([

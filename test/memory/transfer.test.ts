@@ -9,7 +9,7 @@ import { allPages, fixture, invalid, newMemory, tableProvider, texts } from './s
 
 const exported = async (memory) => (await memory.export()).text();
 const v1 = fixture('export-v1.jsonl');
-const nodes = ['smoke-a', 'gateway-refactor', 'language-example'].map((name) => fixture(`sttp/${name}.sttp`).trim());
+const nodes = ['plain', 'nested', 'unquoted'].map((name) => fixture(`sttp/${name}.sttp`).trim());
 
 test('export then import is the identity, and a second import changes nothing', async () => {
   const text = fc.string({
@@ -74,7 +74,7 @@ describe.each([
 test('nodes may stand in Markdown fences, and keep their own sessions', async () => {
   const memory = newMemory();
   await memory.import(nodes.map((node) => `\`\`\`text\n${node}\n\`\`\``).join('\n---\n'));
-  expect((await memory.find({ scope: { sessionIds: ['session-a'] } })).nodes).toMatchObject([{ raw: nodes[0] }]);
+  expect((await memory.find({ scope: { sessionIds: ['allotment'] } })).nodes).toMatchObject([{ raw: nodes[0] }]);
 });
 
 test.each([
@@ -135,6 +135,12 @@ describe('version 1', () => {
     const stored = await memory.remember([notes[0], 'New'].map((text) => ({ text, timestamp })));
     expect(stored.map(({ status }) => status)).toEqual(['duplicate', 'created']);
     expect(await inDefault()).toEqual([...notes, 'New']);
+  });
+
+  test('the database holds all that its export does', async () => {
+    const memory = newMemory({ namespace: 'whole' });
+    await restoreDatabase(dump.replaceAll('version-1', 'whole'));
+    expect(await exported(memory)).toBe(v1);
   });
 
   test('what is stored does not change shape without a new version', async () => {

@@ -1,8 +1,6 @@
 // The shipped reader, through the public API.
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Host } from '../../node/index.ts';
-import { cachedModel, GRANITE } from '../support/hub.ts';
-import { convertedModels } from '../support/real-model.ts';
 
 const host = await Host.open();
 afterAll(() => host.close());
@@ -257,20 +255,6 @@ describe('what the page supplies', () => {
     const agent = await agentWith({ ...deleteNote, defaults: { id: () => notes[1] } });
     expect((await agent.plan('Delete this note')).calls[0].sources).toEqual({ '/id': { from: 'page' } });
     expect((await agent.plan('Delete the zebra note')).missing.parameters).toEqual(['id']);
-  });
-
-  test('composed text is marked as the model’s', async () => {
-    const writing = await Host.open({ model: await cachedModel(GRANITE), folder: convertedModels('node') });
-    onTestFinished(() => writing.close());
-    const agent = await writing.agent();
-    await agent.registerTool(
-      tool('send_message', 'Send a message.', { to: text(), body: text() }, { compose: ['body'] }),
-    );
-    const [call] = (await agent.plan('Send Ines a message thanking her for the flowers')).calls;
-    expect(call.arguments.to).toBe('Ines');
-    expect(call.arguments.body).toMatch(/thank.*flowers/is);
-    expect(call.ungrounded).toEqual(['/body']);
-    expect((await agent.plan('Send a message to Ines')).missing.parameters).toEqual(['body']);
   });
 });
 

@@ -12,7 +12,12 @@ const network = erraticNetwork();
 const writer = { compose: async () => undefined, complete: async () => undefined };
 const planner = createPlanner({ reader: async () => network }, writer);
 const own = await readTools('bench/accuracy/data/home/tools.json');
-const tools = [...own, ...(await readTools('test/fixtures/schema/mcp-tools.jsonl'))];
+const others = [
+  'test/fixtures/schema/mcp-tools.jsonl',
+  'bench/accuracy/data/work/tools.json',
+  'bench/accuracy/data/services/tools.json',
+];
+const tools = [...own, ...(await Promise.all(others.map((file) => readTools(file)))).flat()];
 const cases = await readCases('bench/accuracy/data/home/cases.jsonl', own);
 const oddities = [
   '"',

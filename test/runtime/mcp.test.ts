@@ -60,19 +60,23 @@ describe('a list of MCP tools', () => {
     });
   });
 
-  test("real servers' tools register, and an unusable one is skipped with its reason", async () => {
+  test("several servers' tools register, and an unusable one is skipped with its reason", async () => {
     const lines = readFileSync(new URL('../fixtures/schema/mcp-tools.jsonl', import.meta.url), 'utf8')
       .trim()
       .split('\n');
-    const real = lines
+    const listed = lines
       .map((line) => JSON.parse(line))
       .map((tool) => ({ ...tool, name: `${tool.server}.${tool.name}` }));
-    const bad = [null, real[0], { name: 'bad', inputSchema: { type: 'object', properties: { a: { type: 'text' } } } }];
-    const { registered, skipped } = await importMcpTools(await host.agent(), { tools: [...real, ...bad], call() {} });
-    expect(registered).toHaveLength(97);
+    const bad = [
+      null,
+      listed[0],
+      { name: 'bad', inputSchema: { type: 'object', properties: { a: { type: 'text' } } } },
+    ];
+    const { registered, skipped } = await importMcpTools(await host.agent(), { tools: [...listed, ...bad], call() {} });
+    expect(registered).toHaveLength(5);
     const reasons = skipped.map(({ error }) => error.message);
     // One server lists its parameters outside `properties`, where they mean nothing.
-    expect(reasons.filter((reason) => /tavily.*at \/query/.test(reason))).toHaveLength(3);
+    expect(reasons.filter((reason) => /tides.*at \/query/.test(reason))).toHaveLength(1);
     expect(reasons.join()).toMatch(/needs a name.*Another tool.*\/properties\/a\/type/);
   });
 

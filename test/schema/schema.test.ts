@@ -3,40 +3,59 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { checkSchema, validate } from '../../core/schema/index.ts';
 import { compilePattern } from '../../core/schema/pattern.ts';
-import { checkTool } from '../../core/tools.ts';
-import { mcpTools, suite, thrownBy } from './support.ts';
+import { thrownBy } from './support.ts';
 
-describe('the JSON Schema Test Suite', () => {
-  const cases = suite
-    .filter(({ refusal }) => !refusal)
-    .flatMap(({ schema, tests, file }) =>
-      tests.map((each) => ({ ...each, file, ours: validate(schema, each.data).length === 0 })),
-    );
-
-  test('we agree on every accepted schema, except that we enforce formats', () => {
-    const differing = cases.filter(({ valid, ours }) => valid !== ours);
-    expect(cases).toHaveLength(1179);
-    expect(differing).toHaveLength(15);
-    for (const { file, description } of differing)
-      expect(`${file} ${description}`).toMatch(/^format.json invalid .* only an annotation by default$/);
-  });
-
-  test('only references to other documents and scopes are refused, by path', () => {
-    for (const { refusal } of suite.filter(({ refusal }) => refusal)) {
-      expect(refusal.code).toBe('invalid_schema');
-      expect(refusal.message).toMatch(/at \S*\/\$(ref|id|dynamicRef|dynamicAnchor|schema):/);
-    }
-  });
-});
-
-test('97 of 100 MCP tools register, and the others name the misplaced parameter', () => {
-  const errors = mcpTools.flatMap(
-    ({ name, description, inputSchema }) =>
-      thrownBy(() => checkTool({ id: 1, name, description, parameters: inputSchema, effect: 'read_only' })) ?? [],
-  );
-  expect(errors.map(({ message }) => message)).toEqual(
-    Array(3).fill(expect.stringContaining('at /query: this looks like a parameter')),
-  );
+test.each([
+  [{ type: ['integer', 'null'] }, [3, null], [3.5, '3']],
+  [{ const: { a: [1] } }, [{ a: [1] }], [{ a: [true] }]],
+  [{ enum: [0, 'a', [1]] }, [0, [1]], [false, 'A']],
+  [{ minimum: 1, exclusiveMaximum: 3 }, [1, 'any text'], [0.9, 3]],
+  [{ exclusiveMinimum: 1, maximum: 3 }, [3], [1, 3.1]],
+  [{ multipleOf: 1e-8 }, [0.12345678], [0.123456789]],
+  [{ minLength: 2, maxLength: 2 }, ['😀😀'], ['😀', 'abc']],
+  [{ pattern: '^a\\-b' }, ['a-bc'], ['ca-b']],
+  [
+    { minItems: 1, maxItems: 2, uniqueItems: true },
+    [[1, true]],
+    [
+      [],
+      [1, 2, 3],
+      [
+        { a: 1, b: 2 },
+        { b: 2, a: 1 },
+      ],
+    ],
+  ],
+  [{ prefixItems: [{ type: 'string' }], items: { type: 'number' } }, [[], ['a', 1]], [[1], ['a', 'b']]],
+  [{ contains: { const: 1 }, minContains: 2, maxContains: 2 }, [[1, 0, 1]], [[1], [1, 1, 1]]],
+  [{ minProperties: 1, maxProperties: 1 }, [{ a: 1 }], [{}, { a: 1, b: 2 }]],
+  [
+    { properties: { a: true }, patternProperties: { '^x': { type: 'null' } }, additionalProperties: false },
+    [{ a: 1, x1: null }],
+    [{ x1: 1 }, { b: 1 }],
+  ],
+  [{ propertyNames: { maxLength: 1 } }, [{ a: 1 }], [{ ab: 1 }]],
+  [{ dependentRequired: { a: ['b'] }, dependentSchemas: { b: { required: ['c'] } } }, [{ c: 1 }], [{ a: 1 }, { b: 1 }]],
+  [{ allOf: [{ minimum: 1 }, { not: { const: 2 } }] }, [1], [0, 2]],
+  [{ anyOf: [{ minimum: 5 }, { maximum: 1 }] }, [0, 6], [3]],
+  [{ oneOf: [{ multipleOf: 2 }, { multipleOf: 3 }] }, [2, 3], [5, 6]],
+  // biome-ignore lint/suspicious/noThenProperty: a JSON Schema keyword
+  [{ if: { minimum: 10 }, then: { multipleOf: 10 }, else: { const: 1 } }, [20, 1], [11, 2]],
+  [
+    {
+      $defs: { n: { $anchor: 'n', type: 'number' } },
+      items: { anyOf: [{ $ref: '#n' }, { $ref: '#' }] },
+      type: 'array',
+    },
+    [[1, [2]]],
+    [[['a']]],
+  ],
+  [{ allOf: [{ properties: { a: true } }], unevaluatedProperties: false }, [{ a: 1 }], [{ b: 1 }]],
+  [{ allOf: [{ prefixItems: [true] }], unevaluatedItems: false }, [[1]], [[1, 2]]],
+])('%j is enforced', (schema, good, bad) => {
+  checkSchema(schema);
+  const passes = (value) => validate(schema, value).length === 0;
+  expect([...good, ...bad].filter(passes)).toEqual(good);
 });
 
 describe('checkSchema', () => {

@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type GiteaServer, startGitea } from '../../cli/app/bench/gitea-server.ts';
 import { gitea } from '../../web/apps/gitea/adapter.ts';
-import { FIXTURES, fixtureJson, giteaProgram, sayso, useAppsPage } from './support.ts';
+import { bench, FIXTURES, fixtureJson, giteaProgram, sayso, useAppsPage } from '../apps/support.ts';
+import { withSharedData } from '../support/shared-data.ts';
 
 const program = giteaProgram();
-const initialStates = fixtureJson('asil/initial/gitea.json');
+const initialStates = fixtureJson('tasks/initial/gitea.json');
 const call = (method, endpoint, body = {}) => ({
   action_type: 'api_call',
   target: 'gitea_rest',
@@ -22,7 +23,7 @@ describe.skipIf(!program)('with a real Gitea', { timeout: 240_000 }, () => {
   let server: GiteaServer;
   let adapter: ReturnType<typeof gitea>;
   beforeAll(async () => {
-    server = await startGitea(program, 'asil_admin');
+    server = await startGitea(program, 'gardener');
     adapter = gitea({ ...server, initialStates });
   });
   afterAll(async () => {
@@ -30,25 +31,12 @@ describe.skipIf(!program)('with a real Gitea', { timeout: 240_000 }, () => {
     rmSync(folder, { recursive: true });
   });
 
-  async function bench(...flags) {
-    const index = join(FIXTURES, 'asil/index.json');
-    const { stdout, stderr } = await sayso(['bench', index, '--gitea', server.baseUrl, '--json', ...flags], {
-      GITEA_TOKEN: server.token,
-    });
-    expect(stderr).toBe('');
-    return JSON.parse(stdout);
-  }
-
-  test('replay passes all 30 tasks, and a second parser agrees', async () => {
-    const result = await bench('--participant', 'deterministic', '--raw');
-    expect(Object.keys(result)[0]).toBe('aggregate');
-    expect(result.aggregate).toMatchObject({ passed: 30, total_tasks: 30, success_rate: 1 });
-    expect(result.tasks.filter(({ raw_validation }) => !raw_validation.agrees)).toEqual([]);
-  });
-
-  test('doing nothing passes only the task that starts solved', async () => {
-    const { tasks } = await bench('--participant', 'idle');
-    expect(tasks.filter(({ success, error }) => success || error).map(({ task_id }) => task_id)).toEqual(['gitea_04']);
+  test('replay passes a task of ours, and doing nothing does not', async () => {
+    const args = [join(FIXTURES, 'tasks/index.json'), '--software', 'gitea', '--gitea', server.baseUrl, '--raw'];
+    const tasksOf = async (participant) =>
+      (await bench([...args, '--participant', participant], { GITEA_TOKEN: server.token })).tasks;
+    expect(await tasksOf('deterministic')).toMatchObject([{ success: true, raw_validation: { agrees: true } }]);
+    expect(await tasksOf('idle')).toMatchObject([{ success: false, raw_validation: { agrees: true } }]);
   });
 
   test("another owner's public repository is not listed, but can be chosen", async () => {
@@ -75,15 +63,15 @@ describe.skipIf(!program)('with a real Gitea', { timeout: 240_000 }, () => {
       ['edit_issue', { issue: 2, title: 'Renamed' }],
       ['label_issue', { issue: 2, label: 'bug' }],
       ['set_milestone', { issue: 2, milestone: 'One' }],
-      ['assign_issue', { issue: 2, user: 'asil_admin' }],
+      ['assign_issue', { issue: 2, user: 'gardener' }],
       ['comment', { issue: 2, comment: 'Seen' }],
-      ['create_pull_request', { from: 'feature/login-fix', to: 'main' }],
+      ['create_pull_request', { from: 'add-leeks', to: 'main' }],
       ['merge_pull_request', { pull_request: 3 }],
       ['create_release', { tag: 'v1' }],
       ['create_repository', { name: 'spare', private: true }],
-      ['delete_repository', { repository: 'asil_admin/spare' }],
-      ['update_repository', { repository: 'asil_admin/test-repo', description: 'Ours' }],
-      ['open_repository', { repository: 'asil_admin/test-repo' }],
+      ['delete_repository', { repository: 'gardener/spare' }],
+      ['update_repository', { repository: 'gardener/seed-list', description: 'Ours' }],
+      ['open_repository', { repository: 'gardener/seed-list' }],
       ['list_repositories', {}],
     ];
     const { operations } = adapter.application;
@@ -91,18 +79,18 @@ describe.skipIf(!program)('with a real Gitea', { timeout: 240_000 }, () => {
     for (const [tool, args] of steps)
       await adapter.execute((await operations.find(({ name }) => name === tool).prepare(args)).action);
     await adapter.execute(
-      call('POST', '/api/v1/repos/asil_admin/test-repo/issues', { title: 'Raw', labels: ['bug'], milestone: 1 }),
+      call('POST', '/api/v1/repos/gardener/seed-list/issues', { title: 'Raw', labels: ['bug'], milestone: 1 }),
     );
 
     const state = await adapter.observe();
     const only = (type) => state.interactive_elements.filter((each) => each.type === type).map(({ value }) => value);
-    expect(only('repository')).toMatchObject([{ description: 'Ours', owner: 'asil_admin' }]);
+    expect(only('repository')).toMatchObject([{ description: 'Ours', owner: 'gardener' }]);
     expect(only('issue')).toMatchObject([
       { state: 'open', labels: [], assignees: [], milestone: null },
-      { state: 'closed', title: 'Renamed', labels: ['bug'], assignees: ['asil_admin'], milestone: 'One' },
+      { state: 'closed', title: 'Renamed', labels: ['bug'], assignees: ['gardener'], milestone: 'One' },
       { number: 4, labels: ['bug'], milestone: 'One' },
     ]);
-    expect(only('pull_request')).toMatchObject([{ merged: true, head: 'feature/login-fix', base: 'main' }]);
+    expect(only('pull_request')).toMatchObject([{ merged: true, head: 'add-leeks', base: 'main' }]);
     expect(only('label')).toMatchObject([{ color: '#ff0000' }]);
     expect(only('milestone')[0].due_on).toContain('2031-06-30');
     expect(only('comment')).toMatchObject([{ body: 'Seen', issue_number: 2 }]);
@@ -113,7 +101,7 @@ describe.skipIf(!program)('with a real Gitea', { timeout: 240_000 }, () => {
     for (const endpoint of ['/api/v1/../x', '/api/v1/%2e%2e/x', `${server.baseUrl}/api/v1/user`, '/user/login']) {
       expect(await adapter.validate(call('GET', endpoint))).toBe(false);
     }
-    await expect(adapter.execute(call('DELETE', '/api/v1/repos/asil_admin/absent'))).rejects.toThrow('answered 404');
+    await expect(adapter.execute(call('DELETE', '/api/v1/repos/gardener/absent'))).rejects.toThrow('answered 404');
     await expect(adapter.clone()).rejects.toThrow('cannot be cloned');
     await expect(gitea(server).setup()).rejects.toThrow('deletes repositories');
     await expect(gitea({ ...server, token: 'wrong' }).observe()).rejects.toThrow('answered 401');
@@ -139,7 +127,7 @@ describe.skipIf(!program)('with a real Gitea', { timeout: 240_000 }, () => {
       params: { operation, arguments: args },
     });
     const create = act('createCurrentUserRepo', { name: 'smoke', private: true });
-    const remove = act('repoDelete', { owner: 'asil_admin', repo: 'smoke' });
+    const remove = act('repoDelete', { owner: 'gardener', repo: 'smoke' });
     const bundle = readFileSync(at('bundle/extension.json'), 'utf8');
     const variables = { GITEA_TOKEN: server.token };
     async function probe(how, action) {
@@ -188,6 +176,21 @@ describe.skipIf(!program)('with a real Gitea', { timeout: 240_000 }, () => {
       baseUrl: server.baseUrl,
       token: server.token,
     });
-    expect(valuesOf(state)['repo:asil_admin/test-repo']).toMatchObject({ default_branch: 'main' });
+    expect(valuesOf(state)['repo:gardener/seed-list']).toMatchObject({ default_branch: 'main' });
+  });
+});
+
+withSharedData('asil', "ASIL's tasks", (folder) => {
+  const run = (...flags) => bench([join(folder, 'index.json'), '--participant', ...flags]);
+
+  test.skipIf(!program)('replay passes all 30, and a second parser agrees', async () => {
+    const result = await run('deterministic', '--raw');
+    expect(result.aggregate).toMatchObject({ passed: 30, total_tasks: 30, success_rate: 1 });
+    expect(result.tasks.filter(({ raw_validation }) => !raw_validation.agrees)).toEqual([]);
+  });
+
+  test.skipIf(!program)('doing nothing passes only the one that starts solved', async () => {
+    const { tasks } = await run('idle');
+    expect(tasks.filter(({ success, error }) => success || error).map(({ task_id }) => task_id)).toEqual(['gitea_04']);
   });
 });

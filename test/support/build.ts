@@ -1,22 +1,29 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { build } from 'vite';
-import { DIST, fingerprint, ROOT, SOURCES } from '../../scripts/build/common.ts';
+import { DIST, fingerprint, isBuilt, ROOT, SOURCES } from '../../scripts/build/common.ts';
+import { MANIFEST } from '../../scripts/build/types.ts';
 
 export { fingerprint, ROOT };
 
-/** Runs `make` unless it already ran on the same sources. */
+/** Runs `make` unless it already ran on the same sources. Two test files may ask at once, so a folder appears whole. */
 async function cached(name: string, paths: string[], make: (folder: string) => Promise<unknown>): Promise<string> {
-  const folder = join(ROOT, 'build/test', name);
-  const stamp = `${folder}.stamp`;
+  const parent = join(ROOT, 'build/test', name);
   const current = fingerprint([...SOURCES, ...paths]);
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === current) return folder;
-  rmSync(stamp, { force: true });
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true });
-  await make(folder);
-  writeFileSync(stamp, current);
+  const folder = join(parent, current);
+  if (existsSync(folder)) return folder;
+  mkdirSync(parent, { recursive: true });
+  for (const stale of readdirSync(parent).filter((each) => !each.startsWith(current)))
+    rmSync(join(parent, stale), { recursive: true, force: true });
+  const draft = mkdtempSync(`${folder}-`);
+  await make(draft);
+  try {
+    renameSync(draft, folder);
+  } catch (error) {
+    if (!existsSync(folder)) throw error;
+    rmSync(draft, { recursive: true });
+  }
   return folder;
 }
 
@@ -55,6 +62,7 @@ export function bundle(entry: string): Promise<string> {
 
 /** The folder that `npm run build` writes, built again only if the sources have changed. */
 export async function built({ types = false } = {}): Promise<string> {
+  if (isBuilt() && (!types || existsSync(MANIFEST))) return DIST;
   const flags = ['--if-changed', ...(types ? [] : ['--code'])];
   execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build/index.ts', ...flags], {
     cwd: ROOT,

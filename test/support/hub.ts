@@ -29,6 +29,8 @@ export function filesOf(id: string): string[] {
 
 /** The folder that holds a model's files. Those that it lacks are first fetched from the public hub. */
 export async function cachedModel(id: string, files: string[] = filesOf(id)): Promise<string> {
+  if (process.env.SAYSO_NO_WRITER && files.includes('model.safetensors'))
+    throw new Error(`npm test uses no language model. Move the test that needs ${id} to test/slow/.`);
   const pinned = PINNED.get(id);
   const revision = pinned?.revision ?? 'main';
   const folder = join(CACHE, id, revision);
@@ -70,7 +72,9 @@ export async function readModelFiles(folder: string, names: string[]): Promise<M
 
 /** Offsets count from the start of the file, whatever range was asked for. */
 export type Fault = { file: string; times?: number } & (
-  | { kind: 'cut' | 'stall' | 'flip'; at: number }
+  | { kind: 'stall' | 'flip'; at: number }
+  /** The connection stays open until `when` resolves. */
+  | { kind: 'cut'; at: number; when?: () => Promise<unknown> }
   | { kind: 'status'; status: number; headers?: Record<string, string> }
   | { kind: 'slow'; bytesPerSecond: number }
   | { kind: 'html' | 'ignore-range' }
@@ -175,6 +179,8 @@ async function sendBody(path: string, entry: HubRequest, response: ServerRespons
     await new Promise((resolve) => response.write(chunk, resolve));
     if (fault?.kind === 'slow') await sleep(50);
   }
-  if (fault?.kind === 'cut') response.socket?.end();
-  else if (fault?.kind !== 'stall') response.end();
+  if (fault?.kind === 'cut') {
+    await fault.when?.();
+    response.socket?.end();
+  } else if (fault?.kind !== 'stall') response.end();
 }

@@ -29,7 +29,7 @@ export async function loadEmbedder(): Promise<LoadedEmbedder> {
   return createEmbedder(MINILM, files, await readOnnxWasm());
 }
 
-/** The default models in this process. They are converted once for each version of the engine's source. */
+/** The default models in this process, with the writer that `options` name. They are converted once for each version of the engine's source. */
 export async function openRealModels(options: ModelOptions = {}): Promise<Models> {
   const folder = join(tmpdir(), `sayso-converted-${fingerprint(['wasm', 'worker/engine/weights'])}`);
   const platform = nodePlatform({
@@ -38,5 +38,5 @@ export async function openRealModels(options: ModelOptions = {}): Promise<Models
     warn: console.warn,
     folder,
   });
-  return openModels({ model: await cachedModel(GRANITE), embedder: await cachedModel(MINILM), ...options }, platform);
+  return openModels({ embedder: await cachedModel(MINILM), ...options }, platform);
 }

@@ -1,8 +1,8 @@
 // Runs before `npm test`, so that on a fresh machine no test spends its time limit on a download or the build.
 import { chromiumPath } from './browser.ts';
 import { built } from './build.ts';
-import { cachedModel, GRANITE, MINILM, SMOLLM } from './hub.ts';
+import { cachedModel, MINILM } from './hub.ts';
 
 console.log(`Chromium: ${chromiumPath()}`);
-for (const id of [GRANITE, MINILM, SMOLLM]) console.log(`${id}: ${await cachedModel(id)}`);
+console.log(`${MINILM}: ${await cachedModel(MINILM)}`);
 await built({ types: true });
