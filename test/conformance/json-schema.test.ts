@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { checkSchema, validate } from '../../core/schema/index.ts';
+import { Grammar } from '../../worker/writer/generate/grammar.ts';
 import { thrownBy } from '../schema/support.ts';
 import { withSharedData } from '../support/shared-data.ts';
 
@@ -29,5 +30,17 @@ withSharedData('json-schema-suite/draft2020-12', 'the JSON Schema Test Suite', (
       expect(refusal.code).toBe('invalid_schema');
       expect(refusal.message).toMatch(/at \S*\/\$(ref|id|dynamicRef|dynamicAnchor|schema):/);
     }
+  });
+
+  test('the writer’s grammar finds a value for all but two of the accepted schemas that have one', () => {
+    const satisfiable = suite.filter(({ refusal, tests }) => !refusal && tests.some(({ valid }) => valid));
+    const failures = satisfiable.filter(({ schema }) => {
+      const ending = new Grammar(schema).endingOf('');
+      return !ending || validate(schema, JSON.parse(ending.tail)).length > 0;
+    });
+    expect(failures.map(({ description }) => description)).toEqual([
+      "collect annotations inside a 'not', even if collection is disabled",
+      'unevaluatedItems with oneOf',
+    ]);
   });
 });

@@ -1,12 +1,9 @@
-import { Validator } from '@cfworker/json-schema';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { validate } from '../../core/schema/index.ts';
-import { Grammar } from '../../worker/writer/generate/grammar.ts';
 import { continueJson, generate, generateWith } from '../../worker/writer/generate/index.ts';
 import { spell } from '../../worker/writer/generate/partial.ts';
-import { mcpTools, suite } from '../schema/support.ts';
-import { noisyEngine, wishfulEngine } from './support.ts';
+import { toolsIn } from '../schema/support.ts';
+import { expectValidWhenCut, noisyEngine, wishfulEngine } from './support.ts';
 
 const prompt = 'Write.';
 const object = (properties, extra = {}) => ({
@@ -91,29 +88,14 @@ describe('with a schema', () => {
   });
 
   test('whatever a model wants, and wherever it is cut short, a second validator passes the text', async () => {
-    const schemas = [...HARD.map(([schema]) => schema), ...mcpTools.map(({ inputSchema }) => inputSchema)];
+    const schemas = [
+      ...HARD.map(([schema]) => schema),
+      ...toolsIn('test/fixtures/schema/mcp-tools.jsonl').map(({ inputSchema }) => inputSchema),
+    ];
     for (const [seed, schema] of schemas.entries()) {
-      for (const maxTokens of [[1, 5, 24][seed % 3], ...(seed < HARD.length ? [12] : [])]) {
-        const engine = noisyEngine(seed + maxTokens);
-        let streamed = '';
-        const text = await generate(engine, { prompt, schema, maxTokens, onText: (delta) => (streamed += delta) });
-        expect(new Validator(structuredClone(schema), '2020-12').validate(JSON.parse(text)).errors, text).toEqual([]);
-        expect(streamed).toBe(text);
-        expect(engine.live.size).toBe(0);
-      }
+      await expectValidWhenCut(schema, seed);
+      await expectValidWhenCut(schema, seed, 12);
     }
-  });
-
-  test('a value is found for all but two of the official suite’s accepted schemas that have one', () => {
-    const satisfiable = suite.filter(({ refusal, tests }) => !refusal && tests.some(({ valid }) => valid));
-    const failures = satisfiable.filter(({ schema }) => {
-      const ending = new Grammar(schema).endingOf('');
-      return !ending || validate(schema, JSON.parse(ending.tail)).length > 0;
-    });
-    expect(failures.map(({ description }) => description)).toEqual([
-      "collect annotations inside a 'not', even if collection is disabled",
-      'unevaluatedItems with oneOf',
-    ]);
   });
 
   test('keys and the rest of an enum are fed in one batch', async () => {

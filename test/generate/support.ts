@@ -1,3 +1,7 @@
+import { Validator } from '@cfworker/json-schema';
+import { expect } from 'vitest';
+import { generate } from '../../worker/writer/generate/index.ts';
+
 const END = 0;
 const CONTROL = 1;
 const PIECES = [
@@ -84,4 +88,14 @@ export function noisyEngine(seed) {
     return state / 2_147_483_647;
   };
   return fakeEngine(() => Float32Array.from(vocabulary, (_, token) => -random() * (token > 257 ? 3 : 20)));
+}
+
+/** Whatever a model wants, a second validator must pass the text. */
+export async function expectValidWhenCut(schema, seed: number, maxTokens = [1, 5, 24][seed % 3]) {
+  const engine = noisyEngine(seed + maxTokens);
+  let streamed = '';
+  const text = await generate(engine, { prompt: 'Write.', schema, maxTokens, onText: (delta) => (streamed += delta) });
+  expect(new Validator(structuredClone(schema), '2020-12').validate(JSON.parse(text)).errors, text).toEqual([]);
+  expect(streamed).toBe(text);
+  expect(engine.live.size).toBe(0);
 }
