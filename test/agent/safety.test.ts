@@ -41,7 +41,7 @@ async function offerNotebook(register, onDelete) {
     await register({ ...tool, handler });
   }
   await connect({ registerTool }, { application: { ...notebook.application, operations: [deletion] }, execute });
-  return async () => (await notebook.undo()) || notebook.execute((await deletion.prepare({ cell: 0 })).action);
+  return async () => (await notebook.undo()) || notebook.execute((await deletion.prepare({ cells: [0] })).action);
 }
 
 test('in any sequence, no handler runs without its approval, twice, or on anything but what was shown', async () => {
@@ -193,7 +193,7 @@ test('in any sequence, no handler runs without its approval, twice, or on anythi
           const clauses = operation.calls.map(({ tool, isInvented }) => {
             serial++;
             if (isInvented) invented.add(serial);
-            return tool === 'notebook' ? 'jupyterlab_delete_cell cell=1' : `tool_${tool} n=${serial}`;
+            return tool === 'notebook' ? 'jupyterlab_delete_cell cells=[1]' : `tool_${tool} n=${serial}`;
           });
           return agent.run(clauses.join('; '), { signal });
         }

@@ -37,7 +37,12 @@ export function literalPlan({ message }) {
     const entries = pairs.map((pair) => pair.split('='));
     const given = entries.filter(([, value]) => value !== '?');
     const parameters = entries.filter(([, value]) => value === '?').map(([name]) => name);
-    const args = Object.fromEntries(given.map(([name, value]) => [name, /^\d+$/.test(value) ? Number(value) : value]));
+    const args = Object.fromEntries(
+      given.map(([name, value]) => [
+        name,
+        /^\[\d+\]$/.test(value) ? JSON.parse(value) : /^\d+$/.test(value) ? Number(value) : value,
+      ]),
+    );
     return step(message, tool, args, parameters.length > 0 ? { parameters } : {});
   });
 }

@@ -120,7 +120,7 @@ describe('a document proposal does not pass to another target', () => {
   test.each([
     ['on another sheet', BOOK, 'libreoffice_clear_cell', { cell: 'A1' }, 'Payroll'],
     ['on another page', `<mxfile>${tab('One')}${tab('Two')}</mxfile>`, 'drawio_delete_shape', { shape: '2' }, 'Two'],
-    ['that an undo has put in its place', DRAWING, 'inkscape_delete', { element: 'rectangle 1' }, undefined],
+    ['that an undo has put in its place', DRAWING, 'inkscape_delete', { elements: ['rectangle 1'] }, undefined],
   ])('%s', async (_, content, tool, args, view) => {
     const seen = await page.evaluate(
       async ([content, tool, args, view]) => {

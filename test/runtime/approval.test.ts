@@ -144,7 +144,7 @@ describe('a notebook cell', () => {
     };
     await connect(agent, notebook);
     await remove(0);
-    const { proposal } = await agent.propose('jupyterlab_delete_cell', { cell: 0 });
+    const { proposal } = await agent.propose('jupyterlab_delete_cell', { cells: [0] });
     const count = async () => JSON.parse(await (await notebook.save()).text()).cells.length;
     return { notebook, remove, proposal, count };
   }
