@@ -1,6 +1,7 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 import type { InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import { messageOf, SaysoError } from '../../core/errors.ts';
+import { timeSlices } from '../../core/time-slices.ts';
 import { type ModelFiles, optionalObject, parseObject, requireFile } from '../engine/files.ts';
 import { loadPart } from '../parts.ts';
 import { EMBEDDER_GRAPHS } from '../store/pins.ts';
@@ -51,12 +52,9 @@ export async function createEmbedder(model: string, files: ModelFiles, wasm: Uin
 
   async function embed(texts: string[], signal?: AbortSignal): Promise<Float32Array[]> {
     const vectors: Float32Array[] = [];
-    let pausedAt = performance.now();
+    const pause = timeSlices(PAUSE_EVERY_MS);
     for (const text of texts) {
-      if (performance.now() - pausedAt > PAUSE_EVERY_MS) {
-        await new Promise((resolve) => setTimeout(resolve));
-        pausedAt = performance.now();
-      }
+      await pause();
       signal?.throwIfAborted();
       vectors.push(await embedOne(text));
     }

@@ -1,4 +1,5 @@
 import { type Passage, readPassage } from '../../text/passage.ts';
+import { timeSlices } from '../../time-slices.ts';
 import type { Fault, Scene } from '../checks/types.ts';
 import type { ConstraintResult, ProposedCall, RunRequest, VerifierInput } from '../types.ts';
 import { callHook, doubt, type Opinion, readVerdict } from './hooks.ts';
@@ -96,12 +97,9 @@ export async function verify(
   const asksFor = rules.flatMap((rule) => rule.checker?.asksFor?.(sceneOf(rule), rule.params) ?? []);
 
   const rulings: Ruling[] = [];
-  let sliceStart = performance.now();
+  const pause = timeSlices(SLICE_MS);
   for (const rule of rules) {
-    if (performance.now() - sliceStart > SLICE_MS) {
-      await new Promise((resolve) => setTimeout(resolve));
-      sliceStart = performance.now();
-    }
+    await pause();
     request.signal?.throwIfAborted();
     rulings.push(runCheck(rule, sceneOf(rule), asksFor.length > 0));
   }

@@ -1,5 +1,6 @@
 import { SaysoError } from '../../../core/errors.ts';
 import type { Avec, Capability, EmbeddingTask, Provider, ProviderRequest } from '../../../core/memory/index.ts';
+import { timeSlices } from '../../../core/time-slices.ts';
 import { Fields } from '../fields.ts';
 import { now } from '../time.ts';
 import type { MemoryJob } from '../types.ts';
@@ -117,14 +118,11 @@ export class Providers {
   /** Embeds texts for the store. A model that cannot be loaded is not tried again for every text. */
   embedderFor(route: Route, { signal, consent }: MemoryJob): (text: string) => Promise<Embedding> {
     let loadFailure: SaysoError | undefined;
-    let yieldedAt = Date.now();
+    const pause = timeSlices(YIELD_EVERY_MS);
     return async (text) => {
       if (loadFailure) throw loadFailure;
       // Embedding never leaves the microtask queue, so an abort or a search would not be heard.
-      if (Date.now() - yieldedAt > YIELD_EVERY_MS) {
-        await new Promise((resolve) => setTimeout(resolve));
-        yieldedAt = Date.now();
-      }
+      await pause();
       signal?.throwIfAborted();
       const { vectors, model } = await this.embed(text, route, { passages: true, signal, consent }).catch((error) => {
         const codes = ['download', 'integrity', 'unsupported_model', 'storage'];
