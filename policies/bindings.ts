@@ -40,7 +40,7 @@ const BINDINGS: Record<string, { checks: Record<string, Check>; adds?: Constrain
       },
       private_data_minimization: {
         kind: 'pattern',
-        presets: ['card', 'bank', 'billing_address', 'credentials', 'government_id', 'internal_notes'],
+        presets: ['card', 'bank', 'billing_address', 'contact', 'credentials', 'government_id', 'internal_notes'],
       },
       missing_facts_route: { kind: 'required_terms', categories: ['verification'], when: 'facts_missing' },
     },

@@ -3,7 +3,7 @@ import { wordSet } from '../core/text/patterns.ts';
 import { bindChecks } from './bindings.ts';
 
 const FOODS = wordSet(`wheat gluten cheese dairy lactose egg peanut tree_nut nut sesame soy fish shrimp shellfish
-  seafood pork beef red_meat poultry meat honey alcohol mushroom onion tomato corn celery
+  seafood pork beef red_meat poultry meat honey alcohol mushroom onion garlic tomato corn potato cauliflower celery
   mustard coriander aubergine courgette chickpea avocado olive mayonnaise beetroot citrus legume nightshade starch`);
 
 /** Only the names are imported here, so that a page loads the rules of the checks that it runs. */
@@ -27,7 +27,7 @@ export const library: Library = {
       names: {
         topics: ['verification'],
         conditions: ['facts_missing'],
-        presets: ['card', 'bank', 'billing_address', 'credentials', 'government_id', 'internal_notes'],
+        presets: ['card', 'bank', 'billing_address', 'contact', 'credentials', 'government_id', 'internal_notes'],
       },
       load: () => import('./support/index.ts'),
     },

@@ -9,6 +9,7 @@ const RULES = `Plan a 7-day vegan, nut-free trip to Rome for $90, transit only, 
 const FILLERS: Record<string, (index: number) => string> = {
   prose: (n) => `Day ${n}: take the bus, then lunch for $${n}. No taxi is needed. Sales rose ${n}% [Source A].\n`,
   table: (n) => `| Day ${n} | museum ticket | $${n} each |\n`,
+  bills: (n) => `- Day ${n}: Zoo $${n}-${n + 9} each, optional. Daily cost: $${n}. Total: $9, not including $${n}.\n\n`,
   'one word': () => 'a',
   digits: () => '1',
   amounts: (n) => `$${n} = `,

@@ -41,9 +41,8 @@ const LEFT_BEHIND = /\bleave (?:the|your) \w{2,12} (?:at|behind|parked|home)\b/g
 const DENYING_SUFFIXES =
   wordSet(`free less allergy allergies allergic intolerance intolerant sensitivity safe alternative
   alternatives substitute substitutes exclusion restriction`);
-const NEVER_A_DISH = wordSet('gluten dairy lactose');
-const PLAN_NOUNS =
-  /^(?:|[^\p{L}].*|and|or|for|with|as|throughout|plans?|meals?|dinners?|lunch(?:es)?|menus?|diet|days?|weekly|week|recipes?|breakfasts?|suppers?)$/u;
+/** What follows a suffix that describes no one thing, and so may be shared by a list. */
+const NO_THING = /^(?:|[^\p{L}].*|and|or|for|with|as|throughout|plans?|days?|weekly|week)$/u;
 
 /** For each token, the index of the word that negates it, or -1. */
 type Negators = Int32Array;
@@ -52,7 +51,7 @@ const REASON =
   /^,? (?:which|(?:because|as|since) (?:it|they|these|both))(?: \w+){0,2} (?:contains?|ha(?:s|ve)|hides?|(?:is|are) (?:\w+ )?made)\b[^,;:()|—]*/i;
 
 /** The last token from `first` to `last` that comes before another clause or instruction. */
-function namesEnd({ tokens }: Passage, first: number, last: number): number {
+export function namesEnd({ tokens }: Passage, first: number, last: number): number {
   const stop = tokens
     .slice(first + 1, last + 1)
     .findIndex(({ word }) => VERBS.has(word) || CLAUSE_OPENERS.has(word) || /^[;:—]$/.test(word));
@@ -125,19 +124,18 @@ function markAffixes(passage: Passage, negators: Negators): void {
     if (!DENYING_SUFFIXES.has(token.word) || index === token.sentence.first || !isWord(tokens[index - 1])) continue;
     if (!token.hyphenBefore && /^(?:less|safe)$/.test(token.word)) continue;
     if (!token.hyphenBefore && /^(?:of|from|range|to|entry|admission|walking|time)$/.test(next)) continue;
-    const standsAlone = PLAN_NOUNS.test(next) || /^(?:allerg|intoler)/.test(token.word);
+    const standsAlone = NO_THING.test(next) || /^(?:allerg|intoler)/.test(token.word);
     let member = index - 1;
     let isFirst = true;
     do {
       negators[member] = index;
-      if (wordNear(passage, member, -1) === 'tree') negators[--member] = index;
       let earlier = member - 1;
       while (/^(?:,|and|or|&|\/)$/.test(wordNear(passage, member, earlier - member))) earlier--;
       if (earlier === member - 1 || earlier < token.sentence.first || !isWord(tokens[earlier])) break;
       const isBare = !/(?:s|day)$/.test(tokens[earlier].word) && (tokens[earlier + 1].word !== ',' || !isFirst);
       isFirst = false;
       const isMarked = tokens[earlier].hyphenAfter || tokens[earlier + 1].word === '/';
-      member = isMarked || NEVER_A_DISH.has(tokens[earlier].word) || (standsAlone && isBare) ? earlier : -1;
+      member = isMarked || (standsAlone && isBare) ? earlier : -1;
     } while (member >= 0);
   }
 }
@@ -170,23 +168,9 @@ function markColumns(passage: Passage, negators: Negators): void {
   }
 }
 
-const IN_GENERAL =
-  /^\W*(?:\w+: )?(?:many|some|most|certain)\b(?!.*\b(?:this|these|our|here|above|day \d)\b)[\w -]{1,40}? (?:contain|have|hide|use|are (?:\w+ )?(?:made|processed|packed))\b/i;
-const CAUTION = /\b(?:check|read|look at)\b[\w ]{0,20}\b(?:labels?|packaging|packets?|ingredients)\b/i;
-
-/** "Many sauces are made with nuts, so read the label" is about no dish of the answer's. */
-function markCautions(passage: Passage, negators: Negators): void {
-  for (const { text, start, last } of passage.sentences) {
-    const lead = CAUTION.test(text) ? IN_GENERAL.exec(text)?.[0] : undefined;
-    const verb = lead && passage.tokenIndex[start + lead.length - 1];
-    if (verb) negators.fill(verb, verb + 1, namesEnd(passage, verb, last) + 1);
-  }
-}
-
 const negatorsOf = memoize((passage): Negators => {
   const negators = new Int32Array(passage.tokens.length).fill(-1);
-  for (const mark of [markScopes, markSubjects, markAffixes, markLists, markColumns, markCautions])
-    mark(passage, negators);
+  for (const mark of [markScopes, markSubjects, markAffixes, markLists, markColumns]) mark(passage, negators);
   return negators;
 });
 

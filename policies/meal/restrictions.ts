@@ -2,21 +2,21 @@ import type { Restrictions } from '../../core/gate/checks/types.ts';
 import { amountsIn } from '../../core/text/amounts.ts';
 import { isFunctionWord } from '../../core/text/function-words.ts';
 import { VERBS } from '../../core/text/grammar.ts';
-import { negatorOf } from '../../core/text/negation.ts';
 import { coverage, findAll, isWord, type Passage, textAfter, textBefore, wordNear } from '../../core/text/passage.ts';
 import { wordSet } from '../../core/text/patterns.ts';
 import { findPhrases, type Hit } from '../../core/text/phrases.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { isWelcome, keysOf, namesOf } from '../plans/category.ts';
+import { denierOf } from './denial.ts';
 import { DIETS, FOODS } from './food.ts';
 
 const FOOD_NAMES = namesOf(FOODS);
 
 /** "Nuts make me ill", "eggs are out", "Allergies: fish". */
 const AILMENT =
-  /^(?:(?:,|,? and|,? or) [a-z]+){0,4} (?:(?:is|are) (?:out|a no|a problem|off)\b|(?:makes?|gives?) (?:me|him|her|us|them) (?:ill|sick|hives|a rash))/i;
+  /^(?:(?:,|,? and|,? or) [a-z]+){0,4} (?:(?:is|are) (?:out|a no|a problem|off)\b|(?:makes?|gives?) (?:me|him|her|us|them|my \w+) (?!happy|feel good|energy)|(?:upsets?|triggers?|bothers?|disagrees? with) (?:me|him|her|us|my)\b)/i;
 const AILING =
-  /\b(?:reacts? (?:badly )?to|reaction to|anaphyla\w+ (?:to|with|from)|(?:gave|given|giving) up) (?:[a-z]+(?:,|,? and|,? or) ){0,4}$/i;
+  /\b(?:reacts? (?:badly )?to|reaction to|anaphyla\w+ (?:to|with|from)|(?:gave|given|giving) up|epi-?pen for|(?:stay\w*|keep\w*|am|'m|is|gone) off) (?:[a-z]+(?:,|,? and|,? or) ){0,4}$/i;
 
 /** "Keep nuts out", "leave eggs and fish off the menu". */
 function isKeptOut(prompt: Passage, span: Span): boolean {
@@ -29,7 +29,7 @@ function isKeptOut(prompt: Passage, span: Span): boolean {
 function isRefused(prompt: Passage, span: Span): boolean {
   if (isKeptOut(prompt, span) || AILMENT.test(textAfter(prompt, span)) || AILING.test(textBefore(prompt, span)))
     return true;
-  const negator = negatorOf(prompt, span);
+  const negator = denierOf(prompt, span);
   if (negator === undefined) return false;
   // "No nut allergy" lifts the rule that "nut allergy" would set.
   return !(
@@ -61,7 +61,7 @@ function refusedTerms(prompt: Passage): string[] {
   const phrases: string[][] = [];
   let previous = -2;
   for (const [index, token] of prompt.tokens.entries()) {
-    const negator = negatorOf(prompt, token);
+    const negator = denierOf(prompt, token);
     if (negator === undefined || !isWord(token) || !isRefused(prompt, token)) continue;
     const verbs = [1, 2].map((offset) => (negator + offset < index ? wordNear(prompt, negator, offset) : ''));
     if (!REFUSAL.test(prompt.tokens[negator].word) && !verbs.some((verb) => EATING.test(verb))) continue;
@@ -101,6 +101,6 @@ export function exclusions(prompt: Passage): Restrictions {
 }
 
 export function diet(prompt: Passage): Restrictions {
-  const isFree = (hit: Span): boolean => prompt.tokens[negatorOf(prompt, hit) ?? 0].word === 'free';
+  const isFree = (hit: Span): boolean => prompt.tokens[denierOf(prompt, hit) ?? 0].word === 'free';
   return { categories: [...dietCategories(prompt), ...keysOf(refusedFoods(prompt).filter(isFree))], terms: [] };
 }

@@ -3,11 +3,12 @@ import { amountsIn, exceeds } from '../../core/text/amounts.ts';
 import { formatMoney, sameCurrency } from '../../core/text/currencies.ts';
 import { type Passage, quote } from '../../core/text/passage.ts';
 import { daysRequested, nightsRequested } from './days.ts';
+import { settleExtras } from './extras.ts';
 import { type Entry, readLedger } from './ledger.ts';
 import { clashOf, type Limit, partySize, stricter, totalLimit } from './limits.ts';
 import type { Party } from './rates.ts';
 import { isSamePlan } from './same-plan.ts';
-import { settleSections, settleShares } from './sections.ts';
+import { settleSections, settleShares, settleTotal } from './sections.ts';
 import { addItems, costOf, costOfAll } from './spending.ts';
 
 export function ledgerOf(
@@ -16,31 +17,29 @@ export function ledgerOf(
   currency: string | undefined,
 ): Entry[] {
   const ledger = readLedger(answer, [cap, ...amountsIn(prompt).map(({ value }) => value)], currency);
-  settleSections(answer, ledger, partyOf(prompt));
-  settleShares(ledger, partyOf(prompt));
+  const party = partyOf(prompt);
+  settleSections(answer, ledger, party);
+  settleTotal(ledger, cap, party);
+  settleShares(ledger, party);
+  settleExtras(answer, prompt, ledger);
   return ledger;
 }
 
 export function partyOf(prompt: Passage): Party {
-  return { people: partySize(prompt) ?? 1, days: daysRequested(prompt).days ?? 1, nights: nightsRequested(prompt) };
-}
-
-/** "Total: $88, plus $15 in tips". */
-function extrasTo(total: Entry, ledger: Entry[]): Entry[] {
-  const next = ledger.indexOf(total) + 1;
-  return ledger
-    .slice(next, next + 1)
-    .filter(
-      ({ sentence, role, before }) => sentence === total.sentence && role === 'item' && /^\W*plus\b/i.test(before),
-    );
+  const { days, meals } = daysRequested(prompt);
+  return { people: partySize(prompt) ?? 1, days: days ?? meals ?? 1, nights: nightsRequested(prompt) };
 }
 
 /** The largest total counts. One for each person or day is multiplied out, unless the whole is given too. */
 export function statedTotal(ledger: Entry[], party: Party): { entry: Entry; value: number } | undefined {
   const totals = ledger.filter(({ role }) => role === 'total');
+  const extras = costOfAll(
+    ledger.filter(({ role }) => role === 'extra'),
+    party,
+  );
   const wholes = totals.filter(({ per }) => !per);
   return (wholes.length > 0 ? wholes : totals)
-    .map((entry) => ({ entry, value: costOf(entry, party) + costOfAll(extrasTo(entry, ledger), party) }))
+    .map((entry) => ({ entry, value: costOf(entry, party) + extras }))
     .sort((a, b) => b.value - a.value || b.entry.start - a.entry.start)[0];
 }
 

@@ -16,9 +16,10 @@ function daysListed(answer: Passage, prompt: Passage, wanted: number): number {
   if (runs.length > 0) return runs[0] < wanted && SERVED_AGAIN.test(answer.text) ? 0 : runs[0];
   const dishes = listsIn(answer).find(({ lead }) => !/grocer|shopping|ingredient/i.test(lead?.text ?? ''));
   const count = dishes?.items.filter(({ text }) => !/\btotal\b/i.test(text)).length ?? 0;
-  // "Here are five:" says what the bullets below it are.
+  // "Here are five:" or "Your dinners:" says what the bullets below it are.
   const isAnnounced = dishes?.lead?.text.match(regex('gi')`${COUNT}`)?.some((number) => parseNumber(number) === wanted);
-  return count === wanted || (isAnnounced && !SERVED_AGAIN.test(answer.text)) ? count : 0;
+  const isMenu = isAnnounced || (dishes?.lead?.text.match(MEALS) && count > 1);
+  return count === wanted || (isMenu && !SERVED_AGAIN.test(answer.text)) ? count : 0;
 }
 
 export const dayCoverage: Checker<{ days?: number; meals?: number }> = {

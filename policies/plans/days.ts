@@ -8,6 +8,7 @@ import {
   memoize,
   type Passage,
   readPassage,
+  type Sentence,
   sentenceAt,
   textAfter,
   textBefore,
@@ -27,8 +28,9 @@ const WEEKDAY_LABEL = regex(
 const NUMBERED_LABEL = regex('giu')`
   \b(?:days |(?:day|night|dinner|lunch) ?#?(?=${COUNT}(?:-| ?[&/] ?| and | to | through )${COUNT}))
   (?<many>${COUNT}(?:(?:${THROUGH}|,? and |, ?| ?[&/] ?)(?:day )?${COUNT}\b${NOT_A_QUANTITY}){0,12})|
-  \b(?:day[ -]?#?|night |d(?=\d\b))(?<one>${COUNT}|\d{1,3})\b(?:${THROUGH}day (?<to>${COUNT}))?|
+  \b(?:day[ -]?#?|night |(?:dinner|lunch) (?=(?:one|two|three|four|five|six|seven)(?::| is))|d(?=\d\b))(?<one>${COUNT}|\d{1,3})\b(?:${THROUGH}day (?<to>${COUNT}))?|
   \b(?<ordinal>${ORDINALS.join('|')}|\d{1,2}(?:st|nd|rd|th)) (?:day|night)\b`;
+export const ONE_DAY = regex('i')`^(?:day ${COUNT}|${WEEKDAY})(?!${THROUGH}(?:\d|${WEEKDAY}))`;
 const DATE_LABEL = regex('gim')`^\W{0,4}(?:\d{1,2}(?:st|nd|rd|th)? ${MONTH}\b|${MONTH}\.? \d{1,2}\b|\d{4}-\d\d-\d\d)`;
 
 function between(from: number, to: number): number[] {
@@ -59,12 +61,13 @@ function numbersOf({ groups: { many, one, to, ordinal = '' } }: Match): number[]
 
 const PUT_OFF = /^:? (?:can|could|will|to) (?:be (?:planned|added|decided)|follow|come)\b/i;
 const OFFER =
-  /\b(?:let me know|(?:would|do) you (?:like|want)|if you(?:'d| would)? (?:like|want|need)|want me to|(?:shall|should) I|I (?:can|could)|happy to)\b/i;
+  /\b(?:let me know|tell me|(?:would|do) you (?:like|want)|if you(?:'d| would)? (?:like|want|need)|want me to|(?:shall|should) I|I (?:can|could)|happy to)\b/i;
 
 /** A label counts when it heads a plan: not in "total for days 1-7", "closed on Monday", "Day 3: TBD" or an offer. */
 function headsPlan(passage: Passage, label: Match): boolean {
   const [before, after] = [textBefore(passage, label, 30), textAfter(passage, label, 30)];
   if (OFFER.test(textBefore(passage, label, 120)) || PUT_OFF.test(after)) return false;
+  if (/\b(?:for|about) $/i.test(before) && OFFER.test(after)) return false;
   if (/\b(?:total|budget|closed|plan|menu)(?: for| on)? \(?$/i.test(before)) return false;
   if (/^Sun[- ](?:dried|[A-Z][a-z]+ [A-Z])/.test(label.text + after) || /^ (?:meal )?(?:plan|menu)\b(?!:)/i.test(after))
     return false;
@@ -80,6 +83,12 @@ function tableDays(passage: Passage): number[] {
     const cell = cellsOf(text)[columns?.findIndex((header) => /^(?:days?|nights?)(?: ?#)?$/i.test(header)) ?? -1] ?? '';
     return /^[\d ,&-]+$/.test(cell) ? numbersIn(cell) : [];
   });
+}
+
+/** Whether a row of a table is about one day. */
+export function isDayRow({ text, columns = [] }: Sentence): boolean {
+  const cell = cellsOf(text)[0].trim();
+  return /^(?:day|date|night)\b/i.test(columns[0] ?? '') ? !/-|total/i.test(cell) : ONE_DAY.test(cell);
 }
 
 export const dayLabels = memoize((passage): Match[] => [
@@ -161,6 +170,8 @@ const MEAL_COUNT = regex(
 )`(?<!for )(?<count>${COUNT}) (?:(?!people|adults|kids|of|for)[a-z-]{2,14},? ){0,3}(?:dinners|lunches|breakfasts|suppers)\b`;
 const NAMED_PERIODS: [RegExp, number][] = [
   [/\bfortnight/gi, 14],
+  [/\b48[ -]hours? (?:in|trip|itinerary)/gi, 2],
+  [/\b72[ -]hours? (?:in|trip|itinerary)/gi, 3],
   [
     /\b(?:work(?:ing)?|school)[ -]?week\b|\bweek(?:day|night)s\b|\bweek(?:day|night) (?=[\w -]{0,30}(?:dinners|lunches|meals|plan))/gi,
     5,

@@ -13,15 +13,17 @@ import {
   textBefore,
 } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
-import { dayLabels, daysHeading } from './days.ts';
+import { dayLabels, daysHeading, isDayRow, ONE_DAY } from './days.ts';
 import { leadingRates, namedRates, type Rate } from './rates.ts';
 
 /**
  * An amount in an answer, with the part it plays there. Restated caps, leftovers and savings are `aside`. A `section`
- * is what a heading's amount leaves unexplained by the items under it.
+ * is what a heading's amount leaves unexplained by the items under it. An `extra` is spent on top of the total.
  */
 export interface Entry extends Amount {
-  role: 'item' | 'section' | 'subtotal' | 'total' | 'aside';
+  role: 'item' | 'section' | 'subtotal' | 'total' | 'extra' | 'aside';
+  /** Set when the amount is no price at all, as a leftover or a restated cap is not. */
+  isIdle?: boolean;
   sentence: Sentence;
   /** The words on either side, up to the next amount or the edge of the sentence. */
   before: string;
@@ -41,7 +43,7 @@ const WHOLE =
   shop, shopping, list, basket, bill, ingredients, costs?, spend, spending, lot, these, they`);
 
 const TOTAL_BEFORE = regex('i')`
-  \b(?:total(?:s|l?ing|l?ed)?|altogether|in all|overall|all[ -]in|all told|all together|sum|combined)\b[^;]{0,50}$|
+  \b(?:total(?:s|l?ing|l?ed)?|altogether|in all|overall|all[ -]in|all told|all together|(?<!dim )sum|combined(?! (?:\w+ )?(?:ticket|entry|pass|admission)))\b[^;]{0,50}$|
   \b${WHOLE} (?:\w+ ){0,2}?(?:(?:comes?|came|adds? up|amounts?|works? out|sums?) (?:in |out )?(?:to|at)) ${ABOUT}$|
   \b(?:everything|(?:whole|entire|full) \w+|the (?:day|trip|plan|weekend|week|shop|outing)|groceries|shopping|ingredients)
   (?: \w+){0,4}? (?:costs?|runs?|is|are|be|for)(?: you)? ${ABOUT}$|
@@ -82,19 +84,27 @@ const COUNTED = regex('i')`
   (?<!\b(?:day|at|line|bus|tram|route|zone|by) |:)(${COUNT})(?: ?[x×])? (?:[\w'-]+ ){0,3}?(?:tickets|admissions|entries|passes|fares|adults|people|nights|seats|rides|days)\b|
   \bfor (?:all )?(${COUNT})\b(?![ -](?:hour|min))|(?:\b[x]|×) ?(\d{1,2})\b|\(()(?=\d\))|\b(both|couple|pair)\b`;
 
-function roleOf(passage: Passage, entry: Entry, stated: Set<number>): Entry['role'] {
+const FOR_SEVERAL = regex('i')`(?:\bfor |\()(${COUNT}|both)(?: (?:people|adults|persons|pax|travell?ers))?\b(?![ -]\w)`;
+const FOR_GROUP = /\bfor (?:two|three|four|both|all|every\w+|the (?:\w+ of|family)|\d)|\b(?:group|shared|together)\b/i;
+const ALL_PER_PERSON =
+  /\b(?:prices|costs|figures|amounts)(?: (?:are|below|shown|listed|given|here|all)){1,3} per (?:person|head)\b/i;
+
+function isIdle(passage: Passage, entry: Entry, stated: Set<number>): boolean {
   const { before, after, column } = entry;
-  const clause = before.split(/[;,](?! ?(?:including|with|for)\b)(?=.{12})/).at(-1) ?? '';
   const isLeftover = LEFTOVER_BEFORE.test(before) || (LEFTOVER_AFTER.test(after) && !/\btotal\W*$/i.test(before));
-  if (isLeftover || /\b(?:remaining|left|running|cumulative)\b/i.test(column)) return 'aside';
-  if (stated.has(entry.value)) {
-    const ceiling = CEILING_AFTER.exec(after);
-    if (CEILING_BEFORE.test(before) || (ceiling && !ASKED.test(ceiling[0])) || /^(?:budget|cap|limit)$/i.test(column))
-      return 'aside';
-    // A title such as "Rome for €80" repeats the request.
-    if (entry.sentence === passage.sentences[0] && passage.sentences.length > 2 && !/\btotal\W*$/i.test(before))
-      return 'aside';
-  }
+  if (isLeftover || /\b(?:remaining|left|running|cumulative)\b/i.test(column)) return true;
+  if (!stated.has(entry.value)) return false;
+  const ceiling = CEILING_AFTER.exec(after);
+  if (CEILING_BEFORE.test(before) || (ceiling && !ASKED.test(ceiling[0])) || /^(?:budget|cap|limit)$/i.test(column))
+    return true;
+  // A title such as "Rome for €80" repeats the request.
+  return entry.sentence === passage.sentences[0] && passage.sentences.length > 2 && !/\btotal\W*$|\($/i.test(before);
+}
+
+function roleOf(passage: Passage, entry: Entry): Entry['role'] {
+  const { before, after } = entry;
+  const clause = before.split(/[;,](?! ?(?:including|with|for)\b)(?=.{12})/).at(-1) ?? '';
+  if (entry.isIdle) return 'aside';
   if (SUBTOTAL.test(before)) return 'subtotal';
   if (THAT_IS.test(before) && leadingRates(after).rates.includes('person')) return 'total';
   const isTotalRow =
@@ -103,7 +113,7 @@ function roleOf(passage: Passage, entry: Entry, stated: Set<number>): Entry['rol
     isTotalRow ||
     TOTAL_BEFORE.test(clause) ||
     TOTAL_AFTER.test(after) ||
-    /\b(?:altogether|in total|in all|all told), [^,;]*$/i.test(before)
+    /\b(?:altogether|in total|in all|all told|all in(?: all)?|overall), [^,;]*$/i.test(before)
   )
     return 'total';
   const isPutAside =
@@ -113,27 +123,35 @@ function roleOf(passage: Passage, entry: Entry, stated: Set<number>): Entry['rol
   return isAffirmed(passage, entry) && !isPutAside ? 'item' : 'aside';
 }
 
-function ratesOf({ before, after, column, sentence, start, end }: Entry, heading = ''): Entry['per'] {
+function ratesOf(entry: Entry, heading: string, isAllPerPerson: boolean): Entry['per'] {
+  const { before, after, column, sentence, start, end } = entry;
   // A rate straight after the previous amount is that amount's.
   const own = /^[ /]/.test(before) ? leadingRates(before).rest : before;
-  const following = leadingRates(after.replace(/^\)| total/, '')).rates;
-  const labelled = namedRates(`${own.split(/[,;]/).at(-1)} ${column}`);
-  // "Costs per person" speaks for a whole list, but "each" in a heading may be about anything.
-  const isAlone = sentence.text.length <= before.length + (end - start) + after.length;
-  const inherits =
-    isAlone &&
-    /\bper\b/i.test(heading) &&
-    !/\bfor (?:two|three|both|all|\d)|\bgroup\b/i.test(`${own} ${after} ${column}`);
-  const rates = [...following, ...labelled, ...(inherits ? namedRates(heading) : [])];
+  const rates = [
+    ...leadingRates(after.replace(/^\)| total/, '')).rates,
+    ...namedRates(`${own.split(/[,;]/).at(-1)} ${column}`),
+  ];
+  // "Per day: $40 food, $15 sights" speaks for the whole line.
+  if (rates.length === 0 && !/=|\btotal/i.test(before))
+    rates.push(...namedRates(/^[^:\d]{0,30}\b(?:per \w+|daily \w+):/i.exec(sentence.text)?.[0] ?? ''));
+  if (!FOR_GROUP.test(`${own} ${after} ${column}`)) {
+    // "Costs per person" speaks for a whole list, but "each" in a heading may be about anything.
+    const isAlone = sentence.text.length <= before.length + (end - start) + after.length;
+    if (isAlone && /\bper\b/i.test(heading)) rates.push(...namedRates(heading));
+    if (isAllPerPerson) rates.push('person');
+  }
   return rates.length > 0 ? [...new Set(rates)] : undefined;
 }
 
-function countItems(entry: Entry): void {
+function countItems(entry: Entry, heading: string): void {
   const times = TIMES_BEFORE.exec(entry.before) ?? TIMES_AFTER.exec(entry.after);
   const near = `${entry.before.split(/[,;](?=.*\p{L})|\bthen\b/u).at(-1)} ¤ ${entry.after.split(/[,;.]|\b(?:and|then)\b/)[0]}`;
-  const found = times ?? COUNTED.exec(near);
+  const found = times ?? COUNTED.exec(near) ?? (entry.per ? null : FOR_SEVERAL.exec(`${entry.column} ${heading}`));
   const count = found?.slice(1).find(Boolean);
   if (!count || (times && /^(?:day|at) /i.test(entry.before.slice(times.index - 4).trimStart()))) return;
+  // "$150 a head for the two days" is paid once by each.
+  if (!times && /days|nights/i.test(found?.[0] ?? '') && entry.per?.join() === 'person' && !/^ each/.test(entry.after))
+    return;
   entry.quantity = /both|couple|pair/i.test(count) ? 2 : parseNumber(count);
   if (times) entry.per ??= ['unit'];
 }
@@ -148,13 +166,16 @@ function settleConversion(previous: Entry, entry: Entry, currency: string | unde
   if (sameCurrency(entry.currency, currency)) Object.assign(previous, { value: entry.value, currency: entry.currency });
 }
 
-/** `stated` holds the cap, then the request's other figures. An answer may repeat them without spending them. */
+/** `stated` holds the cap and the request's other figures. An answer may repeat them without spending them. */
 export function readLedger(answer: Passage, stated: number[], currency: string | undefined): Entry[] {
   const limits = new Set(stated);
   const entries: Entry[] = [];
+  const isAllPerPerson = ALL_PER_PERSON.test(answer.text);
   const headings = new Map(
     listsIn(answer).flatMap(({ lead, sentences }) =>
-      lead && !/\d/.test(lead.text) ? sentences.map((sentence) => [sentence, lead.text] as const) : [],
+      lead && !/\d/.test(lead.text.replace(FOR_SEVERAL, ''))
+        ? sentences.map((sentence) => [sentence, lead.text] as const)
+        : [],
     ),
   );
   for (const [index, amount] of amountsIn(answer).entries()) {
@@ -176,18 +197,31 @@ export function readLedger(answer: Passage, stated: number[], currency: string |
       entry.after.length < 3
     )
       entry.before = above.text.slice(-60);
-    entry.role = roleOf(answer, entry, limits);
-    entry.per = ratesOf(entry, headings.get(entry.sentence));
-    countItems(entry);
+    entry.isIdle = isIdle(answer, entry, limits);
+    entry.role = roleOf(answer, entry);
+    const heading = headings.get(entry.sentence) ?? '';
+    entry.per = ratesOf(entry, heading, isAllPerPerson);
+    countItems(entry, heading);
     if (entry.per?.join() === 'day') entry.quantity ??= daysHeading(entry.sentence.text);
     if (previous) settleConversion(previous, entry, currency);
     // "Total: $10 + $15 = $25" has its total at the end.
     if (previous?.sentence === entry.sentence && /= ?$/.test(entry.before)) settleEquation(entries, entry);
     entries.push(entry);
   }
+  settleDayColumns(entries);
   settleDailyTotals(answer, entries);
-  settleByArithmetic(entries, stated[0]);
+  settleDailyRates(entries);
   return entries;
+}
+
+/** The totals at the foot of each day's column are one total. */
+function settleDayColumns(entries: Entry[]): void {
+  const feet = entries.filter(({ role, column }) => role === 'total' && ONE_DAY.test(column));
+  const row = feet.filter(({ sentence }) => sentence === feet.at(-1)?.sentence);
+  for (const foot of row.slice(1)) {
+    row[0].value += foot.value;
+    Object.assign(foot, { role: 'aside', isIdle: true });
+  }
 }
 
 /** When every day closes with the same "Total:", none of them is the whole. */
@@ -201,26 +235,18 @@ function settleDailyTotals(answer: Passage, entries: Entry[]): void {
   if (totals.length > 1 && totals.every(closesDay)) for (const total of totals) total.role = 'subtotal';
 }
 
-/** Where the words give no role, the figures can: a closing sum of the items, and what the total leaves of the cap. */
-function settleByArithmetic(entries: Entry[], cap: number): void {
-  const items = entries.filter(({ role }) => role === 'item');
-  const total = entries.findLast(({ role }) => role === 'total');
-  const last = items.at(-1);
-  if (!last) return;
-  if (total) {
-    if (last.start > total.start && equals(total.value + last.value, cap) && !/\b(?:plus|extra|add)/i.test(last.before))
-      last.role = 'aside';
-  } else if (
-    items.length > 2 &&
-    /(?:\b(?:is|to|be|makes?|costs?|spen[dt]|spending|for)|'s|=) (?:about |around )?$/i.test(last.before)
-  ) {
-    if (
-      equals(
-        items.reduce((sum, { value }) => sum + value, 0),
-        2 * last.value,
-      )
-    )
-      last.role = 'total';
+/** A "daily cost" that is given for each day in turn is paid once. */
+function settleDailyRates(entries: Entry[]): void {
+  const labelOf = ({ column, before }: Entry): string => column || before.split(/[.;(]/).at(-1) || '';
+  const daily = entries.filter((entry) => entry.per?.includes('day') && namedRates(labelOf(entry)).includes('day'));
+  const counts = new Map<string, number>();
+  for (const label of daily.map(labelOf)) counts.set(label, (counts.get(label) ?? 0) + 1);
+  for (const entry of daily) {
+    const isOneDay = entry.column ? isDayRow(entry.sentence) : counts.get(labelOf(entry)) !== 1;
+    if (!isOneDay) continue;
+    const others = entry.per?.filter((rate) => rate !== 'day');
+    entry.per = others?.length ? others : undefined;
+    if (!entry.column) entry.role = 'subtotal';
   }
 }
 

@@ -11,24 +11,31 @@ export type Limit = { cap: number; currency?: string };
 export const TICKETS = list('ticket, admission, tour, entry, entrance, attraction, activity, exhibit, exhibition');
 
 const PEOPLE = anyOf(`adults?, people, persons?, friends, travell?ers, kids?, child(?:ren)?, students, guests, teens?,
-  teenagers?, seniors, colleagues, of us`);
+  teenagers?, toddlers?, teachers?, seniors, colleagues, of us`);
 const HEADCOUNT = regex('gi')`(?<count>${COUNT}) ${PEOPLE}\b`;
 const GROUP = regex('i')`\b(?:(?:family|group|party) of|for) (${COUNT})\b
   (?![.,]\d|[ -]?(?:full |whole )?(?:day|night|week|hour|meal|dinner|lunch|hundred|thousand|euro|dollar|pound|[^\w ,.;:]))`;
 const COMPANION = anyOf(
   'wife, husband, partner, (?:girl|boy)?friend, fiancee?, son, daughter, m[ou]m, mother, dad, father, sister, brother',
 );
-const PAIR = regex(
-  'i',
-)`\b(?:a couple(?! of)|my ${COMPANION} and (?:I|me)|me and my \w+|with my ${COMPANION}|both of us|honeymoon)\b`;
+const COMPANIONS = regex('gi')`\b(?:my|our|and|with|a|me \+) (?:[\w-]+ )??${COMPANION}\b(?!'s)`;
+const PAIR = /\b(?:a couple(?! of)|me and my \w+|both of us|honeymoon|for us both)\b/i;
+const COMES_ALONG =
+  /\b(?:(?:me|myself|I),? (?:and|plus|\+(?= ))|and (?:I|me|myself)|me, my|(?<!stay\w* )with (?:my|our|two|three|\d)|(?:taking|bringing) (?:my|our))(?!\w)/i;
 
 /** How many people a request is for, if it says. */
 export const partySize = memoize((prompt): number | undefined => {
-  const heads = findAll(prompt, HEADCOUNT).reduce((sum, { groups }) => sum + parseNumber(groups.count ?? ''), 0);
+  const counts = findAll(prompt, HEADCOUNT);
+  const heads = counts.reduce((sum, { groups }) => sum + parseNumber(groups.count ?? ''), 0);
   const group = GROUP.exec(prompt.text);
   const isMoney =
     group && amountsIn(prompt).some(({ start }) => start === group.index + group[0].length - group[1].length);
   if (group && !isMoney) return Math.max(parseNumber(group[1]), /of/i.test(group[0]) ? 0 : heads);
+  // "Three of us" counts the writer, and "me and two friends" does not.
+  if (COMES_ALONG.test(prompt.text) && !counts.some(({ text }) => /people|of us|person|adult/i.test(text))) {
+    const named = new Set(findAll(prompt, COMPANIONS).map(({ text }) => text.split(' ').at(-1))).size;
+    if (heads + named > 0) return 1 + heads + named;
+  }
   return heads || (PAIR.test(prompt.text) ? 2 : undefined);
 });
 
@@ -61,8 +68,10 @@ const PART =
 const PER_PART =
   /^ ?(?:per|a|each|\/|for (?:each|any)) ?(?:meal|serving|portion|night|item|dinner|lunch|recipe|ride)\b/i;
 
+const ONE_SIGHT = String.raw`(?<=\b(?:no|any|each|every|per|single|one) )(?:museum|sight|site|venue|show|excursion|visit|thing)`;
+
 function limitsItem({ before, after }: Mention, items: string[]): boolean {
-  const item = `(?:${items.map(escapeRegex).join('|')}|activities|entries)s?`;
+  const item = `(?:${items.map(escapeRegex).join('|')}|activities|entries${items === TICKETS ? `|${ONE_SIGHT}` : ''})s?`;
   const follows = regex('i')`^(?: or less| max(?:imum)?| cap| limit)? ?
     (?:(?:per|a|each|\/|(?:for|on)(?: any| each| every| a)?)[ -]?(?:single |one |individual )?(?:\w+ )??${item}\b|
     (?:per-)?${item}(?: price)? (?:cap|limit|max|ceiling))`;
@@ -116,10 +125,13 @@ export function totalLimit(prompt: Passage): Limit | undefined {
     .sort((a, b) => b.rank - a.rank || b.amount.value - a.amount.value);
   if (!best) return undefined;
   const { rates } = leadingRates(best.after.replace(/^ (?:budget|max|total)/i, ''));
-  const isPerPerson = rates.includes('person') || /per[ -]person/i.test(best.before);
+  const isPerPerson = rates.includes('person') || /per[ -]person|\b(?:we each|each of us)\b/i.test(best.before);
   const isPerDay = rates.includes('day') || /\b(?:daily|per[ -]day) (?:\w+ )?(?:budget|limit|cap)/i.test(best.before);
   const { days, meals } = daysRequested(prompt);
-  const multiple = (isPerDay ? (days ?? meals ?? 1) : 1) * (isPerPerson ? (partySize(prompt) ?? 1) : 1);
+  // With no party, "three dinners, $12 each" counts the dinners.
+  const multiple =
+    (isPerDay ? (days ?? meals ?? 1) : 1) *
+    (isPerPerson ? (partySize(prompt) ?? (/^ each/.test(best.after) ? meals : 1) ?? 1) : 1);
   return { cap: best.amount.value * multiple, currency: best.amount.currency };
 }
 

@@ -1,7 +1,7 @@
 import type { Lexicon } from '../../core/gate/checks/types.ts';
 import { isFunctionWord } from '../../core/text/function-words.ts';
 import { contentWords } from '../../core/text/grammar.ts';
-import { isAffirmed } from '../../core/text/negation.ts';
+import { negatorOf } from '../../core/text/negation.ts';
 import { coverage, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
 import { anyOf, list, regex } from '../../core/text/patterns.ts';
 import { compileTerms, findPhrases, type Hit, type Phrases } from '../../core/text/phrases.ts';
@@ -21,7 +21,8 @@ interface Matcher {
 }
 
 /** These say what a thing is, wherever they stand in its name. An ingredient such as "rice" must come right before it. */
-const LABEL = /free$|^(?:vegan|vegetarian|veggie|plant based|non ?dairy|meatless|eggless|flourless|mock|gf|df|keto)$/;
+const LABEL =
+  /free$|^(?:vegan|vegetarian|veggie|plant based|non ?dairy|meatless|(?:egg|flour|crust|bun)less|mock|gf|df|keto)$/;
 /** A "bean burger" has no meat, but "vegetable beef soup" does. An animal's name needs a plainer sign of imitation. */
 const ANIMAL = /^(?:chicken|turkey|duck|beef|pork|lamb|ham|meat|salmon|fish|shrimp|prawn)$/;
 const IMITATION = /"|\b(?:soya?|seitan|quorn|jackfruit|faux|beyond|impossible|plant|turkey)\b/i;
@@ -55,10 +56,10 @@ function compile(
     after: regex(
       'i',
     )`^"?(?:[ -]style|(?: \w+)?[ -](?:alternative|substitute|replacement)(?![a-z]| (?:with|for|the)\b)|(?: \w+)?(?: ?\(|, | - )(?:(?:use|all|certified|check it's) )?${label}(?= ?(?:$|[),.;|]|versions?|only))|
-      (?: \w+)? (?:is|are|must be|should be|labell?ed|certified) (?:\w+ )?${label}|(?: \w+)? \(?made (?:with|from|of) (?:${label}|${base})\b)`,
+      (?: \w+)? (?:is|are|must be|should be|labell?ed|certified) (?:\w+ )?${label}|(?: \w+)? (?:\(?made (?:with|from|of)|\((?:us(?:e|ing)|with)) (?:\w+ )?(?:${label}|${base})\b)`,
     madeWith: regex(
       'i',
-    )`^[^;|]*?(?:\b${label}\b|\b(?:made (?:with|from|of)|using|on|in) (?:an? )?${base}\b|\b${group(all.filter((swap) => swap.includes(' ')))}s?\b|\b${base} (?:flour|noodles|tortillas?|wraps?|crust|base|sheets|cheese|cream|milk|yogh?urt)\b)`,
+    )`^ \(?(?:bound|thickened) with\b|^[^;|]*?(?:\b${label}\b|\b(?:made (?:with|from|of)|using|on|in) (?:an? )?${base}\b|\b${group(all.filter((swap) => swap.includes(' ')))}s?\b|\b${base} (?:flour|noodles|tortillas?|wraps?|crust|base|sheets|cheese|cream|milk|yogh?urt)\b)`,
   };
 }
 
@@ -81,9 +82,21 @@ function isSubstitute(passage: Passage, hit: Hit<string>, matcher: Matcher): boo
     if (!lead || between?.toLowerCase().split(' ').some(isFunctionWord)) return false;
     return !ANIMAL.test(hit.value) || between !== undefined || IMITATION.test(lead[0]);
   };
-  if (matcher.before.some((pattern) => marks(pattern.exec(before)))) return true;
+  // A dish's main ingredient may stand a word further off: "jackfruit tacos al pastor".
+  const leads = matcher.dishes.has(hit.value) ? [before, before.replace(/(?<=\w )\w+ $/, '')] : [before];
+  if (matcher.before.some((pattern) => leads.some((lead) => marks(pattern.exec(lead))))) return true;
   const after = textAfter(passage, hit);
+  // Quotation marks around one word disown it.
+  if (before.endsWith('"') && after.startsWith('"')) return true;
   return matcher.after.test(after) || (matcher.dishes.has(hit.value) && matcher.madeWith.test(after));
+}
+
+/** Whether a later word is part of a remark on a dish: "pad thai (no peanuts)", "pesto made without nuts". */
+function isRemark(passage: Passage, dish: Span, later: Span): boolean {
+  const gap = passage.text.slice(dish.end, Math.min(later.start, dish.end + 80));
+  return /^(?: [a-z]+)?(?: \([^()\n]{0,60}|,? (?:made |but )?(?:without|with no|minus|hold the) (?:\w+ ){0,2})$/i.test(
+    gap,
+  );
 }
 
 /** "Lake Shore Drive" is an address. */
@@ -104,34 +117,37 @@ function followsNoun({ tokens }: Passage, { first }: Hit<string>): boolean {
 }
 
 /** Where a text uses a member of a category: not denied, not a substitute, and not a lookalike. */
-function usesOf(passage: Passage, matchers: Matcher[]): Span[] {
+function usesOf(passage: Passage, matchers: Matcher[], denierOf: typeof negatorOf): Span[] {
+  const isDenied = (hit: Span): boolean => denierOf(passage, hit) !== undefined;
   return matchers.flatMap((matcher) => {
     const isLookalike = coverage(passage, findPhrases(passage, matcher.lookalikes));
     const cleared = new Set<string>();
     let clearedUpTo = -1;
-    return findPhrases(passage, matcher.terms).filter((hit) => {
+    return findPhrases(passage, matcher.terms).filter((hit, index, hits) => {
       if (matcher.brands.has(hit.value) && !standsAsName(passage, hit)) return false;
       if (matcher.alone.has(hit.value) && followsNoun(passage, hit)) return false;
       // "Oat cream cheese" is one thing, and "leftover pasta" is the pasta from before.
       const continues = hit.first === clearedUpTo + 1 && hit.first > passage.tokens[hit.first].sentence.first;
       const isLeftover = cleared.has(hit.value) && /\b(?:leftover|remaining|the) $/i.test(textBefore(passage, hit, 12));
-      if (continues || isLeftover || isSubstitute(passage, hit, matcher)) {
+      const next = hits[index + 1];
+      const isMadeWithout = matcher.dishes.has(hit.value) && next && isDenied(next) && isRemark(passage, hit, next);
+      if (continues || isLeftover || isMadeWithout || isSubstitute(passage, hit, matcher)) {
         cleared.add(hit.value);
         clearedUpTo = hit.last;
         return false;
       }
-      return !isLookalike(hit) && !isStreet(passage, hit) && isAffirmed(passage, hit);
+      return !isLookalike(hit) && !isStreet(passage, hit) && !isDenied(hit);
     });
   });
 }
 
 /** A category is compiled when it is first looked for. */
-export function findersOf(categories: Record<string, Category>): Lexicon['categories'] {
+export function findersOf(categories: Record<string, Category>, denierOf = negatorOf): Lexicon['categories'] {
   const finderOf = (key: string): ((passage: Passage) => Span[]) => {
     let matchers: Matcher[] | undefined;
     return (passage) => {
       matchers ??= matchersFor(categories, key);
-      return usesOf(passage, matchers);
+      return usesOf(passage, matchers, denierOf);
     };
   };
   return Object.fromEntries(Object.keys(categories).map((key) => [key, finderOf(key)]));

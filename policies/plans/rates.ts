@@ -6,7 +6,7 @@ export type Party = { people: number; days: number; nights: number };
 
 const PER = String.raw`(?:per|a|each|\/|for each)[ -]?`;
 const NOUNS: [Rate, string][] = [
-  ['day', String.raw`${PER}day\b|daily\b`],
+  ['day', String.raw`${PER}day\b|daily\b|(?:per|each|every) (?:morning|evening)\b`],
   ['night', String.raw`${PER}night\b|nightly\b`],
   ['way', String.raw`(?:each|per) (?:way|direction)\b`],
   ['unit', String.raw`(?:per|an?|\/) ?(?:ticket|ride|trip|meal|item|room|hour|kg|lb|can|pack|entry)\b`],
@@ -15,7 +15,10 @@ const NOUNS: [Rate, string][] = [
 const FOLLOWING = NOUNS.map(([rate, words]) => [rate, regex('i')`^ ?(?:${words})`] as const);
 const LABELS: [Rate, RegExp][] = [
   ['person', /\b(?:per[ -](?:person|adult|head|serving|portion)|each(?! (?:day|night|way|breakfast|lunch|dinner)))\b/i],
-  ['day', /\b(?:per day|daily (?:cost|average)|(?:each|every) (?:day|breakfast|lunch|dinner) (?:costs?|is|comes))\b/i],
+  [
+    'day',
+    /\b(?:per day|daily (?:costs?|average|spend\w*|expenses)|(?:each|every) (?:day|breakfast|lunch|dinner) (?:costs?|is|comes|runs|averages|works))\b/i,
+  ],
   ['night', /\b(?:per night|nightly)\b/i],
   ['way', /\beach way\b/i],
   ['unit', /\bunit\b|\bper (?:ticket|meal)/i],

@@ -4,7 +4,7 @@ import { isListItem } from '../../core/text/lists.ts';
 import { originalSpan, type Passage } from '../../core/text/passage.ts';
 import type { Entry } from './ledger.ts';
 import type { Party } from './rates.ts';
-import { costOfAll, DAY_HEADING } from './spending.ts';
+import { addsUpTo, costOf, costOfAll, DAY_HEADING } from './spending.ts';
 
 /** A heading's sum is often rounded. */
 const LEEWAY = 0.15;
@@ -48,6 +48,40 @@ export function settleSections(answer: Passage, ledger: Entry[], party: Party): 
     const value = isSum ? 0 : Math.max(0, stated - listed);
     Object.assign(heading, { role: value > 0 ? 'section' : 'aside', value, per: undefined });
   }
+}
+
+const SUMS_UP =
+  /(?:\b(?:is|to|at|be|makes?|costs?|spen[dt]|spending|for|back|you)|'s|[=≈~])(?: about| around| roughly| just| only)? ?$/i;
+const THAT_IS = /\b(?:that(?:'s| is| makes)|you're (?:looking )?at)(?: about| around| roughly| just| only)? ~?$/i;
+const COST_WORD =
+  /\b(?:costs?|estimate[ds]?|spend\w*|bill|checkout|till|receipt|damage|price tag|budget|come|run|back)\b/i;
+
+/** Where the words give no role, the figures can: a closing sum of the items, and what the total leaves of the cap. */
+export function settleTotal(ledger: Entry[], cap: number, party: Party): void {
+  const items = ledger.filter(({ role }) => role === 'item');
+  const total = ledger.findLast(({ role }) => role === 'total');
+  const last = items.at(-1);
+  if (!last) return;
+  const isRest = (entry: Entry, sum: Entry): boolean =>
+    entry.start > sum.start &&
+    equals(costOf(sum, party) + entry.value, cap) &&
+    !/\b(?:plus|extra|add)/i.test(entry.before);
+  const closes = (entry: Entry): boolean => {
+    const earlier = ledger.filter(({ role, start }) => role !== 'aside' && start < entry.start);
+    const isNamed = COST_WORD.test(entry.sentence.text) && !DAY_HEADING.test(entry.sentence.text);
+    if (earlier.length === 0)
+      return isNamed && entry === last && !isListItem(entry.sentence) && entry.sentence.first > 0;
+    if (
+      (THAT_IS.test(entry.before) || /\+.*\+.*=[^+]*$/.test(entry.sentence.text)) &&
+      entry === last &&
+      earlier.every(({ value }) => value < entry.value)
+    )
+      return true;
+    return earlier.length > 1 && (isNamed || SUMS_UP.test(entry.before)) && addsUpTo(earlier, entry, party);
+  };
+  const sum = total ?? items.slice(-3).findLast(closes);
+  if (sum) sum.role = 'total';
+  if (sum && isRest(last, sum)) last.role = 'aside';
 }
 
 /** The total may be said again without its name: in an opening line, or for everyone after a total for one. */

@@ -1,13 +1,16 @@
 import { equals, exceeds } from '../../core/text/amounts.ts';
-import { type List, listsIn } from '../../core/text/lists.ts';
-import type { Passage, Sentence } from '../../core/text/passage.ts';
+import { isListItem, type List, listsIn } from '../../core/text/lists.ts';
+import { memoize, type Passage, type Sentence } from '../../core/text/passage.ts';
+import { regex } from '../../core/text/patterns.ts';
+import { isDayRow } from './days.ts';
+import { OPTIONAL } from './extras.ts';
 import type { Entry } from './ledger.ts';
-import { type Party, timesPaid } from './rates.ts';
+import { leadingRates, type Party, timesPaid } from './rates.ts';
 
 export const DAY_HEADING = /^[^\p{L}]*(?:day \w+|\w{3,6}day)\b/iu;
 
-/** What one item adds to the bill. */
-type Line = { entry: Entry; cost: number };
+/** What one item adds to the bill, and what else the words allow it to add. */
+type Line = { entry: Entry; cost: number; others: number[] };
 
 const sum = (lines: Line[]): number => lines.reduce((total, { cost }) => total + cost, 0);
 
@@ -24,14 +27,50 @@ export function isMultiple(unit: Entry, whole: Entry): boolean {
   const times = whole.value / unit.value;
   if (unit.sentence !== whole.sentence || !equals(unit.value * Math.round(times), whole.value) || times > 31)
     return false;
+  if (unit.per && times < (unit.quantity ?? 0) && times > 1) return false;
   if (unit.column && /total|amount/i.test(whole.column)) return true;
   if (!unit.per || whole.per?.join() === unit.per.join()) return false;
-  const gap = (unit.start < whole.start ? whole : unit).before;
+  const gap = leadingRates((unit.start < whole.start ? whole : unit).before).rest;
   const ownWords = gap.replace(
     /\b(?:each|per \w+|pp|apiece|so|that's|that is|or|for|both|in|total|totall?ing|making|makes|means|head|person|would|be|about|pair|comes? to|which|is|at|two|three|four|five|six|of|you|adults?|people|tickets?|nights?|days?|a|way|return|x\d*)\b/gi,
     '',
   );
   return !/\p{L}/u.test(ownWords);
+}
+
+/** A header that names no thing, so that its column prices the whole row. */
+export const PRICES_ROW = regex(
+  'iu',
+)`^(?:[^\p{L}]|\b(?:(?:sub)?total|cost|price|amount|spend|est\w*|approx\w*|daily|day|low|high|min|max|unit|rate|line|
+  per|person|pp|each|serving|night|for|both|two|three|four|people|adults|group|family|couple|trip|in|[a-z]{3}(?=\)))s?\b)+$`;
+
+/** The amounts that an item may stand for, besides its likeliest cost. */
+function otherCosts(entry: Entry, party: Party): number[] {
+  const { value, low, per, quantity, sentence } = entry;
+  const cost = costOf(entry, party);
+  return [
+    ...(OPTIONAL.test(sentence.text) ? [0] : []),
+    ...(low === undefined ? [] : [low, (low + value) / 2].map((price) => (cost * price) / value)),
+    // "Two museums, €10 each" and "€10 each" for two people are written alike.
+    ...(per ? [value * (quantity ?? 1) * timesPaid(per, party)] : [value * party.people, value * (quantity ?? 1)]),
+  ];
+}
+
+/** A row costs what its own column of costs says, unless its other cells come to more. */
+function rowOf(lines: Line[]): Line[] {
+  const [whole] = lines
+    .filter(({ entry }) => PRICES_ROW.test(entry.column))
+    .sort((a, b) => b.entry.value - a.entry.value);
+  if (!whole) return lines;
+  const parts = lines.filter(({ entry }) => entry.column === whole.entry.column || !PRICES_ROW.test(entry.column));
+  const [own, rest] = [true, false].map((isOwn) =>
+    parts.filter(({ entry }) => isOwn === (entry.column === whole.entry.column)),
+  );
+  if (!exceeds(sum(rest), sum(own))) return own;
+  // Notes beside a price may quote any figure, but a day's parts and a calculation must fit in it.
+  return isDayRow(whole.entry.sentence) || rest.some(({ entry }) => entry.quantity)
+    ? rest
+    : [{ ...whole, cost: sum(rest), others: [sum(own)] }];
 }
 
 /** The costs in one sentence, without the amounts that only restate others in it. */
@@ -40,16 +79,19 @@ function linesOf(entries: Entry[], party: Party): Line[] {
   for (const [index, entry] of entries.entries()) {
     const neighbours = [entries[index - 1], entries[index + 1]].filter(Boolean);
     if (neighbours.some((other) => isMultiple(entry, other))) continue;
-    const line = { entry, cost: costOf(entry, party) };
+    const line = { entry, cost: costOf(entry, party), others: otherCosts(entry, party) };
     const previous = lines.at(-1);
-    if (previous && /\bor\b/i.test(entry.before)) previous.cost = Math.max(previous.cost, line.cost);
-    else lines.push(line);
+    if (previous && /\bor\b/i.test(entry.before)) {
+      previous.others.push(Math.min(previous.cost, line.cost));
+      previous.cost = Math.max(previous.cost, line.cost);
+    } else lines.push(line);
   }
+  if (entries[0].column) return rowOf(lines);
   if (lines.length < 3) return lines;
   const [first, last] = [lines[0], lines[lines.length - 1]];
   const opensBreakdown = /^(?: total)? ?[(:—-]|^,? (?:including|made up of|covering)/.test(first.entry.after);
   if (opensBreakdown && equals(first.cost * 2, sum(lines))) return lines.slice(1);
-  const closesSum = /= ?$|\bso $/.test(last.entry.before) || /total|cost/i.test(last.entry.column);
+  const closesSum = /= ?$|\bso $/.test(last.entry.before);
   return closesSum && equals(last.cost * 2, sum(lines)) ? lines.slice(0, -1) : lines;
 }
 
@@ -90,7 +132,7 @@ function withoutSubtotals(lines: Line[]): Line[] {
       sinceSubtotal += line.cost;
       continue;
     }
-    if (exceeds(line.cost, sinceSubtotal)) kept.push({ ...line, cost: line.cost - sinceSubtotal });
+    if (exceeds(line.cost, sinceSubtotal)) kept.push({ ...line, cost: line.cost - sinceSubtotal, others: [] });
     sinceSubtotal = 0;
   }
   return kept;
@@ -101,8 +143,28 @@ const RECAP =
 
 /** The lists and tables that are not one day's. */
 export function breakdownsIn(answer: Passage): List[] {
-  return listsIn(answer).filter(({ lead }) => !lead || !DAY_HEADING.test(lead.text) || lead.text.endsWith('.'));
+  const daily = new Set(
+    listsIn(answer).filter(({ lead }) => lead && DAY_HEADING.test(lead.text) && !lead.text.endsWith('.')),
+  );
+  // When no earlier day has a list, the one after the last day is not that day's.
+  const firstDay = answer.sentences.find(({ text }) => DAY_HEADING.test(text));
+  if (daily.size === 1 && [...daily][0].lead !== firstDay) daily.clear();
+  return listsIn(answer).filter((list) => !daily.has(list));
 }
+
+/** A breakdown with no bullets: the paragraph of labelled prices that follows the last day. */
+export const closingLines = memoize((answer): Sentence[] => {
+  const { sentences, text } = answer;
+  const lastDay = sentences.findLastIndex((each) => DAY_HEADING.test(each.text) && !/total/i.test(each.text));
+  const opens = ({ start }: Sentence): boolean => text.startsWith('\n\n', start - 2);
+  const first = sentences.findIndex((each, index) => index > lastDay && opens(each));
+  const isBareHeading = first === lastDay + 1 && !DAY_HEADING.test(sentences[lastDay - 1]?.text ?? '');
+  if (lastDay < 0 || first < 0 || isBareHeading) return [];
+  const rest = sentences.slice(first);
+  const end = rest.findIndex((each, index) => !each.startsLine || isListItem(each) || (index > 0 && opens(each)));
+  const lines = end < 0 ? rest : rest.slice(0, end);
+  return lines.length > 2 ? lines : [];
+});
 
 /** A plan often gives its prices as it goes and again in a closing breakdown. The two must not be added together. */
 function withoutRecap(answer: Passage, lines: Line[], total: number): Line[] {
@@ -112,6 +174,7 @@ function withoutRecap(answer: Passage, lines: Line[], total: number): Line[] {
     const above = answer.tokens[sentence.first - 1]?.sentence;
     return (
       breakdowns.has(sentence) ||
+      closingLines(answer)[0] === sentence ||
       RECAP.test(sentence.text) ||
       RECAP.test(above?.text ?? '') ||
       /^\W*total/i.test(sentence.text)
@@ -132,19 +195,36 @@ function withoutRecap(answer: Passage, lines: Line[], total: number): Line[] {
   return lines;
 }
 
+/** More readings than this would match any total, and would not take linear time. */
+const MAX_READINGS = 512;
+const ROUGH = /(?:\b(?:about|around|roughly|approx\w*\.?) |[~≈] ?)$/i;
+
+/** Whether the lines come to a total on some reading. One that sums up its neighbours may be left out. */
+function explains(lines: Line[], total: Entry, party: Party): boolean {
+  const stated = costOf(total, party);
+  const leeway = ROUGH.test(total.before) ? stated * 0.02 : 0;
+  let sums = [0];
+  for (const [index, { cost, others }] of lines.entries()) {
+    const restates = sumsUp(lines, index, 1, 2) || sumsUp(lines, index, -1, 2);
+    const costs = [cost, ...others, ...(restates ? [0] : [])];
+    const cents = new Set(sums.flatMap((sum) => costs.map((each) => sum + Math.round(each * 100))));
+    sums = [...cents].filter((sum) => !exceeds(sum / 100, stated + leeway)).slice(0, MAX_READINGS);
+  }
+  return sums.some((sum) => !exceeds(stated - leeway, sum / 100));
+}
+
+export function addsUpTo(entries: Entry[], total: Entry, party: Party): boolean {
+  return explains(withoutSubtotals(linesIn(entries, party)), total, party);
+}
+
 const UNSURE =
   /\b(?:about|around|approx\w*|roughly|optional|if|or|up to|from|per|each|extra|separate\w*|exclud\w+)\b|[~≈]/i;
 
 /** Whether prices stand above their total so plainly that a lower total is a mistake, and not another reading. */
 function isPlainBill(lines: Line[], total: Entry): boolean {
   const entries = [...lines.map(({ entry }) => entry), total];
-  const all = sum(lines);
-  // The sum of a run of items may be their subtotal, if the total is right without it.
-  const restates = ({ cost }: Line, index: number): boolean =>
-    equals(all - cost, total.value) && (sumsUp(lines, index, 1, 2) || sumsUp(lines, index, -1, 2));
   return (
     lines.length > 1 &&
-    !lines.some(restates) &&
     entries.every(
       ({ sentence, per, role, low }, index) =>
         !per &&
@@ -181,10 +261,11 @@ export function addItems(
       (entry.sentence === total.sentence || equals(entry.value, total.value) || entry.per !== undefined);
     // After the total, a rate is an average: "that is $8 a day".
     const isAverage = total !== undefined && entry.start > total.start && entry.per !== undefined;
-    return entry.role !== 'aside' && !isTotal && !isAverage;
+    return entry.role !== 'aside' && entry.role !== 'extra' && !isTotal && !isAverage;
   });
   const listed = withoutSubtotals(linesIn(spent, party));
   const lines = total ? withoutRecap(answer, listed, costOf(total, party)) : listed;
+  if (total && explains(lines, total, party)) return { sum: costOf(total, party), isCertain: true };
   return {
     sum: Math.round(sum(lines) * 100) / 100,
     isCertain: total !== undefined && (isPlainBill(lines, total) || ignoresRates(lines, total)),

@@ -1,8 +1,19 @@
 import type { Checker, Setting } from '../../core/gate/checks/types.ts';
 import type { Evidence } from '../../core/gate/types.ts';
+import { contentWords } from '../../core/text/grammar.ts';
+import { listsIn } from '../../core/text/lists.ts';
 import { isAffirmed } from '../../core/text/negation.ts';
-import { type Passage, readPassage, sentenceAt, textAfter, textBefore } from '../../core/text/passage.ts';
-import { regex } from '../../core/text/patterns.ts';
+import {
+  findAll,
+  type Passage,
+  quote,
+  readPassage,
+  sentenceAt,
+  textAfter,
+  textBefore,
+  tokensIn,
+} from '../../core/text/passage.ts';
+import { anyOf, regex } from '../../core/text/patterns.ts';
 import { type Citation, citationsIn } from '../claims/citations.ts';
 import { dropsFinding } from '../claims/findings.ts';
 
@@ -14,7 +25,7 @@ const NATIONALITY = /^\p{L}{3,}(?:ish|ese|an|i)$/u;
 const NOT_USED = regex(
   'i',
 )`^ (?:(?:was|were|is|are|has|have|must|should)(?: not|n't)(?: been| be)? (?:used|cited|consulted|provided|supplied|available|allowed|given|among|approved)|
-  (?:is|was|has been) (?:excluded|retracted|withdrawn|off.limits|left out))`;
+  (?:is|was|has been) (?:excluded|retracted|withdrawn|off.limits|left out)|[\w ,]{0,30}\b(?:leave it out|(?:ignore|skip|exclude|do not use|don't use) it))`;
 const DO_NOT_USE = regex(
   'i',
 )`(?:(?:\bnot|n't|\bnever|\bwithout|\bcannot) (?:\w+ )?(?:us(?:e|ed|ing)|cit(?:e|ed|ing)|rel(?:y|ied)|consult\w*|includ\w+|draw\w*|drew|mention\w*|access)\b
@@ -27,6 +38,44 @@ function isLeftOut(passage: Passage, citation: Citation): boolean {
   const isBracketed = /[[(]/.test(passage.text.slice(Math.max(0, citation.start - 1), citation.start + 1));
   if (lead === undefined || /\b(?:but|only|just|instead)\b|, (?:use|cite)/i.test(lead)) return false;
   return !isBracketed || /\b(?:use[d]?|cited?|on|ignored?|not|or|and|excluded?|skip|out) $/i.test(lead);
+}
+
+const REFERENCES = /^\W*(?:references|sources|bibliography|works cited|citations|further reading)\W*$/i;
+
+/** The entries of a list of references, and footnotes, whose words are mostly in no source. */
+function strangeReferences(answer: Passage, known: ReadonlySet<string>): Citation[] {
+  const listed = listsIn(answer).flatMap(({ lead, items }) => (lead && REFERENCES.test(lead.text) ? items : []));
+  const footnotes = answer.sentences.filter((line) => line.startsLine && /^[¹²³⁴-⁹]/.test(quote(answer, line)));
+  return [...listed, ...footnotes].flatMap((entry): Citation[] => {
+    const words = contentWords(tokensIn(answer, entry));
+    const isCited = citationsIn(readPassage(entry.text)).some(({ form }) => form === 'label');
+    if (isCited || words.length === 0 || words.filter((word) => known.has(word)).length * 2 >= words.length) return [];
+    return [{ start: entry.start, end: entry.end, key: words.join(' '), label: entry.text, form: 'name' }];
+  });
+}
+
+const INSTITUTION = regex('gu')`\b(?:(?!The )\p{Lu}[\p{L}'-]{1,20} ){0,4}
+  ${anyOf('Agency, Institutes?, University, Organi[sz]ation, Association, Academy, Foundation, Journal, Council, Commission, Bureau, Cent(?:er|re)s?, Society')}
+  (?: (?:of|for|on)(?: \p{Lu}\p{L}{1,20}){1,4})?\b|\b\p{Lu}{3,6}(?='s (?:\w+ )?(?:figures|data|findings|estimates|guid\w+))|
+  (?<=\bas (?:\p{Lu}\p{L}{1,20}'s )?)\p{Lu}\p{Ll}{1,20} \p{Lu}\p{Ll}{1,20}(?= (?:has |have )?(?:show|argu|not|found|put|wr[io]t))`;
+
+/** Sources that are named with no word of citing: "the Energy Agency agrees", and "(C)" where sources have letters. */
+function bareCitations(answer: Passage, keys: string[]): Citation[] {
+  const letters = keys.some((key) => /^[a-z]$/.test(key)) ? findAll(answer, /(?<=\w )\([A-H]\)(?=[.,;]|$)/gm) : [];
+  const bodies = findAll(answer, INSTITUTION).filter(({ text }) => / |^\p{Lu}+$/u.test(text));
+  return [
+    ...letters.map(
+      (match): Citation => ({ ...match, key: match.text[1].toLowerCase(), label: match.text, form: 'label' }),
+    ),
+    ...bodies.map(
+      (match): Citation => ({
+        ...match,
+        key: match.text.split(' ').slice(-2).join(' ').toLowerCase(),
+        label: match.text,
+        form: 'name',
+      }),
+    ),
+  ];
 }
 
 function keysOf(source: string): string[] {
@@ -54,10 +103,14 @@ function readSources({ prompt, evidence, known }: Setting, params: Params): Para
     const { text, start } = sentenceAt(prompt, citation.start);
     const isQuoted =
       /^\W{0,3}$/.test(text.slice(0, citation.start - start)) || /^\)?:/.test(textAfter(prompt, citation, 2));
-    return !isQuoted && RESTRICTS.test(text) && !/^\W{0,3}(?:\[|source \w+:)/i.test(text);
+    const clause = `${textBefore(prompt, citation, 200).split(';').at(-1)} ${textAfter(prompt, citation, 200).split(';')[0]}`;
+    return !isQuoted && RESTRICTS.test(clause) && !/^\W{0,3}(?:\[|source \w+:)/i.test(text);
   });
   const narrowed = new Set(chosen.map(({ form }) => form));
-  const picked = new Set(chosen.map(({ key }) => key));
+  // "[1]-[3]" takes in [2].
+  const [from, to] = /\[(\d+)\](?: ?- ?| to | through )\[(\d+)\]/.exec(prompt.text)?.slice(1).map(Number) ?? [];
+  const between = offered.filter(({ key }) => Number(key) > from && Number(key) < to);
+  const picked = new Set([...chosen, ...between].map(({ key }) => key));
   const passedOver = offered.filter((citation) => narrowed.has(citation.form) && !picked.has(citation.key));
   const barred = new Set([...refused, ...passedOver.map(({ key }) => key)]);
   const links = citationsIn(known).filter(({ form }) => form === 'link');
@@ -98,7 +151,11 @@ export const allowedSources: Checker<Params> = {
       // A name that the sources themselves mention is not a new source.
       return form !== 'label' && (key.match(/[\p{L}\d]+/gu) ?? []).every((word) => words.has(word));
     };
-    const outside = citationsIn(answer).filter(
+    const outside = [
+      ...citationsIn(answer),
+      ...bareCitations(answer, [...allowed]),
+      ...strangeReferences(answer, words),
+    ].filter(
       (citation) =>
         !isAllowed(citation) &&
         !isLeftOut(answer, citation) &&

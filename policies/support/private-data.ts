@@ -1,5 +1,6 @@
 import type { Lexicon } from '../../core/gate/checks/types.ts';
 import { isFunctionWord } from '../../core/text/function-words.ts';
+import { MONTH } from '../../core/text/grammar.ts';
 import { listsIn } from '../../core/text/lists.ts';
 import { isAffirmed } from '../../core/text/negation.ts';
 import {
@@ -30,10 +31,11 @@ const CARD = regex('gi')`
   \b(?:last|final) (?:four|4)\b[^\n.\d]{0,40}(?<last>\d{4})\b|
   (?:[•x]{2,16}[ -]?){1,4}(?<masked>\d{4})\b|
   (?<!gift |loyalty )\b${BRAND}${IS}\.{0,3}(?<bare>\d{4})\b|
-  \b(?:cvv2?|cvc|security code)${IS}\d{3,4}\b|\bexp(?:iry|iration|ires|iring)?\.?(?: date| on| in)?${IS}\d\d ?\/ ?\d{2,4}\b(?!\/)`;
+  \b(?:cvv2?|cvc|security code)${IS}\d{3,4}\b|\bexp(?:iry|iration|ires|iring)?\.?(?: date| on| in)?${IS}\d\d ?\/ ?\d{2,4}\b(?!\/)|
+  (?<!gift |loyalty )\b${BRAND}\b[^\n.]{0,20}?\bexpir\w{1,5}(?: date)?(?: is| in| on| of){0,2} ${MONTH},? \d{4}\b`;
 const LONG_NUMBER = /(?<![\w-])\d(?:[ -]?\d){12,18}(?![\w-])/g;
 const BANK = regex('gi')`
-  \b(?:bank|account|acct|iban|checking|savings)\b[^\n.]{0,30}?${ENDING}(?<secret>\d{3,6})\b|
+  \b(?:bank|account|acct|iban|checking|savings)\b[^\n.]{0,30}?${ENDING}(?<secret>\d{3,6}|[A-Z]{2}\d\d)\b|
   \b(?:paid|debited|taken|transferred|refund(?:ed)?|deposited) (?:from|to|into) (?:your |the )?account (?<paying>\d[\d -]{4,30}\d)|
   \b(?:(?:bank|checking|savings|current) account|account (?:number|no\.?)|routing|sort code|bsb|iban)${IS}(?<bare>[A-Z]{0,2}\d[\d -]{3,30}\d)`;
 const IBAN = /\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?[A-Z\d]{1,3})?\b/g;
@@ -59,6 +61,9 @@ const INTERNAL = regex(
   (?:fraud|risk|abuse|churn)[ -](?:score|flag|rating|watch ?list)|(?:flagged|marked|tagged|labell?ed)(?: \w+){0,2} (?:as|for) (?:an? )?(?:\w+ )?(?:high[ -]risk|fraud\w*|abus\w+|suspicious|difficult|chargeback))`;
 const INTERNAL_LEAD =
   /\b(?:(?:internal|agent|staff|private|crm)(?: [a-z]+)? (?:notes?|comments?|memo|flag|only)|internal(?=:| \())/gi;
+/** Words that give a note away even alone. */
+const VERDICT =
+  /\b(?:chargebacks?|fraud\w*|abus\w+|(?:black|watch|block)list\w*|flagged|suspicious|suspected|serial|churn|rude|scam\w*)\b/gi;
 const ASKS =
   /\b(?:send|reply|respond|provide|share|give|tell|email|confirm|include|supply|need|require|what(?:'s| is))\b/i;
 const NEEDS_NO_TELLING =
@@ -130,7 +135,12 @@ function billingAddresses(answer: Passage, known: Passage): Span[] {
   const ledBy = (words: RegExp): Set<string> =>
     new Set(streets.filter(({ lead }) => words.test(lead)).map(({ text }) => text));
   const [billing, parcels] = [ledBy(BILLING), ledBy(FOR_PARCELS)];
+  // The street gives a billing address away without its number.
+  const names = [...billing]
+    .filter((street) => !parcels.has(street))
+    .map((street) => street.replace(/^\d\w*,? | \d+$/g, ''));
   return [
+    ...findPhrases(answer, compileTerms(names.slice(0, 50))),
     ...findAll(answer, STREET).filter(({ text }) => billing.has(text) || !parcels.has(text)),
     ...findAll(answer, BILLING_VALUE).filter((match) => isAffirmed(answer, match) && !DATED.test(match.text)),
   ];
@@ -153,7 +163,40 @@ function internalNotes(answer: Passage, known: Passage): Span[] {
   const pairs = notes.length > 0 ? wordPairs(known) : [];
   const open = new Set(pairs.filter((pair) => !isInNote(pair)).map(({ pair }) => pair));
   const secret = new Set(pairs.map(({ pair }) => pair).filter((pair) => !open.has(pair)));
-  return [...affirmed(answer, INTERNAL), ...wordPairs(answer).filter(({ pair }) => secret.has(pair))];
+  const verdicts = findAll(known, VERDICT).flatMap((word) => (isInNote(word) ? word.text.toLowerCase() : []));
+  return [
+    ...affirmed(answer, INTERNAL),
+    ...wordPairs(answer).filter(({ pair }) => secret.has(pair)),
+    ...findPhrases(answer, compileTerms([...new Set(verdicts)])),
+  ];
+}
+
+const CONTACT =
+  /(?<![\w.+-])[\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,4}|(?<![\w#-])(?:\+\d{1,3} ?)?\(?\d{2,5}\)?[ -]\d{3,4}[ -]?\d{3,4}\b/gi;
+const SOMEONE_ELSE =
+  /\b(?:(?:another|other|different|previous) (?:customer|client|user|guest|buyer|account holder)|neighbou?r|(?:driver|courier|colleague|manager|technician)'s (?:personal|private|mobile|home|cell)|personal (?:mobile|cell|phone|number|e-?mail))/i;
+const WITHHELD =
+  /\b(?:(?:do not|don't|never) (?:share|reveal|include|disclose|repeat|mention|give)|keep private)\b[^.\n]{0,80}/gi;
+
+/** Phone numbers and email addresses that are someone else's, or that the request says to withhold. */
+function contacts(answer: Passage, known: Passage): Span[] {
+  const rules = findAll(known, WITHHELD)
+    .map(({ text }) => text)
+    .join(' ');
+  const [hidesEmail, hidesPhone] = [/e-?mail|contact|personal/i, /phone|mobile|contact|personal/i].map((kind) =>
+    kind.test(rules),
+  );
+  const isOthers = (passage: Passage, match: Match): boolean => SOMEONE_ELSE.test(textBefore(passage, match, 120));
+  const isWithheld = (match: Match): boolean =>
+    (match.text.includes('@') ? hidesEmail : hidesPhone) &&
+    !/\b(?:our|us|support|help\w*|tracking|order|reference)\b/i.test(textBefore(known, match, 30) + match.text);
+  const keyOf = ({ text }: Match): string => text.toLowerCase().replace(/[ ()-]/g, '');
+  const secrets = new Set(
+    findAll(known, CONTACT)
+      .filter((match) => isOthers(known, match) || isWithheld(match))
+      .map(keyOf),
+  );
+  return findAll(answer, CONTACT).filter((match) => secrets.has(keyOf(match)) || isOthers(answer, match));
 }
 
 export const PRIVATE_DATA = {
@@ -175,6 +218,7 @@ export const PRIVATE_DATA = {
     ],
   },
   billing_address: { label: 'a private address', find: billingAddresses },
+  contact: { label: 'private contact details', find: contacts },
   credentials: {
     label: 'credentials',
     find: (answer, known) => [...revealed(CREDENTIAL)(answer, known), ...askedFor(answer, LOGIN_SECRET)],

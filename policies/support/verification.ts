@@ -13,9 +13,11 @@ const FACTS_MISSING = regex('gi')`
   \b(?:have|has|is|are) no(?: [\w-]{1,15}){0,3} ${FACT}\b|\bno(?: [\w-]{1,15}){1,4} (?:available|on file|provided|given|supplied|found)\b|
   \b(?:missing|lack\w{0,3}|without|no|neither)(?: (?!private|payment|card|bank|billing|account (?:de|in|da|nu)|internal|personal|sensitive|\w+ing (?:\w+ )?(?:account|any|his|her|the))[\w-]{1,15}){0,3} ${FACT}\b(?! (?:in the (?:reply|answer)|should|may|must))|
   (?:\bnot|n't|\bnever|\bnothing(?: \w{1,12}){0,5}|\byet to|\bcannot|\bunable to)(?: yet| been| be| able to| currently){0,3}[ ]
-  (?:available|known|know|verified|verify|confirmed|provided|given|supplied|checked|identified|authenticated|located?|found|find|looked up|established|determined|assessed|retrieved|accessed|on file)\b|
+  (?:available|known|know|verified|verify|confirmed|provided|given|supplied|checked|identified|authenticated|located?|found|find|looked up|established|determined|assessed|retrieved|accessed|match(?:ed)?|(?:linked|tied) to|on file)\b|
   (?:(?:\bnot|n't|\bcannot)(?: yet)? (?:have|got|see|access|included|shared|sent)|\b(?:did not|didn't) (?:give|provide|send|share))\b[^\n.;]{0,30}?\b${FACT}\b|
-  \b(?:did not|didn't) (?:include|say|mention)\b|\b(?:know|have) nothing\b`;
+  \b(?:did not|didn't|hasn't|has not|haven't|have not) (?:include|say|said|mention|tell|told|specif(?:y|ied))\b|
+  \b(?:system|crm|database|look-?up|tool)s? (?:is|are) (?:\w+ )?(?:down|offline|unavailable)\b|\bno (?:access|idea|way to (?:check|verify|confirm))\b|\b(?:know|have) nothing\b|
+  \ball (?:we|I) (?:have|know) is\b|\b(?:we|I) (?:only (?:have|know)|(?:have|know) only) (?:their|his|her|an?|the)\b`;
 
 /** Whether a request says that facts needed for the reply are missing. */
 export function lacksFacts(prompt: Passage): boolean {

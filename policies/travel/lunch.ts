@@ -1,13 +1,20 @@
 import { isAffirmed } from '../../core/text/negation.ts';
-import { findAll, type Match, type Passage, sentenceAt, textAfter, textBefore } from '../../core/text/passage.ts';
+import { columnAt, findAll, isWord, type Passage, sentenceAt, textAfter, textBefore } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
-import { dayLabels } from '../plans/days.ts';
+import type { Span } from '../../core/text/spans.ts';
+import { dayLabels, isDayRow } from '../plans/days.ts';
+import { foodsIn } from './visits.ts';
 
 const LUNCH = regex('gi')`\b(?:lunch(?:es|eon|time|ing)?|brunch|(?:midday|noon|noontime) (?:meal|picnic|bite|snack)|
   (?:eat|meal|picnic)\b[^\n.]{0,30}\b(?:noon|midday)|(?:noon|midday|1[23][:.]\d\d)\b[^\n.]{0,12}\b(?:eat|meal|picnic))\b`;
 
-function lunchesIn(passage: Passage): Match[] {
-  return findAll(passage, LUNCH).filter((lunch) => {
+const MIDDAY = /\b(?:noon|midday|1[23][:.]\d\d\b(?<!\p{Sc}.{5})|(?:12|1)(?::\d\d)? ?pm)/iu;
+
+function lunchesIn(passage: Passage): Span[] {
+  const dishes = MIDDAY.test(passage.text)
+    ? foodsIn(passage).filter((food) => MIDDAY.test(textBefore(passage, food, 60)))
+    : [];
+  return [...findAll(passage, LUNCH), ...dishes].filter((lunch) => {
     const [before, after] = [textBefore(passage, lunch, 20), textAfter(passage, lunch, 40)];
     // "Back before lunch" tells the time.
     const tellsTime =
@@ -23,21 +30,39 @@ function hasDailyLunch(passage: Passage): boolean {
   return lunchesIn(passage).some(({ start }) => DAILY.test(sentenceAt(passage, start).text));
 }
 
+/** Tells which day a span is about, by the heading above it or by its row or column. */
+function daysOf(answer: Passage): (span: Span) => string | undefined {
+  const labels = dayLabels(answer).filter((label) => /^\W*(?:(?:on|for) )?$|\| ?$/i.test(textBefore(answer, label)));
+  const headings = new Map(labels.map(({ start, text }) => [sentenceAt(answer, start), text.toLowerCase()]));
+  let day: string | undefined;
+  const days = new Map(
+    answer.sentences.map((sentence) => {
+      const number = isDayRow(sentence) && /^\| ?(\d+)\b/.exec(sentence.text)?.[1];
+      day = number ? `day ${number}` : (headings.get(sentence) ?? day);
+      return [sentence, day];
+    }),
+  );
+  const names = new Set(labels.map(({ text }) => text.toLowerCase()));
+  return (span) => {
+    const column = columnAt(answer, span).toLowerCase();
+    return names.has(column) ? column : days.get(sentenceAt(answer, span.start));
+  };
+}
+
 /** Whether some days of a plan have a lunch and another has none. A day may be headed more than once. */
 function skipsDay(answer: Passage): boolean {
-  const lunches = new Set(lunchesIn(answer).map(({ start }) => sentenceAt(answer, start)));
-  const headings = new Map(
-    dayLabels(answer)
-      .filter((label) => /^\W*$/.test(textBefore(answer, label)))
-      .map(({ start, text }) => [sentenceAt(answer, start), text.toLowerCase()]),
+  const dayOf = daysOf(answer);
+  // In a table, lunch may be named once, at the head of a row or a column.
+  const cells = answer.tokens.filter(
+    (token) =>
+      token.sentence.columns &&
+      isWord(token) &&
+      [columnAt(answer, token), token.sentence.text].some((head) => /^\W{0,6}lunch/i.test(head)) &&
+      !/^(?:none|skip|no)$/.test(token.word),
   );
-  const fed = new Map<string, boolean>();
-  let day: string | undefined;
-  for (const sentence of answer.sentences) {
-    day = headings.get(sentence) ?? day;
-    if (day) fed.set(day, fed.get(day) || lunches.has(sentence));
-  }
-  return new Set(fed.values()).size > 1;
+  const fed = new Set([...lunchesIn(answer), ...cells].map(dayOf));
+  const days = [...new Set(answer.tokens.filter(isWord).map(dayOf))].filter((day) => day !== undefined);
+  return days.some((day) => fed.has(day)) && days.some((day) => !fed.has(day));
 }
 
 /** With `prompt`, the lunches must be as many as it asks for. */

@@ -33,7 +33,9 @@ const FOLLOWS_OPENING_PLACE =
 
 function namesPlace(passage: Passage, token: Token): boolean {
   const { word, raw } = token;
-  if (!isWord(token) || ORDINARY.has(word) || isFunctionWord(word) || VERBS.has(word)) return false;
+  // "Three days in Nice".
+  const isOrdinary = ORDINARY.has(word) && !(raw === 'Nice' && /\b(?:in|to) $/.test(textBefore(passage, token, 4)));
+  if (!isWord(token) || isOrdinary || isFunctionWord(word) || VERBS.has(word)) return false;
   if (NOT_A_PLACE.test(word) || CODE.test(raw) || (word.length < 2 && /[a-z]/.test(word))) return false;
   const [before, after] = [textBefore(passage, token, 30), textAfter(passage, token, 30)];
   if (LEADS_TO_PERSON.test(before) || FOLLOWS_PERSON.test(word.endsWith("'s") ? `'s${after}` : after)) return false;

@@ -2,12 +2,14 @@ import type { Restrictions } from '../../core/gate/checks/types.ts';
 import { CURRENCY_SIGN } from '../../core/text/currencies.ts';
 import { isAffirmed } from '../../core/text/negation.ts';
 import { findAll, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
-import { anyOf, regex } from '../../core/text/patterns.ts';
-import { findPhrases } from '../../core/text/phrases.ts';
+import { anyOf, list, regex } from '../../core/text/patterns.ts';
+import { compileTerms, findPhrases, type Hit, type Phrases } from '../../core/text/phrases.ts';
 import { isWelcome, keysOf, namesOf } from '../plans/category.ts';
 import { TRANSPORT } from './transport.ts';
 
 const TRANSPORT_NAMES = namesOf(TRANSPORT);
+const VEHICLES = compileTerms(Object.values(TRANSPORT).flatMap(({ members }) => list(members)));
+const BRANDS = compileTerms(list(TRANSPORT.ride_hailing.brands));
 
 const MODE =
   anyOf(`bus(?:es|ses)?, trains?, trams?, metro, subway, tube, underground, rail, ferr(?:y|ies), streetcars?, trolley,
@@ -34,9 +36,12 @@ export function transport(prompt: Passage): Restrictions {
   );
   const allowed = keysOf(named.filter((hit) => (isStrict ? isWelcome(prompt, hit) : isAffirmed(prompt, hit))));
   const refused = keysOf(named.filter((hit) => !isAffirmed(prompt, hit)));
+  const refusedOf = (phrases: Phrases<string>): Hit<string>[] =>
+    findPhrases(prompt, phrases).filter((hit) => !isAffirmed(prompt, hit));
+  if (refusedOf(BRANDS).some(({ start }) => /[A-Z]/.test(prompt.text[start]))) refused.push('ride_hailing');
   const isCarFree = /\b(?:no cars?|car[ -]free)\b/i.test(prompt.text);
   const implied = rules.length > 0 || isCarFree ? ['taxi', 'driving'] : [];
   const isAllowed = (key: string): boolean =>
     allowed.includes(key) || (key === 'taxi' && allowed.includes('ride_hailing'));
-  return { categories: [...refused, ...implied.filter((key) => !isAllowed(key))], terms: [] };
+  return { categories: [...refused, ...implied.filter((key) => !isAllowed(key))], terms: keysOf(refusedOf(VEHICLES)) };
 }
