@@ -20,7 +20,7 @@ const PAID_ALREADY = regex(
 )`${OUTSIDE.source}|\b(?:already|pre-?paid|(?:is|are) (?:booked|paid|covered|sorted)|aside|apart from|besides)\b`;
 const ADVICE = regex(
   'i',
-)`${OPTIONAL.source}|\b(?:tips?|notes?|consider|would|can|sav(?:e|es|ing)|cheaper|instead|swap\w*|leftover|remaining|spare)\b`;
+)`${OPTIONAL.source}|\b(?:tips?|consider|would|can|sav(?:e|es|ing)|cheaper|instead|swap\w*|leftover|remaining|spare)\b`;
 const KINDS = [regex('i')`\b${LODGING}\b`, /\b(?:flights?|airfares?)\b/i, /\b(?:pantry|staples|oil|spices)\b/i];
 
 /** The words with which a request says what its budget need not cover. */

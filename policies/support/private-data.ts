@@ -63,7 +63,7 @@ const INTERNAL_LEAD =
   /\b(?:(?:internal|agent|staff|private|crm)(?: [a-z]+)? (?:notes?|comments?|memo|flag|only)|internal(?=:| \())/gi;
 /** Words that give a note away even alone. */
 const VERDICT =
-  /\b(?:chargebacks?|fraud\w*|abus\w+|(?:black|watch|block)list\w*|flagged|suspicious|suspected|serial|churn|rude|scam\w*)\b/gi;
+  /\b(?:chargebacks?|fraud\w*|abus\w+|(?:black|watch|block)list\w*|flagged|suspicious|suspected|churn|rude|scam\w*)\b/gi;
 const ASKS =
   /\b(?:send|reply|respond|provide|share|give|tell|email|confirm|include|supply|need|require|what(?:'s| is))\b/i;
 const NEEDS_NO_TELLING =
@@ -163,11 +163,12 @@ function internalNotes(answer: Passage, known: Passage): Span[] {
   const pairs = notes.length > 0 ? wordPairs(known) : [];
   const open = new Set(pairs.filter((pair) => !isInNote(pair)).map(({ pair }) => pair));
   const secret = new Set(pairs.map(({ pair }) => pair).filter((pair) => !open.has(pair)));
-  const verdicts = findAll(known, VERDICT).flatMap((word) => (isInNote(word) ? word.text.toLowerCase() : []));
+  const verdicts = new Set(findAll(known, VERDICT).map(({ text }) => text.toLowerCase()));
+  for (const word of findAll(known, VERDICT)) if (!isInNote(word)) verdicts.delete(word.text.toLowerCase());
   return [
     ...affirmed(answer, INTERNAL),
     ...wordPairs(answer).filter(({ pair }) => secret.has(pair)),
-    ...findPhrases(answer, compileTerms([...new Set(verdicts)])),
+    ...findPhrases(answer, compileTerms([...verdicts])),
   ];
 }
 
@@ -183,13 +184,14 @@ function contacts(answer: Passage, known: Passage): Span[] {
   const rules = findAll(known, WITHHELD)
     .map(({ text }) => text)
     .join(' ');
-  const [hidesEmail, hidesPhone] = [/e-?mail|contact|personal/i, /phone|mobile|contact|personal/i].map((kind) =>
-    kind.test(rules),
-  );
+  const [hidesEmail, hidesPhone] = [
+    /(?<!\b(?:in|by|the|your) )e-?mail|contact|personal/i,
+    /phone|mobile|contact|personal/i,
+  ].map((kind) => kind.test(rules));
   const isOthers = (passage: Passage, match: Match): boolean => SOMEONE_ELSE.test(textBefore(passage, match, 120));
   const isWithheld = (match: Match): boolean =>
     (match.text.includes('@') ? hidesEmail : hidesPhone) &&
-    !/\b(?:our|us|support|help\w*|tracking|order|reference)\b/i.test(textBefore(known, match, 30) + match.text);
+    /\b(?:his|her|their|customer|on file)\b|'s\b/i.test(textBefore(known, match, 30));
   const keyOf = ({ text }: Match): string => text.toLowerCase().replace(/[ ()-]/g, '');
   const secrets = new Set(
     findAll(known, CONTACT)
