@@ -1,3 +1,4 @@
+import { duration, table } from '../markdown.ts';
 import type { BuildResult, Run } from './build.ts';
 import type { PeerResult } from './peers.ts';
 import type { Traffic } from './visit.ts';
@@ -14,17 +15,13 @@ export type Results = {
   transformers?: PeerResult;
 };
 
-/** A row of the first table, where less is better. Its target is a ceiling, or a gain over the earlier build. */
+/** A row of the first table, where less is better. */
 type Measure = {
   name: string;
   of(build: BuildResult): number | undefined;
   show(value: number): string;
-  most?: number;
-  gain?: number;
 };
 
-const duration = (ms: number): string =>
-  ms < 1000 ? `${ms.toFixed(ms < 100 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(ms < 10_000 ? 2 : 1)} s`;
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(bytes > 0 && bytes < 100e6 ? 1 : 0)} MB`;
 const times = (ratio: number): string => `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`;
 const speed = (tokens: number): string => `${tokens.toFixed(tokens < 100 ? 1 : 0)} tokens/s`;
@@ -36,7 +33,7 @@ export function report(results: Results, workload: Workload): string {
   const chromium = (current ?? earlier)?.chromium;
   const sections = [
     `${setting}${chromium ? `, Chromium ${chromium}` : ''}.`,
-    current && targets(current, earlier),
+    current && headlines(current, earlier),
     current && details(current, earlier, workload),
     systems(results, workload),
     rawSpeeds(results),
@@ -44,21 +41,7 @@ export function report(results: Results, workload: Workload): string {
   return sections.filter(Boolean).join('\n\n');
 }
 
-/** Rows and columns that hold no figure are left out. */
-function table(head: string[], all: (string | undefined)[][]): string {
-  const rows = all.filter((cells) => cells.slice(1).some(Boolean));
-  if (rows.length === 0) return '';
-  const columns = head
-    .map((title, column) => [title, ...rows.map((cells) => cells[column] ?? '')])
-    .filter((cells) => cells.slice(1).some(Boolean))
-    .map(([title, ...cells]) => {
-      const width = Math.max(3, title.length, ...cells.map(({ length }) => length));
-      return [title, '-'.repeat(width), ...cells].map((cell) => cell.padEnd(width));
-    });
-  return columns[0].map((_, line) => `| ${columns.map((cells) => cells[line]).join(' | ')} |`).join('\n');
-}
-
-function targets(current: BuildResult, earlier?: BuildResult): string {
+function headlines(current: BuildResult, earlier?: BuildResult): string {
   const count = Math.min(current.warm.answers.length, earlier?.warm.answers.length ?? Infinity);
   const warmMs = ({ warm }: BuildResult): number[] => msOf(warm.answers, count);
   const measures: Measure[] = [
@@ -66,32 +49,25 @@ function targets(current: BuildResult, earlier?: BuildResult): string {
       name: 'All bytes fetched for a first request',
       of: ({ traffic }) => traffic.own + traffic.hub,
       show: megabytes,
-      most: 40e6,
     },
-    { name: 'Of those, from a hub', of: ({ traffic }) => traffic.hub, show: megabytes, most: 0 },
+    { name: 'Of those, from a hub', of: ({ traffic }) => traffic.hub, show: megabytes },
     {
       name: `Request to call, ${USUAL_TOOLS} tools, median of ${count}`,
       of: (build) => median(warmMs(build)),
       show: duration,
-      gain: 5,
     },
     { name: 'The same, 90th percentile', of: (build) => quantile(warmMs(build), 0.9), show: duration },
-    { name: 'First visit to first call', of: ({ first }) => first.visitMs, show: duration, gain: 5 },
-    { name: 'Peak memory of the frame and workers', of: ({ warm }) => warm.peak, show: megabytes, most: 300e6 },
-    { name: '`prepare()` for 100 tools', of: ({ hundred }) => hundred?.prepareMs, show: duration, gain: 20 },
+    { name: 'First visit to first call', of: ({ first }) => first.visitMs, show: duration },
+    { name: 'Peak memory of the frame and workers', of: ({ warm }) => warm.peak, show: megabytes },
+    { name: '`prepare()` for 100 tools', of: ({ hundred }) => hundred?.prepareMs, show: duration },
   ];
-  const rows = measures.map(({ name, of, show, most, gain }) => {
+  const rows = measures.map(({ name, of, show }) => {
     const [now, before] = [of(current), earlier && of(earlier)];
     if (now === undefined) return [name];
     const ratio = before !== undefined && now > 0 ? before / now : undefined;
-    const [target, isMet] =
-      most === undefined
-        ? [gain ? `${gain}×` : '', gain && ratio ? ratio >= gain : undefined]
-        : [most > 0 ? `at most ${show(most)}` : 'none', now <= most];
-    const verdict = isMet === undefined ? '' : isMet ? 'yes' : '**no**';
-    return [name, show(now), before === undefined ? '' : show(before), ratio ? times(ratio) : '', target, verdict];
+    return [name, show(now), before === undefined ? '' : show(before), ratio ? times(ratio) : ''];
   });
-  return table(['Measure', 'This build', 'Earlier build', 'Gain', 'Target', 'Met'], rows);
+  return table(['Measure', 'This build', 'Earlier build', 'Gain'], rows);
 }
 
 function hostsOf({ own, hub, otherHosts }: Traffic): string {

@@ -1,20 +1,17 @@
-/* Plays the scenario through the C binding. See players.ts. */
+/* Plays steps through the C binding. See players.ts. */
 #include <sayso.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+static const char *cli;
+static sayso_host *host;
+static sayso_agent *agent;
 static int handled;
 /* What `get` has returned. It is freed at the end, and any other leak is the library's. */
 static char **strings;
 static size_t string_count;
-
-static void must(sayso_status status) {
-  if (!status) return;
-  fprintf(stderr, "%s\n", sayso_last_error());
-  exit(1);
-}
 
 /* NULL if nothing is there. */
 static char *get(const char *json, const char *pointer) {
@@ -35,31 +32,43 @@ static sayso_status list_playlists(sayso_call *call, const char *args, void *too
   return sayso_call_return(call, get(tool, "/lists/playlist"));
 }
 
-static void register_tools(sayso_agent *agent, const char *scenario) {
+static sayso_status register_tool(char *json) {
   static const sayso_parameter_callback choices[] = {{"playlist", list_playlists}, {NULL, NULL}};
-  for (int index = 0;; index++) {
-    char pointer[32];
-    snprintf(pointer, sizeof pointer, "/tools/%d", index);
-    char *json = get(scenario, pointer);
-    if (!json) return;
-    sayso_tool tool = {
-        .struct_size = sizeof tool,
-        .name = get(json, "/name"),
-        .description = get(json, "/description"),
-        .parameters_json = get(json, "/parameters"),
-        .effect = strcmp(get(json, "/effect"), "read_only") == 0 ? SAYSO_READ_ONLY : SAYSO_STATE_CHANGING,
-        .handler = handle,
-        .user_data = json,
-        .undo = get(json, "/undoable") ? handle : NULL,
-        .choices = get(json, "/lists") ? choices : NULL,
-    };
-    must(sayso_agent_register_tool(agent, &tool));
-  }
+  sayso_tool tool = {
+      .struct_size = sizeof tool,
+      .name = get(json, "/name"),
+      .description = get(json, "/description"),
+      .parameters_json = get(json, "/parameters"),
+      .effect = strcmp(get(json, "/effect"), "read_only") == 0 ? SAYSO_READ_ONLY : SAYSO_STATE_CHANGING,
+      .handler = handle,
+      .user_data = json,
+      .undo = get(json, "/undoable") ? handle : NULL,
+      .choices = get(json, "/lists") ? choices : NULL,
+  };
+  return sayso_agent_register_tool(agent, &tool);
 }
 
-static sayso_status play(sayso_agent *agent, const char *step, const char *proposal, char **out) {
-  const char *action = get(step, "/do"), *with = get(step, "/with");
+static sayso_status open_host(const char *options) {
+  const char *command[] = {"node", cli, NULL};
+  sayso_status status = sayso_host_open(command, get(options, "/host"), &host);
+  return status ? status : sayso_agent_open(host, get(options, "/agent"), &agent);
+}
+
+/* `get` would unquote a request that is a string, so it is cut out of {"method":…,"request":…} as it stands. */
+static sayso_status call_memory(char *call, char **out) {
+  static const char key[] = "\"request\":";
+  char *method = get(call, "/method"), *request = strstr(call, key);
+  *strrchr(call, '}') = 0;
+  return sayso_memory_call(host, method, request ? request + strlen(key) : NULL, out);
+}
+
+static sayso_status play(const char *action, char *with, const char *proposal, char **out) {
   const char *id = get(proposal, "/id"), *digest = get(proposal, "/digest");
+  if (strcmp(action, "open") == 0) return open_host(with);
+  if (strcmp(action, "close") == 0) return sayso_host_close(host);
+  if (strcmp(action, "register") == 0) return register_tool(with);
+  if (strcmp(action, "prepare") == 0) return sayso_agent_prepare(agent);
+  if (strcmp(action, "memory") == 0) return call_memory(with, out);
   if (strcmp(action, "run") == 0) return sayso_agent_run(agent, with, out);
   if (strcmp(action, "plan") == 0) return sayso_agent_plan(agent, with, out);
   if (strcmp(action, "approve") == 0) return sayso_agent_confirm(agent, id, digest, 1, out);
@@ -88,19 +97,15 @@ static void print_failure(sayso_status status) {
 }
 
 int main(int argc, char **argv) {
-  if (argc != 3) return 2;
-  const char *command[] = {"node", argv[1], NULL}, *proposal = NULL;
-  sayso_host *host;
-  sayso_agent *agent;
-  must(sayso_host_open(command, NULL, &host));
-  must(sayso_agent_open(host, get(argv[2], "/agent"), &agent));
-  register_tools(agent, argv[2]);
-
-  for (char step[8192]; fgets(step, sizeof step, stdin); fflush(stdout)) {
-    char *outcome = NULL;
+  if (argc != 2) return 2;
+  cli = argv[1];
+  const char *proposal = NULL;
+  char *step = NULL;
+  for (size_t size = 0; getline(&step, &size, stdin) > 0; fflush(stdout)) {
+    char *action = get(step, "/do"), *with = get(step, "/with"), *outcome = NULL;
     handled = 0;
     double start = now_ms();
-    sayso_status status = play(agent, step, proposal, &outcome);
+    sayso_status status = play(action, with, proposal, &outcome);
     printf("{\"ms\":%f,\"handled\":%d,", now_ms() - start, handled);
     if (status) print_failure(status);
     else printf("\"gives\":%s}\n", outcome ? outcome : "null");
@@ -110,6 +115,6 @@ int main(int argc, char **argv) {
   }
   while (string_count) sayso_string_free(strings[--string_count]);
   free(strings);
-  must(sayso_host_close(host));
+  free(step);
   return 0;
 }

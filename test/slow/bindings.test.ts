@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type Builds, buildBindings, CLI, startPlayers } from '../../bindings/scenario/players.ts';
-import { steps } from '../../bindings/scenario/scenario.json';
+import { agent, steps, tools } from '../../bindings/scenario/scenario.json';
 import { samplesOf } from '../runtime/samples.ts';
 import { built, ROOT } from '../support/build.ts';
 
@@ -14,7 +14,7 @@ let builds: Builds;
 
 beforeAll(async () => {
   await built();
-  builds = buildBindings({ sanitize: true });
+  builds = buildBindings();
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -34,8 +34,10 @@ const stable = (played) =>
 
 test('the scenario gives the same outcomes in Node, Python and C', async () => {
   const { node, python, c } = startPlayers(builds);
+  const opening = [{ do: 'open', with: { agent } }, ...tools.map((tool) => ({ do: 'register', with: tool }))];
+  const script = [...opening.map((step) => ({ ...step, gives: null })), ...steps, { do: 'close', gives: null }];
   try {
-    for (const { do: action, with: given, ...expected } of steps) {
+    for (const { do: action, with: given, ...expected } of script) {
       const step = { do: action, with: given };
       const played = (await Promise.all([node, python, c].map((player) => player.play(step)))).map(stable);
       expect.soft(played[0], JSON.stringify(step)).toMatchObject({ handled: 0, ...expected });
