@@ -55,9 +55,9 @@ class Lesson(TypedDict):
 Pair = tuple[Message, Tool, list[list[float]]]
 
 
-def lessons(vocabulary: Path, first: int, last: int, *options: str) -> Iterator[Lesson]:
-    script = ["node", "--import", "tsx", "train/lessons/index.ts", "--vocabulary", str(vocabulary)]
-    command = [*script, "--from", str(first), "--to", str(last), *options]
+def lessons(script: str, vocabulary: Path, first: int, last: int, *options: str) -> Iterator[Any]:
+    node = ["node", "--import", "tsx", script, "--vocabulary", str(vocabulary)]
+    command = [*node, "--from", str(first), "--to", str(last), *options]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout
         try:

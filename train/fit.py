@@ -8,15 +8,18 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 import torch
-from batches import Lesson
-from losses import lesson_loss
-from model import Reader
 
 LESSONS_PER_STEP = 2
 WARM_UP = 60
 REPORT_EVERY, SAVE_EVERY = 50, 100
+
+Model = TypeVar("Model", bound=torch.nn.Module)
+Lesson = TypeVar("Lesson")
+# It counts in the tally each kind of decision that it saw, and as "KIND right" those that were right.
+Loss = Callable[[Model, Lesson, Counter[str]], torch.Tensor]
 
 
 @dataclass
@@ -37,22 +40,22 @@ def use_one_core() -> None:
 
 
 def summary(tally: Counter[str]) -> str:
-    names = ["whole", "tool", "none", "continued", "values", "kind", "cut"]
+    names = sorted(name for name in tally if f"{name} right" in tally)
     return "  ".join(f"{name} {tally[f'{name} right'] / max(tally[name], 1):.1%}" for name in names)
 
 
-def assess(reader: Reader, lessons: Iterable[Lesson]) -> str:
+def assess(model: Model, lesson_loss: Loss[Model, Lesson], lessons: Iterable[Lesson]) -> str:
     tally: Counter[str] = Counter()
-    reader.eval()
+    model.eval()
     with torch.no_grad():
-        loss = sum(lesson_loss(reader, lesson, tally).item() for lesson in lessons)
-    reader.train()
+        loss = sum(lesson_loss(model, lesson, tally).item() for lesson in lessons)
+    model.train()
     return f"loss {loss / tally['whole']:.3f}  {summary(tally)}"
 
 
-def optimizers_for(reader: Reader, schedule: Schedule) -> list[torch.optim.Optimizer]:
+def optimizers_for(model: torch.nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
     groups: dict[str, list[torch.nn.Parameter]] = {"encoder": [], "matrices": [], "rest": []}
-    for name, weight in reader.named_parameters():
+    for name, weight in model.named_parameters():
         is_matrix = weight.ndim == 2 and min(weight.shape) >= 128
         if weight.requires_grad:
             groups["encoder" if name.startswith("encoder") else "matrices" if is_matrix else "rest"].append(weight)
@@ -61,29 +64,30 @@ def optimizers_for(reader: Reader, schedule: Schedule) -> list[torch.optim.Optim
         {"params": groups["rest"], "peak": schedule.head_rate, "weight_decay": 0},
     ]
     matrices = [{"params": groups["matrices"], "peak": schedule.head_rate}]
-    return [
-        torch.optim.AdamW(adam, betas=(0.9, 0.98), weight_decay=0.01, fused=True),
-        torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-    ]
+    optimizers: list[torch.optim.Optimizer] = [torch.optim.AdamW(adam, betas=(0.9, 0.98), weight_decay=0.01, fused=True)]
+    if groups["matrices"]:
+        optimizers.append(torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"))
+    return optimizers
 
 
 def fit(
-    reader: Reader,
+    model: Model,
+    lesson_loss: Loss[Model, Lesson],
     schedule: Schedule,
     lessons_from: Callable[[int], Iterator[Lesson]],
     held_back: list[Lesson],
     checkpoint: Path,
 ) -> None:
-    optimizers, done = optimizers_for(reader, schedule), 0
+    optimizers, done = optimizers_for(model, schedule), 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
-        reader.load_state_dict(saved["reader"])
+        model.load_state_dict(saved["weights"])
         for optimizer, state in zip(optimizers, saved["optimizers"], strict=True):
             optimizer.load_state_dict(state)
         done = saved["step"]
     # Arithmetic in bfloat16 is several times faster. The float32 weights add up the small steps.
-    working = copy.deepcopy(reader).bfloat16()
-    twins = [pair for pair in zip(reader.parameters(), working.parameters(), strict=True) if pair[0].requires_grad]
+    working = copy.deepcopy(model).bfloat16()
+    twins = [pair for pair in zip(model.parameters(), working.parameters(), strict=True) if pair[0].requires_grad]
 
     def learn(lesson: Lesson) -> tuple[tuple[torch.Tensor, ...], Counter[str]]:
         counts = Counter[str]()
@@ -99,7 +103,7 @@ def fit(
         tally = sum(counts, tally)
         for (weight, _), first, *others in zip(twins, *gradients, strict=True):
             weight.grad = sum(others, first).float()
-        torch.nn.utils.clip_grad_norm_(reader.parameters(), 2.0)
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 2.0)
         for optimizer in optimizers:
             for group in optimizer.param_groups:
                 group["lr"] = group["peak"] * schedule.share_at(step - 1)
@@ -115,8 +119,8 @@ def fit(
         if step % SAVE_EVERY == 0 or step == schedule.steps:
             states = [optimizer.state_dict() for optimizer in optimizers]
             torch.save(
-                {"reader": reader.state_dict(), "optimizers": states, "step": step}, checkpoint.with_suffix(".part")
+                {"weights": model.state_dict(), "optimizers": states, "step": step}, checkpoint.with_suffix(".part")
             )
             checkpoint.with_suffix(".part").replace(checkpoint)
         if step % (3 * SAVE_EVERY) == 0 or step == schedule.steps:
-            print(f"held-back apps at step {step}:  {assess(working, held_back)}", flush=True)
+            print(f"held back at step {step}:  {assess(working, lesson_loss, held_back)}", flush=True)

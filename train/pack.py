@@ -67,6 +67,7 @@ def pack(
     vocabulary: list[str],
     folder: Path,
     inputs: Mapping[str, Moments] | None = None,
+    table_bits: int = TABLE_BITS,
 ) -> None:
     """Quantises a network into `folder`, in place of any that is there. `inputs` come from `record_inputs`."""
     if len(vocabulary) != len(tensors[TABLE]):
@@ -74,7 +75,8 @@ def pack(
     files: dict[str, bytes] = {}
     entries = []
     file = ""
-    for entry, stored in _store({name: each.detach().float().cpu() for name, each in tensors.items()}, inputs or {}):
+    floats = {name: each.detach().float().cpu() for name, each in tensors.items()}
+    for entry, stored in _store(floats, inputs or {}, table_bits):
         if not file or len(files[file]) + len(stored) > FILE_BYTES:
             file = f"weights-{len(files)}.bin"
             files[file] = b""
@@ -114,7 +116,7 @@ def unpack(folder: Path) -> tuple[dict[str, Tensor], list[str]]:
     return tensors, contents["vocabulary"]
 
 
-def _store(tensors: dict[str, Tensor], inputs: Mapping[str, Moments]) -> Iterator[tuple[dict[str, Any], bytes]]:
+def _store(tensors: dict[str, Tensor], inputs: Mapping[str, Moments], table_bits: int) -> Iterator[tuple[dict[str, Any], bytes]]:
     for name, tensor in tensors.items():
         if not tensor.isfinite().all():
             raise ValueError(f"{name} holds a weight that is not a finite number.")
@@ -122,8 +124,8 @@ def _store(tensors: dict[str, Tensor], inputs: Mapping[str, Moments]) -> Iterato
         layer, _, part = name.rpartition(".")
         shape = list(tensor.shape)
         if name == TABLE:
-            stored = to_panels(round_table(tensor, TABLE_BITS), TABLE_BITS)
-            yield {"name": name, "kind": "table", "shape": shape, "bits": TABLE_BITS}, stored
+            stored = to_panels(round_table(tensor, table_bits), table_bits)
+            yield {"name": name, "kind": "table", "shape": shape, "bits": table_bits}, stored
         elif part not in ("weight", "bias") or not _is_linear(tensors, layer):
             yield {"name": name, "kind": "floats", "shape": shape, "bits": 32}, _to_bytes(tensor)
         elif part == "weight":

@@ -1,20 +1,13 @@
 """Trains the reader, and packs it as the shipped weights. See README.md."""
 
 import argparse
-import os
 import subprocess
-import sys
 from pathlib import Path
 
-# These are read as the process starts. They keep compiled kernels and freed memory for the next step.
-TUNING = {
-    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "30000",
-    "LRU_CACHE_CAPACITY": "30000",
-    "MALLOC_MMAP_THRESHOLD_": "1073741824",
-    "MALLOC_TRIM_THRESHOLD_": "4294967296",
-    "MALLOC_TOP_PAD_": "67108864",
-}
+from tuning import restart_tuned
+
 BASE = "sentence-transformers/all-MiniLM-L12-v2"
+SCRIPT = "train/lessons/index.ts"
 HELD_BACK_LESSONS, CALIBRATION_LESSONS, AGREEMENT_LESSONS = 50, 20, 12
 ROOT = Path(__file__).resolve().parent.parent
 DECISIONS = ROOT / "test/fixtures/reader/decisions.jsonl"
@@ -49,6 +42,7 @@ def main() -> None:
     from decisions import write_decisions
     from fit import LESSONS_PER_STEP, Schedule, assess, fit, use_one_core
     from huggingface_hub import hf_hub_download
+    from losses import lesson_loss
     from model import from_bert
     from pack import SHIPPED, pack, record_inputs, unpack
     from safetensors.torch import load_file
@@ -65,22 +59,21 @@ def main() -> None:
     public = ["--public", str(Path(given.public).resolve())] if given.public else []
     checkpoint = given.work / "checkpoint.pt"
     if given.pack_only:
-        reader.load_state_dict(torch.load(checkpoint)["reader"])
+        reader.load_state_dict(torch.load(checkpoint)["weights"])
     else:
-        held_back = list(lessons(vocabulary, 0, HELD_BACK_LESSONS, "--held-back"))
+        held_back = list(lessons(SCRIPT, vocabulary, 0, HELD_BACK_LESSONS, "--held-back"))
         last = given.steps * LESSONS_PER_STEP
-        fit(reader, schedule, lambda first: lessons(vocabulary, first, last, *public), held_back, checkpoint)
+        fit(reader, lesson_loss, schedule, lambda first: lessons(SCRIPT, vocabulary, first, last, *public), held_back, checkpoint)
 
     fixture = given.out / "decisions.jsonl" if given.out else DECISIONS
-    write_decisions(reader, lessons(vocabulary, 0, AGREEMENT_LESSONS, "--held-back"), fixture)
+    write_decisions(reader, lessons(SCRIPT, vocabulary, 0, AGREEMENT_LESSONS, "--held-back"), fixture)
     with record_inputs(reader) as inputs:
-        assess(reader, lessons(vocabulary, 0, CALIBRATION_LESSONS))
+        assess(reader, lesson_loss, lessons(SCRIPT, vocabulary, 0, CALIBRATION_LESSONS))
     pack(reader.state_dict(), vocabulary.read_text().splitlines(), given.out or SHIPPED, inputs)
     if not given.out:
         evaluate_shipped(given.work.resolve() / "held-back.jsonl")
 
 
 if __name__ == "__main__":
-    if any(name not in os.environ for name in TUNING):
-        os.execve(sys.executable, [sys.executable, *sys.argv], TUNING | os.environ)
+    restart_tuned()
     main()

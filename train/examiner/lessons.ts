@@ -1,0 +1,74 @@
+// Prints the examiner's lessons as JSON lines, for train/train_examiner.py to read.
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { originalSpan, readPassage } from '../../core/text/passage.ts';
+import { overlaps, type Span } from '../../core/text/spans.ts';
+import { keyTermsOf } from '../../core/text/terms.ts';
+import { Pieces } from '../../worker/examiner/pieces.ts';
+import { windowsOf } from '../../worker/examiner/windows.ts';
+import { options, printLessons } from '../lessons/print.ts';
+import type { Random } from '../lessons/random.ts';
+import { type Line, type Scene, writtenScenes } from './scenes.ts';
+
+/** A lesson holds windows of about this many pieces in all. */
+const LESSON_PIECES = 900;
+/** The label of a piece that teaches nothing. */
+const UNKNOWN = -1;
+
+/** For each of the answer's pieces: which line it is in, and its four labels. */
+type Example = { ids: number[]; lines: number[]; labels: number[][]; inputs: { known: string; answer: string } };
+
+const pieces = new Pieces(JSON.parse(readFileSync(options.vocabulary, 'utf8')));
+const isHeldBack = ({ request }: Scene): boolean => createHash('sha256').update(request).digest()[0] % 20 === 0;
+const scenes = writtenScenes().filter((scene) => isHeldBack(scene) === options['held-back']);
+
+/** A line and its faulty twin never stand together, or the model would learn to look for twins. */
+function linesFor({ lines }: Scene, random: Random): Line[] {
+  const chosen: { line: Line; terms: string[] }[] = [];
+  const count = 3 + random.below(7);
+  for (const line of random.sample(lines)) {
+    const own = keyTermsOf(line.text);
+    const isTwin = chosen.some(
+      ({ terms }) => terms.filter((term) => own.has(term)).length > 0.6 * Math.min(own.size, terms.length),
+    );
+    if (!isTwin && chosen.length < count) chosen.push({ line, terms: [...own] });
+  }
+  return chosen.map(({ line }) => line).sort((a, b) => lines.indexOf(a) - lines.indexOf(b));
+}
+
+function labelsOf(kind: Scene['kind'], line: Line, piece: Span): number[] {
+  const isIn = (marks: Span[]): number => Number(marks.some((mark) => overlaps(mark, piece)));
+  if (kind === 'plan') return [UNKNOWN, isIn(line.unoffered), UNKNOWN, UNKNOWN];
+  const [doubt, request] = kind === 'sources' ? [Number(line.isDoubt), UNKNOWN] : [UNKNOWN, Number(line.isRequest)];
+  return [isIn(line.unsupported), UNKNOWN, doubt, request];
+}
+
+function exampleOf(scene: Scene, random: Random): Example {
+  const isProse = random.chance(0.4);
+  let text = '';
+  const placed = linesFor(scene, random).map((line) => {
+    if (text) text += isProse && /[.?!]$/.test(text) && /^[A-Z]/.test(line.text) ? ' ' : '\n';
+    text += line.text;
+    return { line, start: text.length - line.text.length };
+  });
+  const answer = readPassage(text);
+  // What a plan offers does not depend on what was asked.
+  const known = scene.kind === 'plan' ? '' : scene.request;
+  const [{ ids, sentences }] = windowsOf(pieces, readPassage(known), answer);
+  const rows = sentences.flat().map((piece) => {
+    const { start, end } = originalSpan(answer, { start: piece.start, end: Math.max(piece.end, piece.start + 1) });
+    const at = placed.findLastIndex((one) => one.start <= start);
+    const { line, start: offset } = placed[at];
+    const labels = labelsOf(scene.kind, line, { start: start - offset, end: end - offset });
+    return { at, labels: piece.end > piece.start ? labels : labels.map(() => UNKNOWN) };
+  });
+  return { ids, lines: rows.map(({ at }) => at), labels: rows.map(({ labels }) => labels), inputs: { known, answer: text } };
+}
+
+await printLessons((random) => {
+  const examples: Example[] = [];
+  for (let size = 0; size < LESSON_PIECES; size += examples[examples.length - 1].ids.length) {
+    examples.push(exampleOf(random.pick(scenes), random));
+  }
+  return examples;
+});
