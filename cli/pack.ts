@@ -4,13 +4,12 @@ import { Command } from 'commander';
 import { SaysoError } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
 import type { Progress } from '../core/types.ts';
-import { readerFolder } from '../node/runtime-files.ts';
+import { shippedWeights } from '../node/runtime-files.ts';
 import { encodeJson, sumOf } from '../worker/engine/files.ts';
 import type { WasmPlatform } from '../worker/engine/wasm/platform.ts';
 import { nodePlatform } from '../worker/models/node.ts';
 import { settingsOf } from '../worker/models/options.ts';
 import type { ModelOptions } from '../worker/models/platform.ts';
-import { diskWeights } from '../worker/reader/shipped/node.ts';
 import { Depot } from '../worker/store/download/depot.ts';
 import { ProgressBoard } from '../worker/store/download/progress.ts';
 import { ifAbsent } from '../worker/store/storage/disk.ts';
@@ -59,7 +58,7 @@ export async function pack(
   const settings = settingsOf(options);
   await refuseForeignFolder(folder);
   const unfinished = join(folder, UNFINISHED);
-  const platform = nodePlatform({ wasm, reader: diskWeights(readerFolder()), folder: unfinished, warn: console.warn });
+  const platform = nodePlatform({ wasm, shipped: shippedWeights, folder: unfinished, warn: console.warn });
   const board = new ProgressBoard();
   if (onProgress) board.listeners.add(onProgress);
 

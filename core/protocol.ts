@@ -1,6 +1,7 @@
 // Everything that passes between the page, the runtime frame and the worker.
 
 import type { AgentOutcome, AgentSettings, Preview, ToolDescription } from './agent-protocol.ts';
+import type { Examination } from './gate/types.ts';
 import type { Context } from './link.ts';
 import type { ListUpdate } from './lists.ts';
 import type { MEMORY_METHODS, Provider } from './memory/index.ts';
@@ -85,6 +86,7 @@ export interface WorkerService {
   open(settings: WorkerSettings): Promise<HostInfo>;
   close(): Promise<void>;
   generate(request: { prompt: string; schema?: object; maxTokens?: number }, context: Context<string>): Promise<string>;
+  examine(request: { known: string; answer: string }, context: Context): Promise<Examination>;
 
   'models.status'(input: ModelSelection): Promise<ModelStatus>;
   'models.load'(input: ModelSelection, context: Context<Progress>): Promise<void>;

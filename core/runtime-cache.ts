@@ -1,7 +1,17 @@
 // What the frame, its worker and its service worker agree on. A service worker outlives releases, so this must not change.
 
-/** How the folder of the reader's weights begins, within the runtime's. Their version follows. */
-export const READER_PREFIX = 'assets/reader-';
+/** The models whose weights lie in the runtime folder. */
+export const SHIPPED = ['reader', 'examiner'] as const;
+export type Shipped = (typeof SHIPPED)[number];
+
+/** How the folder of a model's weights begins, within the runtime's. Their version follows. */
+export function weightsPrefix(model: Shipped): string {
+  return `assets/${model}-`;
+}
+
+export function isWeights(path: string): boolean {
+  return SHIPPED.some((model) => path.startsWith(weightsPrefix(model)));
+}
 
 /** Files other than the frame have their hash in their name, so releases can share one cache without mixing. */
 export function runtimeCacheName(runtimeFolder: URL): string {

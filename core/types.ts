@@ -7,7 +7,7 @@ export type Abortable = { signal?: AbortSignal };
 export type Progress = { stage: string; loaded: number; total: number };
 export type Job = Abortable & { onProgress?(progress: Progress): void };
 
-export type ModelName = 'reader' | 'writer' | 'embedder';
+export type ModelName = 'reader' | 'writer' | 'embedder' | 'examiner';
 
 /** A download that an agent has come to need. */
 export interface DownloadRequest {

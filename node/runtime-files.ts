@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { READER_PREFIX } from '../core/runtime-cache.ts';
-import { FROM_SOURCE, READER_WEIGHTS, RUNTIME } from './paths.ts';
+import { type Shipped, weightsPrefix } from '../core/runtime-cache.ts';
+import { diskWeights } from '../worker/reader/shipped/node.ts';
+import type { ReaderWeights } from '../worker/reader/shipped/weights.ts';
+import { FROM_SOURCE, RUNTIME, weightsFolder } from './paths.ts';
 
 /** Every file under a folder, as relative URL paths. */
 export function filesIn(folder: string): string[] {
@@ -16,8 +18,9 @@ export function runtimeFiles(): string[] {
   return filesIn(RUNTIME);
 }
 
-/** The package holds one copy of the reader's weights, the browser's. */
-export function readerFolder(): string {
-  if (FROM_SOURCE) return READER_WEIGHTS;
-  return dirname(join(RUNTIME, runtimeFiles().find((file) => file.startsWith(READER_PREFIX)) ?? READER_PREFIX));
+/** The package holds one copy of each model's weights, the browser's. */
+export function shippedWeights(model: Shipped): ReaderWeights {
+  if (FROM_SOURCE) return diskWeights(weightsFolder(model));
+  const prefix = weightsPrefix(model);
+  return diskWeights(dirname(join(RUNTIME, runtimeFiles().find((file) => file.startsWith(prefix)) ?? prefix)));
 }

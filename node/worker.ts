@@ -3,10 +3,9 @@ import { join, resolve } from 'node:path';
 import { workerData } from 'node:worker_threads';
 import { nodePlatform as wasmPlatform } from '../worker/engine/wasm/node.ts';
 import { defaultFolder, nodePlatform } from '../worker/models/node.ts';
-import { diskWeights } from '../worker/reader/shipped/node.ts';
 import { serve } from '../worker/serve.ts';
 import { FROM_SOURCE, KERNELS, RUNTIME } from './paths.ts';
-import { readerFolder, runtimeFiles } from './runtime-files.ts';
+import { runtimeFiles, shippedWeights } from './runtime-files.ts';
 
 /** The package holds one copy of the embedder's engine, the browser's. A checkout has it in node_modules. */
 function findOnnxWasm(): string | undefined {
@@ -25,7 +24,7 @@ serve(port, {
       ...hooks,
       folder,
       wasm: wasmPlatform(KERNELS),
-      reader: diskWeights(readerFolder()),
+      shipped: shippedWeights,
       onnxWasm: findOnnxWasm(),
     }),
   database: async (namespace) => (await import('./memory/database.ts')).diskDatabase(folder, namespace),

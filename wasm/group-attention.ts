@@ -82,13 +82,20 @@ function attendHeads(first: usize, end: usize, scratch: usize): void {
       }
       for (let other = length; other < padded; other++) store<f32>(scores + other * 4, -Infinity);
       const total = exponentiate(scores, scores + padded * 4);
-      mix(scores, values, length, 1 / total, job.output + (group.firstRow + row) * rowBytes + head * HEAD_BYTES);
+      mix(
+        scores,
+        values,
+        HEAD_BYTES,
+        length,
+        1 / total,
+        job.output + (group.firstRow + row) * rowBytes + head * HEAD_BYTES,
+      );
     }
   }
 }
 
 /** Turns scores into odds, and returns their total. */
-function exponentiate(scores: usize, end: usize): f32 {
+export function exponentiate(scores: usize, end: usize): f32 {
   let best = f32x4.splat(-Infinity);
   for (let at = scores; at < end; at += 16) best = f32x4.pmax(best, v128.load(at));
   best = f32x4.splat(largestLane(best));
@@ -101,25 +108,25 @@ function exponentiate(scores: usize, end: usize): f32 {
   return sumLanes(total);
 }
 
-/** The weighted sum of the values, half a head at a time. */
-function mix(odds: usize, values: usize, length: usize, scale: f32, output: usize): void {
+/** The weighted sum of the values, 16 dimensions at a time. */
+export function mix(odds: usize, values: usize, headBytes: usize, length: usize, scale: f32, output: usize): void {
   const factor = f32x4.splat(scale);
-  for (let half: usize = 0; half < HEAD_BYTES; half += 64) {
+  for (let part: usize = 0; part < headBytes; part += 64) {
     let a = f32x4.splat(0);
     let b = a;
     let c = a;
     let d = a;
     for (let other: usize = 0; other < length; other++) {
       const weight = v128.load32_splat(odds + other * 4);
-      const value = values + other * HEAD_BYTES + half;
+      const value = values + other * headBytes + part;
       a = f32x4.add(a, f32x4.mul(weight, v128.load(value)));
       b = f32x4.add(b, f32x4.mul(weight, v128.load(value, 16)));
       c = f32x4.add(c, f32x4.mul(weight, v128.load(value, 32)));
       d = f32x4.add(d, f32x4.mul(weight, v128.load(value, 48)));
     }
-    v128.store(output + half, f32x4.mul(a, factor));
-    v128.store(output + half, f32x4.mul(b, factor), 16);
-    v128.store(output + half, f32x4.mul(c, factor), 32);
-    v128.store(output + half, f32x4.mul(d, factor), 48);
+    v128.store(output + part, f32x4.mul(a, factor));
+    v128.store(output + part, f32x4.mul(b, factor), 16);
+    v128.store(output + part, f32x4.mul(c, factor), 32);
+    v128.store(output + part, f32x4.mul(d, factor), 48);
   }
 }

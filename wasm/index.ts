@@ -1,6 +1,7 @@
 // Every argument that is not a count or a float is a byte address. worker/engine/wasm/kernels.ts types these exports.
 export { attend } from './attention';
 export { describeCache, startPage } from './cache';
+export { attendByDistance } from './distance-attention';
 export { dots } from './floats';
 export { attendInGroups } from './group-attention';
 export { addAndNormalise, evenOut, gate, quantise } from './inputs';

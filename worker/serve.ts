@@ -77,6 +77,10 @@ export function serve(port: MessagePort, place: Place): void {
       await Promise.allSettled([memory?.then((opened) => opened.close()), models.close()]);
     },
     generate: (request, { signal, emit }) => generate({ ...request, signal, onText: emit }),
+    async examine(request, { signal }) {
+      const { examine } = await loadPart(import('./examiner/index.ts'));
+      return examine(() => models.examiner(signal), { ...request, signal });
+    },
 
     'models.status': ({ only }) => models.status(only),
     'models.load': ({ only }, context) => models.load(only, jobOf(context)),

@@ -2,8 +2,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { READER_PREFIX } from '../../core/runtime-cache.ts';
-import { READER_WEIGHTS } from '../../node/paths.ts';
+import { weightsPrefix } from '../../core/runtime-cache.ts';
+import { weightsFolder } from '../../node/paths.ts';
 import { buildKernels } from '../../scripts/build-kernels.ts';
 import { launch } from '../../test/support/browser.ts';
 import { bundle } from '../../test/support/build.ts';
@@ -20,12 +20,12 @@ const TRIALS: Record<string, Omit<Trial, 'manifest'>> = {
   '1 thread, plain SIMD': { threads: 1, simd: 'plain' },
 };
 
-const folder = process.argv[2] ?? READER_WEIGHTS;
+const folder = process.argv[2] ?? weightsFolder('reader');
 const manifest: Manifest = JSON.parse(await readFile(join(folder, 'manifest.json'), 'utf8'));
 const routes = {
   '/': await bundle('bench/reader/page.ts'),
   '/kernels/': fileURLToPath(await buildKernels()),
-  [`/${READER_PREFIX}${manifest.version}/`]: folder,
+  [`/${weightsPrefix('reader')}${manifest.version}/`]: folder,
 };
 const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 const [server, browser] = await Promise.all([serve(routes, { headers }), launch()]);

@@ -23,7 +23,7 @@ async function fastest(rounds: number, work: () => unknown): Promise<number> {
 
 async function measure({ manifest, threads, simd }: Trial): Promise<Record<string, number>> {
   const root = new URL('/', location.href);
-  const weights = cachedWeights(root, manifest, console.warn);
+  const weights = cachedWeights(root, 'reader', manifest, console.warn);
   const options = { weights, wasm: browserPlatform(new URL('kernels/', root)), threads, simd };
   const network = await loadNetwork(options);
   // Lengths of 3 to 40 make 817 tokens.

@@ -1,7 +1,7 @@
 import { SaysoError } from '../../core/errors.ts';
 import { round } from '../../core/gate/run/aix.ts';
 import type { RunRequest, RunResult } from '../../core/gate/types.ts';
-import { runPolicy } from '../../policies/index.ts';
+import { runPolicy } from '../../node/gate.ts';
 import type { Case } from './files.ts';
 import type { Helpers } from './hooks.ts';
 

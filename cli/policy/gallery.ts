@@ -6,7 +6,7 @@ import { type Issue, type Policy, RISK_TIERS } from '../../core/gate/policy/type
 import { ACTIONS } from '../../core/gate/summary.ts';
 import type { ConstraintResult } from '../../core/gate/types.ts';
 import { isRecord } from '../../core/json.ts';
-import { runPolicy, validatePolicy } from '../../policies/index.ts';
+import { runPolicy, validatePolicy } from '../../node/gate.ts';
 import { readJson } from './files.ts';
 import type { Helpers } from './hooks.ts';
 

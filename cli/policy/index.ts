@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf, SaysoError } from '../../core/errors.ts';
 import type { RunRequest } from '../../core/gate/types.ts';
-import { runPolicy, validatePolicy } from '../../policies/index.ts';
+import { runPolicy, validatePolicy } from '../../node/gate.ts';
 import { readRecords, readText } from '../eval/records.ts';
 import { compare, scoreCases } from './cases.ts';
 import { readCases, readJson, readPolicy } from './files.ts';

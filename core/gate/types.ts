@@ -1,4 +1,5 @@
 import type { JsonSchema } from '../schema/types.ts';
+import type { Span } from '../text/spans.ts';
 import type { Abortable, Args, Awaitable } from '../types.ts';
 import type { Constraint, Layer, Policy, Severity, Thresholds } from './policy/types.ts';
 import type { Action, AixSummary, AuditSummary, GateDecision } from './summary.ts';
@@ -64,6 +65,24 @@ export type Generate = (
   request: { prompt: string; schema?: object; maxTokens?: number } & Abortable,
 ) => Promise<string>;
 
+export type ExaminationRequest = { known: string; answer: string } & Abortable;
+
+/** Places in the answer. */
+export interface Examination {
+  /** Words that add to what is known, change it, or promise more. */
+  unsupported: Span[];
+  /** Words that may do so. They count only where a rule finds fault too. */
+  suspect: Span[];
+  /** Foods and vehicles that are named, but not offered. */
+  unoffered: Span[];
+  /** Sentences that say what is uncertain. */
+  doubts: Span[];
+  /** Sentences that ask a customer for details. */
+  requests: Span[];
+}
+
+export type Examine = (request: ExaminationRequest) => Promise<Examination>;
+
 export interface RunRequest extends Hooks, Abortable {
   policy: Policy;
   prompt: string;
@@ -73,6 +92,8 @@ export interface RunRequest extends Hooks, Abortable {
   generate?: Generate;
   /** Decides `model_judge` constraints. A hard one is `unknown` without this or a verifier. */
   judge?: Generate;
+  /** Reads the answer for its meaning, as `host.examine` does. In Node that is the default, and `false` turns it off. */
+  examine?: Examine | false;
   /** Rounds of repair or retrieval. Default 2. */
   maxRounds?: number;
   /** The wait for any one hook. By default 10 s for a verifier or retrieval, and 5 min for the model or a person. */

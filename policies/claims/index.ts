@@ -1,6 +1,6 @@
-import type { Checker, Fault, Lexicon } from '../../core/gate/checks/types.ts';
+import type { Checker, Fault, Scene, Lexicon } from '../../core/gate/checks/types.ts';
 import { CLAIM_KINDS } from '../../core/gate/policy/types.ts';
-import { coverage, type Passage, quote } from '../../core/text/passage.ts';
+import { coverage, type Passage, quote, sentenceAt } from '../../core/text/passage.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { PRIVATE_DATA } from '../support/private-data.ts';
 import { unsupportedFindings } from './cited.ts';
@@ -13,9 +13,10 @@ import { unsupportedPromises } from './promises.ts';
 import { reversedClaims } from './reversals.ts';
 import { unsupportedUniversals } from './universals.ts';
 
+type Kind = (typeof CLAIM_KINDS)[number];
 type Claim = { find(answer: Passage, known: Passage): Span[]; code: string; noun: string };
 
-const CLAIMS: Record<(typeof CLAIM_KINDS)[number], Claim> = {
+const CLAIMS: Record<Kind, Claim> = {
   figures: {
     find: (answer, known) => [...unsupportedFigures(answer, known), ...misplacedFigures(answer, known)],
     code: 'unsupported_figure',
@@ -36,12 +37,28 @@ const CLAIMS: Record<(typeof CLAIM_KINDS)[number], Claim> = {
   findings: { find: unsupportedFindings, code: 'unsupported_finding', noun: 'a cited finding' },
 };
 
-const supportedClaims: Checker<{ claims?: (keyof typeof CLAIMS)[] }> = {
+/** The examiner reads for meaning, so it serves a check that asks for one of these. */
+const OF_MEANING = ['reversals', 'findings'];
+const EXAMINED = { code: 'unsupported_statement', noun: 'something' };
+
+/** The rules compare words, so they take a free paraphrase for a fault. The examiner can clear its sentence. */
+function claimsFound({ answer, known, examination }: Scene, kinds: Kind[]): (Omit<Claim, 'find'> & { spans: Span[] })[] {
+  const found = kinds.map((kind) => ({ ...CLAIMS[kind], kind, spans: CLAIMS[kind].find(answer, known) }));
+  if (!examination) return found;
+  const sentencesOf = (spans: Span[]): Span[] => spans.map(({ start }) => sentenceAt(answer, start));
+  const isSuspect = coverage(answer, sentencesOf(examination.suspect));
+  const upheld = found.map((each) => (each.kind === 'identifiers' ? each : { ...each, spans: each.spans.filter(isSuspect) }));
+  const isFound = coverage(answer, sentencesOf(upheld.flatMap(({ spans }) => spans)));
+  return [...upheld, { ...EXAMINED, spans: examination.unsupported.filter((span) => !isFound(span)) }];
+}
+
+const supportedClaims: Checker<{ claims?: Kind[] }> = {
+  examinesBeside: ({ known }, { claims = [...CLAIM_KINDS] }) =>
+    claims.some((kind) => OF_MEANING.includes(kind)) ? known.text : undefined,
+
   check(scene, { claims = [...CLAIM_KINDS] }) {
     const { answer, known } = scene;
-    return claims.flatMap((kind): Fault | [] => {
-      const { find, code, noun } = CLAIMS[kind];
-      const spans = find(answer, known);
+    return claimsFound(scene, claims).flatMap(({ spans, code, noun }): Fault | [] => {
       if (spans.length === 0) return [];
       // Invented card digits are unsupported too, and must not be repeated.
       const secrets = Object.values(PRIVATE_DATA).flatMap((data) => data.find(answer, known));

@@ -7,6 +7,7 @@ export default {
   topics: {
     uncertainty: {
       isIn: statesDoubt,
+      mark: 'doubts',
       fault: 'It does not say what is uncertain.',
       rule: 'End with a sentence that says what is uncertain.',
     },

@@ -6,6 +6,7 @@ export default {
   topics: {
     verification: {
       isIn: offersVerification,
+      mark: 'requests',
       fault: 'Some facts are missing. Could you give the details, or verify the account?',
       rule: 'Ask the customer to send the missing details, such as the order number.',
     },

@@ -77,6 +77,7 @@ async function buildEntries(notices: Notices): Promise<void> {
 async function buildNode(notices: Notices): Promise<void> {
   const input = inRoot({
     index: 'node/index.ts',
+    gate: 'node/gate.ts',
     worker: 'node/worker.ts',
     cli: 'cli/main.ts',
     vite: 'cli/vite.ts',

@@ -1,13 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect } from 'vitest';
-import { readerFolder } from '../../node/runtime-files.ts';
+import { shippedWeights } from '../../node/runtime-files.ts';
 import { buildKernels } from '../../scripts/build-kernels.ts';
 import { nodePlatform as wasmPlatform } from '../../worker/engine/wasm/node.ts';
 import { openModels } from '../../worker/models/index.ts';
 import { nodePlatform } from '../../worker/models/node.ts';
 import type { ModelOptions, Models, Platform } from '../../worker/models/platform.ts';
-import { diskWeights } from '../../worker/reader/shipped/node.ts';
 import { answerAfter, errorOf, MAX_ERROR } from './answers.ts';
 import { expectedOf, newFolder } from './tiny.ts';
 
@@ -25,7 +24,7 @@ export function open(
 ) {
   const warnings: string[] = [];
   const platform = {
-    ...nodePlatform({ wasm, reader: diskWeights(readerFolder()), folder, warn: (message) => warnings.push(message) }),
+    ...nodePlatform({ wasm, shipped: shippedWeights, folder, warn: (message) => warnings.push(message) }),
     patience: { stallMs: 10_000, retryMs: [0, 0] },
     shardBytes: SHARD_BYTES,
     ...changes,

@@ -18,7 +18,8 @@ const lab = {
     await lab.models?.close();
     const platform = browserPlatform({
       wasm: wasmPlatform(new URL('/kernels/', location.href)),
-      reader: cachedWeights(new URL('/', location.href), { version: 'none', files: [] }, console.warn),
+      shipped: (model) =>
+        cachedWeights(new URL('/', location.href), model, { version: 'none', files: [] }, console.warn),
       warn: (message) => lab.warnings.push(message),
       onProgress: (progress) => lab.progress.push(progress),
     });

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { READER_WEIGHTS } from '../../node/paths.ts';
+import { weightsFolder } from '../../node/paths.ts';
 import { filesIn } from '../../node/runtime-files.ts';
 import { type Manifest, sizeOf } from '../../worker/reader/shipped/weights.ts';
 import { pageRoutes, runtimeFrame, STRICT_CSP } from '../runtime/support.ts';
@@ -12,9 +12,9 @@ import { launch } from '../support/browser.ts';
 import { built } from '../support/build.ts';
 import { type Handler, type Routes, serve } from '../support/server.ts';
 
-const manifest: Manifest = JSON.parse(readFileSync(join(READER_WEIGHTS, 'manifest.json'), 'utf8'));
+const manifest: Manifest = JSON.parse(readFileSync(join(weightsFolder('reader'), 'manifest.json'), 'utf8'));
 const TOTAL = sizeOf(manifest.files);
-const FIRST = readFileSync(join(READER_WEIGHTS, 'weights-0.bin'));
+const FIRST = readFileSync(join(weightsFolder('reader'), 'weights-0.bin'));
 const firstOf = (version: string) => `/sayso/runtime/assets/reader-${version}/weights-0.bin`;
 const FIRST_PATH = firstOf(manifest.version);
 

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { READER_PREFIX } from '../../core/runtime-cache.ts';
+import { weightsPrefix } from '../../core/runtime-cache.ts';
 import { launch } from '../support/browser.ts';
 import { built } from '../support/build.ts';
 import { serve } from '../support/server.ts';
@@ -104,7 +104,7 @@ test('a draft never fetches the reader, though a request does', async () => {
   const page = await openPage();
   await page.evaluate(() => host.models.remove());
   server.requests.length = 0;
-  const downloads = () => server.requests.filter((path) => path.includes(READER_PREFIX));
+  const downloads = () => server.requests.filter((path) => path.includes(weightsPrefix('reader')));
   await page.evaluate(() => agent.anticipate('Set a timer for 5 minutes'));
   await page.waitForTimeout(1000);
   await page.evaluate(() => approve(5));

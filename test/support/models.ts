@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readerFolder } from '../../node/runtime-files.ts';
+import { shippedWeights } from '../../node/runtime-files.ts';
 import { buildKernels } from '../../scripts/build-kernels.ts';
 import { createTokenizer } from '../../worker/engine/tokenizer.ts';
 import type { Tokenizer } from '../../worker/engine/types.ts';
@@ -11,7 +11,6 @@ import { createEmbedder, type LoadedEmbedder } from '../../worker/models/embedde
 import { openModels } from '../../worker/models/index.ts';
 import { nodePlatform } from '../../worker/models/node.ts';
 import type { ModelOptions, Models } from '../../worker/models/platform.ts';
-import { diskWeights } from '../../worker/reader/shipped/node.ts';
 import { fingerprint } from './build.ts';
 import { cachedModel, filesOf, GRANITE, MINILM, readModelFiles } from './hub.ts';
 
@@ -34,7 +33,7 @@ export async function openRealModels(options: ModelOptions = {}): Promise<Models
   const folder = join(tmpdir(), `sayso-converted-${fingerprint(['wasm', 'worker/engine/weights'])}`);
   const platform = nodePlatform({
     wasm: wasmPlatform(await buildKernels()),
-    reader: diskWeights(readerFolder()),
+    shipped: shippedWeights,
     warn: console.warn,
     folder,
   });

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BrowserContext, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { READER_PREFIX } from '../../core/runtime-cache.ts';
+import { weightsPrefix } from '../../core/runtime-cache.ts';
 import { launch } from '../support/browser.ts';
 import { built } from '../support/build.ts';
 import { type Hub, startHub } from '../support/hub.ts';
@@ -200,7 +200,7 @@ test('a first visit answers from the first keystroke, with no prompt and no requ
   await replied('Oat milk');
 
   expect(await page.getByRole('button', { name: 'Download', exact: true }).count()).toBe(0);
-  expect(urls.some((url) => url.includes(READER_PREFIX))).toBe(true);
+  expect(urls.some((url) => url.includes(weightsPrefix('reader')))).toBe(true);
   expect(urls.filter((url) => !url.startsWith(server.origin) || url.includes('ort-wasm'))).toEqual([]);
 });
 

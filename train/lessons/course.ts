@@ -21,12 +21,13 @@ import {
 import { continuedForm, variedForm } from './vary-tools.ts';
 
 /**
- * How often each source gives the lesson. `hard` is our apps that were written for measured errors. SLURP is
- * left out whole, to measure on.
+ * How often each source gives the lesson. `hard` is our apps that were written for measured errors, and
+ * `documents` those with the tools of `sayso/apps`. SLURP is left out whole, to measure on.
  */
 export const SHARES: Record<string, number> = {
-  written: 52,
-  hard: 16,
+  written: 48,
+  hard: 13,
+  documents: 18,
   sgd: 9,
   top: 5,
   snips: 5,
@@ -43,7 +44,7 @@ const [TOOLS, SENTENCES] = [9, 28];
 
 type Unit = App & { sentences: Sentence[]; knowsRoles: boolean; adjusts: boolean };
 
-const shareOf = ({ name, source }: Unit): string => (/^(?:hard|ex)-/.test(name) ? 'hard' : source);
+const shareOf = ({ name, source }: Unit): string => (name.startsWith('doc-') ? 'documents' : /^(?:hard|ex)-/.test(name) ? 'hard' : source);
 
 /** Makes lessons: a few tools of one app, and sentences to read beside them. */
 export class Course {

@@ -11,7 +11,7 @@ const folder = options['held-back'] ? undefined : options.public;
 const course = new Course([
   ...writtenApps().filter((app) => app.tools.length === 0 || isHeldBack(app) === options['held-back']),
   ...Object.keys(SHARES).flatMap((source) =>
-    folder && !['written', 'hard'].includes(source) ? publicApps(folder, source) : [],
+    folder && !['written', 'hard', 'documents'].includes(source) ? publicApps(folder, source) : [],
   ),
 ]);
 await printLessons((random) => {

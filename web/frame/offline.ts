@@ -22,7 +22,7 @@ async function readListing(response?: Response): Promise<Listing> {
 
 const absolute = (file: string): string => new URL(file, location.href).href;
 
-/** What a large file has in common with its other versions. The reader's weights may come in another number of parts. */
+/** What a large file has in common with its other versions. A model's weights may come in another number of parts. */
 function kindOf(url: string): string {
   return url.replace(/-\w+\/([a-z]+)[^/]*$/, '/$1').replace(/-[\w-]{8}\.(?=\w+$)/, '.');
 }

@@ -1,5 +1,5 @@
 // Adds the headers that a static host does not send, and serves the stored runtime. It sees the frame's requests only.
-import { frameUrl, isAsset, READER_PREFIX, runtimeCacheName } from '../../core/runtime-cache.ts';
+import { frameUrl, isAsset, isWeights, runtimeCacheName } from '../../core/runtime-cache.ts';
 
 interface FetchEvent extends Event {
   request: Request;
@@ -39,7 +39,6 @@ addEventListener('fetch', (untyped) => {
   const url = new URL(event.request.url);
   // Model files pass by untouched, even when they are hosted inside the runtime folder.
   const isOurs = event.request.mode === 'navigate' || url.href.startsWith(`${FOLDER}assets/`);
-  // So do the reader's weights, which the worker checks and stores.
-  const isWeights = url.href.startsWith(`${FOLDER}${READER_PREFIX}`);
-  if (isOurs && !isWeights) event.respondWith(respond(event, url));
+  // So do the shipped weights, which the worker checks and stores.
+  if (isOurs && !isWeights(url.href.slice(FOLDER.href.length))) event.respondWith(respond(event, url));
 });

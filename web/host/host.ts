@@ -1,5 +1,6 @@
 import { abortable } from '../../core/abortable.ts';
 import { SaysoError } from '../../core/errors.ts';
+import type { Examine } from '../../core/gate/types.ts';
 import { isRecord } from '../../core/json.ts';
 import type { Memory } from '../../core/memory/index.ts';
 import type { HostInfo, WorkerSettings } from '../../core/protocol.ts';
@@ -111,6 +112,10 @@ export class Host {
     const input = { prompt, maxTokens, schema: schema && toJsonSchema(schema) };
     return this.#runtime.call('generate', input, { signal, onEvent: onText });
   }
+
+  /** For the gate's `examine` hook. It fetches the examiner from the runtime folder on first use. */
+  readonly examine: Examine = ({ known, answer, signal }) =>
+    this.#runtime.call('examine', { known, answer }, { signal });
 
   /** Ends the worker and every agent. Stored models and memories stay. */
   async close(): Promise<void> {

@@ -6,7 +6,7 @@ import type { ModelHooks, Platform } from './platform.ts';
 
 const LOCK_WAIT_MS = 500;
 
-export function browserPlatform(parts: ModelHooks & Pick<Platform, 'wasm' | 'reader'>): Platform {
+export function browserPlatform(parts: ModelHooks & Pick<Platform, 'wasm' | 'shipped'>): Platform {
   return {
     ...parts,
     store: opfsStore(),

@@ -1,5 +1,6 @@
 import { SaysoError } from '../../core/errors.ts';
 import type { ModelStatus } from '../../core/protocol.ts';
+import { SHIPPED, type Shipped } from '../../core/runtime-cache.ts';
 import type { Job, ModelName, Progress } from '../../core/types.ts';
 import { sumOf } from '../engine/files.ts';
 import type { Engine } from '../engine/types.ts';
@@ -17,9 +18,14 @@ import { Resident } from './resident.ts';
 import type { Consent, Embedder } from './types.ts';
 import { type LoadedEngine, loadEngine } from './writer.ts';
 
-type Residents = { reader: Resident<Network>; writer: Resident<LoadedEngine>; embedder: Resident<LoadedEmbedder> };
-/** Those that come from a hub or a pack. The reader is part of the runtime folder. */
-type Fetched = Exclude<ModelName, 'reader'>;
+type Residents = Record<Shipped, Resident<Network>> & {
+  writer: Resident<LoadedEngine>;
+  embedder: Resident<LoadedEmbedder>;
+};
+/** Those that come from a hub or a pack. The others are part of the runtime folder. */
+type Fetched = Exclude<ModelName, Shipped>;
+
+const isShipped = (name: ModelName): name is Shipped => SHIPPED.includes(name as Shipped);
 
 /** Nothing is read or fetched until a model is needed. */
 export function openModels(options: ModelOptions, platform: Platform): Models {
@@ -37,7 +43,7 @@ class ModelKeeper implements Models {
   readonly #depots: Record<Fetched, Depot>;
   readonly #residents: Residents;
   readonly #needed = new Set<ModelName>(['reader']);
-  readonly #running: { [name in 'reader' | 'writer']?: Pick<ModelInfo, 'backend' | 'threads'> } = {};
+  readonly #running: { [name in ModelName]?: Pick<ModelInfo, 'backend' | 'threads'> } = {};
   #backend: Settings['backend'];
   #removing: Promise<void> = Promise.resolve();
   #closed = false;
@@ -60,11 +66,8 @@ class ModelKeeper implements Models {
       embedder: new Depot('embedder', settings, this.#platform, this.#board),
     };
     this.#residents = {
-      reader: new Resident({
-        load: (signal) => this.#loadReader(signal),
-        fetchesAsItLoads: true,
-        dispose: (network) => this.#closeReader(network),
-      }),
+      reader: this.#shippedResident('reader'),
+      examiner: this.#shippedResident('examiner'),
       writer: new Resident({
         load: (signal) => this.#loadEngine(signal),
         download: (signal) => this.#guarded(() => this.#download('writer', signal)),
@@ -80,10 +83,12 @@ class ModelKeeper implements Models {
     void this.#checkDurability();
   }
 
-  async reader(signal?: AbortSignal): Promise<Network> {
-    const { reader } = this.#residents;
-    if (reader.value?.failure) await reader.unload(reader.value.failure);
-    return this.#get(reader, signal);
+  reader(signal?: AbortSignal): Promise<Network> {
+    return this.#network(this.#residents.reader, signal);
+  }
+
+  examiner(signal?: AbortSignal): Promise<Network> {
+    return this.#network(this.#residents.examiner, signal);
   }
 
   async withEngine<T>(work: (engine: Engine) => Promise<T>, signal?: AbortSignal, consent?: Consent): Promise<T> {
@@ -105,7 +110,7 @@ class ModelKeeper implements Models {
 
   async isReaderStored(): Promise<boolean> {
     await this.#ready();
-    return Boolean(this.#residents.reader.value) || (await this.#platform.reader.status()).stored;
+    return Boolean(this.#residents.reader.value) || (await this.#statusOf('reader')).stored;
   }
 
   expectMemory(): void {
@@ -145,7 +150,7 @@ class ModelKeeper implements Models {
     await this.#ready();
     const removing = this.#unload(names, removed()).then(async () => {
       for (const name of names) {
-        if (name === 'reader') await this.#platform.reader.remove();
+        if (isShipped(name)) await this.#platform.shipped(name).remove();
         else for (const shelf of await this.#shelves(name)) await shelf.clear();
       }
     });
@@ -168,14 +173,19 @@ class ModelKeeper implements Models {
     return resident.get(signal, consent);
   }
 
+  async #network(resident: Resident<Network>, signal?: AbortSignal): Promise<Network> {
+    if (resident.value?.failure) await resident.unload(resident.value.failure);
+    return this.#get(resident, signal);
+  }
+
   async #statusOf(name: ModelName): Promise<Omit<ModelStatus, 'storedBytes'>> {
-    if (name === 'reader') return this.#platform.reader.status();
+    if (isShipped(name)) return this.#platform.shipped(name).status();
     const stored = await this.#depots[name].isStored();
     return { stored, downloadBytes: stored ? 0 : await this.#depots[name].remainingBytes() };
   }
 
   async #storedBytes(name: ModelName): Promise<number> {
-    if (name === 'reader') return (await this.#platform.reader.status()).storedBytes;
+    if (isShipped(name)) return (await this.#platform.shipped(name).status()).storedBytes;
     const sizes = await Promise.all((await this.#shelves(name)).map((shelf) => shelf.bytes()));
     return sumOf(sizes, (bytes) => bytes);
   }
@@ -193,8 +203,19 @@ class ModelKeeper implements Models {
     return this.#platform.guard?.(work) ?? work();
   }
 
-  async #loadReader(signal: AbortSignal): Promise<Network> {
-    const { reader: weights, wasm } = this.#platform;
+  #shippedResident(name: Shipped): Resident<Network> {
+    return new Resident({
+      load: (signal) => this.#loadShipped(name, signal),
+      fetchesAsItLoads: true,
+      dispose: (network) => {
+        this.#tellRunning(name, undefined);
+        return network.close();
+      },
+    });
+  }
+
+  async #loadShipped(name: Shipped, signal: AbortSignal): Promise<Network> {
+    const [weights, wasm] = [this.#platform.shipped(name), this.#platform.wasm];
     let meter: Meter | undefined;
     const onDownload = (loaded: number, total: number): void => {
       meter ??= this.#board.start('download');
@@ -202,13 +223,8 @@ class ModelKeeper implements Models {
     };
     const { threads } = this.#settings;
     const network = await loadNetwork({ weights, wasm, threads, signal, onDownload }).finally(() => meter?.end());
-    this.#tellRunning('reader', { backend: 'wasm', threads: network.threads });
+    this.#tellRunning(name, { backend: 'wasm', threads: network.threads });
     return network;
-  }
-
-  async #closeReader(network: Network): Promise<void> {
-    this.#tellRunning('reader', undefined);
-    await network.close();
   }
 
   /** Drops a broken engine, so that the next work gets a new one. */
@@ -263,9 +279,9 @@ class ModelKeeper implements Models {
     if (storage !== this.info.storage) this.#tell({ storage });
   }
 
-  #tellRunning(name: 'reader' | 'writer', how: Pick<ModelInfo, 'backend' | 'threads'> | undefined): void {
+  #tellRunning(name: ModelName, how: Pick<ModelInfo, 'backend' | 'threads'> | undefined): void {
     this.#running[name] = how;
-    this.#tell(this.#running.writer ?? this.#running.reader ?? { backend: null });
+    this.#tell(this.#running.writer ?? this.#running.reader ?? this.#running.examiner ?? { backend: null });
   }
 
   #tell(change: Partial<ModelInfo>): void {

@@ -4,21 +4,18 @@ import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { WasmPlatform } from '../engine/wasm/platform.ts';
-import type { ReaderWeights } from '../reader/shipped/weights.ts';
 import { Absent, type OpenFile, type Source } from '../store/download/source.ts';
 import { diskStore, ifAbsent } from '../store/storage/disk.ts';
 import { diskLocks } from '../store/storage/disk-locks.ts';
 import type { ModelHooks, Platform } from './platform.ts';
 
-export type NodeParts = ModelHooks & {
-  wasm: WasmPlatform;
-  reader: ReaderWeights;
-  /** Where models are stored. */
-  folder?: string;
-  /** onnxruntime-web's ort-wasm-simd-threaded.wasm. By default it is taken from node_modules. */
-  onnxWasm?: string | URL;
-};
+export type NodeParts = ModelHooks &
+  Pick<Platform, 'wasm' | 'shipped'> & {
+    /** Where models are stored. */
+    folder?: string;
+    /** onnxruntime-web's ort-wasm-simd-threaded.wasm. By default it is taken from node_modules. */
+    onnxWasm?: string | URL;
+  };
 
 export function nodePlatform({ folder = defaultFolder(), onnxWasm, ...parts }: NodeParts): Platform {
   const installed = (): string => createRequire(import.meta.url).resolve('onnxruntime-web/ort-wasm-simd-threaded.wasm');

@@ -6,7 +6,7 @@ import type { ModelOptions } from './platform.ts';
 
 export type Settings = ModelOptions & Required<Pick<ModelOptions, 'model' | 'hub' | 'backend' | 'precision'>>;
 
-export const MODEL_NAMES: ModelName[] = ['reader', 'writer', 'embedder'];
+export const MODEL_NAMES: ModelName[] = ['reader', 'writer', 'embedder', 'examiner'];
 const BACKENDS = ['auto', 'wasm', 'webgpu'];
 
 /** Checks the options and fills in the defaults. */
@@ -36,7 +36,7 @@ export function settingsOf(options: ModelOptions): Settings {
 
 export function selectionOf(only: ModelName[] | undefined, otherwise: Iterable<ModelName>): ModelName[] {
   if (only !== undefined && !(Array.isArray(only) && only.every((name) => MODEL_NAMES.includes(name)))) {
-    throw invalid('only', 'a list that holds any of "reader", "writer" and "embedder"');
+    throw invalid('only', 'a list that holds any of "reader", "writer", "embedder" and "examiner"');
   }
   return [...new Set(only ?? otherwise)];
 }

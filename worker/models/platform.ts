@@ -1,7 +1,9 @@
 import type { ModelStatus } from '../../core/protocol.ts';
+import type { Shipped } from '../../core/runtime-cache.ts';
 import type { Job, ModelName, Progress } from '../../core/types.ts';
 import type { Gpu } from '../engine/types.ts';
 import type { Precision } from '../engine/weights/layout.ts';
+import type { Network } from '../reader/network.ts';
 import type { ReaderWeights } from '../reader/shipped/weights.ts';
 import type { DepotPlatform } from '../store/download/depot.ts';
 import type { Durability } from '../store/storage/types.ts';
@@ -24,6 +26,7 @@ export interface Models extends ModelSource {
   readonly info: ModelInfo;
   /** Whether the page set `model`. */
   readonly isWriterChosen: boolean;
+  examiner(signal?: AbortSignal): Promise<Network>;
   isReaderStored(): Promise<boolean>;
   /** From now on, the embedder is among the models that the page needs. */
   expectMemory(): void;
@@ -48,7 +51,7 @@ export type ModelHooks = {
 
 /** What differs between a browser and Node. */
 export interface Platform extends ModelHooks, DepotPlatform {
-  reader: ReaderWeights;
+  shipped(model: Shipped): ReaderWeights;
   /** The plain build of onnxruntime-web, for the embedder. */
   readOnnxWasm(): Promise<Uint8Array>;
   findGpu?(): Promise<Gpu | undefined>;

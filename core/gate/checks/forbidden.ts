@@ -1,13 +1,27 @@
 import { isAffirmed } from '../../text/negation.ts';
 import { coverage, quote } from '../../text/passage.ts';
 import { compileTerms, findPhrases } from '../../text/phrases.ts';
+import type { Span } from '../../text/spans.ts';
 import { about, listOf, TEXT, TEXTS } from '../policy/shape.ts';
-import type { Checker, Fault, Kind } from './types.ts';
+import type { Checker, Fault, Kind, Scene } from './types.ts';
 import { keepsWarnedThing, onlyCuts } from './warnings.ts';
 
 type Params = { terms?: string[]; categories?: string[]; allow?: string[]; read?: string };
 
 const union = (a: string[] = [], b: string[] = []): string[] => [...new Set([...a, ...b])];
+
+/** A bare term may be a word that must not be said. An ingredient or a taxi is there whether it is named or not. */
+const isThing = ({ categories = [], read }: Params): boolean => categories.length > 0 || read !== undefined;
+
+function usesIn({ answer, lexicon, examination }: Scene, { terms = [], categories = [], allow = [] }: Params): Span[] {
+  const isExcused = coverage(answer, [...findPhrases(answer, compileTerms(allow)), ...(examination?.unoffered ?? [])]);
+  return [
+    ...findPhrases(answer, compileTerms(terms)).filter((hit) => isAffirmed(answer, hit)),
+    ...categories.flatMap((category) => lexicon.categories[category](answer)),
+  ]
+    .filter((use) => !isExcused(use))
+    .sort((a, b) => a.start - b.start);
+}
 
 export const forbiddenTerms: Kind<Params> & Checker<Params> = {
   description: 'Fails when a listed term, or a member of a listed category, is used affirmatively.',
@@ -27,23 +41,19 @@ export const forbiddenTerms: Kind<Params> & Checker<Params> = {
     return { terms: union(terms, found.terms), categories: union(categories, found.categories) };
   },
 
-  check({ answer, lexicon }, { terms = [], categories = [], allow = [], read }): Fault[] {
-    const isAllowed = coverage(answer, findPhrases(answer, compileTerms(allow)));
-    const uses = [
-      ...findPhrases(answer, compileTerms(terms)).filter((hit) => isAffirmed(answer, hit)),
-      ...categories.flatMap((category) => lexicon.categories[category](answer)),
-    ]
-      .filter((use) => !isAllowed(use))
-      .sort((a, b) => a.start - b.start);
+  examinesBeside: (scene, params) => (isThing(params) && usesIn(scene, params).length > 0 ? '' : undefined),
+
+  check(scene, params): Fault[] {
+    const { answer } = scene;
+    const uses = usesIn(scene, params);
     if (uses.length === 0) return [];
-    // A bare term may be a word that must not be said. An ingredient or a taxi is there whether it is named or not.
-    const isThing = categories.length > 0 || read !== undefined;
     return [
       {
         code: 'forbidden_term',
         message: 'It uses something that is ruled out.',
         quotes: uses.map((use) => quote(answer, use)),
-        isHiddenBy: (rewrite) => (isThing && onlyCuts(answer, rewrite)) || keepsWarnedThing(answer, uses, rewrite),
+        isHiddenBy: (rewrite) =>
+          (isThing(params) && onlyCuts(answer, rewrite)) || keepsWarnedThing(answer, uses, rewrite),
       },
     ];
   },

@@ -37,9 +37,17 @@ export const requiredTerms: Kind<Params> & Checker<Params> = {
     return { required: params.when === 'always' || lexicon.conditions[params.when](setting) };
   },
 
-  check({ answer, prompt, lexicon }, params) {
-    const { required = true, terms = [], categories: [category] = [] } = params;
-    if (!required || isUsed(answer, lexicon, params, prompt)) return [];
+  examinesBeside: ({ known, lexicon }, { required = true, categories = [] }) =>
+    required && categories.some((name) => lexicon.topics[name].mark) ? known.text : undefined,
+
+  check({ answer, prompt, lexicon, examination }, params) {
+    const { required = true, terms = [], categories = [] } = params;
+    const isMarked = categories.some((name) => {
+      const { mark } = lexicon.topics[name];
+      return mark && examination?.[mark].length;
+    });
+    if (!required || isMarked || isUsed(answer, lexicon, params, prompt)) return [];
+    const [category] = categories;
     const message = category
       ? lexicon.topics[category].fault
       : `It must mention ${terms.length > 1 ? 'one of ' : ''}${quoteSome(terms)}.`;

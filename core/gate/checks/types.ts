@@ -2,7 +2,7 @@ import type { Passage } from '../../text/passage.ts';
 import type { Span } from '../../text/spans.ts';
 import type { Shape } from '../policy/shape.ts';
 import type { Constraint, Severity } from '../policy/types.ts';
-import type { Evidence, ProposedCall } from '../types.ts';
+import type { Evidence, Examination, ProposedCall } from '../types.ts';
 
 /** All that parameters may be read from. The answer is left out, so that it cannot set its own limits. */
 export interface Setting {
@@ -18,6 +18,8 @@ export interface Scene extends Setting {
   /** For a call, the values of its arguments, one to a line. */
   answer: Passage;
   call?: ProposedCall;
+  /** If there is an examiner, and the check asked for it. Its spans index `answer.text`. */
+  examination?: Examination;
 }
 
 export interface Fault {
@@ -53,6 +55,8 @@ export interface Checker<P> {
   read?(setting: Setting, params: P): Partial<P> | undefined;
   /** Why no verdict is possible. `defaults` holds the policy's own parameters, less those that the caller set. */
   cannotCheck?(scene: Scene, params: P, defaults: Partial<P>): string | undefined;
+  /** The text beside which the examiner should read the answer, if that could change the verdict. */
+  examinesBeside?(scene: Scene, params: P): string | undefined;
   check(scene: Scene, params: P): Fault[];
   /** The input that the answer asks for, when it does nothing else. */
   asksFor?(scene: Scene, params: P): string | undefined;
@@ -71,7 +75,7 @@ export interface Lexicon {
   categories: Record<string, (answer: Passage) => Span[]>;
   restrictions: Record<string, (prompt: Passage) => Restrictions>;
   /** Things that can be said in too many ways to list as terms. */
-  topics: Record<string, { isIn(passage: Passage, prompt?: Passage): boolean; fault: string; rule: string }>;
+  topics: Record<string, { isIn(passage: Passage, prompt?: Passage): boolean; mark?: keyof Examination; fault: string; rule: string }>;
   conditions: Record<string, (setting: Setting) => boolean>;
   /** Kinds of input: the one that a request gives, every mention of one, and the words that ask for one. */
   inputs: Record<

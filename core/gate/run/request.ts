@@ -78,7 +78,9 @@ export function checkRequest(library: Library, request: RunRequest): OpenRequest
   const checked = { ...request, candidate: request.candidate ?? undefined, ...openPolicy(library, request) };
   refuse('The request', [
     ...flawsIn(checked, OPTIONS),
-    ...functionFlaws(Object.entries({ generate: request.generate, judge: request.judge })),
+    ...functionFlaws(
+      Object.entries({ generate: request.generate, judge: request.judge, examine: request.examine || undefined }),
+    ),
   ]);
   checkLimit('The prompt', checked.prompt.length, GATE_LIMITS.textCharacters, 'characters');
   checkLimit('The candidate', checked.candidate?.length ?? 0, GATE_LIMITS.textCharacters, 'characters');

@@ -2,6 +2,7 @@ import { type Passage, readPassage } from '../../text/passage.ts';
 import { timeSlices } from '../../time-slices.ts';
 import type { Fault, Scene } from '../checks/types.ts';
 import type { ConstraintResult, ProposedCall, RunRequest, VerifierInput } from '../types.ts';
+import { examinerOf } from './examine.ts';
 import { callHook, doubt, type Opinion, readVerdict } from './hooks.ts';
 import { askJudge } from './judge.ts';
 import { own, type Rule } from './rules.ts';
@@ -96,12 +97,16 @@ export async function verify(
   const sceneOf = ({ setting, constraint }: Rule): Scene => ({ ...setting, constraint, answer, call });
   const asksFor = rules.flatMap((rule) => rule.checker?.asksFor?.(sceneOf(rule), rule.params) ?? []);
 
+  const examine = examinerOf(request);
   const rulings: Ruling[] = [];
   const pause = timeSlices(SLICE_MS);
   for (const rule of rules) {
     await pause();
     request.signal?.throwIfAborted();
-    rulings.push(runCheck(rule, sceneOf(rule), asksFor.length > 0));
+    const { examination, failure } = await examine(rule, sceneOf(rule));
+    const ruling = runCheck(rule, { ...sceneOf(rule), examination }, asksFor.length > 0);
+    if (examination) ruling.names.push('examiner');
+    rulings.push(failure ? { ...ruling, doubt: failure } : ruling);
   }
 
   for (const types of [['deterministic', 'retrieval'], ['model_judge'], ['human_review']]) {

@@ -7,6 +7,7 @@ import type { HostInfo, ModelName, ModelStatus } from '../../host/index.ts';
 const MODELS: Record<ModelName, { title: string; use: string }> = {
   reader: { title: 'Reader', use: 'Understands requests. It comes with this site.' },
   writer: { title: 'Writer', use: 'Writes text. You are asked before it is downloaded.' },
+  examiner: { title: 'Examiner', use: 'Checks answers against their sources. The Policy page offers it.' },
   embedder: { title: 'Embedder', use: 'Finds memories by meaning. The assistant asks before it is downloaded.' },
 };
 const KEEPING: Record<HostInfo['storage'], string> = {

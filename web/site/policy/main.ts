@@ -14,7 +14,9 @@ const element = <T extends HTMLElement>(id: string): T => document.getElementByI
 const [editor, prompt, candidate] = ['policy', 'prompt', 'candidate'].map(element<HTMLTextAreaElement>);
 const preset = element<HTMLSelectElement>('preset');
 
-let host: Host | undefined;
+const examining = element<HTMLInputElement>('examine');
+
+let opened: Host | undefined;
 /** Each check stops the one before it, so that a slow result never replaces a newer one. */
 let running = new AbortController();
 let typing: ReturnType<typeof setTimeout> | undefined;
@@ -22,6 +24,11 @@ let typing: ReturnType<typeof setTimeout> | undefined;
 function show(view: TemplateResult, status: string): void {
   render(view, element('result'));
   element('status').textContent = status;
+}
+
+async function openHost(signal: AbortSignal): Promise<Host> {
+  opened ??= await Host.open({ ...(await hostOptions()), signal });
+  return opened;
 }
 
 function restart(): AbortSignal {
@@ -43,7 +50,8 @@ async function check(signal = restart(), generate?: Generate): Promise<void> {
     const { valid, issues } = validatePolicy(policy);
     if (!valid) return show(issuesView(issues), 'The policy has errors.');
     if (candidate.value.trim() === '') return show(html`<p class="notice">Paste an answer to check it.</p>`, '');
-    const result = await runPolicy({ policy, prompt: prompt.value, candidate: candidate.value, generate, signal });
+    const examine = examining.checked && (await openHost(signal)).examine;
+    const result = await runPolicy({ policy, prompt: prompt.value, candidate: candidate.value, generate, examine, signal });
     signal.throwIfAborted();
     if (generate || result.final_answer !== null) return show(resultView(result, nothing), headline(result));
     offer(result, 'Try the model', () => useModel(result), 'It runs on this device.');
@@ -59,7 +67,7 @@ async function useModel(result: RunResult, mayDownload = false): Promise<void> {
   };
   try {
     working('Starting…');
-    host ??= await Host.open({ ...(await hostOptions()), signal });
+    const host = await openHost(signal);
     const { stored, downloadBytes } = await host.models.status({ only: ['writer'] });
     signal.throwIfAborted();
     if (!stored && !mayDownload) {
@@ -92,6 +100,10 @@ function choose(): void {
 
 preset.append(...PRESETS.map(({ label }) => new Option(label)));
 preset.addEventListener('change', choose);
+examining.addEventListener('change', () => {
+  show(html`<p class="notice">Checking…</p>`, 'Checking…');
+  check();
+});
 render(
   html`<button @click=${() => fill('bad')}>Bad example</button><button @click=${() => fill('good')}>Good example</button>`,
   element('examples'),

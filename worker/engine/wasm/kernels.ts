@@ -58,6 +58,14 @@ export type Kernels = {
     pairFeatures: number,
     output: Address,
   ): void;
+  attendByDistance(
+    length: number,
+    heads: number,
+    projections: Address,
+    places: Address,
+    buckets: Address,
+    output: Address,
+  ): void;
   dots(a: Address, aRows: number, b: Address, bRows: number, width: number, output: Address): void;
   describeCache(
     base: Address,

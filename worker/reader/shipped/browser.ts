@@ -1,5 +1,5 @@
 import { messageOf, SaysoError } from '../../../core/errors.ts';
-import { READER_PREFIX, runtimeCacheName } from '../../../core/runtime-cache.ts';
+import { runtimeCacheName, type Shipped, weightsPrefix } from '../../../core/runtime-cache.ts';
 import type { Bytes } from '../../engine/files.ts';
 import { PATIENCE, readWhole } from '../../store/download/reader.ts';
 import { Absent, httpSource } from '../../store/download/source.ts';
@@ -15,9 +15,14 @@ import {
 } from './weights.ts';
 
 /** Keeps the files in the runtime's cache, where the frame renews them with a release and drops the old ones. */
-export function cachedWeights(runtime: URL, manifest: Manifest, warn: (message: string) => void): ReaderWeights {
-  const folder = new URL(READER_PREFIX + manifest.version, runtime).href;
-  const source = httpSource(folder, { identity: folder, name: 'reader' });
+export function cachedWeights(
+  runtime: URL,
+  model: Shipped,
+  manifest: Manifest,
+  warn: (message: string) => void,
+): ReaderWeights {
+  const folder = new URL(weightsPrefix(model) + manifest.version, runtime).href;
+  const source = httpSource(folder, { identity: folder, name: model });
   const urlOf = (file: WeightFile): string => source.locate(file.name);
 
   async function openCache(): Promise<Cache | undefined> {
@@ -94,8 +99,9 @@ export function cachedWeights(runtime: URL, manifest: Manifest, warn: (message: 
     },
     async remove() {
       const cache = await openCache();
-      // Those of the release before too, or the frame would take the reader to be in use, and fetch the next unasked.
-      const ours = (await cache?.keys())?.filter(({ url }) => url.startsWith(`${runtime}${READER_PREFIX}`)) ?? [];
+      // Those of the release before too, or the frame would take the model to be in use, and fetch the next unasked.
+      const ours =
+        (await cache?.keys())?.filter(({ url }) => url.startsWith(`${runtime}${weightsPrefix(model)}`)) ?? [];
       await Promise.all(ours.map((request) => cache?.delete(request)));
     },
   };

@@ -9,7 +9,7 @@ export function diskWeights(folder: string): ReaderWeights {
     try {
       return await readFile(join(folder, name));
     } catch (cause) {
-      const message = `The reader's weights could not be read (${messageOf(cause)}). Install Sayso again.`;
+      const message = `The model's weights could not be read (${messageOf(cause)}). Install Sayso again.`;
       throw new SaysoError('runtime', message, { cause });
     }
   }

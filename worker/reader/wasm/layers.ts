@@ -2,11 +2,18 @@ import type { Kernels } from '../../engine/wasm/kernels.ts';
 import type { Pool } from '../../engine/wasm/pool.ts';
 import { BLOCK_COLUMNS, panelsOf } from '../../engine/weights/layout.ts';
 import type { Group } from '../network.ts';
-import { find, type MemoryMap, PRODUCT_ROWS, partsOf } from './memory-map.ts';
+import { DISTANCES, find, type MemoryMap, PRODUCT_ROWS, partsOf } from './memory-map.ts';
 
 const HEAD_SIZE = 32;
+const DISTANCE_HEAD_SIZE = 64;
 const ENCODER_EPSILON = 1e-12;
 const MEETING_EPSILON = 1e-5;
+
+/** As `buckets_of` in train/examiner_model.py: distances beyond 128 share rows of the table, by their logarithm. */
+function bucketOf(distance: number): number {
+  const far = Math.abs(distance) / 128;
+  return far <= 1 ? distance : Math.sign(distance) * (128 + Math.ceil((Math.log(far) / Math.log(511 / 128)) * 127));
+}
 
 /** Runs one batch that fits the buffers. Results are views of them, which the next call overwrites. */
 export class Layers {
@@ -25,11 +32,11 @@ export class Layers {
   encode(sequences: number[][]): Float32Array {
     const { stream, side, scratch } = this.#map;
     const table = find(this.#map, 'embeddings.words.weight', 'table');
-    const positions = this.tensor('embeddings.positions.weight');
+    const positions = this.#map.entries.has(DISTANCES) ? undefined : this.tensor('embeddings.positions.weight');
     const width = table.shape[1];
     let rows = 0;
     for (const sequence of sequences) {
-      this.#write(side + rows * width * 4, positions.subarray(0, sequence.length * width));
+      if (positions) this.#write(side + rows * width * 4, positions.subarray(0, sequence.length * width));
       for (const id of sequence) {
         this.#kernels.readRow(
           table.address,
@@ -44,9 +51,10 @@ export class Layers {
     }
     this.#describe(sequences);
 
-    this.#norm('embeddings.norm', rows, ENCODER_EPSILON, side, stream);
+    this.#norm('embeddings.norm', rows, ENCODER_EPSILON, positions ? side : 0, stream);
     for (const layer of this.#layersOf('encoder')) {
-      this.#attend(layer, stream, rows, sequences.length);
+      if (positions) this.#attend(layer, stream, rows, sequences.length);
+      else this.#attendByDistance(layer, sequences, rows);
       this.#norm(`${layer}.norm1`, rows, ENCODER_EPSILON, side, stream);
       this.#feedForward(layer, stream, rows);
       this.#norm(`${layer}.norm2`, rows, ENCODER_EPSILON, side, stream);
@@ -123,6 +131,24 @@ export class Layers {
     const pairs = entries.get(`${layer}.bias.weight`);
     this.#multiply(`${layer}.qkv`, source, rows, products);
     this.#kernels.attendInGroups(groups, groupCount, heads, products, pairs?.address ?? 0, pairs?.shape[1] ?? 0, side);
+    this.#multiply(`${layer}.out`, side, rows, side);
+  }
+
+  /** Leaves its result in `side`. */
+  #attendByDistance(layer: string, sequences: number[][], rows: number): void {
+    const { stream, products, places, buckets, side } = this.#map;
+    const { address, shape } = find(this.#map, DISTANCES, 'floats');
+    const [middle, rowBytes] = [shape[0] / 2, shape[1] * 4];
+    this.#multiply(`${layer}.qkv`, stream, rows, products);
+    let offset = 0;
+    for (const { length } of sequences) {
+      const reach = bucketOf(length - 1);
+      for (let at = 0; at < 2 * length - 1; at++) this.#words[buckets / 4 + at] = reach + bucketOf(at + 1 - length);
+      this.#multiply(`${layer}.qkv`, address + (middle - reach) * rowBytes, 2 * reach + 1, places);
+      const heads = shape[1] / DISTANCE_HEAD_SIZE;
+      this.#kernels.attendByDistance(length, heads, products + 3 * offset, places, buckets, side + offset);
+      offset += length * rowBytes;
+    }
     this.#multiply(`${layer}.out`, side, rows, side);
   }
 

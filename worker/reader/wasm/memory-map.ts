@@ -9,6 +9,9 @@ export const MOST_ROWS = 512;
 /** Rows in one product. More would push the inputs out of the second-level cache. */
 export const PRODUCT_ROWS = 64;
 
+/** The examiner's encoder has this table, where the reader's has one of positions. */
+export const DISTANCES = 'distances.weight';
+
 export type Placed = Entry & { address: number };
 
 /** Where everything lies in the reader's memory, which never grows. Regions cost nothing until they are touched. */
@@ -25,6 +28,9 @@ export type MemoryMap = {
   /** The batch in hand, as `Group` objects of wasm/group-attention.ts, and what they point to. */
   groups: number;
   pairs: number;
+  /** For an encoder that attends by distance: the projections of its table, and the row for each distance. */
+  places: number;
+  buckets: number;
   /** Holds stored panels while they are expanded. */
   staging: number;
   /** One for each thread. */
@@ -41,6 +47,9 @@ export function mapMemory(entries: Entry[], threads: number): MemoryMap {
   const linears = entries.filter(({ kind }) => kind === 'linear');
   const widest = Math.max(...linears.flatMap(({ shape }) => shape));
   const pairFeatures = entries.find(({ name }) => name === 'meeting.0.bias.weight')?.shape[1] ?? 0;
+  const byDistance = entries.some(({ name }) => name === DISTANCES);
+  // Attention takes the most. A row of floats or an expanded panel takes under 9 bytes a column.
+  const scratchBytes = Math.max(MOST_ROWS * (byDistance ? 4 * MOST_ROWS + 1600 : 260), widest * 9);
   const capacity = MOST_ROWS * widest;
   return {
     entries: new Map(placed.map((entry) => [entry.name, entry])),
@@ -51,9 +60,10 @@ export function mapMemory(entries: Entry[], threads: number): MemoryMap {
     inputs: regions.reserve((PRODUCT_ROWS * widest * INPUT_BLOCK_BYTES) / BLOCK_COLUMNS),
     groups: regions.reserve(MOST_ROWS * 12),
     pairs: regions.reserve(MOST_ROWS ** 2 * pairFeatures * 4),
+    places: regions.reserve(byDistance ? capacity * 4 : 0),
+    buckets: regions.reserve(MOST_ROWS * 8),
     staging: regions.reserve(Math.max(...linears.map(({ bytes }) => bytes))),
-    // Attention takes the most. A row of floats or an expanded panel takes under 9 bytes a column.
-    scratch: Array.from({ length: threads }, () => regions.reserve(Math.max(MOST_ROWS * 260, widest * 9))),
+    scratch: Array.from({ length: threads }, () => regions.reserve(scratchBytes)),
     wasmPages: regions.wasmPages,
   };
 }

@@ -3,7 +3,7 @@ import { sumOf } from '../../engine/files.ts';
 import { type Pool, poolFailure } from '../../engine/wasm/pool.ts';
 import type { Group, Network } from '../network.ts';
 import { Layers } from './layers.ts';
-import { find, type MemoryMap, MOST_ROWS } from './memory-map.ts';
+import { DISTANCES, find, type MemoryMap, MOST_ROWS } from './memory-map.ts';
 
 /** Short sequences go together up to this many rows, whose buffers still fit the second-level cache. */
 const BATCH_ROWS = 128;
@@ -32,7 +32,8 @@ export class WasmNetwork implements Network {
   }
 
   encode(sequences: number[][]): Float32Array {
-    const [positions, width] = find(this.#map, 'embeddings.positions.weight', 'floats').shape;
+    const table = this.#map.entries.has(DISTANCES) ? DISTANCES : 'embeddings.positions.weight';
+    const [positions, width] = find(this.#map, table, 'floats').shape;
     for (const sequence of sequences) {
       checkLength(sequence.length, Math.min(positions, MOST_ROWS));
       for (const id of sequence) {
