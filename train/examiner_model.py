@@ -146,4 +146,6 @@ def lesson_loss(examiner: Examiner, examples: list[Example], tally: Counter[str]
                 # Where a fault begins and ends is a matter of taste.
                 weights[own & (labels[:, mark] == 0), mark] *= 0.3 if is_marked else 1
     tally["whole"] += len(lines.unique())
-    return loss + functional.binary_cross_entropy_with_logits(odds, labels.clamp_min(0).float(), weights, reduction="sum")
+    return loss + functional.binary_cross_entropy_with_logits(
+        odds, labels.clamp_min(0).float(), weights, reduction="sum"
+    )

@@ -64,7 +64,9 @@ def optimizers_for(model: torch.nn.Module, schedule: Schedule) -> list[torch.opt
         {"params": groups["rest"], "peak": schedule.head_rate, "weight_decay": 0},
     ]
     matrices = [{"params": groups["matrices"], "peak": schedule.head_rate}]
-    optimizers: list[torch.optim.Optimizer] = [torch.optim.AdamW(adam, betas=(0.9, 0.98), weight_decay=0.01, fused=True)]
+    optimizers: list[torch.optim.Optimizer] = [
+        torch.optim.AdamW(adam, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    ]
     if groups["matrices"]:
         optimizers.append(torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"))
     return optimizers

@@ -116,7 +116,9 @@ def unpack(folder: Path) -> tuple[dict[str, Tensor], list[str]]:
     return tensors, contents["vocabulary"]
 
 
-def _store(tensors: dict[str, Tensor], inputs: Mapping[str, Moments], table_bits: int) -> Iterator[tuple[dict[str, Any], bytes]]:
+def _store(
+    tensors: dict[str, Tensor], inputs: Mapping[str, Moments], table_bits: int
+) -> Iterator[tuple[dict[str, Any], bytes]]:
     for name, tensor in tensors.items():
         if not tensor.isfinite().all():
             raise ValueError(f"{name} holds a weight that is not a finite number.")

@@ -63,7 +63,14 @@ def main() -> None:
     else:
         held_back = list(lessons(SCRIPT, vocabulary, 0, HELD_BACK_LESSONS, "--held-back"))
         last = given.steps * LESSONS_PER_STEP
-        fit(reader, lesson_loss, schedule, lambda first: lessons(SCRIPT, vocabulary, first, last, *public), held_back, checkpoint)
+        fit(
+            reader,
+            lesson_loss,
+            schedule,
+            lambda first: lessons(SCRIPT, vocabulary, first, last, *public),
+            held_back,
+            checkpoint,
+        )
 
     fixture = given.out / "decisions.jsonl" if given.out else DECISIONS
     write_decisions(reader, lessons(SCRIPT, vocabulary, 0, AGREEMENT_LESSONS, "--held-back"), fixture)

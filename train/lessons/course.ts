@@ -88,7 +88,9 @@ export class Course {
     const unit = random.weighted(this.#units, (one) => (shareOf(one) === source ? one.sentences.length : 0));
     // Tools that are easily confused tend to be declared side by side.
     const first = random.below(unit.tools.length);
-    const tools = [...unit.tools.slice(first), ...unit.tools.slice(0, first)].slice(0, TOOLS);
+    const neighbours = [...unit.tools.slice(first), ...unit.tools.slice(0, first)].slice(0, TOOLS);
+    // A document has so many that a tool would never meet most of the others.
+    const tools = source === 'documents' && random.chance(0.5) ? random.sample(unit.tools, TOOLS) : neighbours;
     const sentences = this.#sentences(unit, tools, random);
     const offered = tools.map((tool) => this.#form(unit, tool, sentences, random));
     const isWritten = unit.source === 'written';
