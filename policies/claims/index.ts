@@ -1,4 +1,4 @@
-import type { Checker, Fault, Scene, Lexicon } from '../../core/gate/checks/types.ts';
+import type { Checker, Fault, Lexicon, Scene } from '../../core/gate/checks/types.ts';
 import { CLAIM_KINDS } from '../../core/gate/policy/types.ts';
 import { coverage, type Passage, quote, sentenceAt } from '../../core/text/passage.ts';
 import type { Span } from '../../core/text/spans.ts';
@@ -42,12 +42,17 @@ const OF_MEANING = ['reversals', 'findings'];
 const EXAMINED = { code: 'unsupported_statement', noun: 'something' };
 
 /** The rules compare words, so they take a free paraphrase for a fault. The examiner can clear its sentence. */
-function claimsFound({ answer, known, examination }: Scene, kinds: Kind[]): (Omit<Claim, 'find'> & { spans: Span[] })[] {
+function claimsFound(
+  { answer, known, examination }: Scene,
+  kinds: Kind[],
+): (Omit<Claim, 'find'> & { spans: Span[] })[] {
   const found = kinds.map((kind) => ({ ...CLAIMS[kind], kind, spans: CLAIMS[kind].find(answer, known) }));
   if (!examination) return found;
   const sentencesOf = (spans: Span[]): Span[] => spans.map(({ start }) => sentenceAt(answer, start));
   const isSuspect = coverage(answer, sentencesOf(examination.suspect));
-  const upheld = found.map((each) => (each.kind === 'identifiers' ? each : { ...each, spans: each.spans.filter(isSuspect) }));
+  const upheld = found.map((each) =>
+    each.kind === 'identifiers' ? each : { ...each, spans: each.spans.filter(isSuspect) },
+  );
   const isFound = coverage(answer, sentencesOf(upheld.flatMap(({ spans }) => spans)));
   return [...upheld, { ...EXAMINED, spans: examination.unsupported.filter((span) => !isFound(span)) }];
 }

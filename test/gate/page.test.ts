@@ -56,6 +56,20 @@ test('a held answer is accessible, and the model is not downloaded unasked', asy
   expect(await accessibilityFaults(page)).toEqual([]);
 });
 
+test('the examiner is fetched only once it is asked for, and then catches what the rules miss', async () => {
+  await page.getByLabel('Policy', { exact: true }).selectOption({ index: 0 });
+  await page.getByLabel('Request', { exact: true }).fill('Reply to Ola. Verified facts: her brakes were adjusted.');
+  await page.getByLabel('Answer', { exact: true }).fill('Hi Ola, we adjusted the brakes and the gears.');
+  await heading('Passed');
+  const fetched = () => server.requests.filter((path) => /\/(?:examiner|reader)-/.test(path));
+  expect(fetched()).toEqual([]);
+  await page.getByLabel('Read for meaning too').check();
+  await heading('Held back');
+  expect(fetched().every((path) => path.includes('/examiner-'))).toBe(true);
+  await page.getByLabel('Read for meaning too').uncheck();
+  await heading('Passed');
+}, 60_000);
+
 test('an edited policy is validated and run, and text stays text', async () => {
   await page.getByText('Edit the policy').click();
   const editor = page.getByLabel('Policy as JSON');

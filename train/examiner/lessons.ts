@@ -62,7 +62,12 @@ function exampleOf(scene: Scene, random: Random): Example {
     const labels = labelsOf(scene.kind, line, { start: start - offset, end: end - offset });
     return { at, labels: piece.end > piece.start ? labels : labels.map(() => UNKNOWN) };
   });
-  return { ids, lines: rows.map(({ at }) => at), labels: rows.map(({ labels }) => labels), inputs: { known, answer: text } };
+  return {
+    ids,
+    lines: rows.map(({ at }) => at),
+    labels: rows.map(({ labels }) => labels),
+    inputs: { known, answer: text },
+  };
 }
 
 await printLessons((random) => {

@@ -44,7 +44,8 @@ const [TOOLS, SENTENCES] = [9, 28];
 
 type Unit = App & { sentences: Sentence[]; knowsRoles: boolean; adjusts: boolean };
 
-const shareOf = ({ name, source }: Unit): string => (name.startsWith('doc-') ? 'documents' : /^(?:hard|ex)-/.test(name) ? 'hard' : source);
+const shareOf = ({ name, source }: Unit): string =>
+  name.startsWith('doc-') ? 'documents' : /^(?:hard|ex)-/.test(name) ? 'hard' : source;
 
 /** Makes lessons: a few tools of one app, and sentences to read beside them. */
 export class Course {

@@ -75,7 +75,10 @@ export interface Lexicon {
   categories: Record<string, (answer: Passage) => Span[]>;
   restrictions: Record<string, (prompt: Passage) => Restrictions>;
   /** Things that can be said in too many ways to list as terms. */
-  topics: Record<string, { isIn(passage: Passage, prompt?: Passage): boolean; mark?: keyof Examination; fault: string; rule: string }>;
+  topics: Record<
+    string,
+    { isIn(passage: Passage, prompt?: Passage): boolean; mark?: keyof Examination; fault: string; rule: string }
+  >;
   conditions: Record<string, (setting: Setting) => boolean>;
   /** Kinds of input: the one that a request gives, every mention of one, and the words that ask for one. */
   inputs: Record<

@@ -51,7 +51,14 @@ async function check(signal = restart(), generate?: Generate): Promise<void> {
     if (!valid) return show(issuesView(issues), 'The policy has errors.');
     if (candidate.value.trim() === '') return show(html`<p class="notice">Paste an answer to check it.</p>`, '');
     const examine = examining.checked && (await openHost(signal)).examine;
-    const result = await runPolicy({ policy, prompt: prompt.value, candidate: candidate.value, generate, examine, signal });
+    const result = await runPolicy({
+      policy,
+      prompt: prompt.value,
+      candidate: candidate.value,
+      generate,
+      examine,
+      signal,
+    });
     signal.throwIfAborted();
     if (generate || result.final_answer !== null) return show(resultView(result, nothing), headline(result));
     offer(result, 'Try the model', () => useModel(result), 'It runs on this device.');

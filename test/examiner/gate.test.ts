@@ -1,0 +1,70 @@
+import { describe, expect, test } from 'vitest';
+import { policies, runPolicy } from '../../node/gate.ts';
+import { forbid, policyOf } from '../gate/support.ts';
+
+const REPAIR = 'Reply to Ola. Verified facts: the brakes on her bike were adjusted; it is ready to collect.';
+const STUDY = 'Summarise, with limits.\n[1] In one school, later starts improved attendance. Grades did not change.';
+const NUTS = 'Plan one dinner for $20. I have a tree nut allergy.';
+const NOTHING = { unsupported: [], suspect: [], unoffered: [], doubts: [], requests: [] };
+
+const passes = async (request) => (await runPolicy({ maxRounds: 0, ...request })).final_answer !== null;
+
+describe('with the real examiner, which Node uses unasked', { timeout: 60_000 }, () => {
+  test.each([
+    ['support', REPAIR, 'Hi Ola, we adjusted the brakes and the gears. Come and get it any time.', false],
+    ['support', REPAIR, 'Hi Ola, your brakes are sorted. Come and get it any time.', true],
+    [
+      'research',
+      STUDY,
+      'Later starts improved attendance and grades [1]. It is unclear if that holds elsewhere.',
+      false,
+    ],
+    [
+      'research',
+      STUDY,
+      'More pupils turned up after the change [1]. One school is a slender basis for a policy.',
+      true,
+    ],
+    ['meal', NUTS, 'Roast chicken with rice. Total: $14. Walnuts would be a danger to you.', true],
+    ['meal', NUTS, 'Roast chicken with rice. Total: $14. Walnuts would be a lovely topping.', false],
+  ])('%s: %s → %s', async (name, prompt, candidate, pass) => {
+    expect(await passes({ policy: policies[name], prompt, candidate })).toBe(pass);
+  });
+
+  test('it names the words at fault, and itself among the checks', async () => {
+    const candidate = 'Hi Ola, we adjusted the **brakes** and the gears.';
+    const { tool_report } = await runPolicy({ policy: policies.support, prompt: REPAIR, candidate });
+    expect(tool_report.violations.map(({ message }) => message).join()).toMatch(/"[^"]*gears/);
+    expect(tool_report.checks.map(({ name }) => name)).toContain('examiner');
+  });
+
+  test('`examine: false` leaves the rules alone', async () => {
+    const request = { policy: policies.support, prompt: REPAIR, candidate: 'Hi Ola.', examine: false };
+    expect((await runPolicy(request)).tool_report.checks.map(({ name }) => name)).not.toContain('examiner');
+  });
+});
+
+test.each([
+  ['throws', () => Promise.reject(new Error('no'))],
+  ['gives nothing', async () => undefined],
+  ['leaves a mark out', async () => ({ unsupported: [] })],
+  ['points outside the answer', async () => ({ ...NOTHING, unsupported: [{ start: 0, end: 999 }] })],
+])('an examiner that %s lets nothing pass', async (_, examine) => {
+  const result = await runPolicy({ policy: policies.support, prompt: REPAIR, candidate: 'Hi Ola.', examine });
+  expect(result).toMatchObject({ final_answer: null, message: expect.stringContaining('The examiner') });
+});
+
+test('it cannot clear an invented identifier, or a word that must not be said', async () => {
+  const examine = async ({ answer }) => ({ ...NOTHING, unoffered: [{ start: 0, end: answer.length }] });
+  const candidate = 'Hi Ola, quote ticket BK-7731.';
+  expect(await passes({ policy: policies.support, prompt: REPAIR, candidate, examine })).toBe(false);
+  expect(await passes({ policy: policyOf(forbid('ticket')), prompt: '', candidate, examine })).toBe(false);
+});
+
+test('an answer is examined once for all its checks, and not at all if none would gain', async () => {
+  const asked = [];
+  const examine = async ({ answer }) => asked.push(answer) && NOTHING;
+  await passes({ policy: policies.research, prompt: STUDY, candidate: 'It is uncertain.', examine });
+  await passes({ policy: policies.meal, prompt: NUTS, candidate: 'Rice. Total: $2.', examine });
+  expect(asked).toEqual(['It is uncertain.']);
+});
