@@ -117,7 +117,8 @@ function requestOf(line: string, tools: AppTool[]): Request {
   const parts = labels.split(' + ').map((label) => partOf(label.trim(), tools));
   let [text, copied, index, roleStart] = ['', 0, 0, 0];
   for (const match of marked.matchAll(MARKUP)) {
-    const [markup, words, targets, role] = match;
+    const [markup, written, targets, role] = match;
+    const words = written?.replaceAll('¦', '|');
     text += marked.slice(copied, match.index);
     copied = match.index + markup.length;
     const part = parts[index];
