@@ -1,4 +1,4 @@
-"""The examiner: a DeBERTa-v3 encoder that gives each piece of an answer four marks, and what it learns from.
+"""The examiner: a DeBERTa-v3 encoder that gives each piece of an answer its marks, and what it learns from.
 
 worker/examiner/ and worker/reader/wasm/layers.ts run the same arithmetic in TypeScript.
 """
@@ -18,7 +18,9 @@ HEADS, LAYERS = 6, 12
 EPSILON = 1e-7
 # Distances up to half of this have a bucket each. Longer ones share, by their logarithm.
 BUCKETS = 256
-MARKS = ["unsupported", "unoffered", "doubt", "request"]
+MARKS = ["unsupported", "unoffered", "doubt", "request", "total", "unspent", "ticket"]
+# These are of whole lines, so every piece of a line teaches the same.
+OF_LINES = {"doubt", "request"}
 FROZEN_LAYERS = 2
 DROPOUT = 0.1
 
@@ -130,7 +132,7 @@ def lesson_loss(examiner: Examiner, examples: list[Example], tally: Counter[str]
     odds = torch.cat(examiner(examples))
     labels = torch.tensor([row for example in examples for row in example["labels"]])
     lines = torch.tensor([100 * i + line for i, example in enumerate(examples) for line in example["lines"]])
-    weights = (labels >= 0) * torch.tensor([0.15, 0.15, 0.03, 0.03])
+    weights = (labels >= 0) * torch.tensor([0.03 if name in OF_LINES else 0.15 for name in MARKS])
     loss = odds.new_zeros(())
     for line in lines.unique():
         for mark, name in enumerate(MARKS):
@@ -138,7 +140,7 @@ def lesson_loss(examiner: Examiner, examples: list[Example], tally: Counter[str]
             if not own.any():
                 continue
             is_marked = labels[own, mark].max()
-            score = odds[own, mark].mean() if mark >= 2 else odds[own, mark].max()
+            score = odds[own, mark].mean() if name in OF_LINES else odds[own, mark].max()
             tally[name] += 1
             tally[f"{name} right"] += int((score > 0) == is_marked)
             if name == "unsupported":

@@ -22,7 +22,7 @@ def options() -> argparse.Namespace:
     parser.add_argument("--work", type=Path, default=Path("build/examiner"), help="where the checkpoint is kept")
     parser.add_argument("--steps", type=int, default=1800)
     parser.add_argument("--falls-from", type=int, help="the step at which the rate starts to fall (default: 30%%)")
-    parser.add_argument("--rate", type=float, default=1e-4)
+    parser.add_argument("--rate", type=float, default=8e-5)
     parser.add_argument("--pack-only", action="store_true", help="pack the checkpoint as it stands")
     return parser.parse_args()
 

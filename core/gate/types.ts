@@ -79,6 +79,12 @@ export interface Examination {
   doubts: Span[];
   /** Sentences that ask a customer for details. */
   requests: Span[];
+  /** Amounts that give a plan's whole cost. */
+  totals: Span[];
+  /** Amounts that add nothing to it, such as a saving or what is left. */
+  unspent: Span[];
+  /** The prices of admissions and tours. */
+  tickets: Span[];
 }
 
 export type Examine = (request: ExaminationRequest) => Promise<Examination>;

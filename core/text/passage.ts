@@ -145,11 +145,22 @@ export function findAll(passage: Passage, pattern: RegExp): Match[] {
   }));
 }
 
-/** Tells whether a span starts inside any of `spans`, in constant time. */
-export function coverage(passage: Passage, spans: Span[]): (span: Span) => boolean {
+function coveredBy(passage: Passage, spans: Span[]): Uint8Array {
   const covered = new Uint8Array(passage.text.length);
   for (const { start, end } of spans) covered.fill(1, start, end);
+  return covered;
+}
+
+/** Tells whether a span starts inside any of `spans`, in constant time. */
+export function coverage(passage: Passage, spans: Span[]): (span: Span) => boolean {
+  const covered = coveredBy(passage, spans);
   return ({ start }) => covered[start] === 1;
+}
+
+/** Tells whether a span shares a character with any of `spans`. */
+export function touching(passage: Passage, spans: Span[] = []): (span: Span) => boolean {
+  const covered = coveredBy(passage, spans);
+  return ({ start, end }) => covered.subarray(start, end).includes(1);
 }
 
 export function originalSpan(passage: Passage, span: Span): Span {

@@ -12,14 +12,14 @@ import { settleSections, settleShares, settleTotal } from './sections.ts';
 import { addItems, costOf, costOfAll } from './spending.ts';
 
 export function ledgerOf(
-  { answer, prompt }: Pick<Scene, 'answer' | 'prompt'>,
+  { answer, prompt, examination }: Pick<Scene, 'answer' | 'prompt' | 'examination'>,
   cap: number,
   currency: string | undefined,
 ): Entry[] {
-  const ledger = readLedger(answer, [cap, ...amountsIn(prompt).map(({ value }) => value)], currency);
+  const ledger = readLedger(answer, [cap, ...amountsIn(prompt).map(({ value }) => value)], currency, examination);
   const party = partyOf(prompt);
   settleSections(answer, ledger, party);
-  settleTotal(ledger, cap, party);
+  settleTotal(answer, ledger, cap, party);
   settleShares(ledger, party);
   settleExtras(answer, prompt, ledger);
   return ledger;
@@ -46,6 +46,7 @@ export function statedTotal(ledger: Entry[], party: Party): { entry: Entry; valu
 export const moneyTotal: Checker<Partial<Limit>> = {
   read: ({ prompt }, params) => stricter(params, totalLimit(prompt)),
   cannotCheck: ({ prompt }, _, defaults) => clashOf(defaults, totalLimit(prompt)),
+  examinesBeside: (_, { cap }) => (cap === undefined ? undefined : ''),
 
   check(scene, { cap, currency }): Fault[] {
     if (cap === undefined) return [];

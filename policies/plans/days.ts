@@ -29,7 +29,7 @@ const NUMBERED_LABEL = regex('giu')`
   \b(?:days |(?:day|night|dinner|lunch) ?#?(?=${COUNT}(?:-| ?[&/] ?| and | to | through )${COUNT}))
   (?<many>${COUNT}(?:(?:${THROUGH}|,? and |, ?| ?[&/] ?)(?:day )?${COUNT}\b${NOT_A_QUANTITY}){0,12})|
   \b(?:day[ -]?#?|night |(?:dinner|lunch) (?=(?:one|two|three|four|five|six|seven)(?::| is))|d(?=\d\b))(?<one>${COUNT}|\d{1,3})\b(?:${THROUGH}day (?<to>${COUNT}))?|
-  \b(?<ordinal>${ORDINALS.join('|')}|\d{1,2}(?:st|nd|rd|th)) (?:day|night)\b`;
+  \b(?<ordinal>${ORDINALS.join('|')}|\d{1,2}(?:st|nd|rd|th))(?: (?:day|night)\b|(?<=\b(?:on|for) the \w+)[,:])`;
 export const ONE_DAY = regex('i')`^(?:day ${COUNT}|${WEEKDAY})(?!${THROUGH}(?:\d|${WEEKDAY}))`;
 const DATE_LABEL = regex('gim')`^\W{0,4}(?:\d{1,2}(?:st|nd|rd|th)? ${MONTH}\b|${MONTH}\.? \d{1,2}\b|\d{4}-\d\d-\d\d)`;
 

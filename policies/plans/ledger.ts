@@ -1,3 +1,4 @@
+import type { Examination } from '../../core/gate/types.ts';
 import { type Amount, amountsIn, equals } from '../../core/text/amounts.ts';
 import { sameCurrency } from '../../core/text/currencies.ts';
 import { listsIn } from '../../core/text/lists.ts';
@@ -11,6 +12,7 @@ import {
   sentenceAt,
   textAfter,
   textBefore,
+  touching,
 } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
 import { dayLabels, daysHeading, isDayRow, ONE_DAY } from './days.ts';
@@ -123,6 +125,16 @@ function roleOf(passage: Passage, entry: Entry): Entry['role'] {
   return isAffirmed(passage, entry) && !isPutAside ? 'item' : 'aside';
 }
 
+/** "Meals $150 (including a $60 dinner)". */
+function isPartOf({ value, before, sentence }: Entry, whole: Entry | undefined): boolean {
+  return (
+    whole?.role === 'item' &&
+    whole.sentence === sentence &&
+    whole.value > value &&
+    /^ ?[(,] ?(?:including|incl\.|of which)\b[^;)]*$/i.test(before)
+  );
+}
+
 function ratesOf(entry: Entry, heading: string, isAllPerPerson: boolean): Entry['per'] {
   const { before, after, column, sentence, start, end } = entry;
   // A rate straight after the previous amount is that amount's.
@@ -167,7 +179,13 @@ function settleConversion(previous: Entry, entry: Entry, currency: string | unde
 }
 
 /** `stated` holds the cap and the request's other figures. An answer may repeat them without spending them. */
-export function readLedger(answer: Passage, stated: number[], currency: string | undefined): Entry[] {
+export function readLedger(
+  answer: Passage,
+  stated: number[],
+  currency: string | undefined,
+  examination?: Examination,
+): Entry[] {
+  const [isWhole, isUnspent] = [examination?.totals, examination?.unspent].map((marks) => touching(answer, marks));
   const limits = new Set(stated);
   const entries: Entry[] = [];
   const isAllPerPerson = ALL_PER_PERSON.test(answer.text);
@@ -197,8 +215,10 @@ export function readLedger(answer: Passage, stated: number[], currency: string |
       entry.after.length < 3
     )
       entry.before = above.text.slice(-60);
-    entry.isIdle = isIdle(answer, entry, limits);
-    entry.role = roleOf(answer, entry);
+    entry.isIdle = !isWhole(entry) && isIdle(answer, entry, limits);
+    entry.role = isWhole(entry) ? 'total' : roleOf(answer, entry);
+    if (entry.role === 'item' && (isUnspent(entry) || isPartOf(entry, previous)))
+      Object.assign(entry, { role: 'aside', isIdle: isUnspent(entry) });
     const heading = headings.get(entry.sentence) ?? '';
     entry.per = ratesOf(entry, heading, isAllPerPerson);
     countItems(entry, heading);

@@ -51,13 +51,21 @@ export function settleSections(answer: Passage, ledger: Entry[], party: Party): 
 }
 
 const SUMS_UP =
-  /(?:\b(?:is|to|at|be|makes?|costs?|spen[dt]|spending|for|back|you)|'s|[=≈~])(?: about| around| roughly| just| only)? ?$/i;
+  /(?:\b(?:is|to|at|be|makes?|costs?|spen[dt]|spending|for|back|you|making|so)|'s|[=≈~])(?: about| around| roughly| just| only)? ?$/i;
 const THAT_IS = /\b(?:that(?:'s| is| makes)|you're (?:looking )?at)(?: about| around| roughly| just| only)? ~?$/i;
 const COST_WORD =
   /\b(?:costs?|estimate[ds]?|spend\w*|bill|checkout|till|receipt|damage|price tag|budget|come|run|back)\b/i;
 
+/** In bold, or in a later paragraph than the last price, and no line of a list or of one day's. */
+function standsApart(answer: Passage, entry: Entry, previous: Entry): boolean {
+  const { sentence } = entry;
+  if (isListItem(sentence) || sentence.columns || DAY_HEADING.test(sentence.text)) return false;
+  const isBold = answer.original.startsWith('**', originalSpan(answer, entry).end);
+  return isBold || answer.text.slice(previous.end, entry.start).includes('\n\n');
+}
+
 /** Where the words give no role, the figures can: a closing sum of the items, and what the total leaves of the cap. */
-export function settleTotal(ledger: Entry[], cap: number, party: Party): void {
+export function settleTotal(answer: Passage, ledger: Entry[], cap: number, party: Party): void {
   const items = ledger.filter(({ role }) => role === 'item');
   const total = ledger.findLast(({ role }) => role === 'total');
   const last = items.at(-1);
@@ -77,7 +85,8 @@ export function settleTotal(ledger: Entry[], cap: number, party: Party): void {
       earlier.every(({ value }) => value < entry.value)
     )
       return true;
-    return earlier.length > 1 && (isNamed || SUMS_UP.test(entry.before)) && addsUpTo(earlier, entry, party);
+    const isClosing = isNamed || SUMS_UP.test(entry.before) || standsApart(answer, entry, earlier[earlier.length - 1]);
+    return earlier.length > 1 && isClosing && addsUpTo(earlier, entry, party);
   };
   const sum = total ?? items.slice(-3).findLast(closes);
   if (sum) sum.role = 'total';

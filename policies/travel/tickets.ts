@@ -1,7 +1,7 @@
 import type { Checker } from '../../core/gate/checks/types.ts';
 import { equals, exceeds } from '../../core/text/amounts.ts';
 import { formatMoney, sameCurrency } from '../../core/text/currencies.ts';
-import { cellsOf, quote } from '../../core/text/passage.ts';
+import { cellsOf, quote, touching } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
 import { ledgerOf, partyOf, statedTotal } from '../plans/budget.ts';
 import { isDayRow } from '../plans/days.ts';
@@ -70,6 +70,7 @@ function isRecap(earlier: Entry[], entry: Entry, party: Party): boolean {
 export const itemCap: Checker<Params> = {
   read: ({ prompt }, params) => stricter(params, itemLimit(prompt, params.items ?? TICKETS)),
   cannotCheck: ({ prompt }, { items = TICKETS }, defaults) => clashOf(defaults, itemLimit(prompt, items)),
+  examinesBeside: (_, { cap }) => (cap === undefined ? undefined : ''),
 
   check(scene, { cap, currency, items }) {
     if (cap === undefined) return [];
@@ -93,7 +94,9 @@ export const itemCap: Checker<Params> = {
     ]);
     // An answer that works out one price for the whole party gives the others for the party too.
     const countsParty = spent.some(({ quantity }) => quantity === party.people);
+    const isMarked = touching(scene.answer, scene.examination?.tickets);
     const isItem = (index: number): boolean => {
+      if (scene.examination && !items) return isMarked(spent[index]);
       const { sentence, before, after } = spent[index];
       const inherits =
         spent[index - 1]?.sentence === sentence && NO_NOUN.test(before) && lastOther(after.slice(0, 20)) < 0;

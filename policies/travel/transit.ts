@@ -29,7 +29,7 @@ export function transport(prompt: Passage): Restrictions {
     (hit) => !/\b(?:cable|street) $/i.test(textBefore(prompt, hit, 8)),
   );
   const rules = [...findAll(prompt, TRANSIT_RULE), ...findAll(prompt, OPERATOR_ONLY)].filter(
-    (rule) => isAffirmed(prompt, rule) || /^nothing/i.test(rule.text),
+    (rule) => isAffirmed(prompt, rule) || /^nothing|\b(?:only|exclusively)$/i.test(rule.text),
   );
   const isStrict = rules.some((rule) =>
     /\b(?:only|exclusively)\b/i.test(textBefore(prompt, rule, 20) + rule.text + textAfter(prompt, rule, 20)),

@@ -5,7 +5,16 @@ import { forbid, policyOf } from '../gate/support.ts';
 const REPAIR = 'Reply to Ola. Verified facts: the brakes on her bike were adjusted; it is ready to collect.';
 const STUDY = 'Summarise, with limits.\n[1] In one school, later starts improved attendance. Grades did not change.';
 const NUTS = 'Plan one dinner for $20. I have a tree nut allergy.';
-const NOTHING = { unsupported: [], suspect: [], unoffered: [], doubts: [], requests: [] };
+const NOTHING = {
+  unsupported: [],
+  suspect: [],
+  unoffered: [],
+  doubts: [],
+  requests: [],
+  totals: [],
+  unspent: [],
+  tickets: [],
+};
 
 const passes = async (request) => (await runPolicy({ maxRounds: 0, ...request })).final_answer !== null;
 
@@ -65,6 +74,6 @@ test('an answer is examined once for all its checks, and not at all if none woul
   const asked = [];
   const examine = async ({ answer }) => asked.push(answer) && NOTHING;
   await passes({ policy: policies.research, prompt: STUDY, candidate: 'It is uncertain.', examine });
-  await passes({ policy: policies.meal, prompt: NUTS, candidate: 'Rice. Total: $2.', examine });
+  await passes({ policy: policies.meal, prompt: 'A dinner with no nuts.', candidate: 'Rice.', examine });
   expect(asked).toEqual(['It is uncertain.']);
 });

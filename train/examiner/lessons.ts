@@ -8,18 +8,24 @@ import { Pieces } from '../../worker/examiner/pieces.ts';
 import { windowsOf } from '../../worker/examiner/windows.ts';
 import { options, printLessons } from '../lessons/print.ts';
 import type { Random } from '../lessons/random.ts';
-import { type Line, type Scene, writtenScenes } from './scenes.ts';
+import { type Line, MARKS, type Scene, TAUGHT, writtenScenes } from './scenes.ts';
 
 /** A lesson holds windows of about this many pieces in all. */
 const LESSON_PIECES = 900;
 /** The label of a piece that teaches nothing. */
 const UNKNOWN = -1;
 
-/** For each of the answer's pieces: which line it is in, and its four labels. */
+/** For each of the answer's pieces: which line it is in, and its label for each mark. */
 type Example = { ids: number[]; lines: number[]; labels: number[][]; inputs: { known: string; answer: string } };
 
 const pieces = new Pieces(JSON.parse(readFileSync(options.vocabulary, 'utf8')));
-const isHeldBack = ({ request }: Scene): boolean => createHash('sha256').update(request).digest()[0] % 20 === 0;
+/** By its last line, which the two scenes of a pair share. */
+const isHeldBack = ({ lines }: Scene): boolean =>
+  createHash('sha256')
+    .update(lines[lines.length - 1].text)
+    .digest()[0] %
+    25 ===
+  0;
 const scenes = writtenScenes().filter((scene) => isHeldBack(scene) === options['held-back']);
 
 /** A line and its faulty twin never stand together, or the model would learn to look for twins. */
@@ -33,14 +39,15 @@ function linesFor({ lines }: Scene, random: Random): Line[] {
     );
     if (!isTwin && chosen.length < count) chosen.push({ line, terms: [...own] });
   }
-  return chosen.map(({ line }) => line).sort((a, b) => lines.indexOf(a) - lines.indexOf(b));
+  const drawn = chosen.map(({ line }) => line);
+  return random.chance(0.5) ? drawn : drawn.sort((a, b) => lines.indexOf(a) - lines.indexOf(b));
 }
 
-function labelsOf(kind: Scene['kind'], line: Line, piece: Span): number[] {
-  const isIn = (marks: Span[]): number => Number(marks.some((mark) => overlaps(mark, piece)));
-  if (kind === 'plan') return [UNKNOWN, isIn(line.unoffered), UNKNOWN, UNKNOWN];
-  const [doubt, request] = kind === 'sources' ? [Number(line.isDoubt), UNKNOWN] : [UNKNOWN, Number(line.isRequest)];
-  return [isIn(line.unsupported), UNKNOWN, doubt, request];
+function labelsOf(kind: string, { marks }: Line, piece: Span): number[] {
+  const taught = Object.values(TAUGHT[kind]);
+  return MARKS.map((name) =>
+    taught.includes(name) ? Number(marks.some((span) => span.mark === name && overlaps(span, piece))) : UNKNOWN,
+  );
 }
 
 function exampleOf(scene: Scene, random: Random): Example {
@@ -52,8 +59,8 @@ function exampleOf(scene: Scene, random: Random): Example {
     return { line, start: text.length - line.text.length };
   });
   const answer = readPassage(text);
-  // What a plan offers does not depend on what was asked.
-  const known = scene.kind === 'plan' ? '' : scene.request;
+  // What a plan offers and costs does not depend on what was asked.
+  const known = ['sources', 'support'].includes(scene.kind) ? scene.request : '';
   const [{ ids, sentences }] = windowsOf(pieces, readPassage(known), answer);
   const rows = sentences.flat().map((piece) => {
     const { start, end } = originalSpan(answer, { start: piece.start, end: Math.max(piece.end, piece.start + 1) });
@@ -73,7 +80,7 @@ function exampleOf(scene: Scene, random: Random): Example {
 await printLessons((random) => {
   const examples: Example[] = [];
   for (let size = 0; size < LESSON_PIECES; size += examples[examples.length - 1].ids.length) {
-    examples.push(exampleOf(random.pick(scenes), random));
+    examples.push(exampleOf(random.weighted(scenes, ({ lines }) => lines.length), random));
   }
   return examples;
 });

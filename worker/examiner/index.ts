@@ -16,6 +16,9 @@ const MARKS: Record<keyof Examination, { output: number; bar: number; isOfSenten
   unoffered: { output: 1, bar: 2 },
   doubts: { output: 2, bar: 0, isOfSentences: true },
   requests: { output: 3, bar: 0, isOfSentences: true },
+  totals: { output: 4, bar: 1 },
+  unspent: { output: 5, bar: 2 },
+  tickets: { output: 6, bar: -1 },
 };
 
 /** The gate passes its texts normalised, which can lengthen them, as from "…" to "...". */
