@@ -4,8 +4,9 @@ import type { Plugin } from 'vite';
 
 const PACKAGE_FOLDER = /^[^\0].*\/node_modules\/(?:@[^/]+\/)?[^/]+/;
 
-const READER = `Sayso's reader is sentence-transformers/all-MiniLM-L12-v2 (Apache-2.0), trained further. train/README.md in
-Sayso's repository credits the data that it was trained on, with each set's licence.
+const MODELS = `Sayso's reader is sentence-transformers/all-MiniLM-L12-v2 (Apache-2.0), trained further. Its examiner is
+cross-encoder/nli-deberta-v3-xsmall (Apache-2.0), trained further. The model cards in train/ of Sayso's repository credit
+the data that they were trained on.
 `;
 
 /** The licences of the libraries that a build has bundled, which must travel with it. */
@@ -22,7 +23,7 @@ export class Notices {
   }
 
   toString(): string {
-    return [READER, 'Sayso includes these libraries.\n', ...[...this.#folders].map(noticeOf).sort()].join('\n');
+    return [MODELS, 'Sayso includes these libraries.\n', ...[...this.#folders].map(noticeOf).sort()].join('\n');
   }
 }
 
