@@ -5,17 +5,18 @@ import { openRemotely } from '../../cli/app/bench/remote.ts';
 import { inBrowser } from '../../cli/app/browser.ts';
 import { openHost } from '../../cli/app/model.ts';
 import type { Task } from '../../web/apps/tasks/task.ts';
-import { CASES } from './cases.ts';
 import { outlineOf } from './outline.ts';
+import type { Check } from './sets/checks.ts';
 
-const wanted = process.argv.slice(2);
+const [set = 'unseen', ...wanted] = process.argv.slice(2);
+const { CASES }: { CASES: Record<string, [request: string, check: Check][]> } = await import(`./sets/${set}/cases.ts`);
 const host = await openHost({});
 const participant = agentParticipant((options) => host.agent(options));
 const scores: Record<string, { right: number; wrongFile: number; of: number }> = {};
 
 await inBrowser(async (page) => {
   for (const [name, cases] of Object.entries(CASES).filter(([each]) => wanted.length === 0 || wanted.includes(each))) {
-    const bytes = readFileSync(new URL(`files/${name}`, import.meta.url));
+    const bytes = readFileSync(new URL(`sets/${set}/files/${name}`, import.meta.url));
     const document = await openRemotely(page, name, bytes);
     const before = outlineOf(await document.observe());
     scores[name] = { right: 0, wrongFile: 0, of: cases.length };

@@ -10,7 +10,7 @@ import { serve } from '../support/server.ts';
 
 export const FIXTURES = join(ROOT, 'test/fixtures/apps');
 export const fixture = (name: string) => readFileSync(join(FIXTURES, name));
-export const sample = (name: string) => readFileSync(join(ROOT, 'bench/documents/files', name));
+export const sample = (name: string) => readFileSync(join(ROOT, 'bench/documents/sets/practice/files', name));
 export const fixtureJson = (name: string) => JSON.parse(fixture(name).toString());
 
 /** Undefined where Gitea cannot be had, except in CI, where that is a failure. */
