@@ -17,3 +17,12 @@ export class Memo<T> {
     return value;
   }
 }
+
+/** Computes once for each object, and forgets the result with it. */
+export function perObject<Key extends object, T>(compute: (key: Key) => T): (key: Key) => T {
+  const known = new WeakMap<Key, T>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as T;
+  };
+}

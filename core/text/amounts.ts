@@ -41,6 +41,12 @@ const WEIGHED =
 function markedAmount(passage: Passage, number: Match): Amount | undefined {
   const [before, after] = [textBefore(passage, number, 8), textAfter(passage, number, 30)];
   const valueIn = (currency = ''): number => parseNumber(number.text, currency);
+  const through = ([mark]: RegExpExecArray, value: number, currency?: string): Amount => ({
+    start: number.start,
+    end: number.end + mark.length,
+    value,
+    currency,
+  });
   const isSpelled = !/^\d/.test(number.text);
   const lead = isSpelled ? null : SIGN_BEFORE.exec(before);
   const trail = isSpelled ? null : SIGN_AFTER.exec(after);
@@ -60,30 +66,14 @@ function markedAmount(passage: Passage, number: Match): Amount | undefined {
   const signsNext = trail !== null && /^ (?:\S{1,4}?\d|[A-Z]{3} \d)/.test(after);
   if (trail?.groups && !signsNext) {
     const cents = Number(trail.groups.cents ?? 0) / 100;
-    return {
-      start: number.start,
-      end: number.end + trail[0].length,
-      value: valueIn(trail.groups.sign) + cents,
-      currency: trail.groups.sign,
-    };
+    return through(trail, valueIn(trail.groups.sign) + cents, trail.groups.sign);
   }
   const word = WORD_AFTER.exec(after);
   if (word?.groups && !(/pound/i.test(word[0]) && WEIGHED.test(after.slice(word[0].length)))) {
-    return {
-      start: number.start,
-      end: number.end + word[0].length,
-      value: valueIn(word.groups.word),
-      currency: word.groups.word,
-    };
+    return through(word, valueIn(word.groups.word), word.groups.word);
   }
   const minor = MINOR_AFTER.exec(after);
-  if (!minor) return undefined;
-  return {
-    start: number.start,
-    end: number.end + minor[0].length,
-    value: parseNumber(number.text) / 100,
-    currency: minor.groups?.pence && '£',
-  };
+  return minor ? through(minor, parseNumber(number.text) / 100, minor.groups?.pence && '£') : undefined;
 }
 
 /** A number with no currency is money in a column of costs, and straight after "Total:" or "budget of". */

@@ -1,7 +1,7 @@
 // The numbers in a request, which may be in any form: "3/4", "2e5", "minus four", "half a million".
 import { Memo } from '../memo.ts';
 import { withCommaGroups } from './amounts.ts';
-import { type NumberWord, readNumberWords, SCALES, SMALL, tidy } from './number-words.ts';
+import { FIGURE_SCALES, type NumberWord, readNumberWords, SCALES, SMALL, tidy } from './number-words.ts';
 import { overlaps, type Span } from './spans.ts';
 
 type Word = NumberWord & Span;
@@ -13,18 +13,17 @@ export interface NumberMention extends Span {
   isEmbedded: boolean;
 }
 
-const SHORT_SCALES = new Map(Object.entries({ k: 1e3, m: 1e6, mn: 1e6, b: 1e9, bn: 1e9 }));
+const SCALE = [...SCALES.keys()].join('|');
 
 /** Every number that the words state, in digits or in English, in order. */
 export function findNumbers(utterance: { text: string; words: Word[] }, locale: string): NumberMention[] {
   const inDigits = findDigits(utterance.text, locale);
   const inWords = findNumberWords(utterance.words).filter((a) => !inDigits.some((b) => overlaps(a, b)));
-  const fractions = findFractions(utterance.text, [...inDigits, ...inWords]);
-  return [...fractions, ...[...inDigits, ...inWords].filter((one) => !fractions.some((other) => overlaps(one, other)))]
+  const plain = [...inDigits, ...inWords];
+  const fractions = findFractions(utterance.text, plain);
+  return [...fractions, ...plain.filter((one) => !fractions.some((other) => overlaps(one, other)))]
     .map((mention) => withModifiers(mention, utterance.text))
-    .filter(
-      (mention, i, all) => !all.some((other, j) => i !== j && other.start < mention.start && overlaps(other, mention)),
-    )
+    .filter((mention, _, all) => !all.some((other) => other.start < mention.start && overlaps(other, mention)))
     .filter(
       ({ start, value }) =>
         value !== 0 || !/degrees below $/i.test(utterance.text.slice(Math.max(0, start - 14), start)),
@@ -51,33 +50,31 @@ function findDigits(original: string, locale: string): NumberMention[] {
   const numeral = new RegExp(
     String.raw`(?<whole>[1-9]\d{0,2}(?:${group}\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:${point}(?<part>\d+))?` +
       String.raw`(?:(?:e| ?[x×*] ?10\^)(?<power>[-+]?\d+)|(?<!/\d+)/(?<over>[2-8])(?![\d/]))?(?<ordinal>(?:st|nd|rd|th)\b)?` +
-      String.raw`(?: ?(?<scale>${thousands}|(?<=[$€£][\d.,]+)[mb]|mn|bn|${[...SCALES.keys()].join('|')})\b)?`,
+      String.raw`(?: ?(?<scale>${thousands}|(?<=[$€£][\d.,]+)[mb]|mn|bn|${SCALE})\b)?`,
     'gi',
   );
-  return [...text.matchAll(numeral)]
-    .flatMap((match) => {
-      const { whole, part = '0', power = '0', over, ordinal, scale = '' } = match.groups ?? {};
-      const [start, end] = [match.index, match.index + match[0].length];
-      const [before, after] = [text.slice(Math.max(0, start - 3), start), text.slice(end, end + 2)];
-      const size = Number(`${whole.replace(/\D/g, '') || 0}.${part}e${power}`);
-      const factor = SCALES.get(scale.toLowerCase()) ?? SHORT_SCALES.get(scale.toLowerCase()) ?? 1;
-      const value = factor === 1 ? size : tidy(size * factor);
-      const isEmbedded = (/[a-z_^]$|\d[:/]$/i.test(before) && !/\dx$/.test(before)) || /^[:/]\d/.test(after);
-      const mention = { start, end, value, isOrdinal: Boolean(ordinal), isEmbedded };
-      // Past this size a double changes digits, and the value would not be the one that was said.
-      if (power === '0' && size > Number.MAX_SAFE_INTEGER) return [];
-      if (!over) return [mention];
-      // "3/4" is a fraction, and also a score out of four.
-      const denominator = { ...mention, start: end - 1, value: Number(over) };
-      return [{ ...mention, end: end - 2 }, { ...mention, value: value / Number(over) }, denominator];
-    })
-    .filter((mention) => mention.end > mention.start);
+  return [...text.matchAll(numeral)].flatMap((match) => {
+    const { whole, part = '0', power = '0', over, ordinal, scale = '' } = match.groups ?? {};
+    const [start, end] = [match.index, match.index + match[0].length];
+    const [before, after] = [text.slice(Math.max(0, start - 3), start), text.slice(end, end + 2)];
+    const size = Number(`${whole.replace(/\D/g, '') || 0}.${part}e${power}`);
+    const factor = FIGURE_SCALES.get(scale.toLowerCase()) ?? 1;
+    const value = factor === 1 ? size : tidy(size * factor);
+    const isEmbedded = (/[a-z_^]$|\d[:/]$/i.test(before) && !/\dx$/.test(before)) || /^[:/]\d/.test(after);
+    const mention = { start, end, value, isOrdinal: Boolean(ordinal), isEmbedded };
+    // Past this size a double changes digits, and the value would not be the one that was said.
+    if (power === '0' && size > Number.MAX_SAFE_INTEGER) return [];
+    if (!over) return [mention];
+    // "3/4" is a fraction, and also a score out of four.
+    const denominator = { ...mention, start: end - 1, value: Number(over) };
+    return [{ ...mention, end: end - 2 }, { ...mention, value: value / Number(over) }, denominator];
+  });
 }
 
 const PARTS = new Map(Object.entries({ half: 2, third: 3, quarter: 4, fifth: 5, eighth: 8, tenth: 10 }));
 const FRACTION = new RegExp(
-  String.raw`(?:(?<=\d )(?<over>[1-9])/(?<under>[2348]|16)(?![\d/])|(?<sign>[¼-¾⅐-⅞])|\b(?:(?<count>an?|one|two|three)[ -](?<part>${[...PARTS.keys()].join('|')})s?|half(?=(?: of)?(?: an?)? (?:${[...SCALES.keys()].join('|')})))\b)` +
-    String.raw`(?:(?: of)?(?: an?)? (?<scale>${[...SCALES.keys()].join('|')})\b)?`,
+  String.raw`(?:(?<=\d )(?<over>[1-9])/(?<under>[2348]|16)(?![\d/])|(?<sign>[¼-¾⅐-⅞])|\b(?:(?<count>an?|one|two|three)[ -](?<part>${[...PARTS.keys()].join('|')})s?|half(?=(?: of)?(?: an?)? (?:${SCALE})))\b)` +
+    String.raw`(?:(?: of)?(?: an?)? (?<scale>${SCALE})\b)?`,
   'gi',
 );
 

@@ -30,6 +30,12 @@ export const SCALES = new Map(
   Object.entries({ dozen: 12, hundred: 100, thousand: 1e3, grand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 }),
 );
 
+/** What may follow a figure. Each reader's pattern says which of these it takes, and where. */
+export const FIGURE_SCALES = new Map([
+  ...SCALES,
+  ...Object.entries({ k: 1e3, lakh: 1e5, m: 1e6, mn: 1e6, crore: 1e7, b: 1e9, bn: 1e9 }),
+]);
+
 const LONE_WORDS = new Map(
   Object.entries({ half: 0.5, once: 1, single: 1, twice: 2, couple: 2, pair: 2, fiver: 5, tenner: 10, nil: 0 }),
 );

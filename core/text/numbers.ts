@@ -1,7 +1,5 @@
 import { currencyCodes } from './currencies.ts';
-import { BELOW_TWENTY, readNumberWords, SCALES, TENS, tidy } from './number-words.ts';
-
-const FIGURE_SCALES = new Map([...SCALES, ...Object.entries({ k: 1e3, lakh: 1e5, m: 1e6, crore: 1e7, bn: 1e9 })]);
+import { BELOW_TWENTY, FIGURE_SCALES, readNumberWords, TENS, tidy } from './number-words.ts';
 
 const BELOW_HUNDRED = `(?:(?:${TENS.join('|')})(?:[ -](?:${BELOW_TWENTY.slice(1, 10).join('|')}))?|${BELOW_TWENTY.toReversed().join('|')})\\b`;
 const MAGNITUDE = '(?:hundred|thousand|million|billion)\\b';

@@ -1,3 +1,4 @@
+import { perObject } from '../memo.ts';
 import { normalize } from './normalize.ts';
 import { wordSet } from './patterns.ts';
 import type { Span } from './spans.ts';
@@ -163,10 +164,4 @@ export function quote(passage: Passage, span: Span): string {
 }
 
 /** Remembers a reading of a passage, since several checks need the same one. */
-export function memoize<T>(read: (passage: Passage) => T): (passage: Passage) => T {
-  const readings = new WeakMap<Passage, T>();
-  return (passage) => {
-    if (!readings.has(passage)) readings.set(passage, read(passage));
-    return readings.get(passage) as T;
-  };
-}
+export const memoize: <T>(read: (passage: Passage) => T) => (passage: Passage) => T = perObject;

@@ -47,6 +47,10 @@ export function lowerWordsOf(text: string): string[] {
   return segment(text.toLowerCase().replaceAll('_', ' ')).map((word) => word.text);
 }
 
+export function stemsOf(text: string): string[] {
+  return lowerWordsOf(text).map(stemOf);
+}
+
 /** A numeral, a run of letters, or any other character. Finer than words, so that "5" can be taken from "5cm". */
 export const TERM = /\p{N}+(?:[.,:]\p{N}+)*|\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{M}])+|'[sS]\b|\S/gu;
 

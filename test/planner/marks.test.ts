@@ -116,7 +116,7 @@ test.each([
     labels: { '/item': label },
     sources: { '/item': { from: 'choice' } },
   };
-  const session = { tools: [tool], earlier: [{ call }] };
+  const session = { tools: [tool], forms: [], earlier: [{ call }] };
   const step = await refill(session, { call, sharesWords: true }, { hints: [], isLater: true });
   expect(step.call).toMatchObject({ arguments: { item: 2 }, labels: { '/item': labels[1] } });
 });

@@ -1,12 +1,12 @@
 import { bestBy } from '../../core/best-by.ts';
 import { sameJson } from '../../core/json.ts';
-import { contains, overlaps } from '../../core/text/spans.ts';
+import { overlaps, sameSpan } from '../../core/text/spans.ts';
 import { lowerWordsOf } from '../../core/text/words.ts';
 import { withBothEnds } from './convert/ends.ts';
 import { candidatesFor } from './convert/index.ts';
 import { withBothHalves } from './convert/pairs.ts';
 import { withTextsWhole } from './convert/whole.ts';
-import type { Candidate, Scene } from './scene.ts';
+import { type Candidate, changesIn, inOrderSaid, type Scene } from './scene.ts';
 import type { Slot } from './slots.ts';
 
 const [BEAM, MOST_CANDIDATES] = [24, 6];
@@ -20,21 +20,22 @@ const LEADS = { required: 2, optional: 0.7, item: 1, enumerated: 4 };
 const CHANGE_COST = 0.5;
 const SURE_OF_VALUE = 0.5;
 
+const sameValue = (a: Candidate, b: Candidate): boolean =>
+  a.value !== undefined && b.value !== undefined && sameJson(a.value, b.value);
+
 /** What speaks against two values together. */
 function frictionBetween(a: Candidate, b: Candidate): number {
   if (!overlaps(a.span, b.span)) return 0;
-  const kinds = [a.slot.kind, b.slot.kind];
-  const has = (kind: Slot['kind']): boolean => kinds.includes(kind);
+  const has = (kind: Slot['kind']): boolean => a.slot.kind === kind || b.slot.kind === kind;
+  const isSameKind = a.slot.kind === b.slot.kind;
   // One phrase gives both ends of a period, a date and a time, or a start and a length.
-  if (has('moment') && (kinds[0] === kinds[1] || has('number')))
-    return has('number') && contains(a.span, b.span) && contains(b.span, a.span) ? SHARING_COST.otherKind : 0;
+  if (has('moment') && (isSameKind || has('number')))
+    return has('number') && sameSpan(a.span, b.span) ? SHARING_COST.otherKind : 0;
   // "Newest first" gives a column and a direction, and "5 kg" an amount and its unit.
   if (!has('text') && (has('enum') || has('boolean')))
-    return kinds[0] === kinds[1] && kinds[0] === 'enum' && sameJson(a.value ?? 0, b.value ?? 1)
-      ? SHARING_COST.sameKind
-      : 0;
+    return isSameKind && has('enum') && sameValue(a, b) ? SHARING_COST.sameKind : 0;
   if (has('number') && has('text') && a.span.start !== b.span.start && a.span.end === b.span.end) return 0;
-  return kinds[0] === kinds[1] ? SHARING_COST.sameKind : SHARING_COST.otherKind;
+  return isSameKind ? SHARING_COST.sameKind : SHARING_COST.otherKind;
 }
 
 /** The words give the slot no value, and mean no thing. */
@@ -54,9 +55,7 @@ export function assign(scene: Scene, slots: Slot[], lead: (slot: Slot) => number
   );
 
   const isChange = ({ slot, span }: Candidate): boolean =>
-    slot.kind === 'number' &&
-    !slot.standing &&
-    scene.roles.some((run) => (run.role === 'more' || run.role === 'less') && overlaps(run, span));
+    slot.kind === 'number' && !slot.standing && changesIn(scene).some((change) => overlaps(change, span));
   let beam: Assignment[] = [{ picks: [], score: 0 }];
   for (const [i, places] of offers.entries()) {
     const candidates = bestBy(places.flat(), MOST_CANDIDATES, ({ merit }) => merit);
@@ -72,7 +71,7 @@ export function assign(scene: Scene, slots: Slot[], lead: (slot: Slot) => number
   const picks = [...beam[0].picks];
   const places = offers.flat().sort(([a], [b]) => b.merit - a.merit);
   // A second pass, in the order said, finds the items that follow one which was taken late.
-  const items = places.filter(([{ slot }]) => slot.isList).sort(([a], [b]) => a.span.start - b.span.start);
+  const items = places.filter(([{ slot }]) => slot.isList).sort(([a], [b]) => inOrderSaid(a, b));
   for (const place of [...places, ...items]) {
     const one = place.find((each) => isEnumerated(scene, each, picks)) ?? place[0];
     if (!picks.some((pick) => place.includes(pick)) && isFurther(scene, one, picks)) picks.push(one);
@@ -84,14 +83,14 @@ export function assign(scene: Scene, slots: Slot[], lead: (slot: Slot) => number
         isSure(one, picks, beam) ? one : { slot: one.slot, span: one.span, merit: one.merit },
       ),
     );
-  return withBothEnds(withBothHalves(scene, withTextsWhole(scene, sure))).sort((a, b) => a.span.start - b.span.start);
+  return withBothEnds(withBothHalves(scene, withTextsWhole(scene, sure))).sort(inOrderSaid);
 }
 
 /** Whether words give another item of a list, or ask for another call. */
 function isFurther(scene: Scene, one: Candidate, picks: Candidate[]): boolean {
   const { slot, span, value } = one;
   const own = picks.filter((pick) => pick.slot === slot);
-  const isRepeat = (pick: Candidate): boolean => one.label !== undefined && sameJson(pick.value ?? null, value ?? 0);
+  const isRepeat = (pick: Candidate): boolean => one.label !== undefined && sameValue(pick, one);
   if (own.length === 0 || own.some((pick) => overlaps(pick.span, span) || isRepeat(pick))) return false;
   const others = picks.filter((pick) => pick.slot !== slot);
   const worth = worthAmong(one, slot.isList && slot.kind === 'text' ? others.filter((pick) => !isBlank(pick)) : others);
@@ -118,7 +117,7 @@ function isIdle({ utterance, form }: Scene, pick: Candidate, picks: Candidate[])
   const { slot, span, value, reference } = pick;
   if (value !== undefined || reference || slot.standing) return false;
   const isItsText = (other: Candidate): boolean =>
-    other.slot.kind === 'text' && other.value !== undefined && contains(other.span, span) && contains(span, other.span);
+    other.slot.kind === 'text' && other.value !== undefined && sameSpan(other.span, span);
   if (isBlank(pick)) return picks.some(isItsText);
   const own = lowerWordsOf(form.name);
   return !slot.isRequired && slot.kind === 'thing' && utterance.within(span).every(({ lower }) => own.includes(lower));
@@ -129,8 +128,7 @@ function isSure({ slot, chance = 1, value }: Candidate, picks: Candidate[], beam
   const weightOf = (some: Assignment[]): number =>
     some.reduce((sum, { score }) => sum + Math.exp(score - beam[0].score), 0);
   const agrees = (other: Candidate): boolean =>
-    other.slot === slot &&
-    picks.some((pick) => pick.slot === slot && (pick === other || sameJson(pick.value ?? null, other.value ?? 0)));
+    other.slot === slot && picks.some((pick) => pick.slot === slot && (pick === other || sameValue(pick, other)));
   const share = weightOf(beam.filter((one) => one.picks.some(agrees))) / weightOf(beam);
   return value === undefined || share * chance >= SURE_OF_VALUE;
 }

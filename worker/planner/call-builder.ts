@@ -1,9 +1,25 @@
 import { atPointer, isRecord, toPointer } from '../../core/json.ts';
 import type { Args, Call, Json, Source } from '../../core/types.ts';
 
+export type Path = (string | number)[];
+
 const UNGROUNDED: Source['from'][] = ['tool_result', 'memory', 'model'];
 
-function setAt(root: Args, path: (string | number)[], value: Json): void {
+const isUnder = (pointer: string, parent: string): boolean => `${pointer}/`.startsWith(`${parent}/`);
+
+export const sourceOf = ({ sources }: Call, name: string): Source | undefined => sources[toPointer([name])];
+
+/** Each item of a list, or else the one value. */
+export function itemsAt(call: Call, path: Path): { path: Path; value: Json; label?: string; source: Source }[] {
+  const given = atPointer(call.arguments, toPointer(path));
+  return [given].flat().flatMap((value, i) => {
+    const own = Array.isArray(given) ? [...path, i] : path;
+    const source = call.sources[toPointer(own)] ?? call.sources[toPointer(path)];
+    return value === undefined ? [] : { path: own, value, label: call.labels[toPointer(own)], source };
+  });
+}
+
+function setAt(root: Args, path: Path, value: Json): void {
   let parent = root as Record<string | number, Json>;
   for (const [i, key] of path.entries()) {
     const isLast = i === path.length - 1;
@@ -30,12 +46,23 @@ export class CallBuilder {
     return atPointer(this.call.arguments, pointer) !== undefined;
   }
 
-  set(path: (string | number)[], value: Json, source: Source, label?: string): void {
+  set(path: Path, value: Json, source: Source, label?: string): void {
     const pointer = toPointer(path);
     if (this.has(pointer)) this.#forget(pointer);
     setAt(this.call.arguments, path, value);
     this.call.sources[pointer] = source;
     if (label) this.call.labels[pointer] = label;
+  }
+
+  /** Copies an argument, with the sources and labels of all that is in it. */
+  copy(giver: Call, from: string, to: string = from): void {
+    const [source, target] = [toPointer([from]), toPointer([to])];
+    this.#forget(target);
+    setAt(this.call.arguments, [to], giver.arguments[from]);
+    for (const part of ['sources', 'labels'] as const) {
+      for (const [pointer, entry] of Object.entries(giver[part]))
+        if (isUnder(pointer, source)) this.call[part][target + pointer.slice(source.length)] = entry;
+    }
   }
 
   remove(parameter: string): void {
@@ -60,7 +87,7 @@ export class CallBuilder {
 
   #forget(pointer: string): void {
     for (const record of [this.call.sources, this.call.labels]) {
-      for (const key of Object.keys(record)) if (`${key}/`.startsWith(`${pointer}/`)) delete record[key];
+      for (const key of Object.keys(record)) if (isUnder(key, pointer)) delete record[key];
     }
   }
 }

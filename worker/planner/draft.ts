@@ -1,8 +1,7 @@
-// From the values that the words offer to the arguments of each call.
-import { atPointer } from '../../core/json.ts';
-import { contains, overlaps, type Span } from '../../core/text/spans.ts';
+import { overlaps, type Span } from '../../core/text/spans.ts';
 import type { Choice, Json, Source } from '../../core/types.ts';
-import type { Candidate, Scene, Session } from './scene.ts';
+import { itemsAt, type Path } from './call-builder.ts';
+import { type Candidate, changesIn, isPronoun, type Scene, type Session } from './scene.ts';
 import type { Slot } from './slots.ts';
 import { keyOf } from './things/catalog.ts';
 import { SEVERAL } from './things/lexicon.ts';
@@ -13,7 +12,7 @@ import { asOptions } from './types.ts';
 /** A value with a place in the arguments. */
 export type Placed = {
   slot: Slot;
-  path: (string | number)[];
+  path: Path;
   value: Json;
   span: Span;
   label?: string;
@@ -46,14 +45,13 @@ export async function draftsOf(session: Session, scene: Scene, picks: Candidate[
     if (own.length > 0) bySlot.set(slot, await resolved(session, scene, withoutFragments(scene, own), picks));
   }
   const singles = [...bySlot].filter(([{ isList }]) => !isList).map(([, entries]) => entries);
-  const drafts = aligned(singles).map((entries): Draft => {
+  return aligned(singles).map((entries): Draft => {
     const draft: Draft = { placed: [], doubts: [] };
     for (const entry of entries) place(draft, entry, entry.slot.path);
     addLists(draft, bySlot);
+    draft.doubts.push(...unmetChange(scene, draft));
     return draft;
   });
-  for (const draft of drafts) draft.doubts.push(...unmetChange(scene, draft));
-  return drafts;
 }
 
 /** What one run of words comes to. Words that name no one thing, or begin with "all", may describe several. */
@@ -62,15 +60,13 @@ async function entriesOf(session: Session, scene: Scene, pick: Candidate, all: C
   const isQuantified = (): boolean => scene.utterance.within(span).some(({ lower }) => SEVERAL.test(lower));
   const mayDescribe = slot.kind === 'thing' && (value === undefined || (isQuantified() && !isNamedWhole(scene, pick)));
   if (!reference && !mayDescribe) return [pick];
-  const isOpenEnded = reference ? reference !== 'earlier' && reference !== 'selected' : (pick.options?.length ?? 0) > 1;
+  const isTied = (pick.options?.length ?? 0) > 1;
+  const isOpenEnded = reference ? !isPronoun(reference) : isTied;
   const { spans, isNeeded } = isOpenEnded ? continuations(scene, pick, all) : { spans: [], isNeeded: false };
+  const describing = reference === 'all' ? 'matching' : reference;
   let found: Referents | undefined;
   for (const longer of spans) {
-    const own = await referents(session, scene, {
-      slot,
-      span: longer,
-      reference: reference === 'all' ? 'matching' : reference,
-    });
+    const own = await referents(session, scene, { slot, span: longer, reference: describing });
     if (own.isNarrowed && (own.source || !found)) found = own;
     if (found?.source) break;
   }
@@ -80,11 +76,7 @@ async function entriesOf(session: Session, scene: Scene, pick: Candidate, all: C
       (slot.isList ? [value].flat() : [value]).map((one) => ({ ...pick, value: one, label, source })),
     );
   }
-  return [
-    things.length > 0 && value === undefined && (pick.options?.length ?? 0) < 2
-      ? { ...pick, options: asOptions(things) }
-      : pick,
-  ];
+  return [things.length > 0 && value === undefined && !isTied ? { ...pick, options: asOptions(things) } : pick];
 }
 
 function isNamedWhole({ utterance }: Scene, { span, label = '' }: Candidate): boolean {
@@ -95,13 +87,8 @@ function isNamedWhole({ utterance }: Scene, { span, label = '' }: Candidate): bo
 
 /** "Not the audit", said of a call, is an exception to the list that the call has. */
 function itemsBefore({ revising }: Scene, { slot, span }: Candidate): Entry[] {
-  const list = revising && slot.isList ? atPointer(revising.call.arguments, slot.pointer) : undefined;
-  if (!revising || !Array.isArray(list)) return [];
-  const { labels, sources } = revising.call;
-  return list.map((value, i) => {
-    const pointer = `${slot.pointer}/${i}`;
-    return { slot, span, merit: 0, value, label: labels[pointer], source: sources[pointer] ?? sources[slot.pointer] };
-  });
+  const items = revising && slot.isList ? itemsAt(revising.call, slot.path) : [];
+  return items.map(({ value, label, source }) => ({ slot, span, merit: 0, value, label, source }));
 }
 
 /** A slot's values, with references looked up and exclusions taken out. */
@@ -140,12 +127,11 @@ async function resolved(session: Session, scene: Scene, picks: Candidate[], all:
   // An exception that names nothing known cannot be honoured, so nothing is assumed.
   if (kept.length === 0 || leftOut.includes(undefined)) return [{ slot, span, merit: 0 }];
   // "It" beside a name means the same thing again.
-  const isPronoun = ({ reference }: Entry): boolean => reference === 'earlier' || reference === 'selected';
-  const isNamed = kept.some((entry) => !isPronoun(entry));
+  const isNamed = kept.some(({ reference }) => !isPronoun(reference));
+  const isEcho = ({ reference, source }: Entry): boolean =>
+    isNamed && isPronoun(reference) && !(slot.isList && reference === 'selected' && source);
   return distinct(
-    kept.filter(
-      (entry) => !isNamed || !isPronoun(entry) || (slot.isList && entry.reference === 'selected' && entry.source),
-    ),
+    kept.filter((entry) => !isEcho(entry)),
     slot,
   );
 }
@@ -176,7 +162,7 @@ function aligned(columns: Entry[][]): Entry[][] {
   );
 }
 
-function place(draft: Draft, { slot, value, span, label, options, source }: Entry, path: Placed['path']): void {
+function place(draft: Draft, { slot, value, span, label, options, source }: Entry, path: Path): void {
   if (value === undefined) draft.doubts.push({ slot, options });
   else draft.placed.push({ slot, path, value, span, label, source });
 }
@@ -204,14 +190,10 @@ function addLists(draft: Draft, bySlot: Map<Slot, Entry[]>): void {
 }
 
 /** "Up by two" to a tool that only sets a level: the level is asked for. */
-function unmetChange({ roles, form }: Scene, { placed, doubts }: Draft): Draft['doubts'] {
-  const changes = roles.filter(({ role }) => role === 'more' || role === 'less');
-  const isTaken = (change: Span): boolean =>
-    placed.some(({ span }) => overlaps(change, span) || contains(span, change));
-  if (changes.every(isTaken) || doubts.length > 0) return [];
-  const amounts = form.fields.filter(({ kind }) => kind === 'number' || kind === 'moment');
-  const isGiven = amounts.some((slot) => placed.some((one) => one.slot === slot));
-  return isGiven || form.fields.some((slot) => amounts.includes(slot) && slot.hasDefault)
-    ? []
-    : amounts.slice(0, 1).map((slot) => ({ slot }));
+function unmetChange(scene: Scene, { placed, doubts }: Draft): Draft['doubts'] {
+  const isTaken = (change: Span): boolean => placed.some(({ span }) => overlaps(change, span));
+  if (changesIn(scene).every(isTaken) || doubts.length > 0) return [];
+  const amounts = scene.form.fields.filter(({ kind }) => kind === 'number' || kind === 'moment');
+  const isGiven = amounts.some((slot) => slot.hasDefault || placed.some((one) => one.slot === slot));
+  return isGiven ? [] : amounts.slice(0, 1).map((slot) => ({ slot }));
 }

@@ -1,18 +1,18 @@
 // Adds what the page, the schema and the writer supply to a draft. The result is whole, or says what it lacks.
-import { fromPointer, isRecord, toPointer } from '../../core/json.ts';
+import { fromPointer, isRecord, ownEntry, toPointer } from '../../core/json.ts';
 import { validate } from '../../core/schema/index.ts';
 import { alternativesOf, propertiesOf } from '../../core/schema/shapes.ts';
 import { overlaps } from '../../core/text/spans.ts';
-import { lowerWordsOf, stemOf } from '../../core/text/words.ts';
+import { stemsOf } from '../../core/text/words.ts';
 import type { Call, Choice, Json, Missing, Source } from '../../core/types.ts';
-import { CallBuilder } from './call-builder.ts';
+import { CallBuilder, sourceOf } from './call-builder.ts';
 import type { Draft, Placed } from './draft.ts';
 import type { Scene, Session } from './scene.ts';
-import { labelOf, ownEntry, type Slot } from './slots.ts';
+import { labelOf, type Slot } from './slots.ts';
 import { selectedFor, supplied } from './things/references.ts';
 import { asOptions, MOST_OPTIONS } from './types.ts';
 
-export interface FinishOptions {
+interface FinishOptions {
   /** A call whose values stand wherever the draft has none. */
   base?: Call;
   /** Replaces the source of the draft's values, when its words were not the person's. */
@@ -34,11 +34,11 @@ export async function finishCall(
     ...draft.placed.map(({ slot, value, span }) => ({ tool: tool.name, parameter: slot.path[0], value, span })),
   );
   const doubted = [...new Set(draft.doubts.map(({ slot }) => slot.path[0]))];
-  for (const slot of new Set(draft.placed.map((placed) => placed.slot)))
-    if (slot.isList && slot.path.length === (slot.recordDepth ?? 1) + Number(Boolean(slot.recordDepth)))
-      builder.remove(slot.path[0]);
+  // A list that is said replaces the base's, and is not written over its first items.
+  for (const { slot } of draft.placed)
+    if (slot.isList && slot.path.length === (slot.recordDepth ?? 0) + 1) builder.remove(slot.path[0]);
   for (const placed of draft.placed)
-    builder.set(placed.path, placed.value, from ? { from } : sourceOf(scene, placed), placed.label);
+    builder.set(placed.path, placed.value, from ? { from } : originOf(scene, placed), placed.label);
   for (const name of doubted) builder.remove(name);
   for (const slot of form.fields) {
     if (!builder.has(slot.pointer) && !doubted.includes(slot.path[0])) await supplyDefault(scene, builder, slot);
@@ -52,13 +52,8 @@ export async function finishCall(
     draft.placed.some((one) => toPointer(one.path) === path && one.slot.kind === 'number');
   if (doubted.length === 0 && problems.length > 0 && problems.every(isSaidNumber)) return builder.build();
 
-  if (
-    !from &&
-    !isSketch &&
-    !session.trace &&
-    doubted.length === 0 &&
-    lacking(scene, builder).every((name) => tool.compose?.includes(name))
-  )
+  const mayWrite = !from && !isSketch && !session.trace && doubted.length === 0;
+  if (mayWrite && lacking(scene, builder).every((name) => tool.compose?.includes(name)))
     await write(session, scene, draft, builder, base !== undefined);
   const parameters = [...new Set([...doubted, ...lacking(scene, builder)])];
   if (parameters.length === 0) return builder.build();
@@ -66,33 +61,25 @@ export async function finishCall(
   return { ...builder.build(), parameters, ...(options && { options }) };
 }
 
-function sourceOf({ utterance }: Scene, { span, label, source }: Placed): Source {
+function originOf({ utterance }: Scene, { span, label, source }: Placed): Source {
   return (
     source ?? (label === undefined ? { from: 'request', message: utterance.message, ...span } : { from: 'choice' })
   );
 }
 
-/** The page's `defaults`, or else what is selected, if the call cannot do without. */
-async function supplyFromPage(
-  scene: Scene,
-  builder: CallBuilder,
-  slot: Slot,
-  isValid: (value: Json) => boolean,
-): Promise<boolean> {
+/** The page's `defaults`, or else what is selected if the call cannot do without, or else the schema's default. */
+async function supplyDefault(scene: Scene, builder: CallBuilder, slot: Slot): Promise<void> {
+  const isValid = (value: Json): boolean => validate({ anyOf: slot.shapes }, value, scene.tool.parameters).length === 0;
   const given = await supplied(scene, slot);
   const things = given.length > 0 || !slot.isRequired ? given : selectedFor(scene, slot);
   const values = things.map(({ value }) => value);
   const isList = slot.isList && things.length > 0 && isValid(values);
-  if (!isList && (things.length !== 1 || !isValid(values[0]))) return false;
-  for (const [i, { value, label }] of things.entries())
-    builder.set(isList ? [...slot.path, i] : slot.path, value, { from: 'page' }, label);
-  if (isList) builder.call.sources[slot.pointer] = { from: 'page' };
-  return true;
-}
-
-async function supplyDefault(scene: Scene, builder: CallBuilder, slot: Slot): Promise<void> {
-  const isValid = (value: Json): boolean => validate({ anyOf: slot.shapes }, value, scene.tool.parameters).length === 0;
-  if (await supplyFromPage(scene, builder, slot, isValid)) return;
+  if (isList || (things.length === 1 && isValid(values[0]))) {
+    for (const [i, { value, label }] of things.entries())
+      builder.set(isList ? [...slot.path, i] : slot.path, value, { from: 'page' }, label);
+    builder.call.sources[slot.pointer] = { from: 'page' };
+    return;
+  }
   const isConstant =
     slot.isRequired && slot.kind === 'enum' && slot.shapes.length === 1 && slot.shapes[0].enum?.length === 1;
   const value = isConstant ? slot.shape.enum?.[0] : slot.shapes[0].default;
@@ -130,7 +117,7 @@ function isTopic({ tool, utterance }: Scene, { slot, span, label }: Placed): boo
 
 /** Whether the words hold anything but the request itself and its values. "Send Li a message" has nothing to write about. */
 function givesTopic({ utterance, form }: Scene, { placed }: Draft): boolean {
-  const own = new Set(lowerWordsOf(`${form.name} ${form.description}`).map(stemOf));
+  const own = new Set(stemsOf(`${form.name} ${form.description}`));
   return utterance.words.some(
     (word) => word.isContent && !own.has(word.stem) && !placed.some(({ span }) => overlaps(span, word)),
   );
@@ -149,19 +136,13 @@ async function write(
   const request = utterance.copy(utterance.span);
   for (const { slot, path, value, label } of draft.placed) {
     if (typeof value !== 'string' || label !== undefined || slot.kind !== 'text') continue;
-    const fuller = await writer.complete({
-      tool,
-      name: slot.path.at(-1) as string,
-      description: slot.description,
-      value,
-      request,
-      signal,
-    });
+    const [name, description] = [slot.path[slot.path.length - 1], slot.description];
+    const fuller = await writer.complete({ tool, name, description, value, request, signal });
     if (fuller && validate(slot.shape, fuller, tool.parameters).length === 0)
       builder.set(path, fuller, { from: 'model' });
   }
   for (const parameter of tool.compose ?? []) {
-    const source = builder.call.sources[toPointer([parameter])];
+    const source = sourceOf(builder.call, parameter);
     const isOpen = !builder.has(toPointer([parameter])) || (source?.from === 'default' && !isRevision);
     if (!isOpen || (draft.placed.length > 0 && !givesTopic(scene, draft))) continue;
     const { [parameter]: _, ...known } = builder.call.arguments;

@@ -1,4 +1,4 @@
-import { Memo } from '../../core/memo.ts';
+import { Memo, perObject } from '../../core/memo.ts';
 import type { ModelSource } from '../models/types.ts';
 import { Reader } from '../reader/index.ts';
 import type { Network } from '../reader/network.ts';
@@ -12,7 +12,7 @@ import type { PlanContext, Planner, PlannerTool } from './types.ts';
 import { Utterance } from './utterance.ts';
 
 /** Agents on one host share what has been encoded. */
-const readers = new WeakMap<Network, Reader>();
+const readerOf = perObject((network: Network) => new Reader(network));
 const forms = new Memo<ToolForm>(2000);
 
 /** By a tool's schema, which the agent never changes: writing out a thousand on each request takes longer than the model. */
@@ -32,9 +32,7 @@ function knownForm(tool: PlannerTool): ToolForm {
 
 export function createPlanner(models: Pick<ModelSource, 'reader'>, writer: Writer): Planner {
   async function sessionFor(context: PlanContext): Promise<Session> {
-    const network = await models.reader(context.signal);
-    const reader = readers.get(network) ?? new Reader(network);
-    readers.set(network, reader);
+    const reader = readerOf(await models.reader(context.signal));
     return { ...context, reader, writer, forms: context.tools.map(knownForm) };
   }
 

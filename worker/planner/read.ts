@@ -5,10 +5,10 @@ import { TERM } from '../../core/text/words.ts';
 import type { Choice } from '../../core/types.ts';
 import type { Encounter, Hearing } from '../reader/index.ts';
 import { softmax } from '../reader/meeting.ts';
-import type { Scene, Session } from './scene.ts';
+import type { Guest, Scene, Session } from './scene.ts';
 import type { ToolForm } from './slots.ts';
 import { listThings, searchThings, withOptions } from './things/options.ts';
-import type { PlannerTool, Step } from './types.ts';
+import type { Step } from './types.ts';
 import { Utterance } from './utterance.ts';
 import { mentionsIn, readValues, type Values } from './values/index.ts';
 
@@ -29,8 +29,6 @@ export type Heard = Values & {
   /** Once a tool has been chosen or not, all that were weighed. */
   readings?: Reading[];
 };
-/** A tool that an utterance may be for. One with no `nearness` goes on with an earlier call. */
-export type Guest = { tool: PlannerTool; form: ToolForm; nearness?: number };
 /** `odds` are in log-odds against no tool, and `chance` is among all that were read. */
 export type Reading = { scene: Scene; odds: number; chance: number };
 
@@ -85,6 +83,17 @@ export async function read(session: Session, heard: Heard, guests: Guest[], earl
     guests.length,
     ({ odds }) => odds,
   );
+}
+
+/** Reads the utterance beside a tool that is settled already. */
+export async function readFor(
+  session: Session,
+  heard: Heard,
+  guest: Guest,
+  earlier = session.earlier ?? [],
+): Promise<Scene> {
+  const [{ scene }] = await read(session, heard, [guest], earlier);
+  return scene;
 }
 
 async function readWith(

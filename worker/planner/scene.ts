@@ -1,8 +1,8 @@
 import type { Span } from '../../core/text/spans.ts';
 import type { Choice, Json } from '../../core/types.ts';
 import type { Reader } from '../reader/index.ts';
-import type { Meeting } from '../reader/meeting.ts';
-import type { Reference, Role } from '../reader/types.ts';
+import type { Meaning, Meeting } from '../reader/meeting.ts';
+import { type Reference, type Role, SENSES, type Sense } from '../reader/types.ts';
 import type { Writer } from '../writer/types.ts';
 import type { Slot, ToolForm } from './slots.ts';
 import type { Earlier, PlanContext, PlannerTool, Step } from './types.ts';
@@ -14,6 +14,17 @@ export interface Session extends PlanContext {
   writer: Writer;
   /** One for each tool, in order. */
   forms: ToolForm[];
+}
+
+/** A tool that an utterance may be for. One with no `nearness` goes on with an earlier call. */
+export type Guest = { tool: PlannerTool; form: ToolForm; nearness?: number };
+
+export const toolNamed = ({ tools }: Session, name?: string): PlannerTool | undefined =>
+  tools.find((tool) => tool.name === name);
+
+export function guestNamed(session: Session, name: string): Guest | undefined {
+  const tool = toolNamed(session, name);
+  return tool && { tool, form: session.forms[session.tools.indexOf(tool)] };
 }
 
 /** All that is needed to fill one tool from one utterance. */
@@ -31,6 +42,9 @@ export interface Scene extends Values {
   /** The step that the words answer or correct, whose day "4 pm" keeps. */
   revising?: Step;
 }
+
+/** The words that change something by an amount, as "up by two". */
+export const changesIn = ({ roles }: Scene): Span[] => roles.filter(({ role }) => role === 'more' || role === 'less');
 
 /** What some words come to for a slot. With no `value`, they mean something that must be asked about. */
 export interface Converted {
@@ -55,3 +69,10 @@ export interface Converted {
 
 /** A value that the words offer for a slot. `merit` is the log-odds of it against leaving the slot empty. */
 export type Candidate = Converted & { slot: Slot; merit: number };
+
+export const inOrderSaid = (a: Converted, b: Converted): number => a.span.start - b.span.start;
+
+/** "It" and "this" point, where other references describe. */
+export const isPronoun = (reference?: Reference): boolean => reference === 'earlier' || reference === 'selected';
+
+export const chanceOf = ({ senses }: Meaning, sense: Sense): number => senses[SENSES.indexOf(sense)];

@@ -1,11 +1,11 @@
-import { sameJson, toPointer } from '../../core/json.ts';
+import { ownEntry, sameJson, toPointer } from '../../core/json.ts';
 import { alternativesOf, itemsOf, propertiesOf, type Shape } from '../../core/schema/shapes.ts';
 import type { JsonSchema } from '../../core/schema/types.ts';
 import { shorten, spellOut } from '../../core/text/words.ts';
 import type { Choice, Json } from '../../core/types.ts';
 import type { Field, FieldKind, Form } from '../reader/types.ts';
 import type { PlannerTool } from './types.ts';
-import { isAboutTime, type MomentForm, momentFormsOf } from './values/moment-forms.ts';
+import { isAboutTime, type MomentForm, momentFormsOf, wantsDate, wantsTime } from './values/moment-forms.ts';
 import { type Unit, unitOfParameter } from './values/units.ts';
 
 /** One place in a tool's arguments that takes a value. Objects are opened up, in unions and lists too. */
@@ -30,12 +30,8 @@ type Place = Pick<Slot, 'path' | 'name' | 'isRequired' | 'recordDepth'>;
 const MAX_DEPTH = 4;
 const MAX_SLOTS = 80;
 
-export function hasProperties(shape: Shape): boolean {
+function hasProperties(shape: Shape): boolean {
   return shape.type === 'object' && propertiesOf(shape).length > 0;
-}
-
-export function ownEntry<T>(record: Record<string, T> | undefined, key: string): T | undefined {
-  return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
 export function formOf(tool: PlannerTool): ToolForm {
@@ -106,8 +102,7 @@ function kindOf({ type }: Shape, forms: MomentForm[]): FieldKind {
 function takesOf(kind: FieldKind, forms: MomentForm[], name: string): Field['takes'] {
   if (kind === 'number') return ['number', 'ordinal'];
   if (kind === 'text') return isAboutTime(name) ? ['date', 'time'] : ['quoted'];
-  const has = (part: string): boolean => forms.some((form) => form.includes(part));
-  return [...(has('DD') ? (['date'] as const) : []), ...(has('mm') ? (['time'] as const) : [])];
+  return (['date', 'time'] as const).filter((kind) => forms.some(kind === 'date' ? wantsDate : wantsTime));
 }
 
 export function labelOf(value: Json): string {

@@ -1,18 +1,17 @@
 // From words to the steps that they ask for. Nothing but the person's words chooses a tool.
-import { fromPointer, sameJson, toPointer } from '../../core/json.ts';
+import { fromPointer, ownEntry, sameJson } from '../../core/json.ts';
 import { validate } from '../../core/schema/index.ts';
 import { overlaps } from '../../core/text/spans.ts';
 import { fold } from '../../core/text/words.ts';
 import type { Json } from '../../core/types.ts';
 import { assign } from './assign.ts';
-import { CallBuilder } from './call-builder.ts';
+import { CallBuilder, sourceOf } from './call-builder.ts';
 import { continuing, revised } from './conversation/revise.ts';
 import { PROSE_WORDS } from './convert/whole.ts';
 import { draftsOf } from './draft.ts';
 import { finishCall } from './finish.ts';
 import { clausesOf, type Heard, hear, likeliestTools, type Reading, read } from './read.ts';
-import type { Scene, Session } from './scene.ts';
-import { ownEntry } from './slots.ts';
+import { type Scene, type Session, toolNamed } from './scene.ts';
 import { withNamedThings } from './things/named.ts';
 import { isMissing, type Step } from './types.ts';
 import { Utterance } from './utterance.ts';
@@ -53,8 +52,8 @@ export async function choose(
   const [{ kind, kindChance }] = heard.windows;
   if (heard.utterance.words.length === 0 || (kind === 'dont' && kindChance > 0.8 && heard.windows.length === 1))
     return undefined;
-  const guests = [...(await likeliestTools(session, heard)), ...((last && continuing(session, last)) ?? [])];
-  heard.readings = await read(session, heard, guests, earlier);
+  const [guests, continued] = [await likeliestTools(session, heard), last && continuing(session, last)];
+  heard.readings = await read(session, heard, continued ? [...guests, continued] : guests, earlier);
   // Whether words start afresh or go on, they may agree on the tool.
   const chances = new Map<string, number>();
   for (const { scene, chance } of heard.readings)
@@ -87,11 +86,8 @@ export async function planSteps(session: Session, heard: Heard, previous?: Step)
     const own = await stepsOf(session, part, [...earlier, ...steps], i === 0 ? previous : steps.at(-1));
     // Words that ask for nothing alone may be part of a value: "remind me to wash the car and feed the cat".
     if (own.length === 0 && part.windows[0].kind !== 'dont') isSeveral = false;
-    steps.push(
-      ...own.map((step) =>
-        carriedOver(session, { ...step, words: { message: heard.utterance.message, ...clause } }, steps),
-      ),
-    );
+    const words = { message: heard.utterance.message, ...clause };
+    steps.push(...own.map((step) => carriedOver(session, { ...step, words }, steps)));
   }
   const isApart = steps.every((step, i) => i === 0 || bearingOn(steps[i - 1], step) === 'apart');
   const isWhole = (step: Step, i: number): boolean => !isMissing(step.call) || awaits(session, step, steps.slice(0, i));
@@ -102,14 +98,12 @@ export async function planSteps(session: Session, heard: Heard, previous?: Step)
 }
 
 /** "Add a box called Pay and link Cart to Pay": whether a step lacks only a thing that an earlier one is to make. */
-function awaits({ tools }: Session, { call, words }: Step, earlier: Step[]): boolean {
-  const { choices } = tools.find(({ name }) => name === call.tool) ?? {};
+function awaits(session: Session, { call, words }: Step, earlier: Step[]): boolean {
+  const { choices } = toolNamed(session, call.tool) ?? {};
   const said = fold(words.message.slice(words.start, words.end));
   const isMade = (value: Json): boolean => typeof value === 'string' && said.includes(fold(value));
   const makes = ({ call: made }: Step): boolean =>
-    Object.entries(made.arguments).some(
-      ([name, value]) => made.sources[toPointer([name])]?.from === 'request' && isMade(value),
-    );
+    Object.entries(made.arguments).some(([name, value]) => sourceOf(made, name)?.from === 'request' && isMade(value));
   return isMissing(call) && call.parameters.every((name) => ownEntry(choices, name)) && earlier.some(makes);
 }
 
@@ -129,10 +123,10 @@ export function withoutIncluded(steps: Step[]): Step[] {
  */
 function bearingOn({ call }: Step, { call: next, words }: Step): 'apart' | 'adds' | 'includes' {
   const isSaid = (one: Step['call'], name: string): boolean =>
-    Object.hasOwn(one.arguments, name) && one.sources[toPointer([name])]?.from !== 'default';
+    Object.hasOwn(one.arguments, name) && sourceOf(one, name)?.from !== 'default';
   // A clause that is nothing but a joint and a long text goes on with the dictation.
   const isMoreProse = (name: string): boolean => {
-    const source = next.sources[toPointer([name])];
+    const source = sourceOf(next, name);
     if (source?.from !== 'request' || typeof next.arguments[name] !== 'string') return false;
     const [all, own] = [words, source].map((span) => new Utterance(words.message, span).words.length);
     return own >= PROSE_WORDS && all - own <= 1;
@@ -145,22 +139,19 @@ function bearingOn({ call }: Step, { call: next, words }: Step): 'apart' | 'adds
 }
 
 /** "Find a hotel in Paris and check the weather": a later step borrows what an earlier one was told. */
-function carriedOver({ tools }: Session, step: Step, earlier: Step[]): Step {
+function carriedOver(session: Session, step: Step, earlier: Step[]): Step {
   const { call } = step;
-  const tool = tools.find(({ name }) => name === call.tool);
+  const tool = toolNamed(session, call.tool);
   if (!tool || !isMissing(call) || (call.options && tool.choices)) return step;
   const builder = new CallBuilder(tool.name, call);
   const parameters = call.parameters.filter((name) => {
-    const pointer = toPointer([name]);
-    const giver = earlier.findLast((other) => ['request', 'choice'].includes(other.call.sources[pointer]?.from))?.call;
-    if (giver) builder.set([name], giver.arguments[name], giver.sources[pointer], giver.labels[pointer]);
+    const giver = earlier.findLast((other) => ['request', 'choice'].includes(sourceOf(other.call, name)?.from ?? ''));
+    if (giver) builder.copy(giver.call, name);
     return !giver;
   });
-  const problems = validate(tool.parameters, builder.call.arguments);
-  if (
-    parameters.length === call.parameters.length ||
-    problems.some(({ path }) => !parameters.includes(fromPointer(path)[0]))
-  )
-    return step;
+  const isUnfit = validate(tool.parameters, builder.call.arguments).some(
+    ({ path }) => !parameters.includes(fromPointer(path)[0]),
+  );
+  if (isUnfit || parameters.length === call.parameters.length) return step;
   return { ...step, call: parameters.length > 0 ? { ...builder.build(), parameters } : builder.build() };
 }

@@ -1,3 +1,4 @@
+import { preferring } from '../../core/best-by.ts';
 import type { JsonSchema } from '../../core/schema/types.ts';
 import type { Span } from '../../core/text/spans.ts';
 import type { Call, Choice, Effect, Job, Json, Missing } from '../../core/types.ts';
@@ -108,6 +109,6 @@ export const MOST_OPTIONS = 8;
 
 /** The first few things as a question's options, from those on screen if any are. */
 export function asOptions(things: Choice[]): Choice[] {
-  const visible = things.filter((thing) => thing.visible !== false);
-  return (visible.length > 0 ? visible : things).slice(0, MOST_OPTIONS).map(({ value, label }) => ({ value, label }));
+  const offered = preferring(things, ({ visible }) => visible !== false);
+  return offered.slice(0, MOST_OPTIONS).map(({ value, label }) => ({ value, label }));
 }

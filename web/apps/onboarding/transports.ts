@@ -1,4 +1,5 @@
 import { SaysoError } from '../../../core/errors.ts';
+import { ownEntry } from '../../../core/json.ts';
 import { checkLimit } from '../../../core/limits.ts';
 import { decodeText } from '../../../core/text/decode.ts';
 import type { Args, Json } from '../../../core/types.ts';
@@ -15,12 +16,8 @@ export interface Ready {
   send(): Promise<Json>;
 }
 
-function own<T>(record: Record<string, T> | undefined, key: string): T | undefined {
-  return record && Object.hasOwn(record, key) ? record[key] : undefined;
-}
-
 export function baseUrlOf({ runtime }: Profile, { variables }: Environment): string {
-  return own(variables, runtime.base_url_env) || runtime.base_url;
+  return ownEntry(variables, runtime.base_url_env) || runtime.base_url;
 }
 
 export function variablesOf({ runtime }: Profile): string[] {
@@ -28,14 +25,14 @@ export function variablesOf({ runtime }: Profile): string[] {
 }
 
 export function secretsOf(profile: Profile, { variables }: Environment): string[] {
-  return variablesOf(profile).flatMap((name) => own(variables, name) ?? []);
+  return variablesOf(profile).flatMap((name) => ownEntry(variables, name) ?? []);
 }
 
 function serviceOf(profile: Profile, environment: Environment): Service {
   const { base_url_env, allowed_hosts, headers, request_timeout_s } = profile.runtime;
   const missing = (name: string): never => refuse(`The variable ${name} is needed, and was not given.`);
   const resolve = (value: string): string =>
-    value.replace(VARIABLE, (_, name) => own(environment.variables, name) || missing(name));
+    value.replace(VARIABLE, (_, name) => ownEntry(environment.variables, name) || missing(name));
   return {
     baseUrl: baseUrlOf(profile, environment) || missing(base_url_env),
     allowedHosts: allowed_hosts,
@@ -52,7 +49,7 @@ export function prepare(use: PlanProbe | PlanRequest, args: Args, profile: Profi
     const name = basename(use.argv[0]);
     const rest = (fill(use.argv.slice(1), args) as Json[]).map(asText);
     const stdin = 'stdin' in use ? (fill(use.stdin, args) ?? null) : null;
-    const run = own(environment.functions, name) ?? refuse(`The page gave no function named ${name}.`);
+    const run = ownEntry(environment.functions, name) ?? refuse(`The page gave no function named ${name}.`);
     return {
       description: `Call ${[name, ...rest].join(' ')}`,
       send: () => callFunction(name, () => run(rest, stdin), profile.runtime.request_timeout_s),
@@ -72,8 +69,8 @@ export function prepare(use: PlanProbe | PlanRequest, args: Args, profile: Profi
 
 export async function readDocument(path: string, { documents }: Environment): Promise<Json> {
   const granted =
-    own(documents, path) ??
-    own(documents, path.replace(/^\.\//, '')) ??
+    ownEntry(documents, path) ??
+    ownEntry(documents, path.replace(/^\.\//, '')) ??
     refuse(`The page granted no document ${path}.`);
   const content = typeof granted === 'function' ? await granted() : granted;
   if (content instanceof Blob) {

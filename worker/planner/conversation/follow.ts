@@ -1,10 +1,10 @@
 // What a message means only because of the step before it: "no, Friday", "other way round", "show me those".
-import { sameJson, toPointer } from '../../../core/json.ts';
+import { sameJson } from '../../../core/json.ts';
 import { validate } from '../../../core/schema/index.ts';
-import type { Call, Json } from '../../../core/types.ts';
-import { CallBuilder } from '../call-builder.ts';
+import type { Call } from '../../../core/types.ts';
+import { CallBuilder, itemsAt, sourceOf } from '../call-builder.ts';
 import { clausesOf, type Heard } from '../read.ts';
-import type { Session } from '../scene.ts';
+import { guestNamed, type Session, toolNamed } from '../scene.ts';
 import type { Slot } from '../slots.ts';
 import { ANAPHOR, REVERSAL } from '../things/lexicon.ts';
 import { isMissing, type Step } from '../types.ts';
@@ -18,14 +18,12 @@ export function followingOn(session: Session, heard: Heard, steps: Step[], last:
   const replaces = last.receipt ?? last.replaces;
 
   // The reader knows that the words turn something round, but not which way it faces now.
-  const addsNothing =
-    !first ||
-    (isSameTool &&
-      Object.keys(saidIn(first.call)).every(
-        (name) =>
-          isTurnable(session, last.call, name) || sameJson(first.call.arguments[name], last.call.arguments[name]),
-      ));
-  const mayTurn = first ? addsNothing : kind === 'correction' || kind === 'follow_up';
+  const addsNothing = (name: string): boolean =>
+    slotsOf(session, last.call.tool, name).some(hasTwoValues) ||
+    sameJson(first.call.arguments[name], last.call.arguments[name]);
+  const mayTurn = first
+    ? isSameTool && saidIn(first.call).every(addsNothing)
+    : kind === 'correction' || kind === 'follow_up';
   const turned = mayTurn && REVERSAL.test(heard.utterance.text) ? turnedRound(session, last.call) : undefined;
   if (turned) return [{ call: turned, words: last.words, replaces: kind === 'follow_up' ? undefined : replaces }];
 
@@ -41,59 +39,38 @@ export function followingOn(session: Session, heard: Heard, steps: Step[], last:
   return isProposed && isContinued ? withProposed(session, steps, last) : steps;
 }
 
-function slotsOf({ tools, forms }: Session, { tool }: Call): Slot[] {
-  return forms[tools.findIndex(({ name }) => name === tool)]?.fields.filter(({ path }) => path.length === 1) ?? [];
+/** A tool's slots that are whole parameters, or the one of them that has this `name`. */
+function slotsOf(session: Session, tool: string, name?: string): Slot[] {
+  const slots = guestNamed(session, tool)?.form.fields ?? [];
+  return slots.filter(({ path }) => path.length === 1 && (name === undefined || path[0] === name));
 }
 
-/** The arguments that came from words, and not from a default. */
-function saidIn({ arguments: args, sources }: Call): Record<string, Json> {
-  const isSaid = ([name]: [string, Json]): boolean => !['default', 'page'].includes(sources[toPointer([name])]?.from);
-  return Object.fromEntries(Object.entries(args).filter(isSaid));
+/** The parameters whose values came from words, and not from a default. */
+function saidIn(call: Call): string[] {
+  return Object.keys(call.arguments).filter((name) => !['default', 'page'].includes(sourceOf(call, name)?.from ?? ''));
 }
 
-/** Copies an argument, with the sources and labels of all that is in it. */
-function copy(builder: CallBuilder, to: string, giver: Call, from: string): void {
-  const [source, target] = [toPointer([from]), toPointer([to])];
-  builder.set([to], giver.arguments[from], { from: 'model' });
-  delete builder.call.sources[target];
-  for (const part of ['sources', 'labels'] as const) {
-    for (const [pointer, entry] of Object.entries(giver[part]))
-      if (`${pointer}/`.startsWith(`${source}/`)) builder.call[part][target + pointer.slice(source.length)] = entry;
-  }
-}
-
-function passes({ tools }: Session, call: Call): boolean {
-  const tool = tools.find(({ name }) => name === call.tool);
-  return tool !== undefined && validate(tool.parameters, call.arguments).length === 0;
+/** The call that was built, if it passes its schema. */
+function ifValid(session: Session, builder: CallBuilder): Call | undefined {
+  const tool = toolNamed(session, builder.call.tool);
+  return tool && validate(tool.parameters, builder.call.arguments).length === 0 ? builder.build() : undefined;
 }
 
 /** A correction that was read as a whole request keeps the values that it does not speak of. */
 function over(session: Session, base: Call, call: Call): Step['call'] {
   const builder = new CallBuilder(base.tool, base);
-  for (const name of Object.keys(saidIn(call))) copy(builder, name, call, name);
-  const isUnchanged = sameJson(builder.call.arguments, base.arguments);
-  return !isUnchanged &&
-    passes(session, builder.call) &&
-    !(
-      isMissing(call) &&
-      call.parameters.some((name) =>
-        slotsOf(session, call).some(({ path, kind }) => path[0] === name && kind !== 'text'),
-      )
-    )
-    ? builder.build()
-    : call;
+  for (const name of saidIn(call)) builder.copy(call, name);
+  const lacking = isMissing(call) ? call.parameters.flatMap((name) => slotsOf(session, call.tool, name)) : [];
+  if (sameJson(builder.call.arguments, base.arguments) || lacking.some(({ kind }) => kind !== 'text')) return call;
+  return ifValid(session, builder) ?? call;
 }
 
 const hasTwoValues = ({ kind, options, isList }: Slot): boolean =>
   !isList && (kind === 'boolean' || (kind === 'enum' && options.length === 2));
 
-function isTurnable(session: Session, call: Call, name: string): boolean {
-  return slotsOf(session, call).some((slot) => slot.path[0] === name && hasTwoValues(slot));
-}
-
 /** Swaps the only two values of a kind, or else flips the only value that has two sides. */
 function turnedRound(session: Session, call: Call): Call | undefined {
-  const slots = slotsOf(session, call);
+  const slots = slotsOf(session, call.tool);
   const builder = new CallBuilder(call.tool, call);
   const filled = slots.filter(({ path }) => Object.hasOwn(call.arguments, path[0]));
   const isAlike = (a: Slot, b: Slot): boolean =>
@@ -105,14 +82,14 @@ function turnedRound(session: Session, call: Call): Call | undefined {
   const [slot, rival] = sided.length > 1 ? sided.filter((one) => filled.includes(one)) : sided;
   if (pairs.length === 1) {
     const [[a, b]] = pairs;
-    copy(builder, a, call, b);
-    copy(builder, b, call, a);
+    builder.copy(call, b, a);
+    builder.copy(call, a, b);
   } else if (slot && !rival) {
     const sides = slot.kind === 'boolean' ? [false, true] : slot.options.map(({ value }) => value);
     const now = call.arguments[slot.path[0]] ?? sides[0];
     builder.set(slot.path, sameJson(now, sides[0]) ? sides[1] : sides[0], { from: 'choice' });
   } else return undefined;
-  return passes(session, builder.call) ? builder.build() : undefined;
+  return ifValid(session, builder);
 }
 
 /** After "how many are overdue?", "show me those" is another read with the same arguments. */
@@ -122,17 +99,16 @@ function withFilterOf(
   step: Step | undefined,
   last: Step,
 ): Step | undefined {
-  const isRead = (tool: string): boolean => session.tools.find(({ name }) => name === tool)?.effect === 'read_only';
-  const names = Object.keys(saidIn(last.call));
+  const isRead = (tool: string): boolean => toolNamed(session, tool)?.effect === 'read_only';
+  const names = saidIn(last.call);
   const looksBack = utterance.words.some(({ lower }) => ANAPHOR.test(lower));
   if (!looksBack || names.length === 0 || !isRead(last.call.tool) || (step && !isRead(step.call.tool)))
     return undefined;
-  const takesAll = (tool: string): boolean =>
-    names.every((name) => slotsOf(session, { ...last.call, tool }).some(({ path }) => path[0] === name));
+  const takesAll = (tool: string): boolean => names.every((name) => slotsOf(session, tool, name).length > 0);
   const isOwnWords = step?.words.message === utterance.message;
   // "Those" fits a filter better than it does a tool that takes one thing.
-  const takesOne = step && slotsOf(session, step.call).every(({ kind, isList }) => kind === 'thing' && !isList);
-  const saysNothing = !step || takesOne || Object.keys(saidIn(step.call)).length === 0;
+  const takesOne = step && slotsOf(session, step.call.tool).every(({ kind, isList }) => kind === 'thing' && !isList);
+  const saysNothing = !step || takesOne || saidIn(step.call).length === 0;
   const hasOwnUse = step && !takesAll(step.call.tool) && !takesOne && !isMissing(step.call);
   if (hasOwnUse || (step && !isOwnWords) || !['request', 'follow_up'].includes(windows[0].kind)) return undefined;
   const likely = readings
@@ -145,10 +121,9 @@ function withFilterOf(
   if (!tool) return undefined;
   const builder = new CallBuilder(tool, step?.call.tool === tool ? step.call : undefined);
   const own = saidIn(builder.call);
-  for (const name of names) if (!Object.hasOwn(own, name)) copy(builder, name, last.call, name);
-  return passes(session, builder.call)
-    ? { call: builder.build(), words: { message: utterance.message, ...utterance.span } }
-    : undefined;
+  for (const name of names) if (!own.includes(name)) builder.copy(last.call, name);
+  const call = ifValid(session, builder);
+  return call && { call, words: { message: utterance.message, ...utterance.span } };
 }
 
 /** "And the second one too", before the first is decided, adds to the proposal instead of dropping it. */
@@ -157,18 +132,15 @@ function withProposed(session: Session, steps: Step[], last: Step): Step[] {
   const changed = Object.keys(call.arguments).filter(
     (name) => !sameJson(call.arguments[name], last.call.arguments[name]),
   );
-  if (isMissing(call) || changed.every((name) => !Object.hasOwn(saidIn(last.call), name)))
+  if (isMissing(call) || changed.every((name) => !saidIn(last.call).includes(name)))
     return [{ ...steps[0], replaces: last.replaces }, ...steps.slice(1)];
   const [before, added] = [last.call.arguments[changed[0]], call.arguments[changed[0]]];
   if (changed.length > 1 || !Array.isArray(before) || !Array.isArray(added)) return [last, ...steps];
   const builder = new CallBuilder(call.tool, last.call);
-  const pointer = toPointer(changed);
   let { length } = before;
-  for (const [i, value] of added.entries()) {
-    const source = call.sources[`${pointer}/${i}`] ?? call.sources[pointer];
-    if (!before.some((other) => sameJson(other, value)))
-      builder.set([changed[0], length++], value, source, call.labels[`${pointer}/${i}`]);
-  }
+  for (const { value, source, label } of itemsAt(call, changed))
+    if (!before.some((other) => sameJson(other, value))) builder.set([changed[0], length++], value, source, label);
   builder.gatherLabels(changed[0]);
-  return passes(session, builder.call) ? [{ ...last, call: builder.build() }] : [last, ...steps];
+  const longer = ifValid(session, builder);
+  return longer ? [{ ...last, call: longer }] : [last, ...steps];
 }

@@ -1,6 +1,6 @@
 import { SaysoError } from '../../../core/errors.ts';
-import { type Heard, hear, read } from '../read.ts';
-import type { Session } from '../scene.ts';
+import { type Heard, hear, readFor } from '../read.ts';
+import { guestNamed, type Session } from '../scene.ts';
 import { choose, fill, planSteps } from '../steps.ts';
 import { NEGATOR } from '../things/lexicon.ts';
 import { isMissing, type Planned, type PlanRequest, type Step } from '../types.ts';
@@ -40,14 +40,9 @@ async function stepsFor(session: Session, heard: Heard, request: PlanRequest): P
     return previous ? followingOn(session, heard, steps, previous, request.isProposed) : steps;
   }
 
-  const at = session.tools.findIndex(({ name }) => name === tool);
-  if (at < 0) throw new SaysoError('invalid_argument', `No tool is registered as "${tool}".`);
-  const [{ scene }] = await read(
-    session,
-    heard,
-    [{ tool: session.tools[at], form: session.forms[at] }],
-    session.earlier ?? [],
-  );
+  const guest = guestNamed(session, tool);
+  if (!guest) throw new SaysoError('invalid_argument', `No tool is registered as "${tool}".`);
+  const scene = await readFor(session, heard, guest);
   return (await fill(session, scene)).slice(0, 1).map(({ call, words }) => ({ call, words }));
 }
 
@@ -63,19 +58,18 @@ async function planWhileAsking(
   const earlier = [...(session.earlier ?? []), asking];
   const chosen = mayChoose ? await choose(session, heard, earlier, asking) : undefined;
   if (chosen && chosen.scene.tool.name !== asking.call.tool) return undefined;
-  const [answer] = chosen?.scene.form.isContinued
-    ? [chosen]
-    : await read(session, heard, continuing(session, asking), earlier);
-  if (!answer) return undefined;
+  const guest = continuing(session, asking);
+  if (!guest) return undefined;
+  const isAnswer = chosen?.scene.form.isContinued;
+  const scene = isAnswer ? chosen.scene : await readFor(session, heard, guest, earlier);
 
   const isBare = kind === 'yes' || DROPS.includes(kind);
   const isOffTopic =
     mayChoose && !chosen && (kind === 'howto' || /\?\s*$/.test(heard.utterance.text)) && kind !== 'answer';
   if (isOffTopic) return [];
-  let steps = isBare && !chosen ? [] : await revised(session, answer.scene, asking);
+  let steps = isBare && !chosen ? [] : await revised(session, scene, asking);
   if (!isBare) steps = (await beyondOptions(session, heard, asking, steps)) ?? steps;
-  if (steps.length === 0 && (!chosen || chosen === answer))
-    steps = await takenAsSaid(session, answer.scene, asking, kind);
+  if (steps.length === 0 && (!chosen || isAnswer)) steps = await takenAsSaid(session, scene, asking, kind);
   if (steps.length > 0) return [...steps, ...later];
   // An answer that does not fit is asked about again.
   return DROPS.includes(kind) ? [] : mayChoose ? pending : undefined;
@@ -87,9 +81,8 @@ async function beyondOptions(session: Session, heard: Heard, asking: Step, steps
   const lacks = (step: Step, name: string): boolean => isMissing(step.call) && step.call.parameters.includes(name);
   if (!isMissing(call) || !call.options || !steps.every((step) => lacks(step, call.parameters[0]))) return undefined;
   const open = { ...asking, call: { ...call, options: undefined } };
-  const [guest] = continuing(session, open);
+  const guest = continuing(session, open);
   if (!guest?.tool.choices?.[call.parameters[0]]) return undefined;
-  const [{ scene }] = await read(session, heard, [guest], session.earlier ?? []);
-  const wider = await revised(session, scene, open);
+  const wider = await revised(session, await readFor(session, heard, guest), open);
   return wider.some((step) => !lacks(step, call.parameters[0])) ? wider : undefined;
 }

@@ -1,14 +1,13 @@
-import { isRecord, toPointer } from '../../../core/json.ts';
+import { isRecord, ownEntry, toPointer } from '../../../core/json.ts';
 import { contains } from '../../../core/text/spans.ts';
-import { lowerWordsOf, spellOut, stemOf } from '../../../core/text/words.ts';
+import { spellOut, stemsOf } from '../../../core/text/words.ts';
 import type { Call, Json } from '../../../core/types.ts';
 import { assign } from '../assign.ts';
-import { CallBuilder } from '../call-builder.ts';
+import { CallBuilder, itemsAt, sourceOf } from '../call-builder.ts';
 import { draftsOf } from '../draft.ts';
 import { finishCall } from '../finish.ts';
-import { hear, read } from '../read.ts';
-import type { Candidate, Session } from '../scene.ts';
-import { ownEntry } from '../slots.ts';
+import { hear, readFor } from '../read.ts';
+import { type Candidate, guestNamed, type Session, toolNamed } from '../scene.ts';
 import { byValue, keyOf } from '../things/catalog.ts';
 import { type Hint, isMissing, type PlannerTool, type RefillContext, type Step } from '../types.ts';
 import { Utterance } from '../utterance.ts';
@@ -30,33 +29,29 @@ export async function refill(session: Session, step: Step, { hints, isLater }: R
 /** An earlier step may have made, removed or shown the things that this one means. */
 async function withFreshChoices(session: Session, step: Step): Promise<Step> {
   const { call, words } = step;
-  const { earlier = [] } = session;
-  const at = session.tools.findIndex(({ name }) => name === call.tool);
-  const tool = session.tools[at];
-  if (Object.keys(tool?.choices ?? {}).length === 0) return step;
-  const isRepeat = tool.effect === 'state_changing' && earlier.at(-1)?.call.tool === tool.name && !isMissing(call);
+  const last = session.earlier?.at(-1)?.call;
+  const guest = guestNamed(session, call.tool);
+  if (!guest || Object.keys(guest.tool.choices ?? {}).length === 0) return step;
+  const { tool } = guest;
+  const isRepeat = tool.effect === 'state_changing' && last?.tool === tool.name && !isMissing(call);
   const moved = isRepeat ? await relocated(tool, call) : undefined;
   if (moved) return { ...step, call: moved };
   if (step.sharesWords) return step;
-  const heard = await hear(session, new Utterance(words.message, words));
-  const [{ scene }] = await read(session, heard, [{ tool, form: session.forms[at] }], earlier);
+  const scene = await readFor(session, await hear(session, new Utterance(words.message, words)), guest);
   const picks = assign(scene, scene.form.fields);
   // Positions and descriptions mean the screen that the person saw, unless they have just asked for another view.
-  const wasChange = session.tools.find(({ name }) => name === earlier.at(-1)?.call.tool)?.effect === 'state_changing';
+  const wasChange = toolNamed(session, last?.tool)?.effect === 'state_changing';
   const isOpen = ({ reference }: Candidate): boolean =>
     !reference || reference === 'earlier' || (!wasChange && reference !== 'selected');
-  const [fresh, second] = await draftsOf(
-    session,
-    scene,
-    picks.filter((pick) => isOpen(pick) || !Object.hasOwn(call.arguments, pick.slot.path[0])),
-  );
+  const open = picks.filter((pick) => isOpen(pick) || !Object.hasOwn(call.arguments, pick.slot.path[0]));
+  const [fresh, second] = await draftsOf(session, scene, open);
   if (second) return step;
   const isSettled = (name: string): boolean => {
     const own = picks.filter(({ slot }) => slot.path[0] === name);
     // "It" may mean a thing that the earlier step named, and took off the list.
     const isLost =
       wasChange && own.every(({ reference }) => reference) && fresh.doubts.some(({ slot }) => slot.path[0] === name);
-    const wasNamed = Object.values(earlier.at(-1)?.call.labels ?? {}).includes(call.labels[toPointer([name])]);
+    const wasNamed = Object.values(last?.labels ?? {}).includes(call.labels[toPointer([name])]);
     return Object.hasOwn(call.arguments, name) && (!own.every(isOpen) || own.length === 0 || (isLost && wasNamed));
   };
   const draft = {
@@ -66,7 +61,7 @@ async function withFreshChoices(session: Session, step: Step): Promise<Step> {
   // The words are read again as a whole: a name that matched nothing may have gone to another parameter.
   const kept = new CallBuilder(tool.name, call);
   for (const name of Object.keys(call.arguments)) {
-    const source = call.sources[toPointer([name])];
+    const source = sourceOf(call, name);
     const isOwn = source?.from === 'request' && source.message === words.message && contains(words, source);
     if (!isSettled(name) && (isOwn || ownEntry(tool.choices, name))) kept.remove(name);
   }
@@ -80,19 +75,17 @@ async function withFreshChoices(session: Session, step: Step): Promise<Step> {
 async function relocated(tool: PlannerTool, call: Call): Promise<Call | undefined> {
   const builder = new CallBuilder(tool.name, call);
   let hasMoved = false;
-  for (const [name, given] of Object.entries(call.arguments)) {
+  for (const name of Object.keys(call.arguments)) {
     const listed = (await ownEntry(tool.choices, name)?.('')) ?? [];
-    for (const [i, value] of [given].flat().entries()) {
-      const path = Array.isArray(given) ? [name, i] : [name];
-      const [pointer, now] = [toPointer(path), byValue(listed).get(keyOf(value))];
-      const label = call.labels[pointer];
+    for (const { path, value, label, source } of itemsAt(call, [name])) {
+      const now = byValue(listed).get(keyOf(value));
       if (label === undefined || now?.label === label) continue;
       const alike = listed.filter(
         (thing, at) => thing.label === label || thing.label === label.replace(/\d+/, `${at + 1}`),
       );
       const [meant, twin] = alike.length > 1 ? alike.filter((thing) => thing.label === label) : alike;
       if (!meant || twin || meant === now) continue;
-      builder.set(path, meant.value, call.sources[pointer] ?? call.sources[toPointer([name])], meant.label);
+      builder.set(path, meant.value, source, meant.label);
       builder.gatherLabels(name);
       hasMoved = true;
     }
@@ -103,30 +96,25 @@ async function relocated(tool: PlannerTool, call: Call): Promise<Call | undefine
 async function fromHint(session: Session, step: Step, { from, value }: Hint): Promise<Step> {
   const { call } = step;
   const utterance = new Utterance(linesOf(value, '').join('\n').slice(0, MAX_HINT_CHARACTERS));
-  if (!isMissing(call) || utterance.words.length === 0) return step;
-  const at = session.tools.findIndex(({ name }) => name === call.tool);
-  if (at < 0) return step;
+  const guest = guestNamed(session, call.tool);
+  if (!guest || !isMissing(call) || utterance.words.length === 0) return step;
   // Read as an answer, or for a required value, any words would do.
-  const form = {
-    ...session.forms[at],
-    fields: session.forms[at].fields.map((slot) => ({ ...slot, isRequired: false })),
-  };
-  const [reading] = await read(session, await hear(session, utterance), [{ tool: session.tools[at], form }], []);
-  const gaps = reading.scene.form.fields.filter(({ path }) => call.parameters.includes(path[0]));
-  const picks = assign(reading.scene, gaps, () => -HINT_HANDICAP).filter(
-    (pick) => pick.value !== undefined && suitsLine(utterance, pick),
-  );
-  const [{ placed }] = await draftsOf(session, reading.scene, picks);
+  const form = { ...guest.form, fields: guest.form.fields.map((slot) => ({ ...slot, isRequired: false })) };
+  const scene = await readFor(session, await hear(session, utterance), { ...guest, form }, []);
+  const gaps = scene.form.fields.filter(({ path }) => call.parameters.includes(path[0]));
+  const offered = assign(scene, gaps, () => -HINT_HANDICAP);
+  const picks = offered.filter((pick) => pick.value !== undefined && suitsLine(utterance, pick));
+  const [{ placed }] = await draftsOf(session, scene, picks);
   if (placed.length === 0) return step;
-  return { ...step, call: await finishCall(session, reading.scene, { placed, doubts: [] }, { base: call, from }) };
+  return { ...step, call: await finishCall(session, scene, { placed, doubts: [] }, { base: call, from }) };
 }
 
 /** A value lies within one line. A bare number could be anything, so its line must be named for the slot. */
 function suitsLine(utterance: Utterance, { slot, span }: Candidate): boolean {
   const words = utterance.copy(span);
   const [, key] = /(?:^|\n)([^\n:]+): $/.exec(utterance.text.slice(0, span.start)) ?? [];
-  const own = lowerWordsOf(`${slot.name} ${slot.description}`).map(stemOf);
-  const isNamed = key === undefined || lowerWordsOf(key).some((word) => own.includes(stemOf(word)));
+  const own = stemsOf(`${slot.name} ${slot.description}`);
+  const isNamed = key === undefined || stemsOf(key).some((stem) => own.includes(stem));
   return !words.includes('\n') && (isNamed || !/^[\d.]+$/.test(words));
 }
 

@@ -1,10 +1,12 @@
 // A message that answers a step's question, or changes a finished step.
+
+import { around } from '../../../core/text/spans.ts';
 import type { Missing } from '../../../core/types.ts';
+import type { MessageKind } from '../../reader/types.ts';
 import { assign } from '../assign.ts';
 import { draftsOf } from '../draft.ts';
 import { finishCall } from '../finish.ts';
-import type { Guest } from '../read.ts';
-import type { Candidate, Scene, Session } from '../scene.ts';
+import { type Candidate, type Guest, guestNamed, type Scene, type Session } from '../scene.ts';
 import type { Slot } from '../slots.ts';
 import { Phrase } from '../things/phrase.ts';
 import { placingIn } from '../things/positions.ts';
@@ -13,18 +15,20 @@ import { isMissing, type Step } from '../types.ts';
 /** A few words give the reader little to go on, so what was asked for gets this head start, in log-odds. */
 const ASKED_LEAD = 3;
 
+const askedIn = ({ form }: Scene): Slot | undefined => form.fields.find(({ standing }) => standing === 'asked');
+
 /** The step's tool, with what it has and what it asks for marked. */
-export function continuing({ tools, forms }: Session, { call }: Step): Guest[] {
-  const at = tools.findIndex(({ name }) => name === call.tool);
-  if (at < 0) return [];
-  const fields = forms[at].fields.map((slot): Slot => {
+export function continuing(session: Session, { call }: Step): Guest | undefined {
+  const guest = guestNamed(session, call.tool);
+  if (!guest) return undefined;
+  const fields = guest.form.fields.map((slot): Slot => {
     const [name] = slot.path;
     if (isMissing(call) && call.parameters[0] === name && !call.sources[slot.pointer])
       return { ...slot, standing: 'asked', ...(slot.kind === 'thing' && { options: call.options ?? [] }) };
     const isFilled = Object.hasOwn(call.arguments, name) && call.sources[slot.pointer]?.from !== 'default';
     return isFilled ? { ...slot, standing: 'filled' } : slot;
   });
-  return [{ tool: tools[at], form: { ...forms[at], fields, isContinued: true } }];
+  return { ...guest, form: { ...guest.form, fields, isContinued: true } };
 }
 
 /** The step with the message's values in place of its own. None means that the message gives it nothing. */
@@ -50,7 +54,7 @@ async function withPicks(session: Session, scene: Scene, step: Step, picks: Cand
 
 /** "The second one", "pm", "yes": an answer that selects among a question's options without naming one. */
 function pickedOption(scene: Scene, { options }: Missing): Candidate | undefined {
-  const slot = scene.form.fields.find(({ standing }) => standing === 'asked');
+  const slot = askedIn(scene);
   if (!options || !slot) return undefined;
   const { span, words } = scene.utterance;
   const said = scene.utterance.copy(span).toLowerCase();
@@ -69,8 +73,8 @@ function pickedOption(scene: Scene, { options }: Missing): Candidate | undefined
 }
 
 /** "Yes" or "no" to a question that takes it, or the whole message where any words will do. */
-export function takenAsSaid(session: Session, scene: Scene, step: Step, kind: string): Promise<Step[]> {
-  const slot = scene.form.fields.find(({ standing }) => standing === 'asked');
+export function takenAsSaid(session: Session, scene: Scene, step: Step, kind: MessageKind): Promise<Step[]> {
+  const slot = askedIn(scene);
   const { span, words } = scene.utterance;
   const options = isMissing(step.call) ? (step.call.options ?? []) : [];
   const picks: Candidate[] = [];
@@ -78,7 +82,7 @@ export function takenAsSaid(session: Session, scene: Scene, step: Step, kind: st
     picks.push({ slot, span, value: kind === 'yes', label: '', merit: 0 });
   else if (slot && kind === 'yes' && options.length === 1) picks.push({ slot, span, ...options[0], merit: 0 });
   else if (slot?.kind === 'text' && ['request', 'answer', 'remark'].includes(kind) && words.length > 0) {
-    const whole = { start: words[0].start, end: words[words.length - 1].end };
+    const whole = around(words[0], words[words.length - 1]);
     picks.push({ slot, span: whole, value: scene.utterance.message.slice(whole.start, whole.end), merit: 0 });
   }
   return withPicks(session, scene, step, picks);

@@ -1,7 +1,6 @@
-import { overlaps } from '../../../core/text/spans.ts';
+import { around, overlaps, type Span } from '../../../core/text/spans.ts';
 import type { Meaning, Meeting, Pointing } from '../../reader/meeting.ts';
-import { SENSES, type Sense } from '../../reader/types.ts';
-import type { Candidate, Converted, Scene } from '../scene.ts';
+import { type Candidate, type Converted, chanceOf, type Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
 import { toMoment } from './moment.ts';
 import { toNumbers } from './number.ts';
@@ -14,15 +13,15 @@ const [MOST_PLACES, MOST_ITEMS] = [8, 50];
 /** In log-odds: a run that converts to a value is preferred to a neighbouring one that does not. */
 const NO_VALUE_COST = 1.5;
 
+type Weighed = Converted & { odds: number };
+
 const logSum = (odds: number[]): number => {
   const greatest = odds.reduce((most, each) => Math.max(most, each));
   return greatest + Math.log(odds.reduce((sum, each) => sum + Math.exp(each - greatest), 0));
 };
 
-function converted(scene: Scene, slot: Slot, pointing: Pointing, meaning: Meaning): Converted[] {
-  const span = { start: pointing.start, end: pointing.end };
-  const chanceOf = (sense: Sense): number => meaning.senses[SENSES.indexOf(sense)];
-  const isTurned = chanceOf('turned') > chanceOf('plain');
+function converted(scene: Scene, slot: Slot, span: Span, meaning: Meaning): Converted[] {
+  const isTurned = chanceOf(meaning, 'turned') > chanceOf(meaning, 'plain');
   switch (slot.kind) {
     case 'boolean':
       return [{ span, value: isTurned, label: '', chance: Math.max(...meaning.senses) }];
@@ -31,7 +30,7 @@ function converted(scene: Scene, slot: Slot, pointing: Pointing, meaning: Meanin
     case 'moment':
       return toMoment(scene, slot, span, isTurned);
     case 'text': {
-      const reference = (['selected', 'earlier'] as const).find((sense) => chanceOf(sense) > 0.5);
+      const reference = (['selected', 'earlier'] as const).find((sense) => chanceOf(meaning, sense) > 0.5);
       return reference ? [{ span, reference }] : toText(scene, slot, span);
     }
     default:
@@ -59,18 +58,13 @@ export function candidatesFor(scene: Scene, slot: Slot, meeting: Meeting, lead: 
 }
 
 /** Runs of words that come to the same value add up. */
-function readingsOf(
-  scene: Scene,
-  slot: Slot,
-  meeting: Meeting,
-  pointings: Pointing[],
-): (Converted & { odds: number })[] {
-  const readings = new Map<string, Converted & { odds: number }>();
+function readingsOf(scene: Scene, slot: Slot, meeting: Meeting, pointings: Pointing[]): Weighed[] {
+  const readings = new Map<string, Weighed>();
   for (const pointing of pointings) {
-    const { start, end } = pointing;
-    const own = converted(scene, slot, pointing, meeting.meaning(slot, pointing));
+    const span = around(pointing);
+    const own = converted(scene, slot, span, meeting.meaning(slot, pointing));
     // Words that give no value still count: what they were meant to say must be asked about, not dropped.
-    const [first = { span: { start, end } }, ...further] = own;
+    const [first = { span }, ...further] = own;
     const odds = pointing.odds - (own.length > 0 ? 0 : NO_VALUE_COST);
     const key = JSON.stringify(own.map(({ value, reference, options }) => [value, reference, options]));
     const same = readings.get(key);

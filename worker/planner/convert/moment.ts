@@ -1,6 +1,7 @@
+import { bestBy } from '../../../core/best-by.ts';
 import { atPointer } from '../../../core/json.ts';
 import { validate } from '../../../core/schema/index.ts';
-import { contains, overlaps, type Span } from '../../../core/text/spans.ts';
+import { around, contains, overlaps, type Span, sharedLength } from '../../../core/text/spans.ts';
 import type { Converted, Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
 import { Utterance } from '../utterance.ts';
@@ -9,14 +10,15 @@ import { readValues } from '../values/index.ts';
 import { bestForm, formatMoment, wantsTime } from '../values/moment-forms.ts';
 import { findMoments, type Moment } from '../values/moments.ts';
 import { type Edge, Resolver, type Said, type Stretch } from '../values/stretches.ts';
-import type { DayPart } from '../values/times.ts';
+import { type DayPart, HOUR } from '../values/times.ts';
 import type { Quantity } from '../values/units.ts';
 import { type End, type Place, placeOf } from './ends.ts';
 
-/** One phrase, or the two of a range. */
-type Phrase = Span & { from: Moment; to?: Moment };
+/** One phrase, or the two of a range. `only` is the end that the reader points at, if not at both. */
+type Phrase = Span & { from: Moment; to?: Moment; only?: End };
 /** What the words before a phrase make of it: "since May" is open at its end, and "before May" leaves May out. */
 type Bound = { end: End; isOutside: boolean };
+type Length = Span & { seconds: number; hasTime: boolean };
 
 /** Among the pointed words, one of these that no rule took means that the date was not read whole. */
 const TELLING = new RegExp(
@@ -40,6 +42,8 @@ const HOURS_OF: Record<DayPart, number[]> = {
   night: [17, 24],
 };
 
+const isPeriod = ({ start, end }: Stretch): boolean => start.wall !== end.wall;
+
 function phrasesOf(moments: Moment[]): Phrase[] {
   const openers = moments.filter((moment, i) => moments[i - 1]?.until !== moment);
   return openers.map((from) => ({ start: from.start, end: (from.until ?? from).end, from, to: from.until }));
@@ -58,7 +62,7 @@ function readAt(scene: Scene, slot: Slot, span: Span, place: Place): { pointed: 
       moments.some((moment) => overlaps(moment, span)) && !TELLING.test(rest.join('').replace(/\bfor [\d.]+ \w+/, ''))
     );
   };
-  const wantsOne = !place.partner && !form.fields.some(({ unit }) => unit?.dimension === 'time');
+  const wantsOne = !place.partner && !form.fields.some(({ dimension }) => dimension === 'time');
   const isRange = scene.moments.some((moment) => moment.until && overlaps(moment, span));
   const kind = slot.takes.includes('time') ? 'time' : 'date';
   const moments =
@@ -79,8 +83,9 @@ function saidEarlier({ revising: step, clock }: Scene, slot: Slot, { partner }: 
 }
 
 /** A phrase with what the rest of the message, or else the earlier call, adds to it: its day, time or part of day. */
-function completed(scene: Scene, slot: Slot, place: Place, own: Moment, moments: Moment[]): Said {
+function completed(scene: Scene, slot: Slot, place: Place, { from: own, to }: Phrase, all: Moment[]): Said {
   if (own.time?.isRelative) return own;
+  const moments = all.filter((moment) => moment !== to);
   const others = moments.filter((moment) => moment !== own && !moment.time?.isRelative);
   const needsBoth = slot.takes.length === 2;
   const earlier = needsBoth && !(own.date && own.time) ? saidEarlier(scene, slot, place) : undefined;
@@ -88,7 +93,11 @@ function completed(scene: Scene, slot: Slot, place: Place, own: Moment, moments:
   // Of several days, a time is on the one said last before it, or else on the first.
   const day = own.date ? own : (dated.findLast(({ end }) => end <= own.start) ?? dated[0]);
   const timed = dated.length === 0 && (needsBoth || own.part) ? phrasesOf(others).filter(({ from }) => from.time) : [];
-  const hour = own.time ? own : timed.length === 1 ? (place.end === 'end' && timed[0].to) || timed[0].from : undefined;
+  const hour = own.time
+    ? own
+    : timed.length === 1
+      ? (place.end === 'end' && !to && timed[0].to) || timed[0].from
+      : undefined;
   const parts = PARTS_BY_WORD.filter(([pattern]) => pattern.test(scene.transcript.text)).map(([, part]) => part);
   const time = hour?.time ?? earlier?.time;
   const isOnlyTime = phrasesOf(moments).filter(({ from }) => from.time).length <= 1;
@@ -112,7 +121,7 @@ function boundOf({ from: { before, after }, to }: Phrase): Bound | undefined {
 
 /** The length in "at 2 pm for an hour", when the tool has no slot of its own for one. */
 function lengthIn({ quantities, utterance, form, moments }: Scene): Quantity | undefined {
-  if (form.fields.some(({ kind, unit }) => kind === 'number' && unit?.dimension === 'time')) return undefined;
+  if (form.fields.some(({ kind, dimension }) => kind === 'number' && dimension === 'time')) return undefined;
   const lengths = quantities.filter(
     (one) => one.unit?.dimension === 'time' && !one.isTerm && !moments.some((moment) => overlaps(moment, one)),
   );
@@ -137,54 +146,40 @@ const daysLater = (edge: Edge, count: number): Edge => ({
 
 /** The edge that a slot takes of a stretch, or nothing where that is not clear. */
 function edgeFor(slot: Slot, end: End | undefined, stretch: Stretch, bound: Bound | undefined): Edge | undefined {
-  const isPeriod = stretch.start.wall !== stretch.end.wall;
-  if (bound?.isOutside && !stretch.start.hasTime && isPeriod) {
+  if (bound?.isOutside && !stretch.start.hasTime && isPeriod(stretch)) {
     const [edge, step] = bound.end === 'start' ? [stretch.end, 1] : [stretch.start, -1];
     const leavesOut = /after|before/.test(slot.name) && !/\bon or\b/i.test(`${slot.name} ${slot.description}`);
     return (leavesOut && !slot.takes.includes('time')) || EXCLUSIVE.test(slot.description)
       ? edge
       : daysLater(edge, step);
   }
-  const side = end && isPeriod && bound?.end === 'start' ? end : (bound?.end ?? end);
-  const isOneDay = stretch.start.day === stretch.end.day;
-  const edge = side
-    ? stretch[side]
-    : !isPeriod || (stretch.start.hasTime && (isOneDay || stretch.end.wall - stretch.start.wall < DAY_MS))
-      ? stretch.start
-      : undefined;
-  const isExclusive = end === 'end' && edge && !edge.hasTime && !bound?.isOutside && EXCLUSIVE.test(slot.description);
+  const side = end && isPeriod(stretch) && bound?.end === 'start' ? end : (bound?.end ?? end);
+  const isBrief = stretch.start.day === stretch.end.day || stretch.end.wall - stretch.start.wall < DAY_MS;
+  // A slot that is no end takes the start of some hours, but no one day stands for a week.
+  if (!side && isPeriod(stretch) && !(stretch.start.hasTime && isBrief)) return undefined;
+  const edge = stretch[side ?? 'start'];
+  const isExclusive = end === 'end' && !edge.hasTime && !bound?.isOutside && EXCLUSIVE.test(slot.description);
   return isExclusive ? daysLater(edge, 1) : edge;
 }
 
-function written(
-  { clock, form: { fields }, tool }: Scene,
-  slot: Slot,
-  edge: Edge,
-  closesDay: boolean,
-): string | undefined {
-  const form = bestForm(slot.forms, edge.hasDate, edge.hasTime, edge.wall % 60_000 !== 0);
+function written(scene: Scene, slot: Slot, edge: Edge, closesDay: boolean): string | undefined {
+  const form = bestForm(slot.forms, edge);
   if (!form) return undefined;
   let { wall, offset } = edge;
   if (wantsTime(form) && !edge.hasTime && closesDay && !EXCLUSIVE.test(slot.description)) wall += DAY_MS - 1000;
   // "Friday at midnight" is on Friday, unless its time goes into the call too.
-  if (!wantsTime(form) && !fields.some(({ kind, takes }) => kind === 'moment' && takes.includes('time')))
+  if (!wantsTime(form) && !scene.form.fields.some(({ kind, takes }) => kind === 'moment' && takes.includes('time')))
     [wall, offset] = [edge.day * DAY_MS, undefined];
-  const value = formatMoment({ wall, offset }, form, clock.timeZone);
-  return validate(slot.shape, value, tool.parameters).length === 0 ? value : undefined;
+  const value = formatMoment({ wall, offset }, form, scene.clock.timeZone);
+  return validate(slot.shape, value, scene.tool.parameters).length === 0 ? value : undefined;
 }
 
 /** One value, a choice between two, or neither. */
-function valueIn(
-  scene: Scene,
-  slot: Slot,
-  end: End | undefined,
-  stretches: Stretch[],
-  bound?: Bound,
-): Omit<Converted, 'span'> {
+function valueIn(scene: Scene, slot: Slot, stretches: Stretch[], end?: End, bound?: Bound): Omit<Converted, 'span'> {
   const closesDay = (bound?.end ?? end) === 'end';
   const all = stretches.flatMap((stretch) => {
     const edge = edgeFor(slot, end, stretch, bound);
-    const isEndOfDay = bound?.isOutside && stretch.start.wall === stretch.end.wall ? !closesDay : closesDay;
+    const isEndOfDay = bound?.isOutside && !isPeriod(stretch) ? !closesDay : closesDay;
     return (edge && written(scene, slot, edge, isEndOfDay)) ?? [];
   });
   const values = [...new Set(all)];
@@ -193,8 +188,8 @@ function valueIn(
 
 /** "Tomorrow morning" is no one time, but a search may cover it. */
 function overPart(resolver: Resolver, { date, part }: Said): Stretch[] {
-  const [from, to] = HOURS_OF[part as DayPart].map((hour) => ({ date, time: { seconds: hour * 3600 } }));
-  return date ? resolver.range(from, { time: to.time }, false) : [];
+  const [from, to] = HOURS_OF[part as DayPart].map((hour) => ({ seconds: hour * HOUR }));
+  return date ? resolver.range({ date, time: from }, { time: to }) : [];
 }
 
 /** The date or time that the words state, in the slot's form. `isPast` says which Friday "Friday" is. */
@@ -206,14 +201,12 @@ export function toMoment(scene: Scene, slot: Slot, span: Span, isPast: boolean):
   const { pointed, moments } = readAt(scene, slot, isLength ? opener : span, place);
   const gives = ({ from, to }: Phrase): boolean =>
     slot.takes.some((kind) => [from, to].some((one) => one?.[kind as 'date' | 'time'] || one?.time?.isRelative));
-  const shared = ({ start, end }: Span): number => Math.min(end, span.end) - Math.max(start, span.start);
   const phrases = pointed.filter(gives);
   if (phrases.length === 0) return afterLength(scene, slot, span, isPast);
-  return (slot.isList ? phrases : phrases.sort((a, b) => shared(b) - shared(a)).slice(0, 1)).flatMap((phrase) => {
+  return (slot.isList ? phrases : bestBy(phrases, 1, (one) => sharedLength(one, span))).flatMap((phrase) => {
     const converted = fromPhrase(scene, slot, place, narrowed(phrase, span, place), moments, isPast);
-    return converted.value === undefined && !converted.options
-      ? []
-      : { ...converted, ...(isLength && { span: { start: length.start, end: length.end } }) };
+    if (converted.value === undefined && !converted.options) return [];
+    return isLength ? { ...converted, span: around(length) } : converted;
   });
 }
 
@@ -223,37 +216,34 @@ function afterLength(scene: Scene, slot: Slot, span: Span, isPast: boolean): Con
   if (!length || scene.moments.length > 0) return [];
   const words = scene.utterance.copy(length);
   const [moment] = readValues(new Utterance(isPast ? `${words} ago` : `in ${words}`), scene.clock).moments;
-  const { value } = moment ? valueIn(scene, slot, undefined, new Resolver(scene.clock, isPast).one(moment)) : {};
-  return value === undefined ? [] : [{ value, span: { start: length.start, end: length.end } }];
+  const { value } = moment ? valueIn(scene, slot, new Resolver(scene.clock, isPast).one(moment)) : {};
+  return value === undefined ? [] : [{ value, span: around(length) }];
 }
 
 /** The seconds from the start to the end of a range among the words, as in "2-4pm". */
-export function lengthOfRange(
-  { moments, clock }: Scene,
-  span: Span,
-): (Span & { seconds: number; hasTime: boolean }) | undefined {
+export function lengthOfRange({ moments, clock }: Scene, span: Span): Length | undefined {
   const phrase = phrasesOf(moments).find((one) => one.to && overlaps(one.to, span));
-  const [stretch] = phrase?.to ? new Resolver(clock, false).range(phrase.from, phrase.to, false) : [];
+  const [stretch] = phrase?.to ? new Resolver(clock, false).range(phrase.from, phrase.to) : [];
   if (!phrase?.to || !stretch || stretch.start.hasTime !== stretch.end.hasTime) return undefined;
   const seconds = (stretch.end.wall - stretch.start.wall) / 1000;
   return { start: phrase.to.start, end: phrase.end, seconds, hasTime: stretch.start.hasTime };
 }
 
 /** To a slot that has no partner, each end of "from Monday to Friday" stands alone, unless it leans on the other. */
-function narrowed(phrase: Phrase, span: Span, { partner }: Place): Phrase & { only?: End } {
+function narrowed(phrase: Phrase, span: Span, { partner }: Place): Phrase {
   const { from, to } = phrase;
   if (!to || (overlaps(from, span) && overlaps(to, span))) return phrase;
   const [own, other] = overlaps(from, span) ? [from, to] : [to, from];
   const leans = own.time?.lacksMeridiem || (own.date?.cycle === 'month' && other.date?.cycle !== 'month');
   if (partner || leans) return { ...phrase, only: own === from ? 'start' : 'end' };
-  return { start: own.start, end: own.end, from: own };
+  return { ...around(own), from: own };
 }
 
 function fromPhrase(
   scene: Scene,
   slot: Slot,
   place: Place,
-  phrase: Phrase & { only?: End },
+  phrase: Phrase,
   moments: Moment[],
   isPast: boolean,
 ): Converted {
@@ -263,13 +253,7 @@ function fromPhrase(
   const bound = boundOf(phrase);
   const isSince = !to && /\bsince (?:the )?$/.test(from.before);
   const resolver = new Resolver(scene.clock, isPast || isSince);
-  const said = completed(
-    scene,
-    slot,
-    to ? { ...place, end: 'start' } : place,
-    from,
-    moments.filter((one) => one !== to),
-  );
+  const said = completed(scene, slot, place, phrase, moments);
   const length = partner && !isGuess && !to && !bound?.isOutside && bound?.end !== 'end' && lengthIn(scene);
   const isVague = said.part && !said.time && !to && slot.forms.every(wantsTime);
 
@@ -285,20 +269,17 @@ function fromPhrase(
       slot.takes.length === 1 && 'halves' in words
         ? words.halves.find(({ kind }) => kind === slot.takes[0])
         : undefined;
-    return { start: (half ?? words).start, end: (half ?? words).end };
+    return around(half ?? words);
   };
-  const now = resolver.fromNow(0) as Edge;
-  const valueFor = (one: Slot, own: End | undefined): Converted => ({
-    span: spanFor(own),
-    ...(isSince && own === 'end' && one === partner
-      ? valueIn(scene, one, own, [{ start: now, end: now }])
-      : valueIn(scene, one, own, stretches, length ? undefined : bound)),
-  });
+  const valueFor = (one: Slot, own: End | undefined): Converted => {
+    const endsNow = isSince && own === 'end' && one === partner;
+    const meant = endsNow ? resolver.one({ time: { seconds: 0, isRelative: true } }) : stretches;
+    return { span: spanFor(own), ...valueIn(scene, one, meant, own, endsNow || length ? undefined : bound) };
+  };
   const converted = valueFor(slot, end);
   if (!partner || !end || stretches.length === 0) return converted;
 
-  const isPeriod = stretches[0].start.wall !== stretches[0].end.wall;
-  const isClosed = Boolean(length) || (isPeriod && !bound);
+  const isClosed = Boolean(length) || (isPeriod(stretches[0]) && !bound);
   const isNeeded = isClosed || (isSince && end === 'start' && partner.isRequired);
   const alone = isGuess && isClosed && !to && !length ? 'asks' : isNeeded && !isGuess ? 'fills' : 'stands';
   const other = valueFor(partner, end === 'start' ? 'end' : 'start');
@@ -310,10 +291,7 @@ function fromPhrase(
 function afterStart(resolver: Resolver, said: Said, own: Moment, moments: Moment[]): Stretch[] | undefined {
   const start = moments.findLast((one) => one.end <= own.start && (own.date ? one.date : one.time));
   if (!start || start.until || contains(start, own) || (own.date && own.date.grain > 1)) return undefined;
-  const stretches = resolver.range(
-    { ...start, date: start.date ?? said.date },
-    own.date ? said : { ...said, date: undefined },
-    false,
-  );
+  const to = own.date ? said : { ...said, date: undefined };
+  const stretches = resolver.range({ ...start, date: start.date ?? said.date }, to);
   return stretches.length > 0 ? stretches.map(({ end }) => ({ start: end, end })) : undefined;
 }

@@ -1,14 +1,16 @@
+import { preferring } from '../../../core/best-by.ts';
 import { tidy } from '../../../core/text/number-words.ts';
-import { contains, overlaps, type Span } from '../../../core/text/spans.ts';
+import { around, contains, overlaps, type Span, sharedLength } from '../../../core/text/spans.ts';
 import type { Converted, Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
-import { findMonths } from '../values/months.ts';
-import { convert, type Quantity, unitOfParameter } from '../values/units.ts';
+import { MONTHS } from '../values/calendar.ts';
+import { convert, MINUTE, type Quantity, type Unit } from '../values/units.ts';
 import { lengthOfRange } from './moment.ts';
 import { halfFor } from './pairs.ts';
 
+type Stated = { value: number; span: Span };
+
 const WANTS_FRACTION = /decimal|fraction|(?:between|from) 0(?:\.0)? (?:and|to) 1(?:\.0)?\b(?!\.\d)|\b0\.\d/i;
-const MINUTES = unitOfParameter('minutes', '');
 const isUnitSlot = ({ name }: Slot): boolean => /\bunits?\b/.test(name);
 const IS_MONEY = /price|amount|cost|budget|value|principal|salary|revenue|loan|income|population/i;
 const COUNTS_FROM_ZERO = /(?:zero|0)[- ](?:based|indexed)|start\w* (?:at|from|with) (?:0|zero)\b/i;
@@ -31,67 +33,63 @@ const LEVELS: [RegExp, number][] = [
   [/\b(?:min|minimum|lowest|all the way down)\b/i, 0],
 ];
 
+/** "Max" and "off" select a value rather than state one. */
+function levelIn(slot: Slot, words: string): number | undefined {
+  const { least, most } = scaleOf(slot);
+  const [, level] = LEVELS.find(([pattern]) => pattern.test(words)) ?? [];
+  if (level !== undefined && most !== undefined && least !== undefined) return least + level * (most - least);
+  return /^(?:off|none|no\b.*|nothing)$/i.test(words) && (least ?? 0) === 0 ? 0 : undefined;
+}
+
+/** "1:30" is minutes and seconds to a slot in seconds, and otherwise hours and minutes, unless a unit follows. */
+function clockLength(
+  { utterance: { text }, quantities, form }: Scene,
+  unit: Unit,
+  { start }: Span,
+): Converted | undefined {
+  const from = start - (/(?:\d+:)*$/.exec(text.slice(Math.max(0, start - 8), start))?.[0].length ?? 0);
+  const [clock] = /^\d+(?::[0-5]\d){1,2}\b/.exec(text.slice(from, from + 12)) ?? [];
+  const isShared = form.fields.some((other) => other.dimension === 'time' && other.unit !== unit);
+  if (!clock || unit.size > 3600 || isShared) return undefined;
+  const [parts, end] = [clock.split(':').map(Number), from + clock.length];
+  const stated = quantities.find((one) => one.start < end && one.end > end)?.unit;
+  const lead = parts.length === 3 ? 3600 : Math.max(60, stated?.size ?? (unit.size <= 1 ? 60 : 3600));
+  const seconds = parts.reduce((sum, part, i) => sum + (part * lead) / 60 ** i, 0);
+  return { span: { start: from, end }, value: tidy(seconds / unit.size) };
+}
+
+/** A quantity whose meaning the slot decides: "1.2m" is minutes or millions, and "5k" kilometres or kelvin. */
+function shorthand(slot: Slot, { value, unit: said }: Quantity, typed: string): number | undefined {
+  const { dimension, size = 1, offset = 0 } = slot.unit ?? {};
+  const isMoney = dimension ? dimension === 'money' : IS_MONEY.test(`${slot.name} ${slot.description}`);
+  if (/\dm$/i.test(typed) && dimension === 'time') return tidy((value * 60) / size);
+  if (said) return /\dm$/i.test(typed) && isMoney ? tidy((value * 1e6) / size) : undefined;
+  if (/\d ?k$/i.test(typed) && dimension === 'length') return tidy(value / size);
+  if (/\d ?k$/i.test(typed) && dimension === 'heat') return tidy(value / 1000 / size - offset);
+  // "Half" is a share of a scale that is counted in whole numbers or percent.
+  const { most } = scaleOf(slot);
+  if (most === undefined || value <= 0 || value >= 1 || /\.\d|point/i.test(typed)) return undefined;
+  return slot.shape.type === 'integer' ? Math.round(value * most) : most === 100 ? tidy(value * most) : undefined;
+}
+
 /** What the words come to where they are more than a number and its unit. */
 function byIdiom(scene: Scene, slot: Slot, span: Span): Converted | undefined {
   const { utterance, quantities } = scene;
-  const [words, { unit, shape }, { least, most }] = [utterance.copy(span), slot, scaleOf(slot)];
   const said = quantities.filter((quantity) => overlaps(quantity, span));
-  if (said.length === 0) {
-    // These words select a value rather than state one.
-    const [, level] = LEVELS.find(([pattern]) => pattern.test(words)) ?? [];
-    if (level !== undefined && most !== undefined && least !== undefined)
-      return { span, value: least + level * (most - least), label: '' };
-    return /^(?:off|none|no\b.*|nothing)$/i.test(words) && (least ?? 0) === 0
-      ? { span, value: 0, label: '' }
-      : undefined;
-  }
-  const whole = { start: said[0].start, end: Math.max(...said.map(({ end }) => end)) };
-  const range = unit?.dimension === 'time' && said.every((one) => !one.unit) ? lengthOfRange(scene, span) : undefined;
-  if (unit && range && (range.hasTime || /night/.test(slot.name)))
-    return { span: { start: range.start, end: range.end }, value: tidy(range.seconds / unit.size) };
-
   const [first] = said;
-  const from =
-    first.start - (/(?:\d+:)*$/.exec(utterance.text.slice(Math.max(0, first.start - 8), first.start))?.[0].length ?? 0);
-  const [clock] = /^\d+(?::[0-5]\d){1,2}\b/.exec(utterance.text.slice(from, from + 12)) ?? [];
-  if (
-    clock &&
-    unit?.dimension === 'time' &&
-    unit.size <= 3600 &&
-    !scene.form.fields.some((other) => other.unit?.dimension === 'time' && other.unit !== unit)
-  ) {
-    // "1:30" is minutes and seconds to a slot in seconds, and otherwise hours and minutes, unless a unit follows.
-    const parts = clock.split(':').map(Number);
-    const stated = quantities.find((one) => one.start < from + clock.length && one.end > from + clock.length)?.unit;
-    const lead = parts.length === 3 ? 3600 : Math.max(60, stated?.size ?? (unit.size <= 1 ? 60 : 3600));
-    const seconds = parts.reduce((sum, part, i) => sum + (part * lead) / 60 ** i, 0);
-    return { span: { start: from, end: from + clock.length }, value: tidy(seconds / unit.size) };
+  if (!first) {
+    const value = levelIn(slot, utterance.copy(span));
+    return value === undefined ? undefined : { span, value, label: '' };
   }
-  const typed = utterance.copy(whole);
-  if (said.length === 1) {
-    // "1.2m" is metres or minutes to a slot that takes them, and "5k" kilometres.
-    if (/\dm$/i.test(typed) && unit?.dimension === 'time')
-      return { span: whole, value: tidy((first.value * 60) / unit.size) };
-    if (
-      /\dm$/i.test(typed) &&
-      first.unit &&
-      (unit?.dimension === 'money' || (!unit && IS_MONEY.test(`${slot.name} ${slot.description}`)))
-    )
-      return { span: whole, value: tidy((first.value * 1e6) / (unit?.size ?? 1)) };
-    if (/\d ?k$/i.test(typed) && !first.unit && unit?.dimension === 'length')
-      return { span: whole, value: tidy(first.value / unit.size) };
-    if (/\d ?k$/i.test(typed) && !first.unit && unit?.dimension === 'heat')
-      return { span: whole, value: tidy(first.value / 1000 / unit.size - (unit.offset ?? 0)) };
-    // "Half" is a share of a scale that is counted in whole numbers or percent.
-    const isShare =
-      first.value < 1 && first.value > 0 && !first.unit && !/\d*\.\d/.test(typed) && !/point/i.test(typed);
-    if (isShare && most !== undefined && (most === 100 || shape.type === 'integer'))
-      return {
-        span: whole,
-        value: shape.type === 'integer' ? Math.round(first.value * most) : tidy(first.value * most),
-      };
+  if (slot.unit?.dimension === 'time') {
+    const range = said.every((one) => !one.unit) ? lengthOfRange(scene, span) : undefined;
+    if (range && (range.hasTime || /night/.test(slot.name)))
+      return { span: around(range), value: tidy(range.seconds / slot.unit.size) };
+    const clock = clockLength(scene, slot.unit, first);
+    if (clock) return clock;
   }
-  return undefined;
+  const value = said.length === 1 ? shorthand(slot, first, utterance.copy(first)) : undefined;
+  return value === undefined ? undefined : { span: around(first), value };
 }
 
 /** A quantity in the terms that a slot asks for, if it can be put in them. */
@@ -100,7 +98,7 @@ function inTermsOf({ form, quantities, utterance }: Scene, slot: Slot, quantity:
   const { shape, description } = slot;
   const words = utterance.copy(quantity);
   // "Goal min" is the least goal, unless it is given a length of time.
-  const wanted = slot.unit ?? (unit?.dimension === 'time' && /\bmin$/.test(slot.name) ? MINUTES : undefined);
+  const wanted = slot.unit ?? (unit?.dimension === 'time' && /\bmin$/.test(slot.name) ? MINUTE : undefined);
   // The "zero" of "zero-based" says how to count.
   if (value === 0 && COUNTS_FROM_ZERO.exec(utterance.text.slice(quantity.start))?.index === 0) return undefined;
   // "The 70s" are no one year, and "half an hour" is no number without a unit to put it in.
@@ -134,39 +132,47 @@ function withWholePart({ utterance, numbers }: Scene, fraction: Quantity): Quant
   return count ? { ...fraction, start: count.start, value: count.value + fraction.value } : fraction;
 }
 
+/** The months that the words name, by number. */
+function monthsIn({ utterance: { words } }: Scene): Quantity[] {
+  return words.flatMap(({ lower, start, end }, i) => {
+    const value = MONTHS.findIndex((month) => month === lower || month.slice(0, 3) === lower) + 1;
+    const isVerb = lower === 'may' && /^(?:i|we|be|you)$/.test(words[i + 1]?.lower ?? '');
+    const mention = { start, end, value, isOrdinal: false, isEmbedded: false };
+    return value > 0 && !isVerb ? { ...mention, mention } : [];
+  });
+}
+
+/** "Seven fifty" is 7.50 or 750, and never 7 or 50. */
+function runTogether({ utterance }: Scene, slot: Slot, [head, tail]: Stated[]): Converted | undefined {
+  if (!tail || tail.value < 10 || tail.value >= 100) return undefined;
+  const [span, hundreds] = [{ start: head.span.start, end: tail.span.end }, head.value * 100 + tail.value];
+  if (!/^[a-z-]+ [a-z-]+$/i.test(utterance.copy(span))) return undefined;
+  if (slot.shape.type === 'integer') return { span, value: hundreds };
+  return { span, options: [hundreds / 100, hundreds].map((value) => ({ value, label: `${value}` })) };
+}
+
 /** The number that the words state, in the slot's unit. A list takes each of them. */
 export function toNumbers(scene: Scene, slot: Slot, span: Span, isNegated: boolean): Converted[] {
   const idiom = slot.isList ? undefined : (halfFor(scene, slot, span) ?? byIdiom(scene, slot, span));
   if (idiom) return [idiom];
-  const months = /\bmonth$/.test(slot.name) ? findMonths(scene.utterance) : [];
+  const months = /\bmonth$/.test(slot.name) ? monthsIn(scene) : [];
   const quantities = scene.quantities.map((quantity) => withWholePart(scene, quantity));
-  const numbers = [...months.map((mention): Quantity => ({ ...mention, mention })), ...quantities]
+  const numbers = [...months, ...quantities]
     .filter((quantity) => overlaps(quantity, span))
     .filter(({ start, end }) => !quantities.some((other) => !other.unit && other.start === start && other.end > end))
     .flatMap((quantity) => {
       const value = inTermsOf(scene, slot, quantity);
       if (value === undefined) return [];
       const signed = isNegated && value > 0 && (slot.shape.minimum ?? -1) < 0 ? -value : value;
-      return { value: signed, span: { start: quantity.start, end: quantity.end } };
+      return { value: signed, span: around(quantity) };
     });
-  const isWhole = ({ value }: Converted): boolean => slot.shape.type !== 'integer' || Number.isInteger(value);
-  const fitting = numbers.some(isWhole) ? numbers.filter(isWhole) : numbers;
+  const fitting = preferring(numbers, ({ value }) => slot.shape.type !== 'integer' || Number.isInteger(value));
   if (slot.isList) return fitting;
-  // "Seven fifty" is 7.50 or 750, and never 7 or 50.
-  const [head, tail] = fitting;
-  const isRunTogether =
-    tail &&
-    /^[a-z-]+ [a-z-]+$/i.test(scene.utterance.copy({ start: head.span.start, end: tail.span.end })) &&
-    Number(tail.value) >= 10 &&
-    Number(tail.value) < 100;
-  if (isRunTogether) {
-    const hundreds = Number(head.value) * 100 + Number(tail.value);
-    const both = { start: head.span.start, end: tail.span.end };
-    if (slot.shape.type === 'integer') return [{ span: both, value: hundreds }];
-    return [{ span: both, options: [hundreds / 100, hundreds].map((value) => ({ value, label: `${value}` })) }];
-  }
-  const shared = ({ span: own }: Converted): number => Math.min(own.end, span.end) - Math.max(own.start, span.start);
+  const both = runTogether(scene, slot, fitting);
+  if (both) return [both];
   // Of "4/5", a reader that points at the 4 means a score.
-  const beyond = ({ span: own }: Converted): number => own.end - own.start;
-  return fitting.toSorted((a, b) => shared(b) - shared(a) || beyond(a) - beyond(b)).slice(0, 1);
+  const length = ({ span: own }: Stated): number => own.end - own.start;
+  return fitting
+    .sort((a, b) => sharedLength(b.span, span) - sharedLength(a.span, span) || length(a) - length(b))
+    .slice(0, 1);
 }

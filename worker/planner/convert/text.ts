@@ -1,5 +1,5 @@
 import { validate } from '../../../core/schema/index.ts';
-import { contains, overlaps, type Span } from '../../../core/text/spans.ts';
+import { around, contains, overlaps, type Span, spanOfMatch } from '../../../core/text/spans.ts';
 import type { Json } from '../../../core/types.ts';
 import type { Converted, Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
@@ -16,17 +16,9 @@ const RUN = /[+#(]?[\p{L}\p{N}](?:\S*[\p{L}\p{N}])?/gu;
 function runsIn({ text }: Utterance, pattern: RegExp, span: Span): Span[] {
   const from = text.lastIndexOf(' ', span.start) + 1;
   const to = span.end + text.slice(span.end).search(/\s|$/);
-  const runs = Array.from(text.slice(from, to).matchAll(pattern), ({ 0: run, index }) => ({
-    start: from + index,
-    end: from + index + run.length,
-  }));
+  const runs = Array.from(text.slice(from, to).matchAll(pattern), (match) => spanOfMatch(match, from));
   return runs.filter((run) => overlaps(run, span));
 }
-
-const around = (spans: Span[]): Span => ({
-  start: Math.min(...spans.map(({ start }) => start)),
-  end: Math.max(...spans.map(({ end }) => end)),
-});
 
 /** Rows that are typed out after a colon, and parted by semicolons or line breaks, each with as many cells. */
 function tablesIn({ text }: Utterance): Span[] {
@@ -42,15 +34,11 @@ function snapped(utterance: Utterance, pointed: Span): Span {
   const words = utterance.within(pointed);
   const quotation = utterance.quotations.find((one) => {
     const shared = words.filter((word) => contains(one, word)).length;
-    return (
-      shared > 0 &&
-      shared >= words.length - 1 &&
-      shared * 2 >= words.length &&
-      shared * 2 >= utterance.within(one).length
-    );
+    const longer = Math.max(words.length, utterance.within(one).length);
+    return shared > 0 && shared >= words.length - 1 && shared * 2 >= longer;
   });
   if (quotation) return quotation;
-  let { start, end } = around([pointed, ...runsIn(utterance, LOCATOR, pointed)]);
+  let { start, end } = around(pointed, ...runsIn(utterance, LOCATOR, pointed));
   const typed = utterance.text.slice(start, end);
   const isOpen = (mark: string): boolean => typed.split(mark).length % 2 === 0;
   start += /^[\s,;:]*/.exec(typed)?.[0].length ?? 0;
@@ -89,13 +77,9 @@ export function toText(scene: Scene, slot: Slot, pointed: Span): Converted[] {
   const code = kind && asksForCode ? codeFor(kind, utterance.copy(span)) : undefined;
   const runs = runsIn(utterance, RUN, span);
   const tables = shape.pattern && !slot.isList ? tablesIn(utterance).filter((table) => overlaps(table, span)) : [];
-  const readings = [
-    ...(code ? [{ span, value: code }] : []),
-    ...[...tables, span, ...(shape.pattern || shape.format ? [around([span, ...runs]), ...runs] : [])].map((one) => ({
-      span: one,
-      value: copied(utterance, one),
-    })),
-  ];
+  const reshaped = shape.pattern || shape.format ? [around(span, ...runs), ...runs] : [];
+  const copies = [...tables, span, ...reshaped].map((one) => ({ span: one, value: copied(utterance, one) }));
+  const readings = code ? [{ span, value: code }, ...copies] : copies;
   return readings.filter(({ value }) => validate(shape, value, tool.parameters).length === 0).slice(0, 1);
 }
 

@@ -1,13 +1,13 @@
 // Joins runs of words that the reader took for several values, where punctuation or length shows that they are one.
-import { contains, overlaps } from '../../../core/text/spans.ts';
-import type { Candidate, Scene } from '../scene.ts';
+import { around, contains, overlaps } from '../../../core/text/spans.ts';
+import { type Candidate, inOrderSaid, type Scene } from '../scene.ts';
 import { toText } from './text.ts';
 
 /** A text of this many words is dictated, rather than a name. */
 export const PROSE_WORDS = 5;
 
 export function withTextsWhole(scene: Scene, picks: Candidate[]): Candidate[] {
-  const inOrder = withProseWhole(scene, picks).toSorted((a, b) => a.span.start - b.span.start);
+  const inOrder = withProseWhole(scene, picks).toSorted(inOrderSaid);
   return [...new Set(inOrder.map(({ slot }) => slot))].flatMap((slot) => {
     const own = inOrder.filter((pick) => pick.slot === slot);
     return slot.isList && slot.kind === 'text' ? withItemsWhole(scene, own) : own;
@@ -41,10 +41,7 @@ function withProseWhole(scene: Scene, picks: Candidate[]): Candidate[] {
     !scene.utterance.quotations.some((quotation) => contains(quotation, span));
   if (repeated.length === 0 || !repeated.every(isProse)) return picks;
   const others = picks.filter((pick) => !repeated.includes(pick));
-  const span = {
-    start: Math.min(...repeated.map(({ span }) => span.start)),
-    end: Math.max(...repeated.map(({ span }) => span.end)),
-  };
+  const span = around(...repeated.map(({ span }) => span));
   const [whole] = others.some((pick) => overlaps(pick.span, span)) ? [] : toText(scene, repeated[0].slot, span);
   return whole ? [...others, { ...repeated[0], ...whole }] : picks;
 }

@@ -1,17 +1,33 @@
 // What a phrase says of the things' dates and numbers: "due this week", "over $50", "the oldest".
-import { overlaps, type Span } from '../../../core/text/spans.ts';
+
+import { preferring } from '../../../core/best-by.ts';
+import { around, overlaps, type Span } from '../../../core/text/spans.ts';
 import { spellOut } from '../../../core/text/words.ts';
 import type { Choice } from '../../../core/types.ts';
 import { DAY_MS } from '../values/calendar.ts';
 import { Resolver } from '../values/stretches.ts';
 import { convert, type Quantity, unitOfParameter } from '../values/units.ts';
 import { amountsIn, type Column, columnsOf } from './catalog.ts';
-import { ABOVE, AHEAD, AT_LEAST, AT_MOST, BELOW, DATING, LATE, MEASURES, SETTLED, superlativeOf } from './lexicon.ts';
+import {
+  ABOVE,
+  AHEAD,
+  AT_LEAST,
+  AT_MOST,
+  BELOW,
+  DATING,
+  LATE,
+  MEASURES,
+  type Measure,
+  SETTLED,
+  superlativeOf,
+} from './lexicon.ts';
 import { isNameOf, type Phrase } from './phrase.ts';
 
 export type Test = (thing: Choice) => boolean;
 /** One test for each way to read some words. If the readings disagree, the person is asked. */
 export type Condition = Test[];
+/** A score that is highest for the thing meant, and NaN for one that has none. */
+export type Ranking = (thing: Choice) => number;
 
 /** From `first` to `last`, both included. */
 type Range = { first: number; last: number };
@@ -19,10 +35,9 @@ type Range = { first: number; last: number };
 const ofKind = (things: Choice[], kind: Column['kind']): Column[] =>
   columnsOf(things).filter((one) => one.kind === kind);
 
-function preferring(columns: Column[], measure: RegExp | undefined): Column[] {
-  const fitting = columns.filter(({ name }) => measure?.test(spellOut(name)));
-  return fitting.length > 0 ? fitting : columns;
-}
+const holds = ({ name }: Column, measure?: Measure): boolean =>
+  Boolean(measure && MEASURES[measure].test(spellOut(name)));
+const measuring = (columns: Column[], measure?: Measure): Column[] => preferring(columns, (one) => holds(one, measure));
 
 /** How the words before `span` compare an amount with it. Undefined if they do not. */
 function comparison(phrase: Phrase, span: Span): ((amount: number, range: Range) => boolean) | undefined {
@@ -40,8 +55,7 @@ function conditionOn(
   columns: Column[],
   testOf: (column: Column, amountOf: (thing: Choice) => number) => Test,
 ): Condition {
-  phrase.take(span);
-  const isNegated = phrase.takeNegation(span);
+  const isNegated = phrase.takeWithNegation(span);
   return columns.map((column) => {
     const test = testOf(column, amountsIn(column, phrase.values.clock.timeZone));
     return (thing) => test(thing) !== isNegated;
@@ -52,6 +66,7 @@ export function dateConditions(phrase: Phrase, things: Choice[]): Condition[] {
   const { moments, numbers, utterance, clock } = phrase.values;
   const columns = phrase.among(ofKind(things, 'date'));
   if (columns.length === 0) return [];
+  const { today } = new Resolver(clock, false);
   const conditions: Condition[] = [];
   for (const moment of moments) {
     // "The first" is a place, and "due on the first" a day.
@@ -60,10 +75,10 @@ export function dateConditions(phrase: Phrase, things: Choice[]): Condition[] {
       .within(moment)
       .every((word) => !word.isContent || numbers.some((one) => one.isOrdinal && overlaps(one, word)));
     if (!moment.date || !phrase.isLeft(moment) || (isBareOrdinal && !DATING.test(lead?.lower ?? ''))) continue;
-    const span = { start: moment.start, end: (moment.until ?? moment).end };
+    const span = around(moment, moment.until ?? moment);
     const [ahead, past] = [false, true].map((isPast) => {
       const resolver = new Resolver(clock, isPast);
-      const [stretch] = moment.until ? resolver.range(moment, moment.until, false) : resolver.one(moment);
+      const [stretch] = moment.until ? resolver.range(moment, moment.until) : resolver.one(moment);
       return stretch && { first: stretch.start.day, last: stretch.end.day };
     });
     if (!ahead || !past) continue;
@@ -71,7 +86,6 @@ export function dateConditions(phrase: Phrase, things: Choice[]): Condition[] {
     conditions.push(
       conditionOn(phrase, span, columns, (_, dayOf) => {
         // "Friday" is the one to come only where some things lie ahead.
-        const { today } = new Resolver(clock, false);
         const range = things.some((thing) => dayOf(thing) >= today + 1) ? ahead : past;
         return (thing) => fits(Math.floor(dayOf(thing)), range);
       }),
@@ -88,7 +102,7 @@ function isSettled({ fields = {} }: Choice): boolean {
 
 /** "Overdue" and "upcoming", where no field says so itself. */
 export function clockConditions(phrase: Phrase, things: Choice[]): Condition[] {
-  const columns = preferring(phrase.among(ofKind(things, 'date')), MEASURES.deadline);
+  const columns = measuring(phrase.among(ofKind(things, 'date')), 'deadline');
   const word = columns.length > 0 ? (phrase.takeWord(LATE) ?? phrase.takeWord(AHEAD)) : undefined;
   if (!word) return [];
   const { today } = new Resolver(phrase.values.clock, false);
@@ -115,18 +129,18 @@ export function numberConditions(phrase: Phrase, things: Choice[]): Condition[] 
       const limit = new Resolver(clock, false).today - (seconds * 1000) / DAY_MS;
       const testOf = (_: Column, dayOf: (thing: Choice) => number): Test =>
         age.lower === 'older' ? (thing) => dayOf(thing) < limit : (thing) => dayOf(thing) >= limit;
-      return [conditionOn(phrase, quantity, preferring(phrase.among(dates), MEASURES.age), testOf)];
+      return [conditionOn(phrase, quantity, measuring(phrase.among(dates), 'age'), testOf)];
     }
     const neighbours = [phrase.beside(first, -1), phrase.beside(first, 1)];
     const isNamed = numbers.some((column) => neighbours.some((word) => word && isNameOf(word, column)));
     const fits = numbers.length > 0 && (comparison(phrase, quantity) ?? (isNamed && isWithin));
     if (!fits) return [];
-    const around = utterance.text.slice(Math.max(0, quantity.start - 1), quantity.end + 9);
-    const money = /\p{Sc}|\b(?:dollar|euro|pound|buck)s?\b/u.test(around);
+    const nearby = utterance.text.slice(Math.max(0, quantity.start - 1), quantity.end + 9);
+    const money = /\p{Sc}|\b(?:dollar|euro|pound|buck)s?\b/u.test(nearby);
     if (money) phrase.takeWord(/^(?:dollar|euro|pound|buck)s?$/);
-    const measure = money ? MEASURES.price : seconds ? MEASURES.length : undefined;
+    const measure = money ? 'price' : seconds ? 'length' : undefined;
     return [
-      conditionOn(phrase, quantity, preferring(phrase.among(numbers), measure), (column, amountOf) => {
+      conditionOn(phrase, quantity, measuring(phrase.among(numbers), measure), (column, amountOf) => {
         const amount = inUnitOf(column, quantity);
         return (thing) => fits(amountOf(thing), { first: amount, last: amount });
       }),
@@ -134,8 +148,8 @@ export function numberConditions(phrase: Phrase, things: Choice[]): Condition[] 
   });
 }
 
-/** For each field that a superlative may be about, a score that is highest for the thing meant. */
-export function rankings(phrase: Phrase, things: Choice[]): ((thing: Choice) => number)[] {
+/** One for each field that a superlative may be about. */
+export function rankings(phrase: Phrase, things: Choice[]): Ranking[] {
   // "The cheaper one" is the cheapest of two.
   const comparesNothing = !phrase.has(/^than$/);
   const said = phrase.left.flatMap((word) => {
@@ -147,21 +161,17 @@ export function rankings(phrase: Phrase, things: Choice[]): ((thing: Choice) => 
   if (!said.some(({ word }) => /(?:st|er)$/.test(word.lower))) return [];
   const measure = said.find((one) => one.measure)?.measure;
   const all = [...ofKind(things, 'number'), ...ofKind(things, 'date')];
-  const named = all.filter((column) => phrase.words.some((word) => isNameOf(word, column)));
+  const named = all.filter((column) => phrase.names(column));
   const isAboutTime = measure === 'age' || measure === 'deadline';
   const suited = all.filter(
     ({ kind, name }) => (kind === 'date' || /\b(?:year|age)\b/.test(spellOut(name))) === isAboutTime,
   );
-  const columns = preferring(named.length > 0 ? named : suited, measure && MEASURES[measure]);
+  const columns = measuring(named.length > 0 ? named : suited, measure);
   // Any number may be a size, but "the cheapest" needs a price.
-  const isGuess =
-    measure &&
-    !isAboutTime &&
-    measure !== 'size' &&
-    !columns.some(({ name }) => MEASURES[measure].test(spellOut(name)));
+  const isGuess = measure && !isAboutTime && measure !== 'size' && !columns.some((column) => holds(column, measure));
   if (named.length === 0 && isGuess) return [];
   // "Highest priority" is about a field of words.
-  if (named.length === 0 && !measure && phrase.among(columnsOf(things)) !== columnsOf(things)) return [];
+  if (named.length === 0 && !measure && columnsOf(things).some((column) => phrase.names(column))) return [];
   if (columns.length > 0) phrase.take(...said.map(({ word }) => word));
   const sign = said.reduce((product, one) => product * one.sign, 1);
   return columns.map((column) => {

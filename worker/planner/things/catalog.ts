@@ -1,6 +1,6 @@
 // A list of things, indexed. What has not changed is the same array or object, and is indexed once.
 import { canonicalJson } from '../../../core/json.ts';
-import { Memo } from '../../../core/memo.ts';
+import { Memo, perObject } from '../../../core/memo.ts';
 import { spellOut } from '../../../core/text/words.ts';
 import type { Choice, Json } from '../../../core/types.ts';
 import { likeness } from '../../reader/links.ts';
@@ -16,13 +16,11 @@ export interface Column {
   readonly texts: string[];
 }
 
+/** Words that are this alike differ by no more than a slip or an ending. */
+export const SAME_WORD = 0.8;
+
 const ISO_DATE = /^\d{4}-\d\d-\d\d(?:$|[T ]\d\d:\d\d)/;
 const spellings = new Memo<Spelling[]>(20_000);
-
-function perList<T>(compute: (things: Choice[]) => T): (things: Choice[]) => T {
-  const known = new WeakMap<Choice[], T>();
-  return (things) => known.get(things) ?? (known.set(things, compute(things)).get(things) as T);
-}
 
 export function spellingOf(text: string): Spelling[] {
   return spellings.obtain(text, () => termsOf(text).filter(({ weight }) => weight > 0));
@@ -35,7 +33,7 @@ export function namesOf({ label, aliases = [] }: Choice): Spelling[][] {
 
 export const keyOf = (value: Json): string | number => (typeof value === 'number' ? value : canonicalJson(value));
 
-export const byValue: (things: Choice[]) => Map<string | number, Choice> = perList(
+export const byValue: (things: Choice[]) => Map<string | number, Choice> = perObject(
   (things) => new Map(things.map((thing) => [keyOf(thing.value), thing])),
 );
 
@@ -46,21 +44,16 @@ type Entry = { own: Spelling; said?: Spelling[]; likeness: number; places: numbe
 type Names = { words: Entry[]; length: number };
 
 const entries = new Memo<Entry>(50_000);
-const entriesOf = new WeakMap<Choice, Names>();
 
-function wordsOf(thing: Choice): Names {
-  const known = entriesOf.get(thing);
-  if (known) return known;
-  const words = [thing.label, ...(thing.aliases ?? [])].flatMap(spellingOf);
-  const own = [
-    ...new Set(words.map((word) => entries.obtain(word.word, () => ({ own: word, likeness: 0, places: [] })))),
-  ];
-  const names = { words: own, length: spellingOf(thing.label).length };
-  entriesOf.set(thing, names);
-  return names;
-}
+const wordsOf = perObject(({ label, aliases = [] }: Choice): Names => {
+  const entryOf = (own: Spelling): Entry => entries.obtain(own.word, () => ({ own, likeness: 0, places: [] }));
+  return {
+    words: [...new Set([label, ...aliases].flatMap(spellingOf).map(entryOf))],
+    length: spellingOf(label).length,
+  };
+});
 
-export const wordsIn: (things: Choice[]) => Names[] = perList((things) => things.map(wordsOf));
+export const wordsIn: (things: Choice[]) => Names[] = perObject((things) => things.map(wordsOf));
 
 /** Each word of the things' names that is like one of `words`, with the places of the things that have it. */
 export function holdersOf(things: Choice[], words: Spelling[]): { likeness: number; places: number[] }[] {
@@ -83,8 +76,17 @@ export function holdersOf(things: Choice[], words: Spelling[]): { likeness: numb
   return found.map(({ likeness, places }) => ({ likeness, places }));
 }
 
+/** The things that have the word in a name, or nearly. */
+export function thingsCalled(things: Choice[], word: Spelling): Choice[] {
+  const holders = holdersOf(things, [word]).filter(({ likeness }) => likeness >= SAME_WORD);
+  return holders.flatMap(({ places }) => places.map((place) => things[place]));
+}
+
+/** "Maya (you)" is called Maya. */
+export const withoutAside = (label: string): string => label.replace(/\s*\(.*\)$/, '');
+
 /** The one that stands for the person who is speaking, by the alias "me" or a label such as "Maya (you)". */
-export const speakersIn: (things: Choice[]) => Choice[] = perList((things) =>
+export const speakersIn: (things: Choice[]) => Choice[] = perObject((things) =>
   things.filter(
     ({ label, aliases = [] }) =>
       /(?:^|\()(?:me|you)\)?$/i.test(label) || aliases.some((alias) => /^(?:me|myself)$/i.test(alias)),
@@ -94,7 +96,7 @@ export const speakersIn: (things: Choice[]) => Choice[] = perList((things) =>
 export const textsIn = (value: unknown): string[] =>
   typeof value !== 'string' || value === '' ? [] : value.includes(',') ? value.split(/\s*,\s*/) : [value];
 
-export const columnsOf: (things: Choice[]) => Column[] = perList((things) => {
+export const columnsOf: (things: Choice[]) => Column[] = perObject((things) => {
   const columns = new Map<string, Column>();
   for (const { fields } of things) {
     for (const name in fields) {
@@ -133,6 +135,6 @@ export function amountsIn({ name, kind }: Column, timeZone: string): (thing: Cho
   };
 }
 
-export const visibleOf: (things: Choice[]) => Choice[] = perList((things) =>
+export const visibleOf: (things: Choice[]) => Choice[] = perObject((things) =>
   things.filter(({ visible }) => visible !== false),
 );

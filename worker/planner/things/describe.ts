@@ -1,20 +1,26 @@
-// The things that fit a phrase: "Tom's tasks", "everything overdue", "the two oldest", "the first blocked one".
-import { bestBy } from '../../../core/best-by.ts';
+import { ownEntry } from '../../../core/json.ts';
 import { fold, spellOut } from '../../../core/text/words.ts';
 import type { Choice } from '../../../core/types.ts';
 import type { Reference } from '../../reader/types.ts';
 import type { Session } from '../scene.ts';
 import type { Slot } from '../slots.ts';
-import { type Condition, clockConditions, dateConditions, numberConditions, rankings } from './amounts.ts';
+import {
+  type Condition,
+  clockConditions,
+  dateConditions,
+  numberConditions,
+  type Ranking,
+  rankings,
+} from './amounts.ts';
 import { visibleOf } from './catalog.ts';
 import { drawnRankings, pairConditions } from './drawn.ts';
 import { FILLER, FROM_END, FROM_START, NEGATOR, SEVERAL, THE_OTHERS } from './lexicon.ts';
 import { wishesByMeaning } from './meaning.ts';
 import type { Phrase, PhraseWord } from './phrase.ts';
-import { placingIn } from './positions.ts';
+import { type Placing, placingIn } from './positions.ts';
 import { conditionsOf, nameCondition, presenceConditions, wishesIn } from './properties.ts';
 
-export interface Described {
+interface Described {
   things: Choice[];
   /** Every word was understood, and in one way only. Otherwise `things` are options for a question. */
   isSure: boolean;
@@ -42,7 +48,7 @@ const looksPlural = ({ word, isContent }: PhraseWord): boolean => isContent && s
 
 /** Whether a word is what the page calls such things, going by the slot's name and how its tools speak. */
 function nounTest({ session, slot }: Setting): (word: PhraseWord) => boolean {
-  const owners = session.tools.filter(({ choices }) => choices && Object.hasOwn(choices, slot.path[0]));
+  const owners = session.tools.filter(({ choices }) => ownEntry(choices, slot.path[0]));
   const text = fold(
     [slot.description, ...owners.map(({ name, description }) => `${spellOut(name)}. ${description}`)].join('. '),
   );
@@ -89,7 +95,7 @@ function unknownIn(phrase: Phrase, { reference }: Setting, isNoun: (word: Phrase
 }
 
 /** The things that meet every condition, and whether all readings agree on them. */
-function meeting(pool: Choice[], conditions: Condition[]): { things: Choice[]; isSure: boolean } {
+function satisfying(pool: Choice[], conditions: Condition[]): { things: Choice[]; isSure: boolean } {
   const things = conditions.reduce(
     (left, readings) =>
       left.filter(readings.length === 1 ? readings[0] : (thing) => readings.some((test) => test(thing))),
@@ -101,6 +107,14 @@ function meeting(pool: Choice[], conditions: Condition[]): { things: Choice[]; i
   return { things, isSure };
 }
 
+/** All that score highest, or those at some places in the ranking. */
+function winnersOf(things: Choice[], scoreOf: Ranking, placing?: Placing): Choice[] {
+  const scored = things.map((thing) => ({ thing, score: scoreOf(thing) })).filter(({ score }) => !Number.isNaN(score));
+  if (placing) return placing(scored.sort((a, b) => b.score - a.score).map(({ thing }) => thing));
+  const top = scored.reduce((best, { score }) => Math.max(best, score), -Infinity);
+  return scored.filter(({ score }) => score === top).map(({ thing }) => thing);
+}
+
 /** `pool` is what the words choose among. By default that is the visible things, or else, if none fits, all. */
 export async function describe(phrase: Phrase, setting: Setting, pool?: Choice[]): Promise<Described> {
   const { session, listed, reference, focus = [] } = setting;
@@ -108,12 +122,9 @@ export async function describe(phrase: Phrase, setting: Setting, pool?: Choice[]
   // "The small circles" are no one extreme.
   const isOne = !phrase.has(SEVERAL) && !phrase.words.some(looksPlural);
   const ranks = [...(isOne ? drawnRankings(phrase, listed) : []), ...rankings(phrase, listed)];
-  const conditions = [
-    ...pairConditions(phrase, listed),
-    // "The 2nd" is no date here.
-    ...(reference === 'position' ? [] : dateConditions(phrase, listed)),
-    ...(reference === 'position' ? [] : numberConditions(phrase, listed)),
-  ];
+  const conditions = pairConditions(phrase, listed);
+  // "The 2nd" is no date here.
+  if (reference !== 'position') conditions.push(...dateConditions(phrase, listed), ...numberConditions(phrase, listed));
   const hasOrdinal = phrase.values.numbers.some((number) => number.isOrdinal && phrase.isLeft(number));
   const isPlaced = hasOrdinal || phrase.left.some(({ lower }) => FROM_START.test(lower) || FROM_END.test(lower));
   const counts = reference === 'position' || ranks.length > 0 || (reference !== undefined && isPlaced);
@@ -135,27 +146,15 @@ export async function describe(phrase: Phrase, setting: Setting, pool?: Choice[]
   if (reference) wishes.push(...(await wishesByMeaning(session, phrase, unknownIn(phrase, setting, isNoun), listed)));
   conditions.push(...conditionsOf(wishes));
 
-  let { things, isSure } = meeting(pool ?? visibleOf(listed), conditions);
+  let { things, isSure } = satisfying(pool ?? visibleOf(listed), conditions);
   if (things.length === 0 && !pool && conditions.length > 0 && reference !== 'position')
-    ({ things, isSure } = meeting(listed, conditions));
+    ({ things, isSure } = satisfying(listed, conditions));
   isSure &&= unknownIn(phrase, setting, isNoun).length === 0;
   let isPlural =
     phrase.has(SEVERAL) ||
     phrase.words.some((word) => looksPlural(word) && (isNoun(word) || word === phrase.words.at(-1)));
   if (ranks.length > 0) {
-    const winners = ranks.map((scoreOf) => {
-      const scores = things.map(scoreOf);
-      if (placing)
-        return placing(
-          bestBy(
-            [...things.keys()].filter((i) => !Number.isNaN(scores[i])),
-            things.length,
-            (i) => scores[i],
-          ).map((i) => things[i]),
-        );
-      const top = scores.reduce((best, score) => (Number.isNaN(score) ? best : Math.max(best, score)), -Infinity);
-      return things.filter((_, i) => scores[i] === top);
-    });
+    const winners = ranks.map((scoreOf) => winnersOf(things, scoreOf, placing));
     things = [...new Set(winners.flat())];
     isSure &&= winners.every(({ length }) => length === things.length);
   } else if (placing) things = placing(things, focus.length === 1 ? focus[0] : undefined);

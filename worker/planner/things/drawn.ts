@@ -1,7 +1,7 @@
 // What a phrase says of things that have a place and a size: "the one at 10, 20", "the 40x40 box", "the left one".
 import type { Choice } from '../../../core/types.ts';
 import { pairsIn } from '../values/pairs.ts';
-import type { Condition } from './amounts.ts';
+import type { Condition, Ranking } from './amounts.ts';
 import { columnsOf } from './catalog.ts';
 import { EXTREMES, PAIR_NOUN } from './lexicon.ts';
 import type { Phrase } from './phrase.ts';
@@ -18,9 +18,8 @@ export function pairConditions(phrase: Phrase, things: Choice[]): Condition[] {
   return pairsIn(phrase.values.utterance).flatMap((pair): Condition[] => {
     const names = FIELDS[pair.kind];
     if (!pair.halves.every(({ span }) => phrase.isLeft(span)) || !haveNumbers(things, names)) return [];
-    phrase.take(pair);
     phrase.takeWord(PAIR_NOUN, pair);
-    const isNegated = phrase.takeNegation(pair);
+    const isNegated = phrase.takeWithNegation(pair);
     const fits = (thing: Choice): boolean =>
       pair.halves.every(({ value }, i) => Math.abs(numberIn(thing, names[i]) - value) <= NEAR);
     return [[(thing) => fits(thing) !== isNegated]];
@@ -28,7 +27,7 @@ export function pairConditions(phrase: Phrase, things: Choice[]): Condition[] {
 }
 
 /** As `rankings`, for the words that single out one drawn thing without being superlatives. */
-export function drawnRankings(phrase: Phrase, things: Choice[]): ((thing: Choice) => number)[] {
+export function drawnRankings(phrase: Phrase, things: Choice[]): Ranking[] {
   if (!haveNumbers(things, FIELDS.point)) return [];
   return phrase.left.flatMap((word) => {
     const [, name, sign = 0] = EXTREMES.find(([pattern]) => pattern.test(word.lower)) ?? [];

@@ -48,6 +48,7 @@ export const MEASURES = {
   weight: /weight|mass|kg|gram/,
   merit: /rat(?:ing|ed)|score|stars|votes/,
 } as const;
+export type Measure = keyof typeof MEASURES;
 
 /** What may stand before a point or a size. */
 export const PAIR_NOUN: RegExp = anyOf('position coordinates point size');
@@ -61,9 +62,7 @@ export const EXTREMES: [RegExp, field: string, sign: 1 | -1][] = [
   [anyOf('small little tiny'), 'size', -1],
 ];
 
-export type Superlative = { sign: 1 | -1; measure?: keyof typeof MEASURES };
-
-const SUPERLATIVES: [RegExp, RegExp, Superlative['measure']?][] = [
+const SUPERLATIVES: [RegExp, RegExp, Measure?][] = [
   [anyOf('newest latest youngest recent recently'), anyOf('oldest'), 'age'],
   [anyOf('furthest'), anyOf('earliest soonest overdue'), 'deadline'],
   [anyOf('priciest dearest costliest expensive'), anyOf('cheapest'), 'price'],
@@ -74,7 +73,7 @@ const SUPERLATIVES: [RegExp, RegExp, Superlative['measure']?][] = [
   [anyOf('most highest greatest'), anyOf('least lowest fewest')],
 ];
 
-export function superlativeOf(word: string): Superlative | undefined {
+export function superlativeOf(word: string): { sign: 1 | -1; measure?: Measure } | undefined {
   const [most, , measure] = SUPERLATIVES.find(([high, low]) => high.test(word) || low.test(word)) ?? [];
   return most && { sign: most.test(word) ? 1 : -1, measure };
 }

@@ -1,7 +1,7 @@
 // Words that share no letters with a field's values, as "finished" with `done`, are put to the reader.
 import { overlaps } from '../../../core/text/spans.ts';
 import type { Choice } from '../../../core/types.ts';
-import { hear, read } from '../read.ts';
+import { hear, readFor } from '../read.ts';
 import type { Session } from '../scene.ts';
 import { formOf } from '../slots.ts';
 import type { PlannerTool } from '../types.ts';
@@ -36,7 +36,7 @@ export async function wishesByMeaning(
   const tool: PlannerTool = { name: 'filter', description: 'Show only those that match.', parameters };
   const { start, end } = phrase.span;
   const heard = await hear(session, new Utterance(OPENING + phrase.values.utterance.text.slice(start, end)));
-  const [{ scene }] = await read(session, heard, [{ tool, form: formOf(tool), nearness: 0 }], []);
+  const scene = await readFor(session, heard, { tool, form: formOf(tool), nearness: 0 }, []);
   const [meeting] = scene.meetings;
   const shift = start - OPENING.length;
 
@@ -53,11 +53,8 @@ export async function wishesByMeaning(
       const chances = column.kind === 'boolean' ? senses.slice(0, 2) : options;
       const at = chances.findIndex((chance) => chance > LEAST_CHANCE);
       if (at < 0) return [];
-      phrase.take(span);
-      const wish =
-        column.kind === 'boolean'
-          ? { wanted: [true], isNegated: at === 0 }
-          : { wanted: [slot.options[at].value as string], isNegated: false };
-      return [[{ column, ...wish, isNegated: wish.isNegated !== phrase.takeNegation(span) }]];
+      const isFlag = column.kind === 'boolean';
+      const wanted = [isFlag ? true : (slot.options[at].value as string)];
+      return [[{ column, wanted, isNegated: (isFlag && at === 0) !== phrase.takeWithNegation(span) }]];
     });
 }

@@ -1,9 +1,11 @@
 // A thing that is needed, and that the words name in full, is not asked for because the reader missed it.
+
+import { ownEntry } from '../../../core/json.ts';
 import { overlaps, type Span } from '../../../core/text/spans.ts';
-import { lowerWordsOf, stemOf } from '../../../core/text/words.ts';
+import { stemsOf } from '../../../core/text/words.ts';
 import type { Choice } from '../../../core/types.ts';
 import type { Candidate, Scene } from '../scene.ts';
-import { ownEntry, type Slot } from '../slots.ts';
+import type { Slot } from '../slots.ts';
 import type { Word } from '../utterance.ts';
 import { columnsOf } from './catalog.ts';
 import { listedFor, selectedFor } from './references.ts';
@@ -11,7 +13,7 @@ import { listedFor, selectedFor } from './references.ts';
 /** Where the words say one of the thing's names, word for word. */
 function mentionsOf({ label, aliases = [] }: Pick<Choice, 'label' | 'aliases'>, words: Word[]): Span[] {
   return [label, ...aliases].flatMap((name) => {
-    const stems = lowerWordsOf(name).map(stemOf);
+    const stems = stemsOf(name);
     return words.flatMap(({ start }, at) => {
       const run = words.slice(at, at + stems.length);
       const isSaid = run.length === stems.length && run.every(({ stem }, i) => stem === stems[i]);
@@ -46,7 +48,7 @@ export function withNamedThings(scene: Scene, picks: Candidate[]): Candidate[] {
   const lacking = form.fields.filter(isLacking);
   if (lacking.length === 0) return picks;
   // The "archive" of "archive a note" is the action, though a note may be called that.
-  const action = lowerWordsOf(form.name).map(stemOf);
+  const action = stemsOf(form.name);
   const taken = [
     ...picks.flatMap((pick) => claimOf(scene, pick)),
     ...roles,

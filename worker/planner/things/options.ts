@@ -1,12 +1,13 @@
 // Which of the page's things the reader is shown.
 import { bestBy } from '../../../core/best-by.ts';
+import { ownEntry } from '../../../core/json.ts';
 import type { Choice } from '../../../core/types.ts';
 import { shareSaid } from '../../reader/links.ts';
 import { type Spelling, termsOf } from '../../reader/passage.ts';
-import { REFERENCES, SENSES } from '../../reader/types.ts';
-import type { Scene } from '../scene.ts';
-import { ownEntry, type ToolForm } from '../slots.ts';
-import { MOST_OPTIONS, type PlannerTool } from '../types.ts';
+import { REFERENCES } from '../../reader/types.ts';
+import { chanceOf, type Guest, type Scene } from '../scene.ts';
+import type { ToolForm } from '../slots.ts';
+import { MOST_OPTIONS } from '../types.ts';
 import { byValue, holdersOf, keyOf, namesOf, wordsIn } from './catalog.ts';
 
 /** Up to this many options are all shown. Of more, the reader sees those that share most letters with the words. */
@@ -18,7 +19,10 @@ const SURELY_NO_NAME = 0.8;
 /** Several tools are read beside one message, and often share a list. */
 const lastMatches = new WeakMap<Choice[], { said: Spelling[]; matches: Choice[] }>();
 
-function tallied(choices: Choice[], said: Spelling[]): { worths: Float64Array; counts: Uint16Array } {
+/** The choices that share most letters with the words, best first. A word that few choices have counts for more. */
+function matchingChoices(choices: Choice[], said: Spelling[]): Choice[] {
+  const last = lastMatches.get(choices);
+  if (last?.said === said) return last.matches;
   const [worths, counts] = [new Float64Array(choices.length), new Uint16Array(choices.length)];
   for (const { likeness, places } of holdersOf(choices, said)) {
     const worth = likeness * (0.4 + 0.6 / Math.sqrt(places.length));
@@ -27,25 +31,10 @@ function tallied(choices: Choice[], said: Spelling[]): { worths: Float64Array; c
       counts[place]++;
     }
   }
-  return { worths, counts };
-}
-
-/** The choices that share letters with the words, best first. A word that few choices have counts for more. */
-export function matchingChoices(choices: Choice[], said: Spelling[], count: number): Choice[] {
-  const last = lastMatches.get(choices);
-  if (last?.said === said) return last.matches;
-  const { worths, counts } = tallied(choices, said);
-  const best: { choice: Choice; strength: number }[] = [];
   const names = wordsIn(choices);
-  for (let i = 0; i < choices.length; i++) {
-    if (counts[i] === 0) continue;
-    const strength = worths[i] + (0.3 * counts[i]) / Math.max(names[i].length, counts[i]);
-    if (best.length === count && strength <= best[count - 1].strength) continue;
-    const at = best.findLastIndex((other) => other.strength >= strength) + 1;
-    best.splice(at, 0, { choice: choices[i], strength });
-    best.length = Math.min(best.length, count);
-  }
-  const matches = best.map(({ choice }) => choice);
+  const strengthOf = (i: number): number => worths[i] + (0.3 * counts[i]) / Math.max(names[i].length, counts[i]);
+  const holders = [...choices.keys()].filter((i) => counts[i] > 0);
+  const matches = bestBy(holders, MOST_MATCHED, strengthOf).map((i) => choices[i]);
   lastMatches.set(choices, { said, matches });
   return matches;
 }
@@ -53,20 +42,14 @@ export function matchingChoices(choices: Choice[], said: Spelling[], count: numb
 export function withOptions(form: ToolForm, things: Map<string, Choice[]>, said: Spelling[]): ToolForm {
   const fields = form.fields.map((slot) => {
     const all = (slot.kind === 'thing' && things.get(slot.path[0])) || slot.options;
-    const options = all.length > ALL_SHOWN ? matchingChoices(all, said, MOST_MATCHED) : all;
+    const options = all.length > ALL_SHOWN ? matchingChoices(all, said) : all;
     return options === slot.options ? slot : { ...slot, options };
   });
   return fields.every((slot, i) => slot === form.fields[i]) ? form : { ...form, fields };
 }
 
 /** What the page lists with nothing to go by. A slot keeps to the options of its question, if those were all. */
-export async function listThings({
-  tool,
-  form,
-}: {
-  tool: PlannerTool;
-  form: ToolForm;
-}): Promise<Map<string, Choice[]>> {
+export async function listThings({ tool, form }: Guest): Promise<Scene['things']> {
   const lists = form.fields
     .filter(({ kind }) => kind === 'thing')
     .map(async ({ path: [name], options }) => {
@@ -78,13 +61,8 @@ export async function listThings({
 }
 
 /** A page that searches gets the words that name a thing, and then each of them. Nothing if that finds no more. */
-export async function searchThings({
-  tool,
-  form,
-  meetings,
-  things,
-  utterance,
-}: Scene): Promise<Scene['things'] | undefined> {
+export async function searchThings(scene: Scene): Promise<Scene['things'] | undefined> {
+  const { tool, form, meetings, things, utterance } = scene;
   const found = new Map(things);
   for (const slot of form.fields.filter(({ kind }) => kind === 'thing')) {
     const [name] = slot.path;
@@ -99,8 +77,8 @@ export async function searchThings({
     const added = new Map<string | number, Choice>();
     for (const span of spans) {
       // "The third one" and "all of Li's" are no names to search for.
-      const { senses } = span.meeting.meaning(slot, span);
-      if (REFERENCES.some((one) => one !== 'unknown' && senses[SENSES.indexOf(one)] > SURELY_NO_NAME)) continue;
+      const meaning = span.meeting.meaning(slot, span);
+      if (REFERENCES.some((one) => one !== 'unknown' && chanceOf(meaning, one) > SURELY_NO_NAME)) continue;
       const phrase = utterance.copy(span);
       const said = termsOf(phrase).filter(({ weight }) => weight === 1);
       if (said.length === 0 || slot.options.some((option) => shareSaid(said, namesOf(option).flat()) === 1)) continue;

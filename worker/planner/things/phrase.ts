@@ -1,3 +1,4 @@
+import { preferring } from '../../../core/best-by.ts';
 import { isFunctionWord } from '../../../core/text/function-words.ts';
 import { overlaps, type Span } from '../../../core/text/spans.ts';
 import { fold } from '../../../core/text/words.ts';
@@ -6,7 +7,7 @@ import type { Meeting } from '../../reader/meeting.ts';
 import type { Spelling } from '../../reader/passage.ts';
 import type { Word } from '../utterance.ts';
 import type { Values } from '../values/index.ts';
-import type { Column } from './catalog.ts';
+import { type Column, SAME_WORD } from './catalog.ts';
 import { NEGATOR } from './lexicon.ts';
 
 export type PhraseWord = Word & Spelling;
@@ -54,25 +55,26 @@ export class Phrase {
 
   /** Takes the nearest such word among the `reach` words before `span`, or the first anywhere. */
   takeWord(pattern: RegExp, span?: Span, reach = 3): PhraseWord | undefined {
-    const near = span
-      ? this.words
-          .filter(({ end }) => end <= span.start)
-          .reverse()
-          .slice(0, reach)
-      : this.words;
+    const before = this.words.filter(({ end }) => span && end <= span.start);
+    const near = span ? before.slice(-reach).reverse() : this.words;
     const found = near.find((word) => !this.#taken.has(word) && pattern.test(word.lower));
     if (found) this.#taken.add(found);
     return found;
   }
 
-  takeNegation(span: Span): boolean {
+  /** Takes the words, and a "not" before them. It returns whether there was one. */
+  takeWithNegation(span: Span): boolean {
+    this.take(span);
     return this.takeWord(NEGATOR, span, 4) !== undefined;
+  }
+
+  names(column: Column): boolean {
+    return this.words.some((word) => isNameOf(word, column));
   }
 
   /** The columns that the phrase calls by name, if any, or else all. */
   among(columns: Column[]): Column[] {
-    const named = columns.filter((column) => this.words.some((word) => isNameOf(word, column)));
-    return named.length > 0 ? named : columns;
+    return preferring(columns, (column) => this.names(column));
   }
 }
 
@@ -83,7 +85,7 @@ export function isNameOf(said: Spelling, { words }: Column): boolean {
       (own.weight === 1 || words.length === 1) &&
       (said.word === own.word ||
         (said.weight === 1 &&
-          (likeness(said, own) >= 0.8 ||
+          (likeness(said, own) >= SAME_WORD ||
             (said.stem.length > 2 && own.stem.startsWith(said.stem) && own.stem.length - said.stem.length < 3)))),
   );
 }

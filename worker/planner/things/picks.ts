@@ -1,6 +1,6 @@
 // The reader's marks are right about where a thing is meant far more often than about where its words end.
-import { contains, overlaps, type Span } from '../../../core/text/spans.ts';
-import type { Candidate, Scene } from '../scene.ts';
+import { around, contains, overlaps, type Span } from '../../../core/text/spans.ts';
+import { type Candidate, inOrderSaid, isPronoun, type Scene } from '../scene.ts';
 import { ABOVE, BELOW, EXCEPTING, RESTRICTING, SEVERAL } from './lexicon.ts';
 
 /** In log-odds. A mark that gives no value is noise if it is this weak, and this far behind one that does. */
@@ -12,24 +12,20 @@ export function withoutFragments({ utterance, roles }: Scene, picks: Candidate[]
   const touches = (a: Span, b: Span): boolean =>
     utterance.text.slice(Math.min(a.end, b.end), Math.max(a.start, b.start)).trim() === '';
   const isLeftOut = (span: Span): boolean => roles.some((run) => run.role === 'except' && contains(run, span));
+  const hasValue = ({ value }: Candidate): number => Number(value !== undefined);
   const kept: Candidate[] = [];
-  for (const pick of picks.toSorted(
-    (a, b) => Number(b.value !== undefined) - Number(a.value !== undefined) || b.merit - a.merit,
-  )) {
+  for (const pick of picks.toSorted((a, b) => hasValue(b) - hasValue(a) || b.merit - a.merit)) {
     const words = utterance.within(pick.span);
     const host = kept.find(({ span }) => touches(span, pick.span) && isLeftOut(span) === isLeftOut(pick.span));
     const isEmpty = !words.some(({ isContent, lower }) => isContent || SEVERAL.test(lower));
-    const isPronoun = pick.reference === 'earlier' || pick.reference === 'selected';
     const isNoise = pick.merit < WEAK && kept.some(({ merit }) => merit > pick.merit + FAR_BEHIND);
     // What an exception is taken from counts, however weak its mark.
     const isFirst = !kept.some(({ span }) => isLeftOut(span) === isLeftOut(pick.span));
     if (pick.value !== undefined || isFirst) kept.push(pick);
-    else if (host?.reference && !isNoise) {
-      const span = { start: Math.min(host.span.start, pick.span.start), end: Math.max(host.span.end, pick.span.end) };
-      kept[kept.indexOf(host)] = { ...host, span };
-    } else if (!isNoise && !(isEmpty && (host || !isPronoun))) kept.push(pick);
+    else if (host?.reference && !isNoise) kept[kept.indexOf(host)] = { ...host, span: around(host.span, pick.span) };
+    else if (!isNoise && !(isEmpty && (host || !isPronoun(pick.reference)))) kept.push(pick);
   }
-  return kept.sort((a, b) => a.span.start - b.span.start);
+  return kept.sort(inOrderSaid);
 }
 
 /**
@@ -48,16 +44,13 @@ export function continuations(
   const [{ lower = '' } = {}] = free;
   const compares = ABOVE.test(lower) || BELOW.test(lower);
   if (reference && !compares && !RESTRICTING.test(lower)) return { spans: [], isNeeded: false };
-  const spans = free
-    .map(({ end }) => ({ start: span.start, end }))
-    .slice(1)
-    .reverse();
+  const spans = free.slice(1).map(({ end }) => ({ start: span.start, end }));
   // "From the basket" may only say where the things are, but "from Li" and "that are red" pick some out.
   const isPlace = /^(?:from|in|by|with)$/.test(lower) && !free[1]?.isContent;
   const isNeeded = compares
     ? quantities.some((quantity) => free.some((word) => overlaps(word, quantity)))
     : !isPlace && free.slice(1).some(({ isContent }) => isContent);
-  return { spans, isNeeded: isNeeded && reference !== undefined };
+  return { spans: spans.reverse(), isNeeded: isNeeded && reference !== undefined };
 }
 
 /**

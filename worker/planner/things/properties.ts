@@ -1,15 +1,17 @@
 // What a phrase says of the things' words and flags: "Tom's", "blocked", "unread", "with no owner".
+
+import { preferring } from '../../../core/best-by.ts';
 import { fold, spellOut, stemOf } from '../../../core/text/words.ts';
 import type { Choice } from '../../../core/types.ts';
 import { likeness, shareSaid } from '../../reader/links.ts';
 import type { Spelling } from '../../reader/passage.ts';
 import type { Condition, Test } from './amounts.ts';
-import { type Column, columnsOf, holdersOf, speakersIn, spellingOf, textsIn } from './catalog.ts';
+import { type Column, columnsOf, speakersIn, spellingOf, textsIn, thingsCalled, withoutAside } from './catalog.ts';
 import { FILLER, NEGATING_PREFIX, NEGATOR, SPEAKER } from './lexicon.ts';
 import { isNameOf, type Phrase, type PhraseWord } from './phrase.ts';
 
 /** The texts of a column, or the state of a flag, that some words ask for. */
-export type Wish = { column: Column; wanted: (string | boolean)[]; isNegated: boolean };
+type Wish = { column: Column; wanted: (string | boolean)[]; isNegated: boolean };
 /** The ways to read some words. */
 export type Readings = Wish[];
 
@@ -61,9 +63,7 @@ function readingsOf(phrase: Phrase, word: PhraseWord, columns: Column[], isNoun:
     // The page's word for its things counts only as the whole of a value.
     if (top < (isNoun || said === joined ? 2.5 : ALIKE)) continue;
     const best = matches.filter(({ score }) => score === top);
-    const named = phrase.among(best.map(({ column }) => column));
-    return best.flatMap(({ column, texts }) => {
-      if (!named.includes(column)) return [];
+    return preferring(best, ({ column }) => phrase.names(column)).flatMap(({ column, texts }) => {
       phrase.take(
         ...phrase.left.filter((other) => texts.every((text) => shareSaid([other], wordsOfText(text)) >= ALIKE)),
       );
@@ -78,28 +78,23 @@ function readingsOf(phrase: Phrase, word: PhraseWord, columns: Column[], isNoun:
 /** A field may hold the id or the name of something in another of the page's lists, such as a person. */
 function readingsThrough(phrase: Phrase, word: PhraseWord, columns: Column[], lists: Choice[][]): Readings {
   const isSpeaker = SPEAKER.test(word.lower);
-  const holders = lists.flatMap((list) =>
-    isSpeaker
-      ? speakersIn(list)
-      : holdersOf(list, [word]).flatMap((one) => (one.likeness >= 0.8 ? one.places.map((place) => list[place]) : [])),
-  );
+  const holders = lists.flatMap((list) => (isSpeaker ? speakersIn(list) : thingsCalled(list, word)));
   const shareOf = ({ label }: Choice): number => shareSaid(phrase.words, spellingOf(label));
   const top = Math.max(...holders.map(shareOf));
   const meant = [...new Map(holders.filter((one) => shareOf(one) === top).map((one) => [one.label, one])).values()];
   const candidates = meant.length > 0 || !isSpeaker ? meant : [{ value: 'me', label: 'you' }];
   const found = columns.flatMap((column) =>
     candidates.flatMap(({ value, label, aliases = [] }) => {
-      const names = [`${value}`, label, label.replace(/\s*\(.*\)$/, ''), ...aliases].map(fold);
+      const names = [`${value}`, label, withoutAside(label), ...aliases].map(fold);
       const wanted = column.kind === 'text' ? column.texts.filter((text) => names.includes(fold(text))) : [];
       return wanted.length > 0 ? [{ column, wanted, isNegated: false }] : [];
     }),
   );
-  const named = phrase.among(found.map(({ column }) => column));
   if (found.length > 0)
     phrase.take(
       ...phrase.left.filter((other) => meant.some(({ label }) => shareSaid([other], spellingOf(label)) === 1)),
     );
-  return found.filter(({ column }) => named.includes(column));
+  return preferring(found, ({ column }) => phrase.names(column));
 }
 
 /** `otherLists` is asked for only if a word may name something in them. */
@@ -113,9 +108,9 @@ export async function wishesIn(
   const found: Readings[] = [];
   for (const word of columns.length > 0 ? phrase.words : []) {
     if (!phrase.isLeft(word) || NEGATOR.test(word.lower)) continue;
+    if (/^(?:the|an?|ones?|of|'s)$/.test(word.lower)) continue;
     const isPlain = isNoun(word) || FILLER.test(word.lower);
     const isFieldName = columns.some((column) => isNameOf(unprefixed(word) ?? word, column) || isNameOf(word, column));
-    if (/^(?:the|an?|ones?|of|'s)$/.test(word.lower)) continue;
     const isValue = columns.some(
       (column) =>
         column.kind === 'text' &&
@@ -128,8 +123,7 @@ export async function wishesIn(
     const listed = mayBeListed ? readingsThrough(phrase, word, columns, await otherLists()) : [];
     const readings = listed.length > 0 ? listed : readingsOf(phrase, word, columns, isNoun(word));
     if (readings.length === 0) continue;
-    phrase.take(word);
-    const isNegated = phrase.takeNegation(word);
+    const isNegated = phrase.takeWithNegation(word);
     found.push(readings.map((wish) => ({ ...wish, isNegated: wish.isNegated !== isNegated })));
   }
   return found;
@@ -167,18 +161,15 @@ export function presenceConditions(phrase: Phrase, things: Choice[], isAlone: bo
     const named = columnsOf(things).find((column) => isNameOf(word, column));
     const column = named ?? (bare && columnsOf(things).find((one) => isNameOf(bare, one)));
     if (!column || !phrase.isLeft(word)) return [];
-    phrase.take(word);
-    const isEmpty = phrase.takeNegation(word) || !named;
+    const isEmpty = phrase.takeWithNegation(word) || !named;
     return isEmpty || isAlone ? [[({ fields }: Choice) => Boolean(fields?.[column.name]) !== isEmpty]] : [];
   });
 }
 
 /** "All the invoice ones" means those with the word in their names. */
 export function nameCondition(phrase: Phrase, word: PhraseWord, things: Choice[]): Condition | undefined {
-  const matches = holdersOf(things, [word]).filter((one) => one.likeness >= 0.8);
-  if (matches.length === 0) return undefined;
-  const holders = new Set(matches.flatMap((one) => one.places.map((place) => things[place])));
-  phrase.take(word);
-  const isNegated = phrase.takeNegation(word);
+  const holders = new Set(thingsCalled(things, word));
+  if (holders.size === 0) return undefined;
+  const isNegated = phrase.takeWithNegation(word);
   return [(thing) => holders.has(thing) !== isNegated];
 }

@@ -1,8 +1,9 @@
+import { ownEntry } from '../../../core/json.ts';
 import type { Span } from '../../../core/text/spans.ts';
 import type { Choice, Source } from '../../../core/types.ts';
 import type { Reference } from '../../reader/types.ts';
-import type { Scene, Session } from '../scene.ts';
-import { ownEntry, type Slot } from '../slots.ts';
+import { isPronoun, type Scene, type Session } from '../scene.ts';
+import type { Slot } from '../slots.ts';
 import { byValue, keyOf, speakersIn, visibleOf } from './catalog.ts';
 import { describe, type Setting } from './describe.ts';
 import { lastNamed, recall } from './earlier.ts';
@@ -40,16 +41,11 @@ function saidBefore({ earlier }: Scene, { path, pointer }: Slot): Referents | un
     : undefined;
 }
 
-async function inConversation(scene: Scene, setting: Setting): Promise<Referents | undefined> {
-  if (setting.slot.kind !== 'thing') return saidBefore(scene, setting.slot);
-  const recalled = await recall(scene, setting);
-  return recalled && { things: recalled.things, source: { from: recalled.isFromResult ? 'tool_result' : 'choice' } };
-}
-
 /** "This" looks to the page first, and "it" to the conversation. The one that agrees in number wins. */
 async function pointedAt(scene: Scene, phrase: Phrase, setting: Setting): Promise<Referents> {
   const { slot, listed, reference } = setting;
-  const [page, talk] = [await onPage(scene, slot), await inConversation(scene, setting)];
+  const page = await onPage(scene, slot);
+  const talk = slot.kind === 'thing' ? await recall(scene, setting) : saidBefore(scene, slot);
   const inOrder = (reference === 'earlier' ? [talk, page] : phrase.has(SELECTED) ? [page] : [page, talk]).filter(
     (one) => one !== undefined,
   );
@@ -60,11 +56,8 @@ async function pointedAt(scene: Scene, phrase: Phrase, setting: Setting): Promis
   if (isOne && first.things.length > 1 && first !== page)
     return page?.things.length === 1 ? page : { things: first.things };
   if (slot.kind !== 'thing' || phrase.words.length < 3) return first;
-  const narrowed = await describe(
-    phrase,
-    setting,
-    first.things.map((thing) => byValue(listed).get(keyOf(thing.value)) ?? thing),
-  );
+  const pool = first.things.map((thing) => byValue(listed).get(keyOf(thing.value)) ?? thing);
+  const narrowed = await describe(phrase, setting, pool);
   return narrowed.isNarrowed && narrowed.things.length > 0 ? { ...first, things: narrowed.things } : first;
 }
 
@@ -76,13 +69,13 @@ export async function referents(
 ): Promise<Referents> {
   const phrase = new Phrase(scene, span);
   const selection = phrase.takeWord(SELECTED);
-  if (selection && phrase.takeNegation(selection)) return { things: [] };
+  if (selection && phrase.takeWithNegation(selection)) return { things: [] };
   const isEvery = !taken && phrase.has(/^(?:both|all)$/);
   const reference = selection ? 'selected' : isEvery ? 'all' : taken;
   const setting: Setting = { session, slot, reference, listed: listedFor(scene, slot) };
   const speakers = phrase.words.every(({ lower }) => SPEAKER.test(lower)) ? speakersIn(setting.listed) : [];
   if (speakers.length === 1) return { things: speakers, source: { from: 'choice' } };
-  if (reference === 'earlier' || reference === 'selected') {
+  if (isPronoun(reference)) {
     // With no word that points, "my tasks" or "the ticked ones" may be told by their fields.
     const describes = slot.kind === 'thing' && !phrase.has(POINTER) && phrase.words.length > 1;
     const described = describes ? await referents(session, scene, { slot, span, reference: 'matching' }) : undefined;
@@ -108,11 +101,7 @@ export async function referents(
   }
   // "My tasks" are not all tasks, if the page does not say who is speaking.
   if (!isNarrowed && phrase.has(SPEAKER) && reference === 'matching') return { things: [] };
-  const isMeant =
-    isSure &&
-    (things.length === 1 ||
-      isPlural ||
-      reference === 'all' ||
-      (slot.isList && reference === 'matching' && !phrase.has(/^one$/)));
+  const takesAll = reference === 'all' || (slot.isList && reference === 'matching' && !phrase.has(/^one$/));
+  const isMeant = isSure && (things.length === 1 || isPlural || takesAll);
   return { things, isNarrowed, source: isMeant ? (within?.source ?? { from: 'choice' }) : undefined };
 }

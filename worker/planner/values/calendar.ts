@@ -17,7 +17,7 @@ export const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunda
 export const dayOf = (year: number, month: number, date: number): number => Date.UTC(year, month, date) / DAY_MS;
 export const oneDay = (day: number): Days => ({ first: day, last: day });
 /** Monday is 0. */
-export const weekdayOf = (day: number): number => (((day + 3) % 7) + 7) % 7;
+const weekdayOf = (day: number): number => (((day + 3) % 7) + 7) % 7;
 
 export function partsOf(day: number): [year: number, month: number, date: number] {
   const date = new Date(day * DAY_MS);

@@ -7,18 +7,21 @@ import { existingDay, wallClock } from './calendar.ts';
 import { type Dating, fromToday, UNREADABLE, weekly, yearly } from './datings.ts';
 import type { Timing } from './times.ts';
 
-export type Parsed = { date?: Dating; time?: Timing };
+type Parsed = { date?: Dating; time?: Timing };
 
 const dayFirstLocales = new Memo<boolean>(8);
+
+const certain = (parts: chrono.ParsedComponents, part: chrono.Component): number | undefined =>
+  parts.isCertain(part) ? (parts.get(part) ?? 0) : undefined;
 
 function parsedOf(parts: chrono.ParsedComponents, hasZone: boolean): Parsed {
   const [year, month, day, weekday, hour, minute, second] = (
     ['year', 'month', 'day', 'weekday', 'hour', 'minute', 'second'] as const
-  ).map((part) => (parts.isCertain(part) ? (parts.get(part) ?? 0) : undefined));
+  ).map((part) => certain(parts, part));
   const inYear = (own: number) => existingDay(own, (month ?? 1) - 1, day ?? 1);
   const byDay = year === undefined ? yearly(1, inYear) : fromToday(1, () => inYear(year));
   const seconds = (hour ?? 0) * 3600 + (minute ?? 0) * 60 + (second ?? 0);
-  const offset = hasZone && parts.isCertain('timezoneOffset') ? (parts.get('timezoneOffset') ?? 0) : undefined;
+  const offset = hasZone ? certain(parts, 'timezoneOffset') : undefined;
   return {
     date: day ? byDay : weekday === undefined ? undefined : weekly((weekday + 6) % 7),
     time: hour === undefined ? undefined : { seconds, offset },
@@ -31,14 +34,15 @@ export function readFigures(figures: string, locale: string): Parsed {
     const order = new Intl.DateTimeFormat(locale).formatToParts(0).map(({ type }) => type);
     return order.indexOf('day') < order.indexOf('month');
   });
-  const [result] = (isDayFirst ? chrono.en.GB : chrono.en.casual).parse(figures.toUpperCase());
-  return result?.text.length === figures.length ? parsedOf(result.start, true) : { date: UNREADABLE };
+  const short = figures.replace(/[a-z]{4,}/, (month) => month.slice(0, 3));
+  const [result] = (isDayFirst ? chrono.en.GB : chrono.en.casual).parse(short.toUpperCase());
+  return result?.text.length === short.length ? parsedOf(result.start, true) : { date: UNREADABLE };
 }
 
 /** The offset that "EST" or "UTC+2" stands for, in minutes east of UTC. Some, as "ET", depend on the day. */
 export function readZone(zone: string, on: Date): number | undefined {
   const [result] = chrono.en.strict.parse(`${on.toISOString().slice(0, 10)} 12:00 ${zone.toUpperCase()}`);
-  return result?.start.isCertain('timezoneOffset') ? (result.start.get('timezoneOffset') ?? 0) : undefined;
+  return result && certain(result.start, 'timezoneOffset');
 }
 
 /** The dates and times that are said in the locale's own language, if that is not English. */

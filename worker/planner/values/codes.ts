@@ -1,8 +1,9 @@
 import { Memo } from '../../../core/memo.ts';
-import { lowerWordsOf, stemOf } from '../../../core/text/words.ts';
+import { currencyCodes } from '../../../core/text/currencies.ts';
+import { stemsOf } from '../../../core/text/words.ts';
 
 /** Standard codes for currencies, languages and countries, by their English names. */
-export type CodeKind = 'currency' | 'language' | 'region';
+type CodeKind = 'currency' | 'language' | 'region';
 
 /** Names that people use, where the standard's own differ or are shared by several codes. */
 const EVERYDAY: Record<CodeKind, Record<string, string[]>> = {
@@ -21,25 +22,20 @@ const EVERYDAY: Record<CodeKind, Record<string, string[]>> = {
   region: { US: ['usa', 'america'], GB: ['uk', 'britain'] },
 };
 
-const CURRENCY_SIGNS: Record<string, string> = { $: 'USD', '€': 'EUR', '£': 'GBP', '¥': 'JPY', '₹': 'INR' };
-
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
-const known = new Map<CodeKind, Map<string, string[]>>();
+type Table = { codes: Set<string>; byName: Map<string, string> };
+const tables = new Memo<Table>(3);
 
-/** Each code with its names. */
-function codesOf(kind: CodeKind): Map<string, string[]> {
-  let codes = known.get(kind);
-  if (!codes) {
-    const names = new Intl.DisplayNames('en', { type: kind, fallback: 'none' });
-    codes = new Map(
-      listCodes(kind).flatMap((code) => {
-        const name = names.of(code);
-        return name ? [[code, [name, ...(EVERYDAY[kind][code] ?? [])]] as [string, string[]]] : [];
-      }),
-    );
-    known.set(kind, codes);
-  }
-  return codes;
+const bare = (name: string): string => stemsOf(name).join(' ').replace(/^the /, '');
+
+function tableOf(kind: CodeKind): Table {
+  const names = new Intl.DisplayNames('en', { type: kind, fallback: 'none' });
+  const codes = listCodes(kind).filter((code) => names.of(code));
+  const namesOf = (code: string): string[] => [names.of(code) as string, ...(EVERYDAY[kind][code] ?? [])];
+  return {
+    codes: new Set(codes),
+    byName: new Map(codes.flatMap((code) => namesOf(code).map((name) => [bare(name), code]))),
+  };
 }
 
 function listCodes(kind: CodeKind): string[] {
@@ -59,19 +55,8 @@ export function codeKindOf(about: string): CodeKind | undefined {
 
 /** The code that a name, a sign or the code itself stands for: JPY for "Japanese yen". */
 export function codeFor(kind: CodeKind, words: string): string | undefined {
-  const bare = (name: string): string => lowerWordsOf(name).map(stemOf).join(' ').replace(/^the /, '');
-  if (kind === 'currency' && Object.hasOwn(CURRENCY_SIGNS, words)) return CURRENCY_SIGNS[words];
-  const codes = codesOf(kind);
-  return (
-    [words.toUpperCase(), words.toLowerCase()].find((code) => codes.has(code)) ?? byName(kind, bare).get(bare(words))
-  );
-}
-
-const named = new Memo<Map<string, string>>(3);
-
-function byName(kind: CodeKind, bare: (name: string) => string): Map<string, string> {
-  return named.obtain(
-    kind,
-    () => new Map([...codesOf(kind)].flatMap(([code, names]) => names.map((name) => [bare(name), code] as const))),
-  );
+  const { codes, byName } = tables.obtain(kind, () => tableOf(kind));
+  const spellings =
+    kind === 'currency' && /^\p{Sc}$/u.test(words) ? currencyCodes(words) : [words.toUpperCase(), words.toLowerCase()];
+  return spellings.find((code) => codes.has(code)) ?? byName.get(bare(words));
 }

@@ -16,13 +16,15 @@ import {
   workingDaysFrom,
 } from './calendar.ts';
 import {
-  cycleOf,
   type Dating,
+  type DaysIn,
   derived,
   fromToday,
   ifInside,
   inside,
   joined,
+  onOrAfter,
+  onOrBefore,
   recurring,
   UNREADABLE,
   weekly,
@@ -31,7 +33,7 @@ import {
 import { rule, type Transcript } from './transcript.ts';
 
 /** A weak date is one only in the right company: "May", "the 3rd" or "2025" may be something else. */
-export type DateMatch = { date: Dating; end: number; isWeak?: boolean };
+type DateMatch = { date: Dating; end: number; isWeak?: boolean };
 type Groups = Record<string, string>;
 
 const MONTH = `(?<month>${MONTHS.join('|')})`;
@@ -50,6 +52,7 @@ const OF = ' (?:of|in) ';
 const SHORT_PERIOD = 2;
 
 const aheadOf = (which = ''): number => (/last|pre|prior|past/.test(which) ? -1 : /next|ing$/.test(which) ? 1 : 0);
+const signOf = (way = ''): number => (/before|prior|ago|back|earlier/.test(way) ? -1 : 1);
 const nthOf = ({ nth }: Groups): number => Number(nth) || -1;
 
 function unitOf({ unit }: Groups): CalendarUnit {
@@ -63,7 +66,8 @@ function moved(day: number, groups: Groups, sign: number): number {
 
 const calendarUnit = (unit: CalendarUnit, ahead: number): Dating =>
   fromToday(UNITS[unit], (today) => unitAround(today, unit, ahead));
-const daysAway = (count: number): Dating => calendarUnit('day', count);
+export const daysAway = (count: number): Dating => calendarUnit('day', count);
+const oneDayFrom = (pick: (today: number) => number): Dating => fromToday(1, (today) => oneDay(pick(today)));
 const partOfYear = (unit: CalendarUnit, index: number): Dating =>
   yearly(UNITS[unit], (year) => unitAround(dayOf(year, 0, 1), unit, index));
 const monthOf = ({ month }: Groups): Dating => partOfYear('month', MONTHS.indexOf(month));
@@ -85,6 +89,8 @@ export function yearOf(digits: string, unit: CalendarUnit = 'year'): Dating {
   });
 }
 
+const lengthAway = (groups: Groups): Dating => oneDayFrom((today) => moved(today, groups, signOf(groups.way)));
+const numberedMonth = ({ index, year }: Groups): Dating => inside(partOfYear('month', Number(index) - 1), yearOf(year));
 const monthDay = (groups: Groups): Dating => inside(dayOfMonth(Number(groups.date)), monthOf(groups));
 
 /** "The last 7 days" and "the next 3 months" reach from today. Quarters are always whole. */
@@ -97,6 +103,11 @@ function rolling(groups: Groups): Dating {
         : [today, moved(today, groups, sign)];
     return { first: Math.min(...ends), last: Math.max(...ends) };
   });
+}
+
+function toDate({ unit, initial }: Groups): Dating {
+  const own = unitOf({ unit: unit ?? { y: 'year', m: 'month', q: 'quarter' }[initial] });
+  return fromToday(SHORT_PERIOD, (today) => ({ first: unitAround(today, own).first, last: today }));
 }
 
 const onDate = (month: number, date: number) => (year: number) => dayOf(year, month - 1, date);
@@ -137,24 +148,15 @@ const SIMPLE_DATES: [string, (groups: Groups) => Dating, boolean?][] = [
     String.raw`${WEEKDAY} (?<date>1[3-9]|[23]\d)(?= ?(?:$|[,.?!](?!\d)|at ))`,
     (groups) => joined(weekdayIn(groups), dayOfMonth(Number(groups.date))) as Dating,
   ],
-  [
-    '(?<unit>month|quarter|year)[ -]end',
-    (groups) => fromToday(1, (today) => oneDay(unitAround(today, unitOf(groups)).last)),
-  ],
+  ['(?<unit>month|quarter|year)[ -]end', (groups) => oneDayFrom((today) => unitAround(today, unitOf(groups)).last)],
   ['(?:the )?weekend', () => WEEKEND],
   [String.raw`${MONTH}(?:\.? ?|-| the )${DATE}(?:${TH}|${ALONE})`, monthDay],
   [`(?:the )?${DATE}${TH}?(?: day)?(?: of |-|\\.? ?)${MONTH}`, monthDay],
   [`(?:the )?${DATE}${TH}`, ({ date }) => dayOfMonth(Number(date)), WEAK],
   [MONTH, monthOf, WEAK],
   [`${MONTH}[-/.]?${YEAR}`, (groups) => inside(monthOf(groups), yearOf(groups.year))],
-  [
-    `(?<index>0?[1-9]|1[0-2])[-/]${YEAR}`,
-    ({ index, year }) => inside(partOfYear('month', Number(index) - 1), yearOf(year)),
-  ],
-  [
-    `${YEAR}[-/](?<index>0[1-9]|1[0-2])`,
-    ({ index, year }) => inside(partOfYear('month', Number(index) - 1), yearOf(year)),
-  ],
+  [`(?<index>0?[1-9]|1[0-2])[-/]${YEAR}`, numberedMonth],
+  [`${YEAR}[-/](?<index>0[1-9]|1[0-2])`, numberedMonth],
   [`${YEAR}${ALONE}`, ({ year }) => yearOf(year), WEAK],
   [`(?:the )?(?:calendar )?year (?:of )?${YEAR}`, ({ year }) => yearOf(year)],
   [String.raw`(?:the )?'?(?<year>(?:1[5-9]|20)?\d0)'?s`, ({ year }) => yearOf(year, 'decade'), WEAK],
@@ -172,7 +174,7 @@ const SIMPLE_DATES: [string, (groups: Groups) => Dating, boolean?][] = [
   [`(?:the )?${WHICH} work(?:ing)? ?week`, ({ which }) => workingWeek(aheadOf(which))],
   [
     `(?:the )?${WHICH} (?:business|working|work) day`,
-    ({ which }) => fromToday(1, (today) => oneDay(workingDaysFrom(today, aheadOf(which)))),
+    ({ which }) => oneDayFrom((today) => workingDaysFrom(today, aheadOf(which))),
   ],
   [
     `(?:the )?${UNIT} (?<way>after next|before last)`,
@@ -181,32 +183,15 @@ const SIMPLE_DATES: [string, (groups: Groups) => Dating, boolean?][] = [
   [`(?:the )?(?<which>next|following|coming|upcoming|last|previous|prior|past) ${LENGTH}`, rolling],
   [`(?:the |this )?(?<which>past) ${UNIT}`, rolling],
   [`(?<=(?:in|over|during|for) )the (?<which>next|coming|last) ${UNIT}`, rolling],
-  [
-    `(?:(?:this|the) )?${UNIT}[ -]to[ -]date|(?<initial>[ymq])td`,
-    ({ unit, initial }) => {
-      const own = (unit ?? { y: 'year', m: 'month', q: 'quarter' }[initial]) as CalendarUnit;
-      return fromToday(SHORT_PERIOD, (today) => ({
-        first: unitAround(today, unitOf({ unit: own })).first,
-        last: today,
-      }));
-    },
-  ],
+  [`(?:(?:this|the) )?${UNIT}[ -]to[ -]date|(?<initial>[ymq])td`, toDate],
   [`within ${LENGTH}`, (groups) => rolling({ ...groups, which: 'next' })],
-  [
-    `(?:in|after) ${LENGTH}(?:'?s?'? time| from (?:now|today))?`,
-    (groups) => fromToday(1, (today) => oneDay(moved(today, groups, 1))),
-  ],
-  [
-    `${LENGTH} (?<way>from now|later|hence|ago|back|earlier)`,
-    (groups) => fromToday(1, (today) => oneDay(moved(today, groups, /now|later|hence/.test(groups.way) ? 1 : -1))),
-  ],
+  [`(?:in|after) ${LENGTH}(?:'?s?'? time| from (?:now|today))?`, lengthAway],
+  [`${LENGTH} (?<way>from now|later|hence|ago|back|earlier)`, lengthAway],
   [
     String.raw`(?<count>\d) ${WEEKDAY}s (?<way>from now|ago)`,
     ({ count, weekday, way }) => {
-      const [sign, index] = [way === 'ago' ? -1 : 1, WEEKDAYS.indexOf(weekday)];
-      return fromToday(1, (today) =>
-        oneDay(nthWeekday(oneDay(today + sign), index, sign) + 7 * sign * (Number(count) - 1)),
-      );
+      const [sign, index] = [signOf(way), WEEKDAYS.indexOf(weekday)];
+      return oneDayFrom((today) => nthWeekday(oneDay(today + sign), index, sign) + 7 * sign * (Number(count) - 1));
     },
   ],
   ...Object.entries(HOLIDAYS).map(([name, dayIn]): [string, () => Dating] => [
@@ -231,8 +216,20 @@ function chosen({ which }: Groups, date: Dating): Dating | undefined {
   });
 }
 
-const ofPeriod = (whole: Dating, grain: number, pick: Parameters<typeof derived>[2]): Dating | undefined =>
+/** Some days of a period that is longer than they are. */
+const ofPeriod = (whole: Dating, grain: number, pick: DaysIn): Dating | undefined =>
   whole.grain > grain ? derived(whole, grain, pick) : undefined;
+/** Some days that follow from one day. */
+const ofDay = (day: Dating, grain: number, pick: DaysIn): Dating | undefined =>
+  day.grain > 1 ? undefined : derived(day, grain, pick);
+const lengthFrom = (groups: Groups, day: Dating): Dating | undefined =>
+  ofDay(day, 1, ({ first }) => oneDay(moved(first, groups, signOf(groups.way))));
+
+function nthWeekdayOf(groups: Groups, whole: Dating): Dating | undefined {
+  if (whole.grain < UNITS.month) return undefined;
+  const weekday = WEEKDAYS.indexOf(groups.weekday);
+  return derived(whole, 1, (days) => ifInside(oneDay(nthWeekday(days, weekday, nthOf(groups))), days));
+}
 
 /** Words that make a date out of the date that follows them. */
 const PREFIXES: [string, (groups: Groups, date: Dating) => Dating | undefined][] = [
@@ -251,15 +248,7 @@ const PREFIXES: [string, (groups: Groups, date: Dating) => Dating | undefined][]
     `(?:the )?${DATE}(?:${TH}(?: day)?(?: of| in)?| of| in)? `,
     ({ date }, whole) => (whole.grain === UNITS.month ? inside(dayOfMonth(Number(date)), whole) : undefined),
   ],
-  [
-    `(?:the )?${NTH} ${WEEKDAY}${OF}`,
-    (groups, date) =>
-      date.grain < UNITS.month
-        ? undefined
-        : derived(date, 1, (days) =>
-            ifInside(oneDay(nthWeekday(days, WEEKDAYS.indexOf(groups.weekday), nthOf(groups))), days),
-          ),
-  ],
+  [`(?:the )?${NTH} ${WEEKDAY}${OF}`, nthWeekdayOf],
   [
     `(?:the )?${NTH} (?:business|working) day${OF}`,
     (groups, date) =>
@@ -295,47 +284,37 @@ const PREFIXES: [string, (groups: Groups, date: Dating) => Dating | undefined][]
   ],
   [
     '(?:the )?week (?:of|commencing|beginning|starting|ending)(?: on)? |w/c ',
-    (_, date) => (date.grain > 1 ? undefined : derived(date, UNITS.week, ({ first }) => unitAround(first, 'week'))),
+    (_, date) => ofDay(date, UNITS.week, ({ first }) => unitAround(first, 'week')),
   ],
   [
     '(?:the )?weekend of ',
-    (_, date) =>
-      date.grain > 1
-        ? undefined
-        : derived(date, SHORT_PERIOD, ({ first }, lean) => WEEKEND.resolve({ ...lean, near: first, isPast: false })),
+    (_, date) => ofDay(date, SHORT_PERIOD, ({ first }, lean) => onOrAfter(WEEKEND, first, lean)),
   ],
   [
     `(?:the )?${WEEKDAY} (?<way>after|before) `,
     (groups, date) =>
       derived(date, 1, ({ first, last }, lean) =>
-        weekdayIn(groups).resolve({
-          ...lean,
-          ...(groups.way === 'after' ? { near: last + 1, isPast: false } : { near: first - 1, isPast: true }),
-        }),
+        groups.way === 'after'
+          ? onOrAfter(weekdayIn(groups), last + 1, lean)
+          : onOrBefore(weekdayIn(groups), first - 1, lean),
       ),
   ],
   [
     `(?:the )?${UNIT} (?<way>after|before) `,
     (groups, date) => {
-      const [unit, sign] = [unitOf(groups), groups.way === 'after' ? 1 : -1];
+      const [unit, sign] = [unitOf(groups), signOf(groups.way)];
       return derived(date, UNITS[unit], ({ first, last }) => unitAround(sign > 0 ? last : first, unit, sign));
     },
   ],
   // "For 3 days from Friday" is a stay, and "$39 a month from Friday" a rate.
   [
     `(?<!(?:for|more|less|#|\\d|\\bx) )(?:in )?${LENGTH} (?<way>from|after|before|prior to|ago) `,
-    (groups, date) =>
-      date.grain > 1 || groups.unit === 'night'
-        ? undefined
-        : derived(date, 1, ({ first }) => oneDay(moved(first, groups, /from|after/.test(groups.way) ? 1 : -1))),
+    (groups, date) => (groups.unit === 'night' ? undefined : lengthFrom(groups, date)),
   ],
   // "A week on Friday", but "3 weeks on Friday" may be the length of a stay.
   [
     '(?<!for )(?:in )?(?<count>[12]) (?<unit>week|fortnight) (?:on )?',
-    (groups, date) =>
-      date.grain > 1 || cycleOf(date) === UNITS.year || date.cycle === 'month'
-        ? undefined
-        : derived(date, 1, ({ first }) => oneDay(moved(first, groups, 1))),
+    (groups, date) => (date.cycle === 'year' || date.cycle === 'month' ? undefined : lengthFrom(groups, date)),
   ],
   // "Early March" and "mid 2025" have no fixed ends.
   [

@@ -13,6 +13,9 @@ export interface Dating {
   resolve(lean: Lean): Days | undefined;
 }
 
+/** Finds some days from those of another date. */
+export type DaysIn = (days: Days, lean: Lean) => Days | undefined;
+
 export const UNREADABLE: Dating = { grain: 1, resolve: () => undefined };
 
 export const cycleOf = ({ cycle }: Dating): number => (cycle ? UNITS[cycle] : Infinity);
@@ -20,6 +23,11 @@ export const cycleOf = ({ cycle }: Dating): number => (cycle ? UNITS[cycle] : In
 export function fromToday(grain: number, daysFrom: (today: number) => Days | undefined): Dating {
   return { grain, resolve: ({ today }) => daysFrom(today) };
 }
+
+export const onOrAfter = (date: Dating, near: number, { today }: Lean): Days | undefined =>
+  date.resolve({ today, near, isPast: false });
+export const onOrBefore = (date: Dating, near: number, { today }: Lean): Days | undefined =>
+  date.resolve({ today, near, isPast: true });
 
 const isAsLeant = ({ first, last }: Days, { near, isPast }: Lean): boolean => (isPast ? first <= near : last >= near);
 
@@ -41,7 +49,7 @@ export function weekly(weekday: number): Dating {
 }
 
 /** Days that follow from those of `whole`. If they have passed although it has not, its next round is meant. */
-export function derived(whole: Dating, grain: number, pick: (days: Days, lean: Lean) => Days | undefined): Dating {
+export function derived(whole: Dating, grain: number, pick: DaysIn): Dating {
   function resolve(lean: Lean): Days | undefined {
     const days = whole.resolve(lean);
     const picked = days && pick(days, lean);
@@ -57,9 +65,7 @@ export const ifInside = (part: Days | undefined, { first, last }: Days): Days | 
 
 /** "Friday" in "next week", or "3 May" in "2027". */
 export function inside(part: Dating, whole: Dating): Dating {
-  return derived(whole, part.grain, (days, lean) =>
-    ifInside(part.resolve({ ...lean, near: days.first, isPast: false }), days),
-  );
+  return derived(whole, part.grain, (days, lean) => ifInside(onOrAfter(part, days.first, lean), days));
 }
 
 /** Two ways to name one day, as in "Friday the 13th". They must agree, if need be by looking the other way. */
@@ -67,7 +73,7 @@ function agreed(exact: Dating, loose: Dating): Dating {
   const resolve = (lean: Lean): Days | undefined =>
     [lean.isPast, !lean.isPast]
       .map((isPast) => exact.resolve({ ...lean, isPast }))
-      .find((days) => days && loose.resolve({ ...lean, near: days.first, isPast: false })?.first === days.first);
+      .find((days) => days && onOrAfter(loose, days.first, lean)?.first === days.first);
   return { ...exact, resolve };
 }
 

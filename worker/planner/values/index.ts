@@ -1,5 +1,5 @@
 import { findNumbers, type NumberMention } from '../../../core/text/number-mentions.ts';
-import { overlaps } from '../../../core/text/spans.ts';
+import { overlaps, spanOfMatch } from '../../../core/text/spans.ts';
 import type { Mention } from '../../reader/types.ts';
 import type { Clock } from '../types.ts';
 import type { Utterance } from '../utterance.ts';
@@ -34,9 +34,8 @@ function kindsOf({ date, time }: Moment): Mention['kind'][] {
 
 /** What the rules found, as the reader is told of it. */
 export function mentionsIn({ utterance, quantities, moments }: Values): Mention[] {
-  const occasions = Array.from(
-    utterance.text.matchAll(OCCASIONS),
-    ({ 0: words, index }): Mention => ({ start: index, end: index + words.length, kind: 'date' }),
+  const occasions = [...utterance.text.matchAll(OCCASIONS)].map(
+    (match): Mention => ({ ...spanOfMatch(match), kind: 'date' }),
   );
   return [
     ...utterance.quotations.map((span): Mention => ({ ...span, kind: 'quoted' })),

@@ -1,3 +1,4 @@
+import { preferring } from '../../../core/best-by.ts';
 import { compilePattern } from '../../../core/schema/pattern.ts';
 import type { Shape } from '../../../core/schema/shapes.ts';
 import { offsetAt, wallClock } from './calendar.ts';
@@ -67,44 +68,27 @@ function formOf({ date, joint, seconds, suffix, alone, meridiem }: Record<string
 
 /** A wall-clock reading. `offset` is in minutes east of UTC, when the words give a zone. */
 export type Stamp = { wall: number; offset?: number };
+/** Which parts of it were said. */
+export type Parts = { hasDate: boolean; hasTime: boolean };
 
 export const wantsDate = (form: MomentForm): boolean => form.includes('DD');
 export const wantsTime = (form: MomentForm): boolean => form.includes('mm');
 
 /** The form that says all that was said and no more, or else one that what was said can complete. */
-export function bestForm(
-  forms: MomentForm[],
-  hasDate: boolean,
-  hasTime: boolean,
-  hasSeconds: boolean,
-): MomentForm | undefined {
-  const shortestFirst = forms.toSorted(
-    (a, b) => Number(a.includes('ss') !== hasSeconds) - Number(b.includes('ss') !== hasSeconds),
-  );
-  return (
-    shortestFirst.find((form) => wantsDate(form) === hasDate && wantsTime(form) === hasTime) ??
-    forms.find((form) => (wantsDate(form) && hasDate) || (wantsTime(form) && hasTime))
-  );
+export function bestForm(forms: MomentForm[], { wall, hasDate, hasTime }: Stamp & Parts): MomentForm | undefined {
+  const exact = forms.filter((form) => wantsDate(form) === hasDate && wantsTime(form) === hasTime);
+  const [best] = preferring(exact, (form) => form.includes('ss') === (wall % 60_000 !== 0));
+  return best ?? forms.find((form) => (wantsDate(form) && hasDate) || (wantsTime(form) && hasTime));
 }
 
 export function formatMoment(stamp: Stamp, form: MomentForm, timeZone: string): string {
-  const offset = form.includes('Z') ? (stamp.offset ?? offsetAt(stamp.wall, timeZone)) : 0;
+  const { wall, offset: said } = stamp;
+  const offset = form.includes('Z') ? (said ?? offsetAt(wall, timeZone)) : 0;
   // A form with no place for the zone that was said takes the person's own time.
-  const isMoved = stamp.offset !== undefined && !form.includes('Z');
-  const wall = new Date(isMoved ? wallClock(stamp.wall - (stamp.offset ?? 0) * 60_000, timeZone) : stamp.wall);
-  const two = (value: number): string => String(value).padStart(2, '0');
-  const fields: Record<string, string> = {
-    YYYY: String(wall.getUTCFullYear()).padStart(4, '0'),
-    MM: two(wall.getUTCMonth() + 1),
-    DD: two(wall.getUTCDate()),
-    HH: two(wall.getUTCHours()),
-    hh: two(wall.getUTCHours() % 12 || 12),
-    mm: two(wall.getUTCMinutes()),
-    ss: two(wall.getUTCSeconds()),
-    A: wall.getUTCHours() < 12 ? 'AM' : 'PM',
-    Z: offset
-      ? `${offset < 0 ? '-' : '+'}${two(Math.floor(Math.abs(offset) / 60))}:${two(Math.abs(offset) % 60)}`
-      : 'Z',
-  };
+  const shown = said === undefined || form.includes('Z') ? wall : wallClock(wall - said * 60_000, timeZone);
+  const [YYYY, MM, DD, HH, mm, ss] = new Date(shown).toISOString().split(/\D/);
+  const [hh, A] = [`${Number(HH) % 12 || 12}`.padStart(2, '0'), Number(HH) < 12 ? 'AM' : 'PM'];
+  const Z = offset ? (offset < 0 ? '-' : '+') + new Date(Math.abs(offset) * 60_000).toISOString().slice(11, 16) : 'Z';
+  const fields: Record<string, string> = { YYYY, MM, DD, HH, hh, mm, ss, A, Z };
   return form.replace(/YYYY|MM|DD|HH|hh|mm|ss|A|Z/g, (field) => fields[field]);
 }

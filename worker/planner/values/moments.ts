@@ -1,21 +1,23 @@
 // Finds the phrases that give a date, a time or both, and the ranges that two of them make.
 import { contains, overlaps, type Span } from '../../../core/text/spans.ts';
 import type { Clock } from '../types.ts';
-import { MONTHS, UNITS, unitAround, WEEKDAYS } from './calendar.ts';
+import { MONTHS, UNITS, WEEKDAYS } from './calendar.ts';
 import { readFigures, readLocal } from './chrono.ts';
-import { ALONE, dateAt, dayOfMonth, yearOf } from './dates.ts';
-import { type Dating, fromToday, inside, UNREADABLE } from './datings.ts';
-import { type DayPart, type Timing, timeAt } from './times.ts';
+import { ALONE, dateAt, dayOfMonth, daysAway, yearOf } from './dates.ts';
+import { type Dating, inside, UNREADABLE } from './datings.ts';
+import { type DayPart, hoursAt, type Timing, timeAt } from './times.ts';
 import { rule, type Transcript } from './transcript.ts';
 
+type Kind = 'date' | 'time';
 type Content = { date?: Dating; time?: Timing; part?: DayPart };
 /** Its span is in the transcript. */
 type Piece = Span & Content & { isWeak?: boolean; isNumber?: boolean };
+type Company = [previous?: Piece, next?: Piece];
 
 /** One phrase, as said. What it comes to depends on its company and on the slot. */
 export interface Moment extends Span, Content {
   /** The words of its date and of its time, when it has both. */
-  halves: (Span & { kind: 'date' | 'time' })[];
+  halves: (Span & { kind: Kind })[];
   /** In the transcript, the words just before it and just after. */
   before: string;
   after: string;
@@ -24,7 +26,7 @@ export interface Moment extends Span, Content {
 }
 
 /** Words that are known to be a date or a time, so that "7" or "May" counts. `wantsOne` rules out a range. */
-export type Hint = Span & { kind: 'date' | 'time'; takesDate: boolean; wantsOne: boolean };
+export type Hint = Span & { kind: Kind; takesDate: boolean; wantsOne: boolean };
 
 const MONTH = `(?:${MONTHS.join('|')})`;
 const FIGURES = rule(
@@ -34,7 +36,6 @@ const DAY_NUMBER = rule(String.raw`[0-3]?\d${ALONE}`);
 const DAY_PART = rule(
   '(?<today>tonight|this (?=[mae]))(?<part>morning|afternoon|evening)?|(?<last>last )?(?:(?:in )?the |at )?(?<other>morning|afternoon|evening|night)',
 );
-const SPAN_OF_HOURS = rule(String.raw`(?:the )?(?<way>last|past|next) (?:(?<count>[\d.]+) )?(?<unit>minute|hour)`);
 const MAY_HOLD_ONE = new RegExp(
   String.raw`\d|day|morrow|night|noon|morning|evening|week|month|quarter|year|decade|hour|now|td\b|eod|mas\b|easter|thanksg|hallow|valentine|${MONTH}`,
 );
@@ -54,7 +55,7 @@ function partAt(transcript: Transcript, start: number): Piece | undefined {
   const match = transcript.match(DAY_PART, start);
   if (!match) return undefined;
   const { today, part, last, other } = match.groups ?? {};
-  const date = today || last ? fromToday(1, (day) => unitAround(day, 'day', last ? -1 : 0)) : undefined;
+  const date = today || last ? daysAway(last ? -1 : 0) : undefined;
   return { start, end: start + match[0].length, date, part: (part ?? other ?? 'night') as DayPart };
 }
 
@@ -64,13 +65,7 @@ function pieceAt(transcript: Transcript, start: number, locale: string, wantsOne
   const [figures] = transcript.match(FIGURES, start) ?? [];
   const [digits] = transcript.match(DAY_NUMBER, start) ?? [];
   const readings: Piece[] = [
-    figures && {
-      ...readFigures(
-        figures.replace(/[a-z]{4,}/, (name) => name.slice(0, 3)),
-        locale,
-      ),
-      end: start + figures.length,
-    },
+    figures && { ...readFigures(figures, locale), end: start + figures.length },
     date,
     time,
     partAt(transcript, start),
@@ -86,25 +81,14 @@ function piecesIn(transcript: Transcript, clock: Clock, hint?: Hint): Piece[] {
   const local = readLocal(transcript.text, clock);
   if (!hint && local.length === 0 && !MAY_HOLD_ONE.test(transcript.text)) return [];
   for (const start of transcript.starts) {
-    if (
-      start < (pieces.at(-1)?.end ?? 0) ||
-      /\d[.,:]$|[#$€£]$/.test(transcript.text.slice(Math.max(0, start - 2), start))
-    )
-      continue;
-    const hours = transcript.match(SPAN_OF_HOURS, start);
-    const own = hours
-      ? { start, end: start + hours[0].length, time: spanOfHours(hours.groups ?? {}) }
-      : pieceAt(transcript, start, clock.locale, Boolean(hint?.wantsOne));
+    const isInFigure = /\d[.,:]$|[#$€£]$/.test(transcript.text.slice(Math.max(0, start - 2), start));
+    if (isInFigure || start < (pieces.at(-1)?.end ?? 0)) continue;
+    const own = hoursAt(transcript, start) ?? pieceAt(transcript, start, clock.locale, Boolean(hint?.wantsOne));
     const rival = local.find((one) => one.start <= start && one.end > start && one.end > (own?.end ?? 0));
-    const piece = rival ? { ...rival, start } : own;
-    if (piece) pieces.push(piece);
+    const piece = rival ?? own;
+    if (piece) pieces.push({ ...piece, start });
   }
   return pieces;
-}
-
-function spanOfHours({ way, count = '1', unit }: Record<string, string>): Timing {
-  const seconds = Math.round(Number(count) * (unit === 'hour' ? 3600 : 60)) * (way === 'next' ? 1 : -1);
-  return { seconds, isRelative: true, reachesNow: true };
 }
 
 function isRange(transcript: Transcript, a: Span | undefined, b: Span | undefined): boolean {
@@ -117,24 +101,16 @@ const isBeside = (transcript: Transcript, a: Span | undefined, b: Span | undefin
   Boolean(a && b && SAME_PHRASE.test(transcript.text.slice(a.end, b.start)));
 
 /** Whether a weak piece is a date or a time, by its company. `previous` is settled already. */
-function kindOf(
-  transcript: Transcript,
-  [previous, piece, next]: (Piece | undefined)[],
-  hint?: Hint,
-): Hint['kind'] | undefined {
-  const { start, end, date, time, isNumber } = piece as Piece;
+function kindOf(transcript: Transcript, piece: Piece, [previous, next]: Company, hint?: Hint): Kind | undefined {
+  const { start, end, date, time, isNumber } = piece;
   const [before, isCount] = [transcript.before(start), COUNTED.test(transcript.text.slice(end, end + 12))];
   const [opens, closes] = [isRange(transcript, piece, next), isRange(transcript, previous, piece)];
   const other = closes ? previous : opens && !next?.isWeak ? next : undefined;
   const isCalendarDay = (one?: Piece): boolean =>
     one?.date?.grain === 1 &&
     /\d(?! (?:day|week|month|year))/.test(transcript.text.slice(one.start, one.end).replace(/\d+/g, '0'));
-  if (
-    time &&
-    BEFORE_TIME.test(before) &&
-    (!isCount || isBeside(transcript, piece, next) || !/^ (?:\w+s|people)\b/.test(transcript.text.slice(end, end + 16)))
-  )
-    return 'time';
+  const countsThings = isCount && /^ (?:\w+s|people)\b/.test(transcript.text.slice(end, end + 16));
+  if (time && BEFORE_TIME.test(before) && (!countsThings || isBeside(transcript, piece, next))) return 'time';
   const isBeforePart = next?.part && next.start <= end + 1 && !transcript.text.startsWith(' at ', next.end);
   if (time && (other?.time || isBeforePart)) return 'time';
   if (date && other?.date && (!isNumber || isCalendarDay(other))) return 'date';
@@ -143,7 +119,7 @@ function kindOf(
   // The 2 of "2 to 3 weeks ago" is no day of the month.
   if (isNumber && opens && other?.date && hint?.kind === 'date') return undefined;
   const isHinted = hint && overlaps(hint, transcript.origin({ start, end: opens && next ? next.end : end }));
-  if (isHinted && piece?.[hint.kind] && !(date && !isNumber && BEFORE_DATE.test(before) && hint.takesDate))
+  if (isHinted && piece[hint.kind] && !(date && !isNumber && BEFORE_DATE.test(before) && hint.takesDate))
     return hint.kind;
   if (!date || isNumber) return undefined;
   if (isHinted) return 'date';
@@ -153,20 +129,13 @@ function kindOf(
   return isPlainMonth || BEFORE_DATE.test(before) ? 'date' : undefined;
 }
 
-/** "Sat" and "sun" are days only beside a time or after a word that leads to one. */
+/** "Sat" and "sun" are days only beside a time or after a word that leads to one, and never in "Sun City". */
 function isOtherWord(transcript: Transcript, piece: Piece, next: Piece | undefined): boolean {
   if (piece.end - piece.start > 9 || !/^(?:sun|sat|wed|mon|satur|frid)$/i.test(transcript.typed(piece))) return false;
-  const isName = /^ \p{Lu}/u.test(
-    transcript.typed({ start: piece.end - 1, end: Math.min(piece.end + 2, transcript.text.length) }).slice(3),
-  );
-  return (
-    isName ||
-    !(
-      BEFORE_DATE.test(transcript.before(piece.start)) ||
-      isBeside(transcript, piece, next) ||
-      isRange(transcript, piece, next)
-    )
-  );
+  const after = transcript.typed({ start: piece.end - 1, end: Math.min(piece.end + 2, transcript.text.length) });
+  if (/^ \p{Lu}/u.test(after.slice(3))) return true;
+  const isLedTo = BEFORE_DATE.test(transcript.before(piece.start));
+  return !isLedTo && !isBeside(transcript, piece, next) && !isRange(transcript, piece, next);
 }
 
 function settled(transcript: Transcript, pieces: Piece[], hint?: Hint): Piece[] {
@@ -175,7 +144,7 @@ function settled(transcript: Transcript, pieces: Piece[], hint?: Hint): Piece[] 
     const [previous, next] = [kept.at(-1), pieces[i + 1]];
     const isCalledFor = (hint && overlaps(hint, transcript.origin(piece))) || isRange(transcript, previous, piece);
     if (!isCalledFor && isOtherWord(transcript, piece, next)) continue;
-    const kind = piece.isWeak ? kindOf(transcript, [previous, piece, next], hint) : undefined;
+    const kind = piece.isWeak ? kindOf(transcript, piece, [previous, next], hint) : undefined;
     if (kind) kept.push({ start: piece.start, end: piece.end, [kind]: piece[kind] });
     else if (!piece.isWeak) kept.push(piece);
   }

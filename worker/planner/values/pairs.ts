@@ -1,5 +1,5 @@
 // Two numbers that are written as one value: a point, as in "(10,20)", or a size, as in "100x50".
-import type { Span } from '../../../core/text/spans.ts';
+import { type Span, spanOfMatch } from '../../../core/text/spans.ts';
 import type { Utterance } from '../utterance.ts';
 
 export type Half = { value: number; span: Span };
@@ -19,6 +19,6 @@ export function pairsIn({ text }: Utterance): Pair[] {
       return { value: Number(match[group]), span: { start, end } };
     };
     const kind = match[2].includes(',') ? 'point' : 'size';
-    return { start: match.index, end: match.index + match[0].length, kind, halves: [halfAt(1), halfAt(3)] };
+    return { ...spanOfMatch(match), kind, halves: [halfAt(1), halfAt(3)] };
   });
 }

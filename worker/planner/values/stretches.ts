@@ -1,21 +1,25 @@
 // From phrases as said to the stretch of time that they mean.
+
+import { preferring } from '../../../core/best-by.ts';
 import type { Clock } from '../types.ts';
 import { DAY_MS, type Days, oneDay, wallClock } from './calendar.ts';
 import { readZone } from './chrono.ts';
-import { cycleOf, type Lean } from './datings.ts';
-import type { Stamp } from './moment-forms.ts';
+import { cycleOf, type Dating, type Lean } from './datings.ts';
+import type { Parts, Stamp } from './moment-forms.ts';
 import type { Moment } from './moments.ts';
 import { type DayPart, HALF_DAY, HOUR, inPart, type Timing } from './times.ts';
 
 export type Said = Pick<Moment, 'date' | 'time' | 'part'>;
 /** With no time, `wall` is the start of its day. `day` is the one that was named, which "Friday at midnight" ends. */
-export type Edge = Stamp & { day: number; hasDate: boolean; hasTime: boolean };
+export type Edge = Stamp & Parts & { day: number };
 /** One moment has the same edge twice. */
 export type Stretch = { start: Edge; end: Edge };
 
 const DAY = 2 * HALF_DAY;
 /** Where bare hours could be either, a range is taken to lie within these. */
 const [WAKING, SLEEPING] = [6 * HOUR, 23 * HOUR];
+
+const isWeekday = ({ cycle, grain }: Dating): boolean => cycle === 'week' && grain === 1;
 
 /** The seconds since midnight that a time may mean, earliest first. */
 function readingsOf(time: Timing, part: DayPart | undefined, isInRange = false): number[] {
@@ -34,8 +38,7 @@ function rangeReadings(from: Said & { time: Timing }, to: Said & { time: Timing 
   );
   const shortest = Math.min(...pairs.map(([start, end]) => end - start));
   const short = pairs.filter(([start, end]) => end - start === shortest);
-  const waking = short.filter(([start, end]) => start >= WAKING && end <= SLEEPING);
-  const likely = waking.length > 0 ? waking : short;
+  const likely = preferring(short, ([start, end]) => start >= WAKING && end <= SLEEPING);
   return [from, to].some(({ time }) => time.lacksMeridiem === 'written') ? likely.slice(0, 1) : likely;
 }
 
@@ -55,18 +58,11 @@ export class Resolver {
     return this.#lean.today;
   }
 
-  /** The edge that lies so many seconds from now. */
-  fromNow(seconds: number): Edge | undefined {
-    const instant = this.#clock.now.getTime() + seconds * 1000;
-    const wall = Math.abs(seconds) < 1e10 ? wallClock(instant, this.#clock.timeZone) : undefined;
-    return wall === undefined ? undefined : { wall, day: Math.floor(wall / DAY_MS), hasDate: true, hasTime: true };
-  }
-
   /** What one phrase may mean: two things for "at seven", and none for "30 February". */
   one(said: Said): Stretch[] {
     const { date, time, part } = said;
     if (time?.isRelative) {
-      const [then, now] = [this.fromNow(time.seconds), this.fromNow(0)];
+      const [then, now] = [this.#fromNow(time.seconds), this.#fromNow(0)];
       if (!then || !now || date) return [];
       if (!time.reachesNow) return [{ start: then, end: then }];
       return [time.seconds < 0 ? { start: then, end: now } : { start: now, end: then }];
@@ -82,25 +78,21 @@ export class Resolver {
       };
     });
     // "Today at 4" is not an hour that has gone.
-    const ahead = stretches.filter(({ start }) => start.wall >= this.#now);
-    return date && days.last === this.today && !this.#lean.isPast && ahead.length > 0 ? ahead : stretches;
+    const isLaterToday = date && days.last === this.today && !this.#lean.isPast;
+    return isLaterToday ? preferring(stretches, ({ start }) => start.wall >= this.#now) : stretches;
   }
 
   /** What "from this to that" may mean. Each end borrows from the other what it leaves unsaid. */
-  range(from: Said, to: Said, leansOnEnd: boolean): Stretch[] {
+  range(from: Said, to: Said, leansOnEnd = false): Stretch[] {
     const [opening, closing] = this.#daysOfRange(from, to, leansOnEnd);
     if (!opening || !closing) return [];
-    const [own, other] = [
-      { ...from, date: from.date ?? to.date },
-      { ...to, date: to.date ?? from.date },
-    ];
+    const own = { ...from, date: from.date ?? to.date };
+    const other = { ...to, date: to.date ?? from.date };
     const isOneDay = !from.date || !to.date;
     if (isOneDay && from.time && to.time && !from.time.isRelative && !to.time.isRelative) {
       const zone = from.time.zone ?? to.time.zone;
-      const [start, end] = [
-        { ...own, time: { ...from.time, zone } },
-        { ...other, time: { ...to.time, zone } },
-      ];
+      const start = { ...own, time: { ...from.time, zone } };
+      const end = { ...other, time: { ...to.time, zone } };
       return rangeReadings(start, end).map(([first, last]) => {
         const wait = this.#daysToWait(own, opening.first, last);
         return {
@@ -110,7 +102,7 @@ export class Resolver {
       });
     }
     const edgesOf = (said: Said, day: number): Edge[] => {
-      if (said.time?.isRelative) return [this.fromNow(said.time.seconds) ?? []].flat();
+      if (said.time?.isRelative) return [this.#fromNow(said.time.seconds) ?? []].flat();
       const readings = said.time ? readingsOf(said.time, said.part) : [undefined];
       return readings.map((seconds) => this.#edge(day, said, seconds));
     };
@@ -119,12 +111,19 @@ export class Resolver {
       .filter(({ start, end }) => (end.hasTime ? start.wall <= end.wall : start.day <= end.day));
   }
 
+  /** The edge that lies so many seconds from now. */
+  #fromNow(seconds: number): Edge | undefined {
+    if (Math.abs(seconds) >= 1e10) return undefined;
+    const wall = wallClock(this.#clock.now.getTime() + seconds * 1000, this.#clock.timeZone);
+    return { wall, day: Math.floor(wall / DAY_MS), hasDate: true, hasTime: true };
+  }
+
   #daysOf({ date, time }: Said, lean: Lean): Days | undefined {
-    if (time?.isRelative) return oneDay(this.fromNow(time.seconds)?.day ?? lean.today);
+    if (time?.isRelative) return oneDay(this.#fromNow(time.seconds)?.day ?? lean.today);
     if (!date) return oneDay(lean.near);
     // On a Wednesday, a Wednesday in the past is not today.
-    const isBeforeToday = lean.isPast && lean.near === lean.today && date.cycle === 'week' && date.grain === 1;
-    const days = date.resolve(isBeforeToday && lean === this.#lean ? { ...lean, near: lean.near - 1 } : lean);
+    const isBeforeToday = lean === this.#lean && lean.isPast && isWeekday(date);
+    const days = date.resolve(isBeforeToday ? { ...lean, near: lean.near - 1 } : lean);
     return days && Math.abs(days.last) < 2_900_000 && days.first > -700_000 ? days : undefined;
   }
 
@@ -149,7 +148,7 @@ export class Resolver {
   #daysToWait({ date }: Said, day: number, seconds: number): number {
     const hasGone = day * DAY_MS + seconds * 1000 < this.#now - 60_000;
     if (this.#lean.isPast) return date || hasGone ? 0 : -1;
-    return !hasGone ? 0 : !date ? 1 : date.cycle === 'week' && date.grain === 1 ? 7 : 0;
+    return !hasGone ? 0 : !date ? 1 : isWeekday(date) ? 7 : 0;
   }
 
   #edge(day: number, { date, time }: Said, seconds?: number): Edge {

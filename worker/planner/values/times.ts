@@ -19,7 +19,7 @@ export interface Timing {
 }
 
 /** A weak time is one only in the right company: "7", "7 30" or "1430" may be something else. */
-export type TimeMatch = { time: Timing; end: number; isWeak?: boolean };
+type TimeMatch = { time: Timing; end: number; isWeak?: boolean };
 export type DayPart = 'morning' | 'afternoon' | 'evening' | 'night';
 type Groups = Record<string, string | undefined>;
 
@@ -28,15 +28,13 @@ const MM = String.raw`(?<minute>[0-5]\d)`;
 const LENGTH = String.raw`(?<count>\d+(?:\.\d+)?) (?<unit>second|minute|hour)`;
 const NAMED_HOUR = `(?:${H}|(?<named>noon|midnight))`;
 const MERIDIEM = rule(String.raw` ?(?<half>[ap])(?:\. ?m\.?| ?m|(?<=\d[ap]))`);
+const HOURS_FROM_NOW = rule(String.raw`(?:the )?(?<way>last|past|next) (?:(?<count>[\d.]+) )?(?<unit>minute|hour)`);
 const ZONE = rule(
   String.raw` ?\(?(?<zone>(?:utc|gmt)(?: ?[+-]\d\d?(?::?\d\d)?)?|[ecmp][sd]?t|[bij]st|[cew]es?t|ae[sd]t)\)?`,
 );
 
-function clock(
-  { hour = '', named, minute = '0', second = '0' }: Groups,
-  kind?: Timing['lacksMeridiem'],
-  shift = 0,
-): Timing {
+function clock(groups: Groups, kind?: Timing['lacksMeridiem'], shift = 0): Timing {
+  const { hour = '', named, minute = '0', second = '0' } = groups;
   const hours = named ? { noon: 12, midnight: 24 }[named as 'noon'] : Number(hour);
   const isOpen = !named && hours >= 1 && hours <= 12 && !hour.startsWith('0');
   const seconds = hours * HOUR + (Number(minute) + shift) * 60 + Number(second);
@@ -45,8 +43,12 @@ function clock(
 
 const spoken = (groups: Groups): Timing => clock(groups, 'spoken');
 const written = (groups: Groups): Timing => clock(groups, 'written');
-const secondsOf = ({ count, unit }: Groups): number =>
+const secondsOf = ({ count = '1', unit }: Groups): number =>
   Math.round(Number(count) * (unit === 'hour' ? HOUR : unit === 'minute' ? 60 : 1));
+const fromNow = (groups: Groups): Timing => ({
+  seconds: secondsOf(groups) * (groups.way === 'ago' ? -1 : 1),
+  isRelative: true,
+});
 const byMinutes = (groups: Groups): Timing =>
   clock(groups, 'spoken', Number(groups.count ?? 15) * (/past|after/.test(groups.way ?? '') ? 1 : -1));
 
@@ -69,14 +71,8 @@ const TIMES: [string, (groups: Groups) => Timing, boolean?][] = [
   ],
   [`(?<=\\b(?:at|by|until) )(?<count>5|10) (?<way>to|after) ${NAMED_HOUR}`, byMinutes],
   ['(?:right )?now', () => ({ seconds: 0, isRelative: true })],
-  [
-    `(?:in|after|within) ${LENGTH}(?:'?s?'? time| from now)?`,
-    (groups) => ({ seconds: secondsOf(groups), isRelative: true }),
-  ],
-  [
-    `${LENGTH} (?<way>from now|later|ago)`,
-    (groups) => ({ seconds: secondsOf(groups) * (groups.way === 'ago' ? -1 : 1), isRelative: true }),
-  ],
+  [`(?:in|after|within) ${LENGTH}(?:'?s?'? time| from now)?`, fromNow],
+  [`${LENGTH} (?<way>from now|later|ago)`, fromNow],
 ];
 /** A time may run straight into its "am" or "pm". */
 const timeRule = (source: string): RegExp => new RegExp(String.raw`(?:${source})(?=[ap]m?\b|(?![a-z\d]|[:.]\d))`, 'y');
@@ -95,6 +91,14 @@ export function timeAt(transcript: Transcript, at: number, wantsOne: boolean): T
     if (found.end >= (best?.end ?? 0)) best = found;
   }
   return best;
+}
+
+/** "The last 2 hours" and "the next hour". */
+export function hoursAt(transcript: Transcript, at: number): TimeMatch | undefined {
+  const match = transcript.match(HOURS_FROM_NOW, at);
+  if (!match?.groups) return undefined;
+  const seconds = secondsOf(match.groups) * (match.groups.way === 'next' ? 1 : -1);
+  return { time: { seconds, isRelative: true, reachesNow: true }, end: at + match[0].length };
 }
 
 function withSuffixes(transcript: Transcript, match: TimeMatch): TimeMatch {

@@ -1,6 +1,6 @@
 import type { NumberMention } from '../../../core/text/number-mentions.ts';
 import { tidy } from '../../../core/text/number-words.ts';
-import type { Span } from '../../../core/text/spans.ts';
+import { type Span, spanOfMatch } from '../../../core/text/spans.ts';
 import type { Utterance } from '../utterance.ts';
 
 /** A value `x` in this unit is `(x + offset) * size` in its dimension's base unit. */
@@ -82,6 +82,8 @@ function unitAt(text: string): { unit: Unit; length: number } | undefined {
   return undefined;
 }
 
+export const MINUTE: Unit | undefined = unitAt('min')?.unit;
+
 export function convert(value: number, from: Unit, to: Unit): number {
   if (from === to) return value;
   const converted = ((value + (from.offset ?? 0)) * from.size) / to.size - (to.offset ?? 0);
@@ -90,25 +92,21 @@ export function convert(value: number, from: Unit, to: Unit): number {
   return isMonthsToShorter ? value * Math.floor(from.size / to.size) : tidy(Number(converted.toFixed(10)));
 }
 
+/** "second number" and "birth year" measure nothing. */
+const NO_MEASURE = /^(?:second|year|month|day|week|hour|minute|min)\b/i;
+
 /** The unit that a parameter is measured in, from its spelt-out name or else its description. */
 export function unitOfParameter(name: string, description: string): Unit | undefined {
-  const all = name.split(' per ')[0].split(' ');
-  // "m", "s" and "g" are units only as the last of several words, and "min" only after a word for a length of time.
-  const isMinutes = /\b(?:duration|delay|length|interval|time|timeout|wait|after|estimate) min$/.test(name);
-  const inName = all
-    .filter((word, i) => word.length > 1 || (i > 0 && i === all.length - 1 && /[msg]/.test(word)))
-    .reverse();
-  if (isMinutes) return unitAt('min')?.unit;
-  // "second number" and "birth year" measure nothing.
-  const named = inName.filter((word) => !/^(?:second|year|month|day|week|hour|minute|min)$/.test(word));
-  const described = [...description.matchAll(/(?:\bin |\bnumber of |\bhow many |\bas an? |\(|^)(?=(\S{2}.{0,24}))/gi)]
-    .map((match) => match[1])
-    .filter((rest) => !/^(?:second|year|month|day|week|hour|minute|min)\b/i.test(rest));
-  for (const text of [...named, ...described]) {
-    const found = unitAt(text);
-    if (found) return found.unit;
-  }
-  return undefined;
+  // "min" is a unit only after a word for a length of time, and "m", "s" and "g" only as the last of several words.
+  if (/\b(?:duration|delay|length|interval|time|timeout|wait|after|estimate) min$/.test(name)) return MINUTE;
+  const words = name.split(' per ')[0].split(' ');
+  const named = words.filter((word, i) => word.length > 1 || (i > 0 && i === words.length - 1 && /[msg]/.test(word)));
+  const described = [...description.matchAll(/(?:\bin |\bnumber of |\bhow many |\bas an? |\(|^)(?=(\S{2}.{0,24}))/gi)];
+  const texts = [
+    ...named.reverse().filter((word) => NO_MEASURE.exec(word)?.[0] !== word),
+    ...described.map((match) => match[1]).filter((rest) => !NO_MEASURE.test(rest)),
+  ];
+  return texts.map(unitAt).find(Boolean)?.unit;
 }
 
 /** "90 minute" for "an hour and a half". Nothing for a quantity that is no length of time. */
@@ -136,14 +134,12 @@ const WORDED_AMOUNTS: [RegExp, number][] = [
 /** Numbers with their units. Adjacent terms are also offered as their sum. */
 export function findQuantities({ text }: Utterance, numbers: NumberMention[]): Quantity[] {
   function measure(amount: Quantity): Quantity {
+    const isMoney = /[$€£¥]/.test(text[amount.start - 1] ?? '');
     // The "an" of "1/2 an hour" leads to the unit, but that of "$50 an hour" makes a rate.
-    const filler =
-      amount.value < 1 && !/[$€£¥]/.test(text[amount.start - 1] ?? '')
-        ? /^(?: of)?(?: an?)?(?= )/i
-        : /^ (?:of|more|extra|full|whole)(?= )/i;
+    const filler = amount.value < 1 && !isMoney ? /^(?: of)?(?: an?)?(?= )/i : /^ (?:of|more|extra|full|whole)(?= )/i;
     const skipped = filler.exec(text.slice(amount.end, amount.end + 8))?.[0].length ?? 0;
     const found = unitAt(text.slice(amount.end + skipped, amount.end + 40));
-    if (!found) return { ...amount, unit: /[$€£¥]/.test(text[amount.start - 1] ?? '') ? unitAt('$')?.unit : undefined };
+    if (!found) return { ...amount, unit: isMoney ? unitAt('$')?.unit : undefined };
     const end = amount.end + skipped + found.length;
     const part = numbers.find(
       ({ start, value }) => start === end + 5 && value < 1 && /^ and \D/i.test(text.slice(end, end + 6)),
@@ -154,9 +150,7 @@ export function findQuantities({ text }: Utterance, numbers: NumberMention[]): Q
 
   const stated = numbers.map((mention) => measure({ ...mention, mention }));
   const worded = WORDED_AMOUNTS.flatMap(([pattern, value]) =>
-    [...text.matchAll(pattern)].map((match) =>
-      measure({ start: match.index, end: match.index + match[0].length, value }),
-    ),
+    [...text.matchAll(pattern)].map((match) => measure({ ...spanOfMatch(match), value })),
   ).filter((quantity) => quantity.unit);
   const all = [...stated, ...worded].sort((a, b) => a.start - b.start || b.end - a.end);
   const terms = all.filter((inner, i) => !all.slice(0, i).some((outer) => outer.unit && outer.end > inner.start));
@@ -174,13 +168,14 @@ function sumsOf(terms: Quantity[], text: string): Quantity[] {
   const sums: Quantity[] = [];
   for (const [i, term] of terms.entries()) {
     const previous = terms[i - 1];
-    if (!previous?.unit || !/^,? ?(?:and )?$/i.test(text.slice(previous.end, term.start))) continue;
+    const gap = text.slice(previous?.end, term.start);
+    if (!previous?.unit || !/^,? ?(?:and )?$/i.test(gap)) continue;
     // In "1h 30m", "an hour and ten" and "5ft 10" the second term is in the next unit down.
     const [, lesser, limit] = LESSER_UNITS.find(([greater]) => unitAt(greater)?.unit === previous.unit) ?? [];
     const isBare =
       !term.unit &&
       !term.mention?.isOrdinal &&
-      !text.slice(previous.end, term.start).includes(',') &&
+      !gap.includes(',') &&
       ENDS_AMOUNT.test(text.slice(term.end, term.end + 8));
     const isShortMinutes = previous.unit.dimension === 'time' && term.unit === unitAt('m')?.unit;
     if (lesser && limit && ((isBare && term.value < limit) || isShortMinutes)) term.unit = unitAt(lesser)?.unit;
