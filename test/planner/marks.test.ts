@@ -64,6 +64,16 @@ test('semicolons part a list only where they stand between its items', async () 
   expect(await planned('Add Tea, 2 now; then Bun, 3', tool, marks)).toEqual({ items: ['Tea', '2', 'Bun', '3'] });
 });
 
+test("a word that is another parameter's value is no unit", async () => {
+  const tool = { parameters: object({ minutes: { type: 'integer' }, topic: text }, ['minutes']) };
+  const minutes = ['minutes', '20', 6];
+  expect(await planned('log 20 emails', tool, [minutes, ['topic', 'emails', 4]])).toEqual({
+    minutes: 20,
+    topic: 'emails',
+  });
+  expect(await planned('log 20 laps', tool, [minutes])).toEqual({ asks: ['minutes'] });
+});
+
 const stock = {
   name: 'raise',
   parameters: object({ rows: texts, column: text }),

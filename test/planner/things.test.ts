@@ -248,3 +248,8 @@ describe('things that are drawn', () => {
     ['[the ring left of it|]', { asks: [1, 2] }],
   ])('%s', async (marked, expected) => expect(await meant(marked, { things })).toEqual(expected));
 });
+
+test.each(['selection', 'selected jobs', 'highlighted ones'])('"the %s" means what is selected', async (words) => {
+  const things = flagged('selected', true, [2, 4]);
+  expect(await meant(`close [the ${words}|selected]`, { things })).toEqual([2, 4]);
+});

@@ -102,6 +102,32 @@ describe('a number for a slot', () => {
     expect(pointedAt(marked, { [name]: { type: 'number', ...shape } })[name]).toEqual(value);
   });
 
+  test.each([
+    ['[2] cups', 'volume_ml', '', '?'],
+    ['[2 pints]', 'volume_ml', '', '?'],
+    ['[8 oz]', 'volume_ml', '', '?'],
+    ['[3] sprints', 'days', '', '?'],
+    ['[500] rupees', 'amount_usd', '', '?'],
+    ['[50] miles per hour', 'km_per_hour', '', '?'],
+    ['[50] kilometres per hour', 'km_per_hour', '', 50],
+    ['[2] cups', 'count', '', 2],
+    ['[20 pounds]', 'amount_gbp', '', 20],
+    ['[20 quid]', 'price', 'In pounds.', 20],
+    ['[20] degrees', 'celsius', '', 20],
+    ['[6] mths', 'term', 'In months.', 6],
+    ['[6] minuets', 'minutes', '', 6],
+    ['[6] huors', 'minutes', '', '?'],
+    ['[5] business days', 'days', '', 5],
+    ['[10], thanks', 'minutes', '', 10],
+  ])('a unit is never dropped: %s as %s', (marked, name, description, value) => {
+    expect(pointedAt(marked, { [name]: { type: 'number', description } })[name]).toBe(value);
+  });
+
+  test('a tool that takes the unit apart gets the number as it is', () => {
+    const slots = { amount: { type: 'number', description: 'In ml, by default.' }, unit: { type: 'string' } } as const;
+    expect(pointedAt('[2|amount] [cups|unit]', slots)).toEqual({ amount: 2, unit: 'cups' });
+  });
+
   test('"4x10" is two numbers, and "1,2,3" three', () => {
     const integer = { type: 'integer' } as const;
     expect(pointedAt('[4|sets]x[10|reps]', { sets: integer, reps: integer })).toEqual({ sets: 4, reps: 10 });

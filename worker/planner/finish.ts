@@ -10,7 +10,7 @@ import type { Draft, Placed } from './draft.ts';
 import type { Scene, Session } from './scene.ts';
 import { labelOf, type Slot } from './slots.ts';
 import { selectedFor, supplied } from './things/references.ts';
-import { asOptions, MOST_OPTIONS } from './types.ts';
+import { asOptions, isMissing, MOST_OPTIONS } from './types.ts';
 
 interface FinishOptions {
   /** A call whose values stand wherever the draft has none. */
@@ -33,7 +33,7 @@ export async function finishCall(
   session.trace?.placed.push(
     ...draft.placed.map(({ slot, value, span }) => ({ tool: tool.name, parameter: slot.path[0], value, span })),
   );
-  const doubted = [...new Set(draft.doubts.map(({ slot }) => slot.path[0]))];
+  const doubted = [...new Set([...draft.doubts.map(({ slot }) => slot.path[0]), ...stillOpen(scene, draft, base)])];
   // A list that is said replaces the base's, and is not written over its first items.
   for (const { slot } of draft.placed)
     if (slot.isList && slot.path.length === (slot.recordDepth ?? 0) + 1) builder.remove(slot.path[0]);
@@ -59,6 +59,15 @@ export async function finishCall(
   if (parameters.length === 0) return builder.build();
   const options = draft.doubts[0]?.options ?? optionsFor(scene, parameters[0]);
   return { ...builder.build(), parameters, ...(options && { options }) };
+}
+
+/** What was in doubt stays so while another parameter is asked about, though the call could do without it. */
+function stillOpen({ tool, form }: Scene, { placed }: Draft, base?: Call): string[] {
+  if (!base || !isMissing(base)) return [];
+  // An answer may pass over an optional parameter that it was asked for, and give another in its place.
+  const passed = form.fields.filter(({ standing, isRequired }) => standing === 'asked' && !isRequired);
+  const settled = [...Object.keys(base.arguments), ...[...placed, ...passed].map(({ path }) => path[0])];
+  return base.parameters.filter((name) => !settled.includes(name) && !tool.compose?.includes(name));
 }
 
 function originOf({ utterance }: Scene, { span, label, source }: Placed): Source {

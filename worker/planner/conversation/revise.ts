@@ -32,11 +32,12 @@ export function continuing(session: Session, { call }: Step): Guest | undefined 
 }
 
 /** The step with the message's values in place of its own. None means that the message gives it nothing. */
-export async function revised(session: Session, scene: Scene, step: Step): Promise<Step[]> {
+export async function revised(session: Session, answer: Scene, step: Step): Promise<Step[]> {
   const { call } = step;
+  const scene = { ...answer, revising: step };
   const lead = ({ standing }: Slot): number => (standing === 'asked' ? ASKED_LEAD : standing ? 1 : 0);
-  const answer = isMissing(call) ? pickedOption(scene, call) : undefined;
-  const picks = answer ? [answer] : assign({ ...scene, revising: step }, scene.form.fields, lead);
+  const option = isMissing(call) ? pickedOption(scene, call) : undefined;
+  const picks = option ? [option] : assign(scene, scene.form.fields, lead);
   return withPicks(session, scene, step, picks);
 }
 

@@ -1,16 +1,19 @@
 import { preferring } from '../../../core/best-by.ts';
+import { isFunctionWord } from '../../../core/text/function-words.ts';
 import { tidy } from '../../../core/text/number-words.ts';
 import { around, contains, overlaps, type Span, sharedLength } from '../../../core/text/spans.ts';
+import { isOneSlip, lowerWordsOf } from '../../../core/text/words.ts';
 import type { Converted, Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
 import { MONTHS } from '../values/calendar.ts';
-import { convert, MINUTE, type Quantity, type Unit } from '../values/units.ts';
+import { convert, MINUTE, type Quantity, type Unit, unitOfParameter } from '../values/units.ts';
 import { lengthOfRange } from './moment.ts';
 import { halfFor } from './pairs.ts';
 
 type Stated = { value: number; span: Span };
 
 const WANTS_FRACTION = /decimal|fraction|(?:between|from) 0(?:\.0)? (?:and|to) 1(?:\.0)?\b(?!\.\d)|\b0\.\d/i;
+const POUND = unitOfParameter('pounds', '');
 const isUnitSlot = ({ name }: Slot): boolean => /\bunits?\b/.test(name);
 const IS_MONEY = /price|amount|cost|budget|value|principal|salary|revenue|loan|income|population/i;
 const COUNTS_FROM_ZERO = /(?:zero|0)[- ](?:based|indexed)|start\w* (?:at|from|with) (?:0|zero)\b/i;
@@ -92,8 +95,33 @@ function byIdiom(scene: Scene, slot: Slot, span: Span): Converted | undefined {
   return value === undefined ? undefined : { span: around(first), value };
 }
 
+/** Whether a number is in a unit that cannot be put in the one that is wanted: "2 cups" or "8 oz" as millilitres. */
+function isInOtherUnit(
+  { utterance, form, meetings }: Scene,
+  slot: Slot,
+  wanted: Unit,
+  { unit, mention }: Quantity,
+): boolean {
+  if (!mention || mention.isOrdinal || wanted.dimension === 'share') return false;
+  // A pound is a weight, or money.
+  if ([unit, wanted].includes(POUND) && [unit, wanted].some((one) => one?.dimension === 'money')) return false;
+  const [, word = ''] = /^[ -]?([a-z]{2,})\b/.exec(utterance.text.slice(mention.end).toLowerCase()) ?? [];
+  // Of a word that no rule knows, only its plural shows that the number counts it.
+  if (!word || isFunctionWord(word) || !(unit || /[^s]s$/.test(word)) || unitOfParameter(word, '') === wanted)
+    return false;
+  // The slot's own words fit it, even shortened or misspelt: "6 mths" for "in months".
+  const own = lowerWordsOf(`${slot.name} ${slot.description} ${wanted.dimension === 'heat' ? 'degrees' : ''}`);
+  const shortens = new RegExp(`^${[...word.replace(/s$/, '')].join('.*')}`);
+  if (own.some((one) => shortens.test(one) || isOneSlip(word, one))) return false;
+  // In "log 2 emails" the word may be another parameter's value.
+  const others = form.fields.filter(({ kind }) => kind !== 'number');
+  const marks = others.flatMap((other) => meetings.flatMap((meeting) => meeting.pointings(other, 0)));
+  return !marks.some((mark) => overlaps(mark, { start: mention.end, end: mention.end + word.length }));
+}
+
 /** A quantity in the terms that a slot asks for, if it can be put in them. */
-function inTermsOf({ form, quantities, utterance }: Scene, slot: Slot, quantity: Quantity): number | undefined {
+function inTermsOf(scene: Scene, slot: Slot, quantity: Quantity): number | undefined {
+  const { form, quantities, utterance } = scene;
   const { value, unit, mention } = quantity;
   const { shape, description } = slot;
   const words = utterance.copy(quantity);
@@ -109,8 +137,9 @@ function inTermsOf({ form, quantities, utterance }: Scene, slot: Slot, quantity:
   if (unit?.dimension === 'money' && !wanted && shape.type !== 'integer') return tidy(value * unit.size);
   if (mention?.isOrdinal && COUNTS_FROM_ZERO.test(description)) return value - 1;
   if (!unit || unit.dimension !== wanted?.dimension) {
+    if (form.fields.some(isUnitSlot)) return value;
     // A sum or a worded amount ("an hour") means nothing without a unit to put it in.
-    return mention || (unit && form.fields.some(isUnitSlot)) ? value : undefined;
+    return mention && !(wanted && isInOtherUnit(scene, slot, wanted, quantity)) ? value : undefined;
   }
   // With both `hours` and `minutes` to fill, each takes its own term.
   const hasOwnSlot = form.fields.some((other) => other !== slot && other.unit === unit);

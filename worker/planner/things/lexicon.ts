@@ -7,7 +7,7 @@ export const NEGATOR: RegExp = anyOf(negator('non', 'nobody', 'missing', '(?:is|
 export const NEGATING_PREFIX: RegExp = /^(?:un|non|dis|in)(?=.{3})/;
 /** A pronoun that looks back. */
 export const ANAPHOR: RegExp = anyOf('them those these they');
-export const POINTER: RegExp = anyOf('this that these those it them selected highlighted current');
+export const POINTER: RegExp = anyOf('this that these those it them current');
 export const SELECTED: RegExp = anyOf('selected selection highlighted');
 export const SEVERAL: RegExp = anyOf(String.raw`them those these they both all each every\w* any\w+ whoever ones rest`);
 export const SPEAKER: RegExp = anyOf("me my mine myself i i'm i've");

@@ -77,7 +77,7 @@ export async function referents(
   if (speakers.length === 1) return { things: speakers, source: { from: 'choice' } };
   if (isPronoun(reference)) {
     // With no word that points, "my tasks" or "the ticked ones" may be told by their fields.
-    const describes = slot.kind === 'thing' && !phrase.has(POINTER) && phrase.words.length > 1;
+    const describes = slot.kind === 'thing' && !selection && !phrase.has(POINTER) && phrase.words.length > 1;
     const described = describes ? await referents(session, scene, { slot, span, reference: 'matching' }) : undefined;
     return described?.source && described.isNarrowed ? described : pointedAt(scene, phrase, setting);
   }
