@@ -32,9 +32,16 @@ function matchingChoices(choices: Choice[], said: Spelling[]): Choice[] {
     }
   }
   const names = wordsIn(choices);
-  const strengthOf = (i: number): number => worths[i] + (0.3 * counts[i]) / Math.max(names[i].length, counts[i]);
-  const holders = [...choices.keys()].filter((i) => counts[i] > 0);
-  const matches = bestBy(holders, MOST_MATCHED, strengthOf).map((i) => choices[i]);
+  // Thousands may share a word, and sorting them all takes four times as long.
+  const best: { choice: Choice; strength: number }[] = [];
+  for (let i = 0; i < choices.length; i++) {
+    if (counts[i] === 0) continue;
+    const strength = worths[i] + (0.3 * counts[i]) / Math.max(names[i].length, counts[i]);
+    if (best.length === MOST_MATCHED && strength <= best[MOST_MATCHED - 1].strength) continue;
+    best.splice(best.findLastIndex((other) => other.strength >= strength) + 1, 0, { choice: choices[i], strength });
+    best.length = Math.min(best.length, MOST_MATCHED);
+  }
+  const matches = best.map(({ choice }) => choice);
   lastMatches.set(choices, { said, matches });
   return matches;
 }
