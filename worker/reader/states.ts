@@ -1,3 +1,4 @@
+import { discard } from '../../core/discard.ts';
 import { Memo } from '../../core/memo.ts';
 import type { Job } from '../../core/types.ts';
 import { Turns } from '../engine/wasm/turns.ts';
@@ -44,6 +45,7 @@ export class States {
         }
         first += passage.pieces.length;
       }
+      discard(states);
       onProgress?.({ stage: 'prepare', loaded: done, total: passages.length });
     }
   }
@@ -68,11 +70,14 @@ function unitMean(states: Float32Array): Float32Array {
   for (let row = 0; row < states.length; row += WIDTH) for (let i = 0; i < WIDTH; i++) sum[i] += states[row + i];
   let squares = 0;
   for (let i = 0; i < WIDTH; i++) squares += sum[i] * sum[i];
-  return scaled(sum, 1 / Math.sqrt(squares));
+  return scaled(sum, 1 / Math.sqrt(squares), sum);
 }
 
-export function scaled(values: Float32Array, factor: number): Float32Array {
-  const result = new Float32Array(values.length);
+export function scaled(
+  values: Float32Array,
+  factor: number,
+  result: Float32Array = new Float32Array(values.length),
+): Float32Array {
   for (let i = 0; i < values.length; i++) result[i] = values[i] * factor;
   return result;
 }
