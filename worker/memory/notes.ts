@@ -1,5 +1,5 @@
 import { SaysoError } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
+import { sha256Sync } from '../../core/hash-sync.ts';
 import { EXAMPLES_SESSION, type Ingested, type Stored } from '../../core/memory/index.ts';
 import type { Job } from '../../core/types.ts';
 import { Fields } from './fields.ts';
@@ -46,7 +46,7 @@ function summaryOf(text: string): string {
   return `${trimmed.slice(0, SUMMARY_LENGTH).replace(/\s+\S{0,30}$|\p{Surrogate}$/u, '')}…`;
 }
 
-function fromNote({ text, sessionId, timestamp, tool }: CheckedNote, syncKey?: string): Promise<Incoming> {
+function fromNote({ text, sessionId, timestamp, tool }: CheckedNote, syncKey?: string): Incoming {
   const draft = { sessionId, timestamp, contextSummary: summaryOf(text), content: { text, tool } };
   const { result, content } = readSttp(writeSttp(draft, tool === undefined ? 'note' : 'example'), { sessionId });
   if (!result.node) throw new SaysoError('invalid_argument', `The note cannot be stored. ${result.error}`);
@@ -93,7 +93,10 @@ export class Notes {
       ? Array.from(request, (note, index) => readNote(note, `notes[${index}]`, time))
       : [readNote(request, 'note', time)];
     const storeBatch = async (batch: CheckedNote[]): Promise<Stored[]> =>
-      this.#store(await Promise.all(batch.map((note) => fromNote(note))), job);
+      this.#store(
+        batch.map((note) => fromNote(note)),
+        job,
+      );
     const results = await inBatches(notes, { ...job, stage: 'remember', size: BATCH_SIZE }, (batch) =>
       this.#queue(() => storeBatch(batch), job.signal),
     );
@@ -110,10 +113,7 @@ export class Notes {
       const validationError = refusal && describeDiagnostic(refusal);
       return { nodeId: '', syncKey: '', status: 'skipped', psi: 0, valid: false, validationError };
     }
-    const [stored] = await this.#queue(
-      async () => this.#store([await identify(node, content, syncKey)], { signal }),
-      signal,
-    );
+    const [stored] = await this.#queue(async () => this.#store([identify(node, content, syncKey)], { signal }), signal);
     return { ...stored, psi: node.psi, valid: true };
   }
 
@@ -122,7 +122,7 @@ export class Notes {
     const tool = fields.name('tool') ?? fields.refuse('tool', 'a string');
     const note = { ...readNote(example, 'example', now()), sessionId: EXAMPLES_SESSION, tool };
     const wording = note.text.toLowerCase().replace(/\s+/g, ' ').trim();
-    const incoming = await fromNote(note, await sha256(wording));
+    const incoming = fromNote(note, sha256Sync(wording));
     await this.#database.write((transaction) => upsert(transaction, [incoming]));
   }
 

@@ -9,8 +9,9 @@ export function toUtc(text: string): string | undefined {
   const seconds = givenSeconds === '60' ? '59' : givenSeconds;
   const local = `${day}T${clock}:${seconds}`;
   // Date.parse turns 30 February into March.
-  if (!new Date(`${local}Z`).toJSON()?.startsWith(local)) return undefined;
-  const utc = new Date(`${local}${zone.toUpperCase()}`).toJSON();
+  if (new Date(`${local}Z`).getUTCDate() !== Number(day.slice(-2))) return undefined;
+  if (zone.length === 1) return `${local}${fraction}Z`;
+  const utc = new Date(`${local}${zone}`).toJSON();
   return /^\d{4}-/.test(utc) ? `${utc.slice(0, 19)}${fraction}Z` : undefined;
 }
 

@@ -1,8 +1,9 @@
+import { sha256Sync } from '../../../core/hash-sync.ts';
 import type { Json } from '../../../core/types.ts';
 import { DONE } from '../action-schema.ts';
 import { refuse } from '../shared/refuse.ts';
 import { type AuditReport, audit, describeFindings } from './audit.ts';
-import { hashOf, planHash, profileHash, toText } from './canonical.ts';
+import { planHash, profileHash, toText } from './canonical.ts';
 import { qualify } from './qualify.ts';
 import { readPlan, readProfile } from './read.ts';
 import { constraintsOf } from './runtime.ts';
@@ -83,7 +84,7 @@ export function assemble(profile: unknown, plan: unknown, origin: Origin = {}): 
     observation_view_count: bundle.plan.observation_views.length,
     operation_count: bundle.plan.operations.length,
     provider_trace: origin.provider_trace ?? [],
-    artifact_sha256: Object.fromEntries(ARTIFACTS.map((name) => [name, hashOf(artifacts[name])])),
+    artifact_sha256: Object.fromEntries(ARTIFACTS.map((name) => [name, sha256Sync(artifacts[name])])),
   };
   return { bundle, report, files: { ...artifacts, [GENERATION_REPORT]: toText(report) } };
 }

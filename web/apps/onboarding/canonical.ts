@@ -1,14 +1,7 @@
 /** Hashes that equal ASIL's, which are taken over JSON as Python writes it. */
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
+import { sha256Sync } from '../../../core/hash-sync.ts';
 import { spell, stringifyExact } from '../shared/exact-json.ts';
-import { encode } from '../shared/text.ts';
 import type { AdapterPlan, Bundle, Profile } from './types.ts';
-
-/** Synchronous, so that `fromBundle` can refuse a bundle before it returns. */
-export function hashOf(data: string | Uint8Array): string {
-  return bytesToHex(sha256(typeof data === 'string' ? encode(data) : data));
-}
 
 function pythonFloat(value: number): string {
   const size = Math.abs(value);
@@ -43,7 +36,7 @@ function markFloats({ profile, plan, provenance }: Partial<Bundle>): void {
 }
 
 export function canonicalHash(value: unknown): string {
-  return hashOf(stringifyExact(value, { compareKeys, writeNumber }));
+  return sha256Sync(stringifyExact(value, { compareKeys, writeNumber }));
 }
 
 export function profileHash(profile: Profile): string {

@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
+import { sha256Sync } from '../../../core/hash-sync.ts';
 import { decodeText } from '../../../core/text/decode.ts';
 import { refuse } from '../shared/refuse.ts';
 import { conform, filled } from '../shared/shape.ts';
 import { distinct } from '../shared/words.ts';
 import { ARTIFACTS, GENERATION_REPORT } from './assemble.ts';
 import { type AuditReport, audit, citationsOf, describeFindings } from './audit.ts';
-import { bundleHash, hashOf, profileHash } from './canonical.ts';
+import { bundleHash, profileHash } from './canonical.ts';
 import { CLAIM_BOUNDARY, HUMAN_WORK, type Qualification, qualify } from './qualify.ts';
 import { parsed, readBundle, readProfile } from './read.ts';
 
@@ -103,7 +104,7 @@ export function evidenceReport({ profile: source, files, host, docker }: Evidenc
   if (!listed.includes('extension.json') || listed.length < ARTIFACTS.length)
     refuse(`${GENERATION_REPORT} does not list every artifact.`);
   for (const name of listed) {
-    if (hashOf(fileOf(name)) !== generation.artifact_sha256[name])
+    if (sha256Sync(fileOf(name)) !== generation.artifact_sha256[name])
       refuse(`${name} has changed since it was generated.`);
   }
 

@@ -2,7 +2,9 @@
  * A plan from the local model. What the evidence fixes (methods, paths, commands, references) is not the model's to
  * write: the schema asks only for names, descriptions, the fields of each request, and pointers into the samples.
  */
+
 import { messageOf } from '../../../core/errors.ts';
+import { sha256Sync } from '../../../core/hash-sync.ts';
 import { isRecord, toPointer } from '../../../core/json.ts';
 import type { JsonSchema } from '../../../core/schema/types.ts';
 import { describeProblems, validate } from '../../../core/schema/validate.ts';
@@ -12,7 +14,6 @@ import { refuse } from '../shared/refuse.ts';
 import { distinct, unusedName } from '../shared/words.ts';
 import { bundleOf, eligibleProfile, type Origin } from './assemble.ts';
 import { audit, describeFindings } from './audit.ts';
-import { hashOf } from './canonical.ts';
 import { shows } from './qualify.ts';
 import { VALUE_TYPES } from './read.ts';
 import { basename, PLACEHOLDER, placeholder } from './template.ts';
@@ -89,7 +90,7 @@ export async function planWithModel(
         origin: {
           provider: 'local',
           model,
-          prompt_sha256: hashOf(prompt),
+          prompt_sha256: sha256Sync(prompt),
           api_calls: attempt,
           elapsed_s,
           provider_trace,

@@ -5,8 +5,11 @@ import type { Database, Entry, Ledger } from './database.ts';
 import { readLedger } from './ledger.ts';
 import { allMatches } from './scan.ts';
 
-const ENTRIES_PER_READ = 1000;
+const KEYS_PER_READ = 1000;
+/** The browser reads from disk in another process, which so has work while these entries are indexed. */
+const READS_AHEAD = 3;
 
+type Batch = { added: Entry[]; lastKey: number };
 export type Changes = { added: Entry[]; removed: Entry[] };
 
 /** A copy of the store's entries, for ranking. It is brought up to date before every use, whichever tab wrote. */
@@ -49,17 +52,29 @@ export class Catalog {
     this.#remove(await this.#removedKeys(ledger));
     this.#seen.removals = ledger.removals;
     // Entries past the ledger's last key are left for next time: they may replace ones not yet known to be removed.
-    while (this.#seen.lastKey < ledger.lastKey) {
-      const unread = IDBKeyRange.bound(this.#seen.lastKey, ledger.lastKey, true);
-      const added = await this.#database.read(
-        (transaction) => transaction.objectStore('entries').getAll(unread, ENTRIES_PER_READ),
-        signal,
-      );
+    for await (const { added, lastKey } of this.#entriesUpTo(ledger.lastKey, signal)) {
       for (const entry of added) this.#entries.set(entry.key, entry);
       this.#onChange({ added, removed: [] });
-      this.#seen.lastKey = added[ENTRIES_PER_READ - 1]?.key ?? ledger.lastKey;
-      onProgress?.({ stage: 'index', loaded: this.#seen.lastKey, total: ledger.lastKey });
+      this.#seen.lastKey = lastKey;
+      onProgress?.({ stage: 'index', loaded: lastKey, total: ledger.lastKey });
     }
+  }
+
+  /** Those not yet seen, in order. */
+  async *#entriesUpTo(end: number, signal?: AbortSignal): AsyncGenerator<Batch> {
+    const reads: Promise<Batch>[] = [];
+    for (let after = this.#seen.lastKey; after < end; after += KEYS_PER_READ) {
+      const lastKey = Math.min(end, after + KEYS_PER_READ);
+      const range = IDBKeyRange.bound(after, lastKey, true);
+      const read = this.#database.read(
+        async (transaction) => ({ added: await transaction.objectStore('entries').getAll(range), lastKey }),
+        signal,
+      );
+      // Only the first failure is thrown.
+      read.catch(() => undefined);
+      if (reads.push(read) > READS_AHEAD) yield reads.shift() as Promise<Batch>;
+    }
+    yield* reads;
   }
 
   /** Catches up, and gives the tests that the entries must pass. */

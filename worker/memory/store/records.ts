@@ -1,4 +1,4 @@
-import { sha256 } from '../../../core/hash.ts';
+import { sha256Sync } from '../../../core/hash-sync.ts';
 import type { MemoryNode, ParsedNode } from '../../../core/memory/index.ts';
 import type { Content } from '../sttp/parse.ts';
 import type { Embedding } from '../vectors.ts';
@@ -38,13 +38,13 @@ export function normalizeRaw(raw: string): string {
   return raw.replaceAll('\r\n', '\n').trim();
 }
 
-export async function identify(node: ParsedNode, content: Content, givenKey?: string): Promise<Incoming> {
+export function identify(node: ParsedNode, content: Content, givenKey?: string): Incoming {
   // Every other field of a node follows from its text.
-  const key = givenKey ?? (await sha256(JSON.stringify([node.sessionId, normalizeRaw(node.raw)])));
+  const key = givenKey ?? sha256Sync(JSON.stringify([node.sessionId, normalizeRaw(node.raw)]));
   const unplaced = givenKey === undefined && content.note !== undefined;
   const syncKey = unplaced ? noteKey(0, key) : key;
   const identity = NOTE_KEY.test(syncKey) ? noteKey(0, syncKey) : syncKey;
-  const nodeId = (await sha256(JSON.stringify([node.sessionId, identity]))).slice(0, 32);
+  const nodeId = sha256Sync(JSON.stringify([node.sessionId, identity])).slice(0, 32);
   return { nodeId, syncKey, unplaced, node, content };
 }
 
@@ -61,42 +61,44 @@ export function toRecords(incoming: Incoming, key: number, updatedAt: string): {
   const { nodeId, syncKey, node, content, embedding } = incoming;
   const { sessionId, timestamp, tier, psi, rho, kappa, modelAvec } = node;
   const time = Date.parse(timestamp);
-  const shared = {
+  const [session, updated, embeddingModel] = [sessionId.toLowerCase(), Date.parse(updatedAt), embedding?.model ?? null];
+  // Not spread: V8 takes several times as long to add fields to a spread object.
+  const record: NodeRecord = Object.assign({}, node, {
     nodeId,
     syncKey,
-    session: sessionId.toLowerCase(),
+    session,
     time,
-    updated: Date.parse(updatedAt),
-    embeddingModel: embedding?.model ?? null,
+    updated,
+    embeddingModel,
+    text: textOfNode(node, content),
+    ...(content.tool !== undefined && { tool: content.tool }),
+    updatedAt,
+    embeddingDimensions: embedding?.dimensions ?? null,
+    embeddedAt: embedding?.embeddedAt ?? null,
+    age: 0 - time,
+    entry: key,
+  });
+  const entry: Entry = {
+    nodeId,
+    syncKey,
+    session,
+    time,
+    updated,
+    embeddingModel,
+    key,
+    sessionId,
+    timestamp,
+    tier,
+    psi,
+    rho,
+    kappa,
+    modelAvec,
+    summary: node.contextSummary ?? '',
+    content: content.note ?? content.values,
+    isNote: content.note !== undefined,
+    ...(embedding && { embedding }),
   };
-  return {
-    record: {
-      ...node,
-      ...shared,
-      text: textOfNode(node, content),
-      ...(content.tool !== undefined && { tool: content.tool }),
-      updatedAt,
-      embeddingDimensions: embedding?.dimensions ?? null,
-      embeddedAt: embedding?.embeddedAt ?? null,
-      age: 0 - time,
-      entry: key,
-    },
-    entry: {
-      ...shared,
-      key,
-      sessionId,
-      timestamp,
-      tier,
-      psi,
-      rho,
-      kappa,
-      modelAvec,
-      summary: node.contextSummary ?? '',
-      content: content.note ?? content.values,
-      isNote: content.note !== undefined,
-      ...(embedding && { embedding }),
-    },
-  };
+  return { record, entry };
 }
 
 export function toNode(record: NodeRecord): MemoryNode {

@@ -13,8 +13,11 @@ export type Range = { start: number; end: number };
 export type Scalar = Range & { kind: 'string' | 'bare'; text: string };
 export type ObjectValue = Range & { kind: 'object'; pairs: Pair[] };
 export type Value = Scalar | ObjectValue | (Range & { kind: 'array'; items: Value[] });
-/** `value` is absent when there is no colon, and empty bare text when nothing follows the colon. */
-export type Pair = Range & { key: Scalar; value?: Value };
+/**
+ * `name` is the key without its confidence, in lower case. `value` is absent when there is no colon, and empty bare
+ * text when nothing follows the colon.
+ */
+export type Pair = Range & { key: Scalar; name: string; value?: Value };
 export type Fault = Range & { message: string };
 /** With a fault, `body` holds what was read before it. */
 export type Layer = Range & { name: SttpLayer; body?: ObjectValue; fault?: Fault };
@@ -26,6 +29,8 @@ const OPENER = /([⊕⦿◈⍉])\s*⟨/;
 const OPENER_HERE = new RegExp(OPENER, 'y');
 /** An aside such as "(red, green)" keeps its commas. A parenthesis that never closes is an ordinary character. */
 const ASIDE = /\([^(){}[\]"⟨⟩]*\)/y;
+/** Characters that can neither end nor nest bare text. */
+const ORDINARY = /[\w .-]*/y;
 const VERSION = /(⏣\s*\d*)?/y;
 const ESCAPES: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', '"': '"', '/': '/', '\\': '\\' };
 
@@ -84,8 +89,9 @@ class Reader {
     const start = this.at;
     let brackets = 0;
     for (; this.at < this.#text.length; this.at++) {
+      this.skip(ORDINARY);
       const mark = this.#text[this.at];
-      if (mark === '⟩' || this.#atOpener() || (isKey && mark === ':')) break;
+      if (mark === undefined || mark === '⟩' || this.#atOpener() || (isKey && mark === ':')) break;
       if (mark === ',' && brackets === 0) break;
       if ((mark === '}' || mark === ']') && brackets-- === 0) break;
       if (mark === '{' || mark === '[') brackets++;
@@ -117,7 +123,7 @@ class Reader {
     this.#sequence('}', depth, () => {
       const key = this.peek() === '"' ? this.#string() : this.#bare(true);
       const value = this.take(':') ? this.value(depth + 1) : undefined;
-      object.pairs.push({ key, value, start: key.start, end: (value ?? key).end });
+      object.pairs.push({ key, name: nameOf(key), value, start: key.start, end: (value ?? key).end });
       object.end = this.at;
     });
     object.end = this.at;
@@ -176,18 +182,18 @@ export function readValueAt(text: string, at: number): Value | undefined {
   }
 }
 
-/** The key without its confidence, in lower case. */
-export function nameOf(pair: Pair): string {
-  return pair.key.text.split('(', 1)[0].trim().toLowerCase();
+function nameOf({ text }: Scalar): string {
+  const confidence = text.indexOf('(');
+  return (confidence < 0 ? text : text.slice(0, confidence)).trim().toLowerCase();
 }
 
 export function lookUp(object: Value | undefined, name: string): Value | undefined {
-  return object?.kind === 'object' ? object.pairs.find((pair) => nameOf(pair) === name)?.value : undefined;
+  return object?.kind === 'object' ? object.pairs.find((pair) => pair.name === name)?.value : undefined;
 }
 
 export function childrenOf(value: Value): Value[] {
   if (value.kind === 'array') return value.items;
-  return value.kind === 'object' ? value.pairs.flatMap((pair) => pair.value ?? []) : [];
+  return value.kind === 'object' ? value.pairs.map((pair) => pair.value).filter((child) => child !== undefined) : [];
 }
 
 /** Undefined for objects, arrays, `null` and a missing value. */

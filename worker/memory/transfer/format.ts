@@ -1,3 +1,4 @@
+import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import { SaysoError } from '../../../core/errors.ts';
 import type { Fields } from '../fields.ts';
 import type { Embedding } from '../vectors.ts';
@@ -9,23 +10,25 @@ export const HEADER_LINE = `${JSON.stringify(HEADER)}\n`;
 /** Vectors are little-endian 32-bit floats, in base64. */
 export function encodeEmbedding({ vectors, ...rest }: Embedding): object {
   const bytes = new DataView(new ArrayBuffer(vectors.byteLength));
-  for (const [index, value] of vectors.entries()) bytes.setFloat32(4 * index, value, true);
-  let binary = '';
-  for (let start = 0; start < bytes.byteLength; start += 4096) {
-    binary += String.fromCharCode.apply(null, [...new Uint8Array(bytes.buffer.slice(start, start + 4096))]);
-  }
-  return { ...rest, vectors: btoa(binary) };
+  for (let index = 0; index < vectors.length; index++) bytes.setFloat32(4 * index, vectors[index], true);
+  return { ...rest, vectors: toBase64(new Uint8Array(bytes.buffer)) };
 }
 
 function decodeVectors(base64: string): Float32Array<ArrayBuffer> | undefined {
-  if (base64.length % 4 !== 0 || !/^[A-Za-z\d+/]+={0,2}$/.test(base64)) return undefined;
-  const binary = atob(base64);
-  if (binary.length % 4 !== 0) return undefined;
-  const bytes = new DataView(new ArrayBuffer(binary.length));
-  for (let index = 0; index < binary.length; index++) bytes.setUint8(index, binary.charCodeAt(index));
-  const vectors = new Float32Array(binary.length / 4);
-  for (let index = 0; index < vectors.length; index++) vectors[index] = bytes.getFloat32(4 * index, true);
-  return vectors.every((value) => Math.abs(value) <= 1.001) ? vectors : undefined;
+  let bytes: Uint8Array;
+  try {
+    bytes = fromBase64(base64, { padding: true });
+  } catch {
+    return undefined;
+  }
+  if (bytes.length === 0 || bytes.length % 4 !== 0) return undefined;
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const vectors = new Float32Array(bytes.length / 4);
+  for (let index = 0; index < vectors.length; index++) {
+    vectors[index] = view.getFloat32(4 * index, true);
+    if (!(Math.abs(vectors[index]) <= 1.001)) return undefined;
+  }
+  return vectors;
 }
 
 export function decodeEmbedding(fields: Fields): Embedding {

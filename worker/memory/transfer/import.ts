@@ -1,5 +1,6 @@
 import { messageOf, SaysoError } from '../../../core/errors.ts';
 import type { Memory } from '../../../core/memory/index.ts';
+import { timeSlices } from '../../../core/time-slices.ts';
 import type { Job } from '../../../core/types.ts';
 import { Fields, refuseOversized } from '../fields.ts';
 import { inBatches } from '../jobs.ts';
@@ -13,6 +14,8 @@ import { checkHeader, decodeEmbedding } from './format.ts';
 import { badLine, type Line, linesOf } from './lines.ts';
 
 const BATCH_SIZE = 500;
+/** Checking waits for nothing, so an abort would not be heard. */
+const YIELD_EVERY_MS = 50;
 /** What may stand around nodes and lines that were copied out of Markdown. */
 const SEPARATORS = /^(\s*(```\w*|---+))*\s*/;
 
@@ -28,7 +31,7 @@ function parseJson(text: string): unknown {
   }
 }
 
-function fromExportedNode(fields: Fields): Promise<Incoming> {
+function fromExportedNode(fields: Fields): Incoming {
   const [sessionId, syncKey] = ['sessionId', 'syncKey'].map(
     (key) => readIdentifier(fields, key) ?? fields.refuse(key, 'a string'),
   );
@@ -41,12 +44,11 @@ function fromExportedNode(fields: Fields): Promise<Incoming> {
   refuseOversized(content.note ?? content.values, 'It');
   const embedding = fields.get('embedding') === undefined ? undefined : decodeEmbedding(fields.object('embedding'));
   // The timestamp is the line's, since a node without one was dated when it was first stored.
-  const identified = identify({ ...result.node, timestamp }, content, syncKey);
-  return identified.then((incoming) => ({ ...incoming, updatedAt, embedding }));
+  return Object.assign(identify({ ...result.node, timestamp }, content, syncKey), { updatedAt, embedding });
 }
 
 /** A header may come again, as it does where two exports were joined. */
-function fromExportLine({ number, text }: Line, isFirst: boolean): Promise<Incoming>[] {
+function fromExportLine({ number, text }: Line, isFirst: boolean): Incoming[] {
   try {
     const fields = new Fields(parseJson(text), 'memory');
     if (!isFirst && fields.get('format') === undefined) return [fromExportedNode(fields)];
@@ -77,8 +79,10 @@ async function fromSttp(text: string, signal?: AbortSignal): Promise<Incoming[]>
     if (stray < end) throw badLine(lineAt(stray), 'It is neither a line of a Sayso export nor part of an STTP node.');
   };
   const nodes: Incoming[] = [];
+  const pause = timeSlices(YIELD_EVERY_MS);
   let previousEnd = 0;
   for (const { start, end } of nodeRanges(text)) {
+    await pause();
     signal?.throwIfAborted();
     refuseStrayText(previousEnd, start);
     previousEnd = end;
@@ -90,7 +94,7 @@ async function fromSttp(text: string, signal?: AbortSignal): Promise<Incoming[]>
     } catch (error) {
       throw blame(lineAt(start), error);
     }
-    nodes.push(await identify(result.node, content));
+    nodes.push(identify(result.node, content));
   }
   refuseStrayText(previousEnd, text.length);
   return nodes;
@@ -100,16 +104,16 @@ export async function readFile(data: Blob | string, job: Job): Promise<{ nodes: 
   const nodes: Incoming[] = [];
   const sttp: string[] = [];
   let isExport: boolean | undefined;
+  const pause = timeSlices(YIELD_EVERY_MS);
   for await (const lines of linesOf(data, job)) {
-    const pending: Promise<Incoming>[] = [];
+    await pause();
     for (const line of lines) {
       const isBlank = !line.text.replace(SEPARATORS, '');
       const isFirst = isExport === undefined && !isBlank;
       if (isFirst) isExport = /^\s*[{[]/.test(line.text);
       if (!isExport) sttp.push(line.text);
-      else if (!isBlank) pending.push(...fromExportLine(line, isFirst));
+      else if (!isBlank) nodes.push(...fromExportLine(line, isFirst));
     }
-    nodes.push(...(await Promise.all(pending)));
   }
   // Even an export of nothing has a header, so this is what a failed download leaves.
   if (isExport === undefined) throw new SaysoError('invalid_argument', 'Nothing was imported: the file is empty.');
