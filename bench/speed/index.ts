@@ -18,7 +18,7 @@ type Part = Exclude<keyof Results, 'setting'>;
 type Measurers = { [Name in Part]?: () => Promise<Results[Name]> };
 
 type Flags = Record<'threads' | 'requests' | 'sample' | 'againstRequests' | 'peerRequests', number> &
-  Partial<Record<'tools' | 'others' | 'against' | 'peer' | 'onnx' | 'llamaServer' | 'gguf', string>> & {
+  Partial<Record<'tools' | 'others' | 'against' | 'onnx' | 'llamaServer' | 'gguf', string>> & {
     only?: Part[];
     skip?: Step[];
     writer?: boolean;
@@ -31,7 +31,7 @@ const NEEDS: Record<Part, string> = {
   earlier: '--against',
   writer: '--writer',
   llama: '--llama-server and --gguf',
-  transformers: '--peer and --onnx',
+  transformers: '--onnx',
 };
 const PARTS = Object.keys(NEEDS) as Part[];
 /** The other steps would take a build that plans with the language model many minutes. */
@@ -63,7 +63,7 @@ function someOf<Name extends string>(all: readonly Name[]): (text: string) => Na
 
 /** The parts that the flags allow. */
 function measurersFor(workload: Workload, flags: Flags): Measurers {
-  const { requests, sample, against, peer, onnx, llamaServer, gguf } = flags;
+  const { requests, sample, against, onnx, llamaServer, gguf } = flags;
   const steps = STEPS.filter((step) => !flags.skip?.includes(step));
   const all: Measurers = {
     current: async () => measureBuild(workload, { name: 'This build', dist: await built(), requests, sample, steps }),
@@ -79,8 +79,7 @@ function measurersFor(workload: Workload, flags: Flags): Measurers {
   if (flags.writer) all.writer = async () => measureWriter(await built(), workload.threads);
   if (llamaServer && gguf)
     all.llama = () => measureLlama(workload, { program: llamaServer, model: gguf, requests: sample });
-  if (peer && onnx)
-    all.transformers = () => measureTransformers(workload, { folder: peer, model: onnx, requests: flags.peerRequests });
+  if (onnx) all.transformers = () => measureTransformers(workload, { model: onnx, requests: flags.peerRequests });
   return all;
 }
 
@@ -123,8 +122,7 @@ const command = new Command('npm run bench --')
   .option('--writer', "also the writer's raw speed")
   .option('--llama-server <file>', "llama.cpp's server program", path)
   .option('--gguf <file>', "the writer's model as Q8_0", path)
-  .option('--peer <dir>', "the Transformers.js peer's folder, with bench.mjs and its node_modules", path)
-  .option('--onnx <dir>', "the writer's model, as the peer's export-onnx.py writes it", path)
+  .option('--onnx <dir>', "for Transformers.js: the writer's model, as bench/speed/peer/export-onnx.py writes it", path)
   .option('--only <parts>', `some of ${PARTS.join(',')}`, someOf(PARTS))
   .option('--skip <steps>', `some of ${STEPS.join(',')}`, someOf(STEPS))
   .option('--keep', 'keep the results of the parts that this run leaves out')

@@ -27,10 +27,10 @@ type Completion = { content: string; timings: Timings };
 const MOST_NEW_TOKENS = 64;
 const START_DEADLINE_MS = 60_000;
 
-/** Runs the peer's own `bench.mjs`, which times stock Transformers.js in a Chromium worker. */
+/** Runs peer/bench.mjs, which times stock Transformers.js in a Chromium worker. */
 export async function measureTransformers(
   workload: Workload,
-  { folder, model, requests }: { folder: string; model: string; requests: number },
+  { model, requests }: { model: string; requests: number },
 ): Promise<PeerResult> {
   console.error('Transformers.js: the prefix of all tools takes minutes');
   const casesFile = join(ROOT, 'build/speed-cases.jsonl');
@@ -50,7 +50,7 @@ export async function measureTransformers(
     chromium: chromiumPath(),
   };
   const args = Object.entries(flags).flatMap(([name, value]) => [`--${name}`, String(value)]);
-  const { stdout } = await promisify(execFile)(process.execPath, [join(folder, 'bench.mjs'), ...args]);
+  const { stdout } = await promisify(execFile)(process.execPath, [join(ROOT, 'bench/speed/peer/bench.mjs'), ...args]);
   const report: TransformersReport = JSON.parse(stdout);
   return {
     version: report.library,
