@@ -61,15 +61,16 @@ export function toRecords(incoming: Incoming, key: number, updatedAt: string): {
   const { nodeId, syncKey, node, content, embedding } = incoming;
   const { sessionId, timestamp, tier, psi, rho, kappa, modelAvec } = node;
   const time = Date.parse(timestamp);
-  const [session, updated, embeddingModel] = [sessionId.toLowerCase(), Date.parse(updatedAt), embedding?.model ?? null];
-  // Not spread: V8 takes several times as long to add fields to a spread object.
-  const record: NodeRecord = Object.assign({}, node, {
+  const shared = {
     nodeId,
     syncKey,
-    session,
+    session: sessionId.toLowerCase(),
     time,
-    updated,
-    embeddingModel,
+    updated: Date.parse(updatedAt),
+    embeddingModel: embedding?.model ?? null,
+  };
+  // Not spread: V8 takes several times as long to add fields to a spread object.
+  const record: NodeRecord = Object.assign({}, node, shared, {
     text: textOfNode(node, content),
     ...(content.tool !== undefined && { tool: content.tool }),
     updatedAt,
@@ -78,13 +79,7 @@ export function toRecords(incoming: Incoming, key: number, updatedAt: string): {
     age: 0 - time,
     entry: key,
   });
-  const entry: Entry = {
-    nodeId,
-    syncKey,
-    session,
-    time,
-    updated,
-    embeddingModel,
+  const entry: Entry = Object.assign({}, shared, {
     key,
     sessionId,
     timestamp,
@@ -97,7 +92,7 @@ export function toRecords(incoming: Incoming, key: number, updatedAt: string): {
     content: content.note ?? content.values,
     isNote: content.note !== undefined,
     ...(embedding && { embedding }),
-  };
+  });
   return { record, entry };
 }
 
