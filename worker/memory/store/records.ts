@@ -1,4 +1,4 @@
-import { sha256 } from '../../../core/hash.ts';
+import { sha256Sync } from '../../../core/hash-sync.ts';
 import type { MemoryNode, ParsedNode } from '../../../core/memory/index.ts';
 import type { Content } from '../sttp/parse.ts';
 import type { Embedding } from '../vectors.ts';
@@ -38,13 +38,13 @@ export function normalizeRaw(raw: string): string {
   return raw.replaceAll('\r\n', '\n').trim();
 }
 
-export async function identify(node: ParsedNode, content: Content, givenKey?: string): Promise<Incoming> {
+export function identify(node: ParsedNode, content: Content, givenKey?: string): Incoming {
   // Every other field of a node follows from its text.
-  const key = givenKey ?? (await sha256(JSON.stringify([node.sessionId, normalizeRaw(node.raw)])));
+  const key = givenKey ?? sha256Sync(JSON.stringify([node.sessionId, normalizeRaw(node.raw)]));
   const unplaced = givenKey === undefined && content.note !== undefined;
   const syncKey = unplaced ? noteKey(0, key) : key;
   const identity = NOTE_KEY.test(syncKey) ? noteKey(0, syncKey) : syncKey;
-  const nodeId = (await sha256(JSON.stringify([node.sessionId, identity]))).slice(0, 32);
+  const nodeId = sha256Sync(JSON.stringify([node.sessionId, identity])).slice(0, 32);
   return { nodeId, syncKey, unplaced, node, content };
 }
 
@@ -69,34 +69,31 @@ export function toRecords(incoming: Incoming, key: number, updatedAt: string): {
     updated: Date.parse(updatedAt),
     embeddingModel: embedding?.model ?? null,
   };
-  return {
-    record: {
-      ...node,
-      ...shared,
-      text: textOfNode(node, content),
-      ...(content.tool !== undefined && { tool: content.tool }),
-      updatedAt,
-      embeddingDimensions: embedding?.dimensions ?? null,
-      embeddedAt: embedding?.embeddedAt ?? null,
-      age: 0 - time,
-      entry: key,
-    },
-    entry: {
-      ...shared,
-      key,
-      sessionId,
-      timestamp,
-      tier,
-      psi,
-      rho,
-      kappa,
-      modelAvec,
-      summary: node.contextSummary ?? '',
-      content: content.note ?? content.values,
-      isNote: content.note !== undefined,
-      ...(embedding && { embedding }),
-    },
-  };
+  // Not spread: V8 takes several times as long to add fields to a spread object.
+  const record: NodeRecord = Object.assign({}, node, shared, {
+    text: textOfNode(node, content),
+    ...(content.tool !== undefined && { tool: content.tool }),
+    updatedAt,
+    embeddingDimensions: embedding?.dimensions ?? null,
+    embeddedAt: embedding?.embeddedAt ?? null,
+    age: 0 - time,
+    entry: key,
+  });
+  const entry: Entry = Object.assign({}, shared, {
+    key,
+    sessionId,
+    timestamp,
+    tier,
+    psi,
+    rho,
+    kappa,
+    modelAvec,
+    summary: node.contextSummary ?? '',
+    content: content.note ?? content.values,
+    isNote: content.note !== undefined,
+    ...(embedding && { embedding }),
+  });
+  return { record, entry };
 }
 
 export function toNode(record: NodeRecord): MemoryNode {
