@@ -11,7 +11,7 @@ export function apiSteps(stage: Stage, api: typeof Api, gate: typeof Gate): Step
       const tools = listed.map(({ name, description, parameters }) => ({ name, description, inputSchema: parameters }));
       return api.importMcpTools(stage.agent, { tools: tools as Api.McpTool[], call: async () => ({}) });
     },
-    gate: ({ policy, ...texts }: { policy: keyof typeof gate.policies; prompt: string; candidate: string }) =>
-      gate.runPolicy({ ...texts, policy: gate.policies[policy] }),
+    gate: ({ examines, ...texts }: { examines: boolean; prompt: string; candidate: string }) =>
+      gate.runPolicy({ ...texts, policy: gate.policies.travel, examine: examines && stage.host.examine }),
   };
 }

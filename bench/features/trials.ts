@@ -206,17 +206,18 @@ const MEMORY: Trial[] = [
   },
 ];
 
-/** A row for a built-in policy, with texts that pass it. */
-function gateTrial(row: string, policy: string, textsOf: typeof itineraryOf): Trial {
+/** A row for the travel policy, with texts that pass it. */
+function gateTrial(row: string, examines: boolean): Trial {
   async function run(session: Session, size: number): Promise<void> {
-    const { prompt, candidate } = textsOf(size);
+    const { prompt, candidate } = itineraryOf(size);
     if (session.through === 'command') {
       const file = session.path('answer', candidate);
-      return session.time(row, sayso('policy', 'run', policy, '--prompt', prompt, '--candidate-file', file));
+      const flags = ['--prompt', prompt, '--candidate-file', file, ...(examines ? [] : ['--no-examine'])];
+      return session.time(row, sayso('policy', 'run', 'travel', ...flags));
     }
-    await session.play(step('gate', { policy, ...textsOf(100) }));
+    await session.play(step('open', {}), step('gate', { examines, ...itineraryOf(100) }));
     for (let round = 0; round < 3; round++) {
-      const checking = step('gate', { policy, ...textsOf(size + 100 * round) });
+      const checking = step('gate', { examines, ...itineraryOf(size + 100 * round) });
       assert((await session.time<{ final_answer: string | null }>(row, checking)).final_answer);
     }
   }
@@ -287,7 +288,8 @@ const APPLICATIONS: Trial[] = [
 export const TRIALS: Trial[] = [
   ...AGENT,
   ...MEMORY,
-  gateTrial('Gate, travel', 'travel', itineraryOf),
+  gateTrial('Gate, by rules', false),
+  gateTrial('Gate, with the examiner', true),
   ...APPLICATIONS,
   {
     rows: ['Eval'],

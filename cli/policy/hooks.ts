@@ -5,8 +5,14 @@ import type { Generate, Hooks } from '../../core/gate/types.ts';
 import { Host } from '../../node/index.ts';
 import { refuse } from '../eval/records.ts';
 
-export type HookFlags = { model?: string | boolean; hub?: string; hooks?: string; maxTokens?: number };
-export type Helpers = Hooks & { generate?: Generate; judge?: Generate };
+export type HookFlags = {
+  model?: string | boolean;
+  hub?: string;
+  hooks?: string;
+  maxTokens?: number;
+  examine?: boolean;
+};
+export type Helpers = Hooks & { generate?: Generate; judge?: Generate; examine?: false };
 
 async function importHooks(path: string): Promise<Helpers> {
   const module = await import(pathToFileURL(resolve(path)).href).catch((error) =>
@@ -21,7 +27,8 @@ async function importHooks(path: string): Promise<Helpers> {
 
 /** Runs `work` with the hooks that the flags name. The local model is loaded only on `--model`. */
 export async function withHooks<T>(flags: HookFlags, work: (helpers: Helpers) => Promise<T>): Promise<T> {
-  const helpers = flags.hooks ? await importHooks(flags.hooks) : {};
+  const helpers: Helpers = flags.hooks ? await importHooks(flags.hooks) : {};
+  if (flags.examine === false) helpers.examine = false;
   if (!flags.model) return work(helpers);
   const host = await Host.open({ model: flags.model === true ? undefined : flags.model, hub: flags.hub });
   try {

@@ -50,6 +50,7 @@ function withHookFlags(command: Command): Command {
     .option('--model [model]', 'write and repair with the local model: the default, a hub id or a folder')
     .option('--hub <url>', 'where hub ids are fetched from')
     .option('--max-tokens <n>', 'the longest answer that the model may write', wholeNumber(1))
+    .option('--no-examine', 'check by the rules alone, as a page does by default')
     .option('--hooks <module>', 'a module that exports any of generate, judge, verifiers, retrieve, review and params');
 }
 

@@ -1,3 +1,4 @@
+import { ownEntry } from '../../json.ts';
 import { type Passage, readPassage } from '../../text/passage.ts';
 import type { Args } from '../../types.ts';
 import { KINDS } from '../checks/index.ts';
@@ -20,10 +21,6 @@ export interface Rule {
 }
 
 type Texts = Omit<Setting, 'lexicon'>;
-
-export function own<T>(values: Record<string, T> | undefined, key: string): T | undefined {
-  return values && Object.hasOwn(values, key) ? values[key] : undefined;
-}
 
 function present(values: object | undefined): Args {
   return Object.fromEntries(Object.entries(values ?? {}).filter(([, value]) => value !== undefined));
@@ -56,9 +53,9 @@ async function ruleFor(request: OpenRequest, constraint: Constraint, whole: Text
     (item) => oldest === -Infinity || Date.parse(String(item.retrieved_at)) >= oldest,
   );
   const texts = fresh.length === whole.evidence.length ? whole : textsOf(whole.prompt, fresh);
-  const supplied: Args = Object.assign({}, ...[...fresh, request].map(({ params }) => present(own(params, id))));
+  const supplied: Args = Object.assign({}, ...[...fresh, request].map(({ params }) => present(ownEntry(params, id))));
 
-  const comparesClaims = verifier.type === 'retrieval' && !own(request.verifiers, id);
+  const comparesClaims = verifier.type === 'retrieval' && !ownEntry(request.verifiers, id);
   const { kind, ...written } = verifier.check ?? { kind: comparesClaims ? ('supported_claims' as const) : undefined };
   const defaults = Object.fromEntries(Object.entries(written).filter(([name]) => !Object.hasOwn(supplied, name)));
   const given = { ...defaults, ...supplied };

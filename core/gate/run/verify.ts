@@ -1,3 +1,4 @@
+import { ownEntry } from '../../json.ts';
 import { type Passage, readPassage } from '../../text/passage.ts';
 import { timeSlices } from '../../time-slices.ts';
 import type { Fault, Scene } from '../checks/types.ts';
@@ -5,7 +6,7 @@ import type { ConstraintResult, ProposedCall, RunRequest, VerifierInput } from '
 import { examinerOf } from './examine.ts';
 import { callHook, doubt, type Opinion, readVerdict } from './hooks.ts';
 import { askJudge } from './judge.ts';
-import { own, type Rule } from './rules.ts';
+import type { Rule } from './rules.ts';
 
 export interface Ruling extends Opinion {
   rule: Rule;
@@ -43,7 +44,7 @@ function valuesIn(value: unknown): string[] {
 async function consult(request: RunRequest, ruling: Ruling, input: VerifierInput): Promise<Opinion | undefined> {
   const { constraint, kind } = ruling.rule;
   const { review } = request;
-  const verifier = own(request.verifiers, constraint.id);
+  const verifier = ownEntry(request.verifiers, constraint.id);
   if (verifier) {
     ruling.names.push('verifier');
     const pace =
