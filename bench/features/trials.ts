@@ -215,7 +215,7 @@ function gateTrial(row: string, examines: boolean): Trial {
       const flags = ['--prompt', prompt, '--candidate-file', file, ...(examines ? [] : ['--no-examine'])];
       return session.time(row, sayso('policy', 'run', 'travel', ...flags));
     }
-    await session.play(step('open', {}), step('gate', { examines, ...itineraryOf(100) }));
+    await session.play(session.opening(), step('gate', { examines, ...itineraryOf(100) }));
     for (let round = 0; round < 3; round++) {
       const checking = step('gate', { examines, ...itineraryOf(size + 100 * round) });
       assert((await session.time<{ final_answer: string | null }>(row, checking)).final_answer);
