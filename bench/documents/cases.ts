@@ -1,54 +1,5 @@
 /** Everyday requests, model-written before any was run. None may be used in training. */
-
-/** Whether the saved file's outline is right, given the outline before and the assistant's reply. */
-export type Check = (after: string[], before: string[], reply: string) => boolean;
-
-const same = (a: string[], b: string[]): boolean => a.join('\n') === b.join('\n');
-/** Each old text becomes its new one, and nothing else changes. */
-const swaps =
-  (...pairs: string[]): Check =>
-  (after, before) =>
-    same(
-      after,
-      before.map((line) => pairs.reduce((text, old, i) => (i % 2 ? text : text.replaceAll(old, pairs[i + 1])), line)),
-    );
-const drops =
-  (...starts: string[]): Check =>
-  (after, before) =>
-    same(
-      after,
-      before.filter((line) => !starts.some((start) => line.includes(start))),
-    );
-/** One new line, right after the line that holds `above` if that is given. */
-const adds =
-  (line: RegExp, above?: string): Check =>
-  (after, before) =>
-    after.some(
-      (added, at) =>
-        line.test(added) && same(after.toSpliced(at, 1), before) && (!above || after[at - 1]?.includes(above)),
-    );
-const orders =
-  (...parts: string[]): Check =>
-  (after, before) => {
-    const places = parts.map((part) => after.findIndex((line) => line.includes(part)));
-    return same(after.toSorted(), before.toSorted()) && places.every((place, i) => place > (places[i - 1] ?? -1));
-  };
-const says =
-  (answer: RegExp): Check =>
-  (after, before, reply) =>
-    same(after, before) && answer.test(reply);
-const dropsColumn =
-  (index: number, width: number): Check =>
-  (after, before) =>
-    same(
-      after,
-      before.map((line) =>
-        line
-          .split('|')
-          .filter((_, i, all) => i !== index || all.length < width)
-          .join('|'),
-      ),
-    );
+import { adds, type Check, drops, dropsColumn, orders, says, swaps } from './checks.ts';
 
 export const CASES: Record<string, [request: string, check: Check][]> = {
   'people.csv': [

@@ -6,6 +6,7 @@ import { inBrowser } from '../../cli/app/browser.ts';
 import { openHost } from '../../cli/app/model.ts';
 import type { Task } from '../../web/apps/tasks/task.ts';
 import { CASES } from './cases.ts';
+import { UNTIDY_CASES } from './cases-untidy.ts';
 import { outlineOf } from './outline.ts';
 
 const wanted = process.argv.slice(2);
@@ -14,7 +15,9 @@ const participant = agentParticipant((options) => host.agent(options));
 const scores: Record<string, { right: number; wrongFile: number; of: number }> = {};
 
 await inBrowser(async (page) => {
-  for (const [name, cases] of Object.entries(CASES).filter(([each]) => wanted.length === 0 || wanted.includes(each))) {
+  for (const [name, cases] of Object.entries({ ...CASES, ...UNTIDY_CASES }).filter(
+    ([each]) => wanted.length === 0 || wanted.includes(each),
+  )) {
     const bytes = readFileSync(new URL(`files/${name}`, import.meta.url));
     const document = await openRemotely(page, name, bytes);
     const before = outlineOf(await document.observe());
@@ -28,6 +31,7 @@ await inBrowser(async (page) => {
         scores[name].wrongFile += Number(after.join() !== before.join());
         console.log(
           `FAIL ${name}: ${instruction}\n  ${outcome.slice(0, 200)} ${JSON.stringify(trajectory.map(({ action }) => action))}`,
+          after.filter((line) => !before.includes(line)),
         );
       }
     }

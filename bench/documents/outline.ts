@@ -20,11 +20,12 @@ function lineOf({ type, label, value, metadata }: AppElement): string | undefine
   if (drawn && type === 'text')
     return `text ${String(fields.text_content).replaceAll('\n', '/')} ${drawn.color} at ${drawn.x},${drawn.y}`;
   if (drawn)
-    return type === 'group'
+    return type === 'group' || type === 'layer'
       ? undefined
       : `${type} ${drawn.color} at ${drawn.x},${drawn.y} size ${drawn.width}x${drawn.height}`;
   if (type === 'cell') return `${fields.cell_type}: ${String(fields.source).replaceAll('\n', '/')} => ${fields.output}`;
-  if (type === 'shape') return `${fields.label} ${fields.fill} at ${fields.x},${fields.y}`;
+  if (type === 'shape')
+    return `${fields.label} ${fields.fill} at ${fields.x},${fields.y} size ${fields.width}x${fields.height}`;
   if (type === 'connector') return `${fields.source_label} -> ${fields.target_label} ${fields.label}`.trim();
   if (type === 'slide') return `${label}: ${String(fields.text).replaceAll('\n', '/')}`;
   return type === 'heading' ? `# ${value}` : type === 'paragraph' ? String(value) : undefined;

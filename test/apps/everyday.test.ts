@@ -77,7 +77,7 @@ describe('notebooks', () => {
       value: 1,
       label: 'cell 2 (import pandas as pd)',
     });
-    await notebook.use('move_cell', { cell: 4, where: 'before', target: 2 });
+    await notebook.use('move_cell', { cells: [4], where: 'before', target: 2 });
     await notebook.use('clear_outputs', { cells: [3, 4] });
     await notebook.use('replace_text', { file: 'rain.ipynb', old: 'as', new: 'AS' });
     await notebook.use('insert_cell', { source: 'x', where: 'after', target: 0 });
@@ -107,7 +107,7 @@ test('draw.io: a member moves to a place on the page, and a container lists what
   const diagram = await open('orders.drawio');
   const id = async (name) => (await diagram.choices('move_shape', 'shape')).find(({ label }) => label === name).value;
   await diagram.use('move_shape', { shape: await id('Pack items'), x: 240, y: 280 });
-  expect(await outline(diagram)).toContain('Pack items #ffffff at 40,80');
+  expect(await outline(diagram)).toContainEqual(expect.stringMatching(/^Pack items #ffffff at 40,80 /));
   await diagram.use('disconnect', { from: await id('Check stock'), to: await id('Receive order') });
   expect(await diagram.use('delete_shape', { shape: await id('Back office') })).toContain(
     'inside it: “Pack items”, “Ship to customer”.',
@@ -136,7 +136,7 @@ test('Impress: slides are retitled, written, added, moved and removed', async ()
   await slides.use('set_text', { slide: 3, text: 'None' });
   await slides.use('add_slide', { title: 'Team', target: 1 });
   await slides.use('add_bullet', { slide: 2, text: 'Ann' });
-  await slides.use('move_slide', { slide: 2, where: 'end' });
+  await slides.use('move_slide', { slides: [2], where: 'end' });
   await slides.use('delete_slide', { slides: [4] });
   expect(await outline(slides)).toEqual([
     'Bakery Plan: Spring 2024',
@@ -144,7 +144,7 @@ test('Impress: slides are retitled, written, added, moved and removed', async ()
     'Budget: None',
     'Team: Ann',
   ]);
-  await expect(slides.use('move_slide', { slide: 1, where: 'up' })).rejects.toThrow('no place 0');
+  await expect(slides.use('move_slide', { slides: [1], where: 'up' })).rejects.toThrow('no place 0');
 });
 
 test.each([
@@ -154,6 +154,14 @@ test.each([
   ['news.odt', 'delete_paragraph', { paragraphs: [3, 5] }, [0, 1, 3, 5, 6, 7]],
   ['plan.odp', 'delete_slide', { slides: [2, 3] }, [0, 3]],
   ['plan.odp', 'swap_slides', { slide: 2, other: 3 }, [0, 2, 1, 3]],
+  ['plan.odp', 'move_slide', { slides: [1, 3], where: 'end' }, [1, 3, 0, 2]],
+  ['plan.odp', 'move_slide', { slides: [3, 4], where: 'top' }, [2, 3, 0, 1]],
+  ['plan.odp', 'move_slide', { slides: [1, 4], where: 'after', target: 2 }, [1, 0, 3, 2]],
+  ['rain.ipynb', 'move_cell', { cells: [3, 4], where: 'top' }, [3, 4, 0, 1, 2]],
+  ['plan.odp', 'duplicate_slide', { slide: 2 }, [0, 1, 1, 2, 3]],
+  ['rain.ipynb', 'duplicate_cell', { cell: 0 }, [0, 0, 1, 2, 3, 4]],
+  ['cottage.odt', 'delete_section', { sections: [6, 12] }, [0, 1, 2, 3, 4, 9, 10]],
+  ['cottage.odt', 'delete_section', { sections: [1, 3] }, []],
 ])('%s: %s goes by the places as they were', async (name, tool, args, left) => {
   const document = await open(name);
   const before = await outline(document);
@@ -170,4 +178,93 @@ test('Impress: bullet points are removed, and a new slide takes text', async () 
   expect((await outline(slides)).slice(0, 4)).toEqual([
     ...['Risks: Flour', 'Bakery Plan: Spring 2024', 'Products: ', 'Budget: Rent is due in Spring'],
   ]);
+});
+
+test.each([
+  ['news.odt', { old: 'please' }, 'Parking is limited, so walk if you can.'],
+  ['news.odt', { old: 'so please walk if you can' }, 'Parking is limited.'],
+  ['plan.odp', { old: 'Rye' }, 'Products: Sourdough/loaves'],
+  ['fair.svg', { old: 'Fair' }, 'text Harvest black at 30,50'],
+  [
+    'homes.ipynb',
+    { file: 'homes.ipynb', old: 'homes, epochs' },
+    'code: epochs = 5/model = fit(verbose=True) => loss 0.31',
+  ],
+])('%s: taking out %j leaves no gap', async (name, args, line) => {
+  const document = await open(name);
+  expect(await document.use('replace_text', { ...args, new: '' })).toMatch(/^Remove “.*” in 1 place/);
+  expect(await outline(document)).toContain(line);
+});
+
+test('in a text file too, a name is replaced as a whole word', async () => {
+  const workspace = await open('rain.ipynb');
+  await workspace.use('create_file', { path: 'a.py', content: 'x = max(x, 1)' });
+  await workspace.use('replace_text', { file: 'a.py', old: 'x', new: 'n' });
+  expect(JSON.stringify(await workspace.values())).toContain('n = max(n, 1)');
+});
+
+test('Writer: a heading stands for its section', async () => {
+  const document = await open('cottage.odt');
+  await document.use('add_heading', { text: 'Bins', where: 'after', target: 6 });
+  await document.use('add_paragraph', { text: 'Last', where: 'end', target: 3 });
+  await document.use('add_paragraph', { text: 'First', where: 'after', target: 3 });
+  expect((await outline(document)).slice(2, 12).map((line) => line.slice(0, 6))).toEqual([
+    ...['# Arri', 'First', 'The ke', 'Check-', 'Last', '# Pets', 'Dogs a', 'Towels', 'Keep g', '# Bins'],
+  ]);
+  expect(await document.use('delete_section', { sections: [8] })).toContain('“Pets” and the 3 paragraphs under it');
+});
+
+test('Impress: one bullet point is rewritten', async () => {
+  const slides = await open('plan.odp');
+  await slides.use('set_bullet', { bullet: 'slide 2 line 2', text: 'Bagels' });
+  expect(await outline(slides)).toContain('Products: Sourdough/Bagels');
+});
+
+test.each([
+  ['move', { y: 70 }, 'at 10,70 size 40x20'],
+  ['resize', { change: 'wider', by: '30' }, 'at 10,10 size 70x20'],
+  ['resize', { change: 'shorter', height: 50 }, 'cannot be that much shorter'],
+  ['resize', { change: 'wider', width: 5 }, 'at 10,10 size 45x20'],
+  ['resize', { change: 'wider', width: 90 }, 'at 10,10 size 90x20'],
+  ['resize', { change: 'smaller', by: '50%' }, 'at 10,10 size 20x10'],
+  ['scale', { change: 'bigger' }, 'at 5,7.5 size 50x25'],
+  ['scale', { change: 'smaller', factor: 2 }, 'at 20,15 size 20x10'],
+  ['scale', { change: 'bigger', factor: 0.5 }, 'at 20,15 size 20x10'],
+  ['scale', {}, 'Say the new size'],
+  ['duplicate', {}, 'rect red at 10,10 size 40x20,rect red at 20,20 size 40x20'],
+])('SVG: %s %j', async (tool, args, result) => {
+  const drawing = await svg('<style>#a{fill:red}</style><rect id="a" x="10" y="10" width="40" height="20"/>');
+  const done = drawing.use(tool, { element: 'a', ...args }).then(
+    () => outline(drawing),
+    (error) => [error.message],
+  );
+  expect((await done).join()).toContain(result);
+});
+
+test.each([
+  ['cycling.odp', 'replace_text', { old: '12', new: '20', slide: 4 }, ['Costs: Lockers for 20 people/Showers by June']],
+  [
+    'homes.ipynb',
+    'replace_text',
+    { file: 'homes.ipynb', old: '5', new: '9', cell: 4 },
+    [expect.stringContaining('epochs = 9')],
+  ],
+  ['homes.ipynb', 'append_to_cell', { cell: 1, line: 'import os' }, [expect.stringContaining('as pd/import os =>')]],
+  ['banner.svg', 'set_fill', { element: 'Button', color: 'red' }, ['rect red at 40,160 size 140x44']],
+  ['garden.svg', 'set_radius', { element: 'path388', radius: 5 }, ['ellipse blue at 170,110 size 10x10']],
+])('%s: %s %j changes only its own part', async (name, tool, args, changed) => {
+  const document = await open(name);
+  const before = await outline(document);
+  await document.use(tool, args);
+  expect((await outline(document)).filter((line) => !before.includes(line))).toEqual(changed);
+});
+
+test('SVG: paths are called by their shapes', async () => {
+  const drawing = await svg(
+    ['m 9,9 h 8 l -4,-6 z', 'M0 0H9V5H0V0Z', 'M1 1L5 5', 'M5 0L6 4L10 5L6 6L5 10L4 6L0 5L4 4Z', 'M0 0C1 1 2 2 3 0Z']
+      .map((outline) => `<path d="${outline}"/>`)
+      .join(''),
+  );
+  const nouns = (await drawing.choices('delete', 'elements')).map(({ label }) => label.split(' ')[1]);
+  expect(nouns).toEqual(['triangle', 'rectangle', 'line', 'star', 'path']);
 });

@@ -98,7 +98,7 @@ test.each([
     {
       add_slide: { title: MARKUP, target: 1 },
       add_bullet: { slide: 2, text: 'Ann' },
-      move_slide: { slide: 3, where: 'end' },
+      move_slide: { slides: [3], where: 'end' },
       delete_bullet: { bullets: ['slide 2 line 1', 'slide 3 line 2'] },
     },
   ],

@@ -47,6 +47,46 @@ SLIDES = [
     ("Budget", ["Ovens cost 9000", "Rent is due in Spring"]),
     ("Next Steps", ["Sign the lease"]),
 ]
+PARCELS = [
+    ("Packed", 5102, "Hollis Cycles", 12.5, date(2026, 3, 2), 48, 0.05, True),
+    ("Waiting", 5103, "Marsh & Sons", 3, date(2026, 3, 9), 19.5, 0, False),
+    ("Sent", 5104, "Okoro Design", 7.25, date(2026, 2, 24), 32, 0.1, True),
+    ("Waiting", 5105, "Blue Door Cafe", 21, date(2026, 3, 16), 80, 0.15, False),
+    ("Returned", 5106, "Tanaka Prints", 1.5, date(2026, 2, 17), 12, 0, False),
+]
+HANDBOOK = """<text:h text:outline-level="1">Cottage Handbook</text:h>
+<text:p>We really hope you enjoy your stay.</text:p>
+<text:h text:outline-level="2">Arrival</text:h>
+<text:p>The key is in the green box by the porch.</text:p>
+<text:p>Check-in starts at 3 pm.</text:p>
+<text:h text:outline-level="2">Pets</text:h>
+<text:p>Dogs are welcome downstairs.</text:p>
+<text:list><text:list-item><text:p>Towels are in the shed</text:p></text:list-item>
+<text:list-item><text:p>Keep gates shut</text:p></text:list-item></text:list>
+<text:h text:outline-level="2">Wood Stove</text:h>
+<text:p>Logs are free, as always, and kindling is in the basket.</text:p>
+<text:h text:outline-level="2">Leaving</text:h>
+<text:p>Please strip the beds and leave by 10 am.</text:p>"""
+TALK = [
+    ("Cycle to Work", ["Staff briefing"]),
+    ("Benefits", ["Much lower travel costs", "Better health", "Free parking for 12 bikes"]),
+    ("Routes", ["Canal path", "High Street lane"]),
+    ("Costs", ["Lockers for 12 people", "Showers by June"]),
+    ("Timeline", ["Survey in April"]),
+    ("Questions", ["Ask Priya"]),
+]
+
+
+def parcels() -> None:
+    book = Workbook()
+    sheet = book.active
+    sheet.append(["Status", "Order no", "Customer", "Weight (kg)", "Due", "Price", "Discount", "Insured"])
+    for row, record in enumerate(PARCELS, 2):
+        sheet.append(record)
+        for column, code in {"E": "dd/mm/yyyy", "F": '"£"#,##0.00', "G": "0%"}.items():
+            sheet[f"{column}{row}"].number_format = code
+    sheet.append(["Total", None, None, "=SUM(D2:D6)", None, "=SUM(F2:F6)"])
+    book.save(HERE / "parcels.xlsx")
 
 
 def workbook() -> None:
@@ -95,12 +135,15 @@ def flat(kind: str, body: str) -> str:
 
 def main() -> None:
     workbook()
+    parcels()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "news.fodt").write_text(flat("text", LETTER))
         (folder / "plan.fodp").write_text(flat("presentation", "".join(slide(*each) for each in SLIDES)))
-        sources = {"ods": HERE / "stock.xlsx", "odt": folder / "news.fodt", "odp": folder / "plan.fodp"}
-        for kind, source in sources.items():
+        (folder / "cottage.fodt").write_text(flat("text", HANDBOOK))
+        (folder / "cycling.fodp").write_text(flat("presentation", "".join(slide(*each) for each in TALK)))
+        flats = [(source.suffix[2:], source) for source in folder.glob("*.fod?")]
+        for kind, source in [("ods", HERE / "stock.xlsx"), *flats]:
             profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
             subprocess.run(["soffice", profile, "--convert-to", kind, "--outdir", str(HERE), str(source)], check=True)
 

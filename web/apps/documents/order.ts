@@ -11,7 +11,7 @@ export const destination = (noun: string): Record<string, JsonSchema> => ({
 });
 
 /** The index that the item at `from` has afterwards. `target` is an index too. */
-export function indexAfterMove(from: number, total: number, { where, target, position }: Destination): number {
+function indexAfterMove(from: number, total: number, { where, target, position }: Destination): number {
   const fixed: Record<string, number> = { up: from - 1, down: from + 1, top: 0, end: total - 1 };
   const beside = (other: number): number =>
     other - Number(other > from) + Number(where === 'after' || where === 'below');
@@ -22,11 +22,33 @@ export function indexAfterMove(from: number, total: number, { where, target, pos
   else if (position !== undefined) to = from + (where === 'up' ? -position : position);
   if (to === undefined) refuse('Say where it should go.');
   if (to < 0 || to >= total) refuse(`There is no place ${to + 1}: they run from 1 to ${total}.`);
-  return to === from ? refuse('That would change nothing: it is there already.') : to;
+  return to;
+}
+
+type Move = [from: number, to: number];
+
+/** The moves that bring some items together at a destination, in the order given, and where that is, in words. */
+export function movesOf(indexes: number[], total: number, to: Destination): { places: string; moves: Move[] } {
+  const moved = [...new Set(indexes)];
+  const order = Array.from({ length: total }, (_, index) => index);
+  // They go as one item would, from the place of the first that is named.
+  const others = order.filter((index) => index === moved[0] || !moved.includes(index));
+  const target = to.target === undefined || moved.includes(to.target) ? undefined : others.indexOf(to.target);
+  const first = indexAfterMove(others.indexOf(moved[0]), others.length, { ...to, target });
+  const wanted = others.filter((index) => index !== moved[0]).toSpliced(first, 0, ...moved);
+  const moves = moved.flatMap((index): Move[] => {
+    const from = order.indexOf(index);
+    order.splice(from, 1);
+    const place = order.indexOf(wanted[wanted.indexOf(index) - 1]) + 1;
+    order.splice(place, 0, index);
+    return place === from ? [] : [[from, place]];
+  });
+  const places = moved.length > 1 ? `places ${first + 1} to ${first + moved.length}` : `place ${first + 1}`;
+  return moves.length > 0 ? { places, moves } : refuse('That would change nothing: it is there already.');
 }
 
 /** The moves, each from one index to another, that make two items change places. */
-export function swapMoves(a: number, b: number): [from: number, to: number][] {
+export function swapMoves(a: number, b: number): Move[] {
   const [first, last] = [Math.min(a, b), Math.max(a, b)];
   if (first === last) refuse('Name two different ones to swap.');
   return last - first > 1

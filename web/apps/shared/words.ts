@@ -40,3 +40,10 @@ export function numberedName(stem: string, isTaken: (name: string) => boolean): 
 export function given<T>(members: Record<string, T | undefined>): Record<string, T> {
   return Object.fromEntries(Object.entries(members).filter(([, value]) => value !== undefined)) as Record<string, T>;
 }
+
+/** "x 10, y 20". */
+export function spelledOut(members: Record<string, number | undefined>): string {
+  return Object.entries(given(members))
+    .map((pair) => pair.join(' '))
+    .join(', ');
+}

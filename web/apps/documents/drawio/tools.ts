@@ -13,8 +13,9 @@ import {
   text,
 } from '../../shared/parameters.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { distinct, given, listed, quote, unusedName } from '../../shared/words.ts';
+import { distinct, given, listed, quote, spelledOut, unusedName } from '../../shared/words.ts';
 import { edit, perState } from '../format.ts';
+import { GROWTH_OF_SIDES, type Growth, grownSides, type Sides } from '../growth.ts';
 import { cellsOf, originsOf, placedShapes, readModel, type Shape, withMembers } from './cells.ts';
 import { type Diagram, pageNames } from './pages.ts';
 
@@ -56,6 +57,8 @@ export function diagramTools(current: () => Diagram): Operation[] {
     quote(
       [...shapes(), ...connectors()].find(({ value }) => value === id)?.label ?? refuse(`The diagram has no "${id}".`),
     );
+  const modelOf = (shape: string): Shape =>
+    readModel(current()).shapes.find(({ id }) => id === shape) ?? refuse(`The diagram has no shape "${shape}".`);
   const freshId = (words: string): string =>
     unusedName(
       words
@@ -144,13 +147,7 @@ export function diagramTools(current: () => Diagram): Operation[] {
       prepare({ shape, x, y }) {
         const origin = originsOf(current())(shape);
         const place = given({ x: x === undefined ? x : x - origin.x, y: y === undefined ? y : y - origin.y });
-        return update(
-          shape,
-          place,
-          `Move ${named(shape)} to ${Object.entries(given({ x, y }))
-            .map((pair) => pair.join(' '))
-            .join(', ')} on the page.`,
-        );
+        return update(shape, place, `Move ${named(shape)} to ${spelledOut({ x, y })} on the page.`);
       },
     }),
     operation<{ shape: string } & Shift>({
@@ -160,18 +157,21 @@ export function diagramTools(current: () => Diagram): Operation[] {
       parameters: parameters({ shape, ...SHIFT }),
       choices: { shape: shapes },
       prepare({ shape, ...by }) {
-        const { x = 0, y = 0 } = readModel(current()).shapes.find(({ id }) => id === shape) ?? {};
+        const { x, y } = modelOf(shape);
         const [right, down] = offsetOf(by);
         return update(shape, { x: x + right, y: y + down }, `Move ${named(shape)} ${by.direction} by ${by.distance}.`);
       },
     }),
-    operation<{ shape: string; width?: number; height?: number }>({
+    operation<{ shape: string } & Sides & Growth>({
       name: 'resize_shape',
       title: 'Resize a shape',
       description: 'Change the width or height of an existing shape.',
-      parameters: parameters({ shape }, SIZE),
+      parameters: parameters({ shape }, { ...SIZE, ...GROWTH_OF_SIDES }),
       choices: { shape: shapes },
-      prepare: ({ shape, ...sides }) => update(shape, given(sides), `Resize ${named(shape)}.`),
+      prepare({ shape, ...asked }) {
+        const sides = grownSides(modelOf(shape), asked);
+        return update(shape, given(sides), `Resize ${named(shape)} to ${spelledOut(sides)}.`);
+      },
     }),
     operation<{ shape: string; kind: string }>({
       name: 'convert_shape',

@@ -5,15 +5,7 @@ import { numbers, operation, parameters, text } from '../../shared/parameters.ts
 import { refuse } from '../../shared/refuse.ts';
 import { clip, count, distinct, given, listed, quote } from '../../shared/words.ts';
 import { edit, perState } from '../format.ts';
-import {
-  type Destination,
-  destination,
-  indexAfterMove,
-  indexOfNew,
-  insertion,
-  lastFirst,
-  swapMoves,
-} from '../order.ts';
+import { type Destination, destination, indexOfNew, insertion, lastFirst, movesOf, swapMoves } from '../order.ts';
 import { joined, type NotebookCell } from './notebook.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -38,14 +30,14 @@ function notebookOf({ files, tabs, active = '' }: Workspace): { path: string; ce
 }
 
 /** Valued by index, and named by number from 1. */
-const choicesOf = perState((workspace: Workspace): Choice[] =>
+export const cellChoices: (workspace: Workspace) => Choice[] = perState((workspace: Workspace): Choice[] =>
   (notebookOf(workspace)?.cells ?? []).map(({ source, cell_type, outputs = [] }, index) => {
     const whole = joined(source).trim();
     const opening = clip(whole.split('\n')[0].replace(/^#+ /, ''), 50);
     return {
       value: index,
       label: `cell ${index + 1} (${opening})`,
-      aliases: distinct([`cell ${index + 1}`, opening, clip(whole, 300)]),
+      aliases: distinct([`cell ${index + 1}`, `${index + 1}`, opening, clip(whole, 300)]),
       fields: {
         type: cell_type,
         empty: whole === '',
@@ -55,8 +47,10 @@ const choicesOf = perState((workspace: Workspace): Choice[] =>
   }),
 );
 
+const toOperation = ([cell_index, position]: number[]): Args => ({ action: 'move_cell', cell_index, position });
+
 export function cellTools(current: () => Workspace): Operation[] {
-  const cells = (): Choice[] => choicesOf(current());
+  const cells = (): Choice[] => cellChoices(current());
   const openNotebook = (): { path: string; cells: NotebookCell[] } =>
     notebookOf(current()) ?? refuse('Open a notebook first.');
   const labelOf = (index: number): string =>
@@ -146,16 +140,42 @@ export function cellTools(current: () => Workspace): Operation[] {
         );
       },
     }),
-    operation<{ cell: number } & Destination>({
+    operation<{ cells: number[] } & Destination>({
       name: 'move_cell',
       title: 'Move a cell',
       description: 'Move a cell to another place in the notebook.',
-      parameters: parameters({ cell: { ...cell, description: 'The cell to move' } }, destination('cell')),
+      parameters: parameters({ cells: numbers('The cell to move') }, destination('cell')),
       examples: ['Move cell 7 before cell 6'],
-      choices: { cell: cells, target: cells },
-      prepare({ cell, ...to }) {
-        const position = indexAfterMove(cell, cells().length, to);
-        return changeCell(cell, (name) => `Move ${name} to place ${position + 1}.`, { action: 'move_cell', position });
+      choices: { cells, target: cells },
+      prepare({ cells: moved, ...to }) {
+        const [{ path }, what] = [openNotebook(), listed(moved, labelOf)];
+        const { places, moves } = movesOf(moved, cells().length, to);
+        return change(path, `Move ${what} of ${path} to ${places}.`, ...moves.map(toOperation));
+      },
+    }),
+    operation<{ cell: number; line: string }>({
+      name: 'append_to_cell',
+      title: 'Add a line to a cell',
+      description: 'Add a line at the end of an existing cell, and keep what is in it.',
+      parameters: parameters({ cell, line: text('The line to add') }),
+      examples: ['Add "x += 1" to cell 3'],
+      choices: { cell: cells },
+      prepare({ cell, line }) {
+        const source = `${joined(openNotebook().cells[cell]?.source).trimEnd()}\n${line}`.replace(/^\n/, '');
+        return changeCell(cell, (name) => `Add ${quote(line)} to ${name}.`, { action: 'set_cell_source', source });
+      },
+    }),
+    operation<{ cell: number }>({
+      name: 'duplicate_cell',
+      title: 'Duplicate a cell',
+      description: 'Make a copy of an existing cell.',
+      parameters: parameters({ cell }),
+      choices: { cell: cells },
+      prepare({ cell }) {
+        const { path, cells: all } = openNotebook();
+        const summary = `Put a copy of ${labelOf(cell)} of ${path} below it.`;
+        const { cell_type, source } = all[cell];
+        return change(path, summary, { action: 'insert_cell', cell_type, source: joined(source), position: cell + 1 });
       },
     }),
     operation<{ cell: number; other: number }>({
@@ -166,11 +186,7 @@ export function cellTools(current: () => Workspace): Operation[] {
       choices: { cell: cells, other: cells },
       prepare({ cell, other }) {
         const { path } = openNotebook();
-        const moves = swapMoves(cell, other).map(([cell_index, position]) => ({
-          action: 'move_cell',
-          cell_index,
-          position,
-        }));
+        const moves = swapMoves(cell, other).map(toOperation);
         return change(path, `Swap ${labelOf(cell)} and ${labelOf(other)} of ${path}.`, ...moves);
       },
     }),

@@ -1,14 +1,16 @@
 import type { JsonSchema } from '../../../../core/schema/types.ts';
-import type { Choice } from '../../../../core/types.ts';
+import type { Args, Choice } from '../../../../core/types.ts';
 import type { Operation, Prepared } from '../../adapter.ts';
-import { operation, parameters, text } from '../../shared/parameters.ts';
+import { integer, operation, parameters, text } from '../../shared/parameters.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { quote } from '../../shared/words.ts';
+import { count, quote } from '../../shared/words.ts';
 import { edit } from '../format.ts';
-import { finderOf } from '../runs.ts';
+import { countMatches, finderFor, finderOf, replacementOf, WITH_NOTHING } from '../runs.ts';
 import { joined } from './notebook.ts';
-import { cellTools, change, TARGET } from './tools-cells.ts';
+import { cellChoices, cellTools, change, TARGET } from './tools-cells.ts';
 import { filesOf, foldersOf, type Workspace } from './workspace.ts';
+
+type Replacement = { file: string; old: string; new: string; cell?: number };
 
 const newPath = (description: string): JsonSchema => ({ ...text(description), pattern: '^\\S+[./]\\w+$' });
 const toChoice = (path: string): Choice => ({
@@ -29,17 +31,28 @@ export function workspaceTools(current: () => Workspace): Operation[] {
     return active ? toChoice(active) : undefined;
   };
 
-  function replace(path: string, old: string, replacement: string): Prepared {
-    const summary = `Replace ${quote(old)} with ${quote(replacement)} in ${path}.`;
+  function replace({ file: path, cell, ...args }: Replacement): Prepared {
     const entry = current().files.get(path);
-    if (entry?.kind !== 'notebook') return change(path, summary, { action: 'replace_text', old, new: replacement });
-    const sources = entry.notebook.cells.map(({ source }) => joined(source));
-    const finder = finderOf(old, sources, { keepsCase: true }) ?? refuse(`${path} does not hold ${quote(old)}.`);
-    const edits = sources.flatMap((source, cell_index) =>
-      source.search(finder) < 0
-        ? []
-        : { action: 'set_cell_source', path, cell_index, source: source.replace(finder, () => replacement) },
-    );
+    const texts =
+      entry?.kind === 'notebook'
+        ? entry.notebook.cells.map(({ source }, index) => (index === (cell ?? index) ? joined(source) : ''))
+        : entry?.kind === 'text'
+          ? [entry.text]
+          : refuse(`${path} is no notebook or text file of the workspace.`);
+    const where = cell === undefined || entry?.kind === 'text' ? path : `cell ${cell + 1} of ${path}`;
+    const finder =
+      finderOf(args.old, texts, { keepsCase: true }) ?? refuse(`${where} does not hold ${quote(args.old)}.`);
+    const wider = finderFor(finder, args.new);
+    const edits = texts.flatMap((text, cell_index): Args[] => {
+      if (text.search(finder) < 0) return [];
+      const source = text.replace(wider, () => args.new);
+      return [
+        entry?.kind === 'text'
+          ? { action: 'set_file_text', path, content: source }
+          : { action: 'set_cell_source', path, cell_index, source },
+      ];
+    });
+    const summary = `${replacementOf(args)} in ${count(countMatches(finder, texts), 'place')} of ${where}.`;
     return edit(TARGET, summary, edits, { action: 'open_file', path });
   }
 
@@ -81,15 +94,18 @@ export function workspaceTools(current: () => Workspace): Operation[] {
       defaults: { file: activeFile },
       prepare: ({ file, text }) => change(file, `Append ${quote(text)} to ${file}.`, { action: 'append_text', text }),
     }),
-    operation<{ file: string; old: string; new: string }>({
+    operation<Replacement>({
       name: 'replace_text',
       title: 'Find and replace',
       description: 'Replace one piece of text with another.',
-      parameters: parameters({ old: text('The text to find'), new: text('The text to put in its place'), file }),
+      parameters: parameters(
+        { old: text('The text to find'), new: text('The text to put in its place'), file },
+        { cell: integer('Only in this cell') },
+      ),
       examples: ['Replace "colour" with "color"', 'Rename the variable x to count'],
-      choices: { file: () => paths() },
-      defaults: { file: activeFile },
-      prepare: (args) => replace(args.file, args.old, args.new),
+      choices: { file: () => paths(), cell: () => cellChoices(current()) },
+      defaults: { file: activeFile, ...WITH_NOTHING },
+      prepare: replace,
     }),
     ...cellTools(current),
     operation<{ file: string; new_path: string }>({

@@ -52,16 +52,20 @@ export function emptyLike(node: Element): Element {
   return copy;
 }
 
-function search({ content }: Package, old: string): { paragraphs: Element[]; finder: RegExp; matches: number } {
-  const paragraphs = paragraphsUnder(bodyOf(content) as Element);
+function search(
+  { content }: Package,
+  old: string,
+  part?: Element,
+): { paragraphs: Element[]; finder: RegExp; matches: number } {
+  const paragraphs = paragraphsUnder(part ?? (bodyOf(content) as Element));
   const texts = paragraphs.map(textOf);
   const finder = finderOf(old, texts) ?? refuse(`The text does not hold ${quote(old)}.`);
   return { paragraphs, finder, matches: countMatches(finder, texts) };
 }
 
-export function replaceText(file: Package, old: string, replacement: string): void {
-  const { paragraphs, finder } = search(file, old);
+export function replaceText(file: Package, old: string, replacement: string, part?: Element): void {
+  const { paragraphs, finder } = search(file, old, part);
   for (const paragraph of paragraphs) replaceInRuns(runsOf(paragraph), finder, replacement);
 }
 
-export const matchesIn = (file: Package, old: string): number => search(file, old).matches;
+export const matchesIn = (file: Package, old: string, part?: Element): number => search(file, old, part).matches;

@@ -6,19 +6,11 @@ import { drawLines } from '../../shared/picture.ts';
 import { refuse } from '../../shared/refuse.ts';
 import { clip, count, listed, quote } from '../../shared/words.ts';
 import { edit, type Format, perState } from '../format.ts';
-import {
-  type Destination,
-  destination,
-  indexAfterMove,
-  indexOfNew,
-  insertion,
-  lastFirst,
-  swapMoves,
-} from '../order.ts';
+import { type Destination, destination, indexOfNew, insertion, lastFirst, movesOf, swapMoves } from '../order.ts';
 import { replaceTool } from '../runs.ts';
 import { asPackage, type Edited, matchesIn, numbered } from './editing.ts';
 import { blankPackage } from './package.ts';
-import { applyToSlides, linesOf, slidesOf } from './slides.ts';
+import { applyToSlides, linesOf, pageOf, slidesOf } from './slides.ts';
 
 const TARGET = '{{odp_path}}';
 
@@ -34,12 +26,14 @@ const choicesOf = perState((file: Edited): Choice[] =>
   contentsOf(file).map(({ title, body }, index) => ({
     value: index + 1,
     label: clip(title, 80) || `slide ${index + 1}`,
-    aliases: [`slide ${index + 1}`],
+    aliases: [`slide ${index + 1}`, `${index + 1}`],
     fields: { text: clip(body.join(', '), 400) },
   })),
 );
 
-const bulletsOf = perState((file: Edited): { slide: number; line: number; choice: Choice }[] =>
+type Bullet = { slide: number; line: number; choice: Choice };
+
+const bulletsOf = perState((file: Edited): Bullet[] =>
   contentsOf(file).flatMap(({ title, body }, index) =>
     body.map((words, at) => ({
       slide: index + 1,
@@ -59,8 +53,14 @@ function tools(current: () => Edited): Operation[] {
   const contents = (number: number): { title: string; body: string[] } =>
     numbered(contentsOf(current()), number, 'slide');
   const named = (number: number): string => `slide ${number} (${quote(contents(number).title)})`;
+  const bullets = (): Choice[] => bulletsOf(current()).map(({ choice }) => choice);
+  const bulletOf = (value: string): Bullet =>
+    bulletsOf(current()).find(({ choice }) => choice.value === value) ?? refuse(`There is no line "${value}".`);
   return [
-    replaceTool(TARGET, (old) => matchesIn(current(), old)),
+    replaceTool(TARGET, (old, slide) => matchesIn(current(), old, pageOf(current(), slide)), {
+      name: 'slide',
+      things: slides,
+    }),
     operation<{ slide: number; title: string }>({
       name: 'set_title',
       title: 'Retitle a slide',
@@ -96,17 +96,28 @@ function tools(current: () => Edited): Operation[] {
       prepare: ({ slide, text }) =>
         edit(TARGET, `Add ${quote(text)} to ${named(slide)}.`, { action: 'add_line', slide, text }),
     }),
+    operation<{ bullet: string; text: string }>({
+      name: 'set_bullet',
+      title: 'Rewrite a bullet point',
+      description: 'Give one existing bullet point new text.',
+      parameters: parameters({ bullet: text('The existing bullet point'), text: text('The new text') }),
+      examples: ['Make the bullet about fees say Free entry'],
+      choices: { bullet: bullets },
+      prepare({ bullet, text }) {
+        const { slide, line, choice } = bulletOf(bullet);
+        const summary = `Change ${quote(choice.label)} on slide ${slide} to ${quote(text)}.`;
+        return edit(TARGET, summary, { action: 'set_line', slide, line, text });
+      },
+    }),
     operation<{ bullets: string[] }>({
       name: 'delete_bullet',
       title: 'Delete a bullet point',
       description: 'Remove a bullet point or a line of text from a slide.',
       parameters: parameters({ bullets: list('The existing bullet points') }),
-      choices: { bullets: () => bulletsOf(current()).map(({ choice }) => choice) },
-      prepare({ bullets }) {
-        const all = bulletsOf(current());
-        const stray = bullets.find((value) => !all.some(({ choice }) => choice.value === value));
-        if (stray !== undefined) refuse(`There is no line "${stray}".`);
-        const gone = all.filter(({ choice }) => bullets.includes(choice.value as string));
+      choices: { bullets },
+      prepare(args) {
+        const asked = args.bullets.map(bulletOf);
+        const gone = bulletsOf(current()).filter((bullet) => asked.includes(bullet));
         return edit(
           TARGET,
           `Delete ${listed(gone, ({ choice, slide }) => `${quote(choice.label)} from slide ${slide}`)}.`,
@@ -120,12 +131,20 @@ function tools(current: () => Edited): Operation[] {
       description: 'Insert a new slide.',
       parameters: parameters(
         {},
-        { title: text('Title of the new slide'), text: text('Its body text'), ...insertion('slide') },
+        {
+          title: text('Title of the new slide'),
+          text: text('Its body text'),
+          ...insertion('slide'),
+          position: destination('slide').position,
+        },
       ),
       examples: ['Add a slide called Outlook'],
       choices: { target: slides },
-      prepare({ title = '', text, where, target }) {
-        const after = indexOfNew({ where, target: target && target - 1 }) ?? slides().length;
+      prepare({ title = '', text, where, target, position }) {
+        const beside = target ?? position;
+        const after =
+          indexOfNew({ where: where ?? (position ? 'before' : undefined), target: beside && beside - 1 }) ??
+          slides().length;
         return edit(
           TARGET,
           `Add ${title ? quote(title) : 'an untitled slide'} as slide ${after + 1}${text ? `, with the text ${quote(text)}` : ''}.`,
@@ -147,6 +166,15 @@ function tools(current: () => Edited): Operation[] {
           lastFirst(args.slides).map((slide) => ({ action: 'delete_slide', slide })),
         ),
     }),
+    operation<{ slide: number }>({
+      name: 'duplicate_slide',
+      title: 'Duplicate a slide',
+      description: 'Make a copy of an existing slide.',
+      parameters: parameters({ slide }),
+      choices: { slide: slides },
+      prepare: ({ slide }) =>
+        edit(TARGET, `Put a copy of ${named(slide)} after it.`, { action: 'duplicate_slide', slide }),
+    }),
     operation<{ slide: number; other: number }>({
       name: 'swap_slides',
       title: 'Swap two slides',
@@ -160,16 +188,25 @@ function tools(current: () => Edited): Operation[] {
           swapMoves(slide, other).map(([from, position]) => ({ action: 'move_slide', slide: from, position })),
         ),
     }),
-    operation<{ slide: number } & Destination>({
+    operation<{ slides: number[] } & Destination>({
       name: 'move_slide',
       title: 'Move a slide',
       description: 'Move a slide to another place in the order.',
-      parameters: parameters({ slide: integer('The slide to move') }, destination('slide')),
+      parameters: parameters({ slides: numbers('The slide to move') }, destination('slide')),
       examples: ['Move slide 4 before slide 1'],
-      choices: { slide: slides, target: slides },
-      prepare({ slide, target, ...to }) {
-        const position = indexAfterMove(slide - 1, slides().length, { ...to, target: target && target - 1 }) + 1;
-        return edit(TARGET, `Move ${named(slide)} to place ${position}.`, { action: 'move_slide', slide, position });
+      choices: { slides, target: slides },
+      prepare({ slides: moved, target, ...to }) {
+        const what = listed(moved, named);
+        const { places, moves } = movesOf(
+          moved.map((slide) => slide - 1),
+          slides().length,
+          { ...to, target: target && target - 1 },
+        );
+        return edit(
+          TARGET,
+          `Move ${what} to ${places}.`,
+          moves.map(([from, position]) => ({ action: 'move_slide', slide: from + 1, position: position + 1 })),
+        );
       },
     }),
   ];

@@ -29,11 +29,13 @@ const PLACES = {
 };
 
 const operationShape = z.discriminatedUnion('action', [
-  replacing,
+  z.extend(replacing, { slide: z.optional(place) }),
   z.object({ action: z.enum(['set_title', 'set_text', 'add_line']), slide: place, text: scalar }),
   z.object({ action: z.literal('delete_line'), slide: place, line: place }),
   z.object({ action: z.literal('add_slide'), title: or(scalar, ''), after: z.optional(gap) }),
+  z.object({ action: z.literal('set_line'), slide: place, line: place, text: scalar }),
   z.object({ action: z.literal('delete_slide'), slide: place }),
+  z.object({ action: z.literal('duplicate_slide'), slide: place }),
   z.object({ action: z.literal('move_slide'), slide: place, position: place }),
 ]);
 
@@ -57,6 +59,9 @@ function slideOf(page: Element): Slide {
 export function slidesOf({ content }: Edited): Slide[] {
   return childElements(bodyOf(content) as Element).flatMap((node) => (node.localName === 'page' ? slideOf(node) : []));
 }
+
+export const pageOf = (file: Edited, slide?: number): Element | undefined =>
+  slide === undefined ? undefined : numbered(slidesOf(file), slide, 'slide').page;
 
 function addFrame(page: Element, kind: keyof typeof PLACES, like?: Element): Element {
   const frame = like?.localName === 'frame' ? emptyLike(like) : page.ownerDocument.createElementNS(DRAW, 'draw:frame');
@@ -109,13 +114,31 @@ function setLines(frame: Element, words: string): void {
   for (const each of first ? lines : [line, ...lines]) addLine(frame, each);
 }
 
+function nameAfresh(page: Element, slides: Slide[]): void {
+  const name = numberedName('page', (name) => slides.some((slide) => slide.page.getAttributeNS(DRAW, 'name') === name));
+  page.setAttributeNS(DRAW, 'draw:name', name);
+}
+
+/** Ids must stay unique, so the copy has none, nor the animations that go by them. */
+function duplicate(page: Element, slides: Slide[]): void {
+  const copy = page.cloneNode(true) as Element;
+  childNamed(copy, 'par')?.remove();
+  for (const node of [copy, ...elementsNamed(copy, '*')]) {
+    for (const attribute of Array.from(node.attributes)) {
+      if (/^(id|start-shape|end-shape)$/.test(attribute.localName) && node.localName !== 'glue-point')
+        node.removeAttributeNode(attribute);
+    }
+  }
+  nameAfresh(copy, slides);
+  page.after(copy);
+}
+
 /** It takes the layout of the nearest slide that has an outline, so not that of a title slide. */
 function addSlide(file: Edited, slides: Slide[], title: string, after = slides.length): void {
   const hasOutline = ({ body }: Slide): boolean => body !== undefined && classOf(body) === 'outline';
   const like = slides.slice(0, after).findLast(hasOutline) ?? slides.find(hasOutline) ?? slides.at(-1);
   const page = like ? emptyLike(like.page) : file.content.createElementNS(DRAW, 'draw:page');
-  const name = numberedName('page', (name) => slides.some((slide) => slide.page.getAttributeNS(DRAW, 'name') === name));
-  page.setAttributeNS(DRAW, 'draw:name', name);
+  nameAfresh(page, slides);
   if (after > 0) numbered(slides, after, 'slide').page.after(page);
   else bodyOf(file.content)?.prepend(page);
   const heading = addFrame(page, 'title', like?.title);
@@ -126,7 +149,8 @@ function addSlide(file: Edited, slides: Slide[], title: string, after = slides.l
 export function applyToSlides(file: Edited, raw: Args): void {
   const operation = conform(operationShape, raw, 'The operation');
   const slides = slidesOf(file);
-  if (operation.action === 'replace_text') replaceText(file, operation.old, operation.new);
+  if (operation.action === 'replace_text')
+    replaceText(file, operation.old, operation.new, pageOf(file, operation.slide));
   else if (operation.action === 'add_slide') addSlide(file, slides, operation.title, operation.after);
   else {
     const { page, title, body } = numbered(slides, operation.slide, 'slide');
@@ -139,7 +163,10 @@ export function applyToSlides(file: Edited, raw: Args): void {
       );
     } else if (operation.action === 'delete_line') {
       removeLines(body ?? page, [numbered(writtenIn(body), operation.line, 'line')]);
-    } else if (operation.action === 'set_title') setLines(title ?? addFrame(page, 'title'), operation.text);
+    } else if (operation.action === 'set_line')
+      setWords(numbered(writtenIn(body), operation.line, 'line'), operation.text);
+    else if (operation.action === 'duplicate_slide') duplicate(page, slides);
+    else if (operation.action === 'set_title') setLines(title ?? addFrame(page, 'title'), operation.text);
     else (operation.action === 'set_text' ? setLines : addLine)(body ?? addFrame(page, 'outline'), operation.text);
   }
 }

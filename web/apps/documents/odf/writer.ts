@@ -1,110 +1,17 @@
-/** A text document, as its headings and paragraphs. */
-import * as z from 'zod/mini';
-import type { Args, Choice } from '../../../../core/types.ts';
+import type { Choice } from '../../../../core/types.ts';
 import type { Operation, Prepared } from '../../adapter.ts';
 import { element } from '../../protocol.ts';
 import { integer, numbers, operation, parameters, text } from '../../shared/parameters.ts';
 import { drawLines } from '../../shared/picture.ts';
-import { conform, scalar } from '../../shared/shape.ts';
 import { clip, count, distinct, given, listed, quote } from '../../shared/words.ts';
 import { edit, type Format, perState } from '../format.ts';
 import { type Destination, indexOfNew, insertion, lastFirst } from '../order.ts';
 import { replaceTool } from '../runs.ts';
-import { childElements, elementsNamed } from '../xml.ts';
-import {
-  asPackage,
-  type Edited,
-  emptyLike,
-  gap,
-  matchesIn,
-  numbered,
-  paragraphsUnder,
-  place,
-  replaceText,
-  replacing,
-  setWords,
-} from './editing.ts';
-import { blankPackage, bodyOf, DRAW, STYLE, TEXT } from './package.ts';
-import { isParagraph, newParagraph, textOf } from './text.ts';
-
-/** `level` is 0 for the title, and absent for a paragraph. */
-type Block = { node: Element; text: string; level?: number };
+import { applyToBlocks, type Block, blocksOf, endOfSection } from './blocks.ts';
+import { asPackage, type Edited, matchesIn, numbered } from './editing.ts';
+import { blankPackage } from './package.ts';
 
 const TARGET = '{{odt_path}}';
-
-const operationShape = z.discriminatedUnion('action', [
-  replacing,
-  z.object({ action: z.literal('set_text'), block: place, text: scalar }),
-  z.object({ action: z.literal('delete_block'), block: place }),
-  z.object({
-    action: z.literal('add_block'),
-    text: scalar,
-    after: z.optional(gap),
-    level: z.optional(place.check(z.lte(10))),
-  }),
-]);
-
-/** Those with words, outside footnotes and generated tables of contents. */
-function blocksOf({ content }: Edited): Block[] {
-  const parents = new Map(
-    elementsNamed(content, 'style').map((node) => [
-      node.getAttributeNS(STYLE, 'name'),
-      node.getAttributeNS(STYLE, 'parent-style-name'),
-    ]),
-  );
-  return paragraphsUnder(bodyOf(content) as Element).flatMap((node) => {
-    const style = node.getAttributeNS(TEXT, 'style-name');
-    const isTitle = style === 'Title' || parents.get(style) === 'Title';
-    const level = isTitle
-      ? 0
-      : node.localName === 'h'
-        ? Number(node.getAttributeNS(TEXT, 'outline-level') ?? 1)
-        : undefined;
-    const text = textOf(node);
-    return text.trim() === '' || node.closest('note, index-body') ? [] : { node, text, level };
-  });
-}
-
-function addBlock(file: Edited, words: string, place?: number, level?: number): void {
-  const after = place ? numbered(blocksOf(file), place, 'block') : undefined;
-  const first = place === 0 ? blocksOf(file)[0] : undefined;
-  const body = bodyOf(file.content) as Element;
-  const outermost = (node: Element): Element =>
-    node.parentElement === body ? node : outermost(node.parentElement as Element);
-  const item = after?.node.parentElement;
-  const isListed = level === undefined && after?.level === undefined && item?.localName === 'list-item';
-  const alike = blocksOf(file).filter((block) => block.level === level && block.node.parentElement === body);
-  const like = isListed || (after && after.level === level && item === body) ? after : alike.at(-1);
-  const node = like ? emptyLike(like.node) : newParagraph(file.content, '', level ? 'h' : 'p');
-  if (level && !like) {
-    node.setAttributeNS(TEXT, 'text:outline-level', String(level));
-    node.setAttributeNS(TEXT, 'text:style-name', `Heading_20_${level}`);
-  }
-  setWords(node, words);
-  if (isListed) {
-    item.after(emptyLike(item));
-    item.nextElementSibling?.append(node);
-  } else if (after) outermost(after.node).after(node);
-  else if (first) outermost(first.node).before(node);
-  else body.append(node);
-}
-
-function deleteBlock({ node }: Block): void {
-  const parent = node.parentElement as Element;
-  // A table's cell needs a paragraph, and a picture hangs from one.
-  const isNeeded = parent.localName === 'table-cell' && childElements(parent).filter(isParagraph).length === 1;
-  if (isNeeded || node.getElementsByTagNameNS(DRAW, '*').length > 0) setWords(node, '');
-  else (parent.localName === 'list-item' && parent.childElementCount === 1 ? parent : node).remove();
-}
-
-function apply(file: Edited, raw: Args): void {
-  const operation = conform(operationShape, raw, 'The operation');
-  const block = (number: number): Block => numbered(blocksOf(file), number, 'block');
-  if (operation.action === 'replace_text') replaceText(file, operation.old, operation.new);
-  else if (operation.action === 'set_text') setWords(block(operation.block).node, operation.text);
-  else if (operation.action === 'delete_block') deleteBlock(block(operation.block));
-  else addBlock(file, operation.text, operation.after, operation.level);
-}
 
 const thingsOf = perState((file: Edited): Record<'all' | 'headings' | 'paragraphs', Choice[]> => {
   const blocks = blocksOf(file);
@@ -124,13 +31,25 @@ const thingsOf = perState((file: Edited): Record<'all' | 'headings' | 'paragraph
   return { all, headings: ofKind('heading'), paragraphs: ofKind('paragraph') };
 });
 
+/** The highest level that several headings have, as a lone one above them is the title. */
+function sectionLevel(blocks: Block[]): number {
+  const levels = blocks.flatMap(({ level }) => level || []).sort((a, b) => a - b);
+  return levels.find((level, i) => level === levels[i + 1]) ?? levels[0] ?? 1;
+}
+
 function tools(current: () => Edited): Operation[] {
   const named = (number: number): string => quote(numbered(thingsOf(current()).all, number, 'block').label);
   const beside = insertion('heading or paragraph');
   const all = (): Choice[] => thingsOf(current()).all;
 
+  /** A heading stands for its section, unless a paragraph is to go right under it. */
   function add(noun: string, { text, level, where, target }: { text: string; level?: number } & Destination): Prepared {
-    const after = indexOfNew({ where, target: target && target - 1 });
+    const isPast =
+      where === undefined || where === 'end' || (level !== undefined && (where === 'after' || where === 'below'));
+    const after =
+      target && isPast
+        ? endOfSection(blocksOf(current()), target)
+        : indexOfNew({ where, target: target && target - 1 });
     const place = after ? `after ${named(after)}` : after === 0 ? 'at the top' : 'at the end';
     return edit(TARGET, `Add the ${noun} ${quote(text)} ${place}.`, {
       action: 'add_block',
@@ -193,7 +112,33 @@ function tools(current: () => Edited): Operation[] {
       ),
       examples: ['Add a heading called Sources'],
       choices: { target: all },
-      prepare: ({ level = 1, ...args }) => add('heading', { level, ...args }),
+      prepare(args) {
+        // It takes the level of the heading that it is put by, or else that of the sections.
+        const [blocks, { target }] = [blocksOf(current()), args];
+        const like = blocks.slice(0, target).findLast(({ level }) => level) ?? blocks.find(({ level }) => level);
+        return add('heading', { level: target ? (like?.level ?? 1) : sectionLevel(blocks), ...args });
+      },
+    }),
+    operation<{ sections: number[] }>({
+      name: 'delete_section',
+      title: 'Delete a section',
+      description: 'Remove a whole section, with all of its text.',
+      parameters: parameters({ sections: numbers('The existing sections') }),
+      examples: ['Delete the Sources section'],
+      choices: { sections: () => thingsOf(current()).headings },
+      prepare({ sections }) {
+        const blocks = blocksOf(current());
+        const outer = lastFirst(sections).filter(
+          (one) => !sections.some((other) => other < one && one <= endOfSection(blocks, other)),
+        );
+        const whole = (one: number): string =>
+          `${named(one)} and the ${count(endOfSection(blocks, one) - one, 'paragraph')} under it`;
+        return edit(
+          TARGET,
+          `Delete the heading ${listed(outer.toReversed(), whole)}, with any tables and pictures there.`,
+          outer.map((block) => ({ action: 'delete_section', block })),
+        );
+      },
     }),
   ];
 }
@@ -206,7 +151,7 @@ export const writer: Format<Edited> = {
   limitations: ['There are no pages, and page headers and footers are not searched.'],
   target: TARGET,
   blank: () => blankPackage('text', ''),
-  apply,
+  apply: applyToBlocks,
   report(file) {
     const elements = blocksOf(file).map(({ text, level }, index) =>
       element({

@@ -1,6 +1,7 @@
 /** Finds the table on a sheet: its header, its records and its totals, among titles, notes and empty rows. */
 import { columnName } from './addresses.ts';
 import { type Cell, type Dialect, isFilled, type Sheet } from './model.ts';
+import { keysOf } from './naming.ts';
 import { referencesIn } from './references.ts';
 
 export interface Column {
@@ -16,8 +17,10 @@ export interface Table {
   columns: Column[];
   /** The rows that hold records. */
   records: number[];
-  /** The column that names them. */
-  key?: Column;
+  /** The columns that name them. */
+  keys: Column[];
+  /** The rows that sum them up. */
+  totals: number[];
 }
 
 type Line = { row: number; cells: Cell[] };
@@ -82,7 +85,7 @@ function sampleOf(cells: Cell[]): Cell | undefined {
 export function tableOf({ rows }: Sheet, dialect: Dialect): Table {
   const lines = rows.flatMap((cells, row) => (cells.some(isFilled) ? { row, cells: cells.filter(isFilled) } : []));
   const first = firstOf(lines);
-  if (!first) return { columns: [], records: [] };
+  if (!first) return { columns: [], records: [], keys: [], totals: [] };
   const dates = first.cells.filter(({ type }) => type === 'date');
   const isHeader = first.cells.every((cell) => canHead(cell) || (cell.type === 'date' && dates.length > 2));
   const header = isHeader ? first.row : undefined;
@@ -105,11 +108,9 @@ export function tableOf({ rows }: Sheet, dialect: Dialect): Table {
   }).flatMap((column) =>
     column.name || column.sample ? { ...column, name: column.name || `column ${columnName(column.index)}` } : [],
   );
-  const variety = ({ index }: Column): number => new Set(cellsIn(index).map(({ text }) => text)).size;
-  const worded = columns.filter(({ sample }) => sample && isText(sample));
-  const isCoded = ({ index }: Column): boolean =>
-    cellsIn(index).filter(({ text }) => /\d/.test(text)).length * 2 > records.length;
-  const telling = worded.filter((column) => variety(column) > records.length * 0.7);
-  const key = telling.find((column) => !isCoded(column)) ?? telling[0] ?? worded[0] ?? columns[0];
-  return { header, columns, records, key };
+  const keys = keysOf(
+    columns,
+    records.map((row) => rows[row]),
+  );
+  return { header, columns, records, keys, totals: [...totals].map(({ row }) => row) };
 }

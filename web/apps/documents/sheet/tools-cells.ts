@@ -7,6 +7,7 @@ import { count, quote } from '../../shared/words.ts';
 import { edit } from '../format.ts';
 import { finderOf } from '../runs.ts';
 import { positionOf } from './addresses.ts';
+import { meant } from './meant.ts';
 import { type Cell, filledCells } from './model.ts';
 import { readDate, readNumber } from './values.ts';
 import type { View } from './view.ts';
@@ -53,8 +54,12 @@ export function cellTools(view: () => View): Operation[] {
         value: text('The text or number to put there'),
       }),
       examples: ['Put 42 in C7', 'Change D2 to Paid', 'Write "Total" in cell A9', 'Set cell D4 to 12'],
-      prepare: ({ cell, value }) =>
-        write(view(), [{ ...positionOf(cell), value }], `Put ${quote(value)} in ${place(cell)}`),
+      prepare({ cell, value: said }) {
+        const [at, { columns, records }] = [positionOf(cell), view().table];
+        const column = records.includes(at.row) && columns.find(({ index }) => index === at.column);
+        const value = column ? meant(view(), said, column, at.row) : said;
+        return write(view(), [{ ...at, value }], `Put ${quote(value)} in ${place(cell)}`);
+      },
     }),
     operation<{ cell: string }>({
       name: 'clear_cell',

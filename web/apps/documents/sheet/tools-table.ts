@@ -5,83 +5,36 @@ import { list, numbers, operation, parameters, text } from '../../shared/paramet
 import { refuse } from '../../shared/refuse.ts';
 import { count, listed, quote } from '../../shared/words.ts';
 import { tidy } from './evaluate.ts';
+import { meant } from './meant.ts';
 import { type Cell, isFilled } from './model.ts';
+import { appendRows } from './new-rows.ts';
 import type { Column } from './table.ts';
-import { splitRows } from './tools-cells.ts';
 import { isoOf, readNumber } from './values.ts';
 import type { View } from './view.ts';
-import { change, type Entry, write } from './writing.ts';
+import { change, type Entry, fixedTotals, write } from './writing.ts';
 
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: 'base' });
 
 const namesOf = (view: View, rows: number[]): string =>
   listed(rows, (row) => `${quote(view.nameOf(row))} (row ${row + 1})`);
 
-/** A value that starts with a column's name goes there. The others fill, from the left, what no formula does. */
-function placed({ table, sheet }: View, values: string[]): { column: number; value: string }[] {
-  const above = sheet.rows[table.records.at(-1) ?? -1] ?? [];
-  const longestFirst = table.columns.toSorted((a, b) => b.name.length - a.name.length);
-  const labelled = values.map((value) => {
-    const column = longestFirst.find(
-      ({ name }) => value.toLowerCase().startsWith(name.toLowerCase()) && /^[\s:=]+\S/.test(value.slice(name.length)),
-    );
-    return { column: column?.index, value: column ? value.slice(column.name.length).replace(/^[\s:=]+/, '') : value };
-  });
-  const free = table.columns
-    .map(({ index }) => index)
-    .filter((index) => values.length >= table.columns.length || !above[index]?.formula)
-    .filter((index) => !labelled.some(({ column }) => column === index));
-  let beyond = (table.columns.at(-1)?.index ?? -1) + 1;
-  const isNumeric = (index: number): boolean =>
-    table.columns.some((each) => each.index === index && each.sample?.amount !== undefined);
-  let spare = free.length - labelled.filter(({ column }) => column === undefined).length;
-  function next(value: string): number {
-    // With columns to spare, a number passes over those of text.
-    const passed = readNumber(value, '.') ? Math.max(0, free.findIndex(isNumeric)) : 0;
-    if (passed <= spare) spare -= free.splice(0, passed).length;
-    return free.shift() ?? beyond++;
-  }
-  return labelled.map(({ column, value }) => ({ column: column ?? next(value), value }));
-}
-
-/** Values that are each a row, as "Jan=10" and "Feb=12" are, make a row each. */
-function rowsIn({ table: { columns } }: View, values: string[]): string[][] {
-  const rows = splitRows(values.join(';'));
-  const isLabel = (word: string): boolean => columns.some(({ name }) => name.toLowerCase() === word.toLowerCase());
-  // "Lee, Ann", "10:30" and "1,200" are single cells. A row has both a name and a number.
-  const isRow = (cells: string[]): boolean =>
-    cells.length === rows[0].length &&
-    cells.length <= columns.length &&
-    !isLabel(cells[0]) &&
-    cells.some((cell) => /^\p{L}\D*$/u.test(cell)) &&
-    cells.some((cell) => readNumber(cell, '.'));
-  return rows.length >= values.length && rows.every(isRow) ? rows : [values];
-}
-
-function appendRows(view: View, values: string[]): Prepared {
-  const { table, sheet } = view;
-  const last = table.records.at(-1) ?? table.header;
-  const top = last === undefined ? sheet.rows.findLastIndex((cells) => cells?.some(isFilled)) + 1 : last + 1;
-  const rows = rowsIn(view, values).map((cells, i) => placed(view, cells).map((entry) => ({ ...entry, row: top + i })));
-  const shown = ({ column, value }: Entry): string =>
-    [table.columns.find(({ index }) => index === column)?.name, quote(value)].join(' ').trim();
-  const what = rows.length > 1 ? `rows ${top + 1} to ${top + rows.length}` : `row ${top + 1}`;
-  const first = last === undefined ? undefined : rows.map((_, i) => ({ action: 'insert_row', after: top + i }));
-  const cells = rows.map((entries) => entries.map(shown).join(', ')).join('; ');
-  return write(view, rows.flat(), `Add ${what} to ${sheet.name}: ${cells}`, { first });
-}
-
 function adjust(view: View, rows: number[], column: Column, amount: string, sign: 1 | -1): Prepared {
   const { decimalMark } = view.workbook.file;
+  const plain = amount.endsWith('%') ? amount : meant(view, amount, column);
   const by =
-    readNumber(amount, decimalMark) ??
-    readNumber(amount, '.') ??
+    readNumber(plain, decimalMark) ??
+    readNumber(plain, '.') ??
     refuse(`${quote(amount)} is not a number or a percentage.`);
   const entries = view.current(rows, column).map((cell, i): Entry => {
     if (cell?.amount === undefined) refuse(`The ${column.name} of ${view.nameOf(rows[i])} is not a number.`);
     const isShare = cell.type === 'percentage';
     const step = by.type === 'percentage' ? by.amount * (isShare ? 1 : cell.amount) : by.amount / (isShare ? 100 : 1);
-    const result = tidy((cell.amount + sign * step) * (isShare ? 100 : 1));
+    const exact = tidy((cell.amount + sign * step) * (isShare ? 100 : 1));
+    // A share of a price comes to whole cents.
+    const result =
+      cell.type === 'currency' && by.type === 'percentage' && Math.abs(exact) >= 1
+        ? Math.round(tidy(exact * 100)) / 100
+        : exact;
     const value = `${String(result).replace('.', decimalMark)}${isShare ? '%' : ''}`;
     return { row: rows[i], column: column.index, value: cell.type === 'date' ? isoOf(result) : value };
   });
@@ -144,9 +97,10 @@ export function tableTools(view: () => View): Operation[] {
       examples: ['Set the colour of the van to white', "Change Ann's score to 17"],
       choices,
       prepare(args) {
-        const [records, { index, name }] = [view().records(args.rows), view().column(args.column)];
-        const entries = records.map((row) => ({ row, column: index, value: args.value }));
-        return write(view(), entries, `Set ${name} of ${namesOf(view(), records)} to ${quote(args.value)}`);
+        const [records, own] = [view().records(args.rows), view().column(args.column)];
+        const value = meant(view(), args.value, own, records[0]);
+        const entries = records.map((row) => ({ row, column: own.index, value }));
+        return write(view(), entries, `Set ${own.name} of ${namesOf(view(), records)} to ${quote(value)}`);
       },
     }),
     operation<{ rows: number[]; column: string }>({
@@ -191,7 +145,8 @@ export function tableTools(view: () => View): Operation[] {
       choices: { rows: choices.rows },
       prepare(args) {
         const summary = `Delete ${namesOf(view(), view().records(args.rows))}.`;
-        return change(view(), summary, [{ action: 'delete_rows', rows: args.rows }]);
+        const notes = fixedTotals(view(), new Set(view().table.columns.map(({ index }) => index)));
+        return change(view(), summary, [{ action: 'delete_rows', rows: args.rows }], notes);
       },
     }),
     operation<{ name: string }>({

@@ -81,11 +81,22 @@ export function dateOrderOf(texts: string[]): Conventions['dateOrder'] {
   return undefined;
 }
 
+/** The pairs of words in which files hold a no and a yes. */
+export const ANSWERS: string[][] = [
+  ['no', 'yes'],
+  ['n', 'y'],
+  ['false', 'true'],
+];
+
+export function flagOf(text: string): boolean | undefined {
+  const lower = text.toLowerCase();
+  const pair = ANSWERS.find((words) => words.includes(lower));
+  return pair && pair[1] === lower;
+}
+
 function readLoosely(text: string, file: Conventions, like?: Cell): Typed | undefined {
   const isNumeric = like?.amount !== undefined;
-  if (like?.type === 'boolean' && /^(true|yes|false|no)$/i.test(text)) {
-    return { type: 'boolean', amount: Number(/^[ty]/i.test(text)) };
-  }
+  if (like?.type === 'boolean' && flagOf(text) !== undefined) return { type: 'boolean', amount: Number(flagOf(text)) };
   if (like?.type === 'time' || like?.type === 'date') {
     const isSpelled = /\p{L}{3}/u.test(text) && /\d{4}/.test(text);
     const spelled = isSpelled ? parseDate(text.replace(/(?<=\d)(st|nd|rd|th)( of)?\b/, '')) : undefined;

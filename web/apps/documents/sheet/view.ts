@@ -1,12 +1,24 @@
 /** The sheet in view, with its rows and columns as things that a person can name. */
+import { format } from 'numfmt';
+import { fold } from '../../../../core/text/words.ts';
 import type { Choice } from '../../../../core/types.ts';
 import { refuse } from '../../shared/refuse.ts';
 import { clip, distinct, quote } from '../../shared/words.ts';
 import { perState } from '../format.ts';
 import { columnName } from './addresses.ts';
 import { type Cell, isFilled, type Sheet, type Workbook } from './model.ts';
+import { headingOf, isIdentifier } from './naming.ts';
 import { type Column, type Table, tableOf } from './table.ts';
-import { type Conventions, dateOrderOf, decimalMarkOf, plainOf, readNumber, readStored } from './values.ts';
+import {
+  ANSWERS,
+  type Conventions,
+  dateOrderOf,
+  decimalMarkOf,
+  flagOf,
+  plainOf,
+  readNumber,
+  readStored,
+} from './values.ts';
 
 const MOST_NAMED = 8;
 
@@ -16,6 +28,7 @@ export class View {
   readonly table: Table;
   /** How numbers and dates that are stored as text are written. They sort and add up like any others. */
   readonly #ofTexts: Conventions;
+  readonly #texts = new Map<Column, Map<string, string>>();
   #rows?: Choice[];
 
   constructor(workbook: Workbook) {
@@ -35,7 +48,10 @@ export class View {
 
   cell(row: number, { index }: Column): Cell | undefined {
     const cell = this.sheet.rows[row]?.[index];
-    if (!isFilled(cell)) return undefined;
+    return isFilled(cell) ? this.#read(cell) : undefined;
+  }
+
+  #read(cell: Cell): Cell {
     return cell.type === 'string' && !cell.formula ? { ...cell, ...readStored(cell.text.trim(), this.#ofTexts) } : cell;
   }
 
@@ -52,60 +68,102 @@ export class View {
     return `${quote(cell.text)} is taken as ${cell.amount}, as nothing in the file shows whether its point marks thousands.`;
   }
 
+  /** A cell of the commonest type in the column, with a number or a date that is stored as text read as one. */
+  sampleOf({ sample }: Column): Cell | undefined {
+    return sample && this.#read(sample);
+  }
+
+  /** The different texts in the column, as the first of each is spelt, by their folded forms. */
+  textsIn(column: Column): Map<string, string> {
+    if (!this.#texts.has(column)) {
+      const texts = new Set(this.table.records.flatMap((row) => this.cell(row, column)?.text.trim() ?? []));
+      this.#texts.set(column, new Map([...texts].reverse().map((text) => [fold(text), text])));
+    }
+    return this.#texts.get(column) as Map<string, string>;
+  }
+
+  /** How the column spells no and yes, if it holds nothing else. */
+  answersIn(column: Column): string[] | undefined {
+    const texts = this.textsIn(column);
+    const [first] = texts.values();
+    const pair = texts.size <= 2 && ANSWERS.find((words) => [...texts.keys()].every((text) => words.includes(text)));
+    // A lone "N" may as well be north.
+    if (!first || !pair || (first.length === 1 && texts.size === 1)) return undefined;
+    const capitals = first === first.toUpperCase() ? Infinity : Number(first !== first.toLowerCase());
+    return pair.map((word) => texts.get(word) ?? word.slice(0, capitals).toUpperCase() + word.slice(capitals));
+  }
+
   nameOf(row: number): string {
-    return clip((this.table.key && this.cell(row, this.table.key)?.text) || `row ${row + 1}`, 80);
+    return clip(this.table.keys.flatMap((key) => this.cell(row, key)?.text ?? []).join(' ') || `row ${row + 1}`, 80);
   }
 
   /** Each is valued by its number on the sheet. */
   get rows(): Choice[] {
-    const { columns, records, key } = this.table;
-    // An id, a surname or an address names a row too, if no two rows share one.
-    const naming = columns.filter((column, place) => {
-      const isName = column.sample?.type === 'string' || (place === 0 && column.sample?.type === 'float');
-      return (
-        column !== key && isName && new Set(records.map((row) => this.cell(row, column)?.text)).size === records.length
-      );
-    });
-    this.#rows ??= records.map((row) => ({
+    if (this.#rows) return this.#rows;
+    const { columns, records, keys } = this.table;
+    const flags = new Set(columns.filter((column) => this.answersIn(column)));
+    // An id, a date or an address names a row too, if no two rows share one.
+    const naming = columns.filter(
+      (column, place) =>
+        (column.sample?.type === 'string'
+          ? !keys.includes(column) && !flags.has(column)
+          : place === 0 || isIdentifier(column)) && this.textsIn(column).size === records.length,
+    );
+    const aliasesOf = (row: number, column: Column): string[] => {
+      const { type, text = '', amount = 0 } = this.cell(row, column) ?? {};
+      if (type === 'date') return keys.includes(column) ? [format('d mmmm', amount)] : [];
+      return [clip(text, 80), ...(type === 'string' ? [] : [`${clip(column.name, 40)} ${text}`])];
+    };
+    const fieldOf = (row: number, column: Column): string | number | boolean | null => {
+      const cell = this.cell(row, column);
+      return !cell || cell.isStale ? null : flags.has(column) ? flagOf(cell.text.trim()) === true : plainOf(cell);
+    };
+    this.#rows = records.map((row) => ({
       value: row + 1,
       label: this.nameOf(row),
-      aliases: distinct([
-        `row ${row + 1}`,
-        ...naming.slice(0, 2).map((each) => clip(this.cell(row, each)?.text ?? '', 80)),
-      ]),
-      fields: Object.fromEntries(
-        columns.map((column) => {
-          const cell = this.cell(row, column);
-          return [column.name, cell && !cell.isStale ? plainOf(cell) : null];
-        }),
-      ),
+      aliases: distinct([`row ${row + 1}`, ...naming.slice(0, 2).flatMap((column) => aliasesOf(row, column))]),
+      fields: Object.fromEntries(columns.map((column) => [column.name, fieldOf(row, column)])),
     }));
     return this.#rows;
   }
 
   /** Each is valued by its letter. */
   get columns(): Choice[] {
-    return this.table.columns.map(({ index, name, sample }) => ({
-      value: columnName(index),
-      label: clip(name, 80),
-      aliases: distinct([
-        `column ${columnName(index)}`,
-        sample?.type === 'date' && !/date/i.test(name) && `${clip(name, 80)} date`,
-      ]),
-    }));
+    const { columns } = this.table;
+    // "Mark it as sent" names no column. It means the status, or the only yes or no, unless there are marks.
+    const flags = columns.filter((column) => this.answersIn(column));
+    const marked =
+      columns.find(({ name }) => /\b(marks?|status)\b/i.test(name)) ?? (flags.length === 1 ? flags[0] : undefined);
+    return columns.map((column) => {
+      const [{ index, name, sample }, { bare }] = [column, headingOf(column)];
+      return {
+        value: columnName(index),
+        label: clip(name, 80),
+        aliases: distinct([
+          `column ${columnName(index)}`,
+          bare !== name && clip(bare, 80),
+          column === marked && 'mark',
+          sample?.type === 'date' && !/date/i.test(name) && `${clip(name, 80)} date`,
+        ]),
+      };
+    });
   }
 
   /** Those that hold numbers or dates. */
   get measures(): Choice[] {
     const { columns, records } = this.table;
+    const isId = (column: Column): boolean => isIdentifier(column) && this.textsIn(column).size === records.length;
     const isAmount = (cell?: Cell): boolean => cell?.amount !== undefined || cell?.isStale === true;
-    return this.columns.filter((_, i) => records.some((row) => isAmount(this.cell(row, columns[i]))));
+    return this.columns.filter(
+      (_, i) => !isId(columns[i]) && records.some((row) => isAmount(this.cell(row, columns[i]))),
+    );
   }
 
   /** The table's own words, by which the reader knows that a request is about it. */
   get wording(): { rows: string; columns: string } {
-    const { key, columns } = this.table;
-    const names = columns.filter((each) => each !== key).map(({ name }) => clip(name, 20));
+    const { keys, columns } = this.table;
+    const [key] = keys;
+    const names = columns.filter((each) => each !== key || keys.length > 1).map(({ name }) => clip(name, 20));
     return {
       rows: `the rows (${distinct([key && `${clip(key.name, 20).toLowerCase()}s`, 'records', 'items']).join(', ')})`,
       columns: names.slice(0, MOST_NAMED).join(', ') || 'value',

@@ -28,6 +28,14 @@ export function change({ sheet }: View, summary: string, operations: Args[], not
   );
 }
 
+/** What to say of totals under these columns that no formula keeps right. */
+export function fixedTotals({ sheet, table }: View, columns: Set<number>): string[] {
+  const isFixed = (cell: Cell, column: number): boolean =>
+    columns.has(column) && cell.amount !== undefined && !cell.formula;
+  const rows = table.totals.filter((row) => sheet.rows[row].some(isFixed));
+  return rows.slice(-1).map((row) => `The total in row ${row + 1} is a plain number, and stays as it is.`);
+}
+
 /** `first` runs before the writes. With it, they go into new rows. */
 export function write(
   view: View,
@@ -63,6 +71,8 @@ export function write(
     }
     return { cell: addressOf(at), value, value_type: 'auto', like: addressOf(model) };
   });
+  const touched = new Set(entries.flatMap(({ row, column }) => (table.totals.includes(row) && !first ? [] : column)));
+  for (const note of fixedTotals(view, touched)) notes.add(note);
   if (isSame) refuse('That would change nothing: the sheet is like that already.');
   const formulas = replaced.flatMap(({ formula }) => formula?.replace(/^(\w+:)?=?/, '=') ?? []);
   if (formulas.length > 0) {

@@ -8,6 +8,7 @@ import { Cascade } from './cascade.ts';
 import { layOut, type Placed } from './layout.ts';
 import { linesOf, wordsOf } from './lines.ts';
 import { INKSCAPE, shapesOf, typeOf } from './nodes.ts';
+import { nounOf } from './nouns.ts';
 
 export interface Named {
   node: Element;
@@ -21,26 +22,21 @@ export interface Named {
   isPart: boolean;
 }
 
-const NOUNS: Record<string, string> = { rect: 'rectangle', polyline: 'line', image: 'picture' };
+const ALSO: Record<string, string | undefined> = { rectangle: 'box', ellipse: 'oval' };
 
 export const cascadeOf: (svg: XMLDocument) => Cascade = perState((svg) => new Cascade(svg));
 const layoutOf = perState((svg: XMLDocument) => layOut(svg, cascadeOf(svg)));
 export const rounded = (length: number): number => Math.round(length * 1000) / 1000;
 
-function nounOf(node: Element): string {
-  if (node.localName !== 'polygon') return NOUNS[typeOf(node)] ?? typeOf(node);
-  const points = node.getAttribute('points')?.match(/[^\s,]+[\s,]+[^\s,]+/g) ?? [];
-  const different = (axis: number): number => new Set(points.map((point) => point.split(/[\s,]+/)[axis])).size;
-  return new Set(points).size === 3 ? 'triangle' : different(0) === 2 && different(1) === 2 ? 'rectangle' : 'polygon';
-}
-
-/** The shape, if the element is a group of one shape and its caption, as diagram programs write their boxes. */
+/** The shape, if the element is a group of one shape and its caption, as a button is. */
 function captionedShape(node: Element | null): Element | undefined {
   if (!node || typeOf(node) !== 'group' || node.childElementCount > 8 || !childNamed(node, 'text')) return undefined;
   const others = childElements(node).filter(({ localName }) => !/^(text|title|desc)$/.test(localName));
-  const isTitled = childNamed(node, 'title') !== undefined;
-  return isTitled && others.length === 1 && others[0].localName !== 'g' ? others[0] : undefined;
+  return others.length === 1 && others[0].localName !== 'g' ? others[0] : undefined;
 }
+
+/** Diagram programs title each box's group, and their parts are then not named on their own. */
+const isBox = (node: Element | null): boolean => Boolean(captionedShape(node) && childNamed(node as Element, 'title'));
 
 /** Its id, or else its kind and its number among those. */
 export const idsOf: (svg: XMLDocument) => Map<Element, string> = perState((svg) => {
@@ -72,14 +68,15 @@ const nameOf = (node: Element): string =>
   '';
 const textOf = (node: Element): string => (node.localName === 'text' ? linesOf(node).map(wordsOf).join(' ') : '');
 
-/** Unless an element is called the title, the text in the largest type is. */
-function titleOf(layout: Map<Element, Placed>): Element | undefined {
+/** Unless elements are called the title and the subtitle, the texts in the largest type are. */
+function titlesOf(layout: Map<Element, Placed>): (Element | undefined)[] {
   const nodes = [...layout.keys()];
   const sizeOf = (node: Element): number => layout.get(node)?.fontSize ?? 0;
-  const texts = nodes.filter((node) => textOf(node) !== '');
-  return (
-    nodes.find((node) => /^title$/i.test(nameOf(node) || node.id)) ?? texts.sort((a, b) => sizeOf(b) - sizeOf(a))[0]
-  );
+  const texts = nodes.filter((node) => textOf(node) !== '').sort((a, b) => sizeOf(b) - sizeOf(a));
+  const called = (name: string): Element | undefined =>
+    nodes.find((node) => (nameOf(node) || node.id).toLowerCase() === name);
+  const title = called('title') ?? texts[0];
+  return [title, called('subtitle') ?? texts.find((node) => node !== title)];
 }
 
 /** The first thing drawn, if it lies under everything else. */
@@ -94,30 +91,36 @@ function backgroundOf(layout: Map<Element, Placed>): Element | undefined {
 
 export const namedShapes: (svg: XMLDocument) => Named[] = perState((svg) => {
   const [cascade, layout] = [cascadeOf(svg), layoutOf(svg)];
-  const [title, background] = [titleOf(layout), backgroundOf(layout)];
+  const [[title, subtitle], background] = [titlesOf(layout), backgroundOf(layout)];
   return [...idsOf(svg)].flatMap(([node, value]): Named[] => {
     const place = layout.get(node);
     if (!place) return [];
     const painted = captionedShape(node) ?? node;
-    const { width, height } = (layout.get(painted) ?? place).box;
-    const isSquare = nounOf(painted) === 'rectangle' && Math.abs(width - height) < width / 50;
-    const noun = node === background && !node.id ? 'background' : nounOf(painted);
-    const name = (painted === node ? textOf(node) || nameOf(node) : childElements(node).map(textOf).join(' ')).trim();
-    const color = colorOf(painted, cascade) ?? '';
+    const look = isBox(node) ? painted : node;
+    const holder = captionedShape(node.parentElement) && (node.parentElement as Element);
+    const { width, height } = (layout.get(look) ?? place).box;
+    const isSquare = nounOf(look) === 'rectangle' && Math.abs(width - height) < width / 50;
+    const noun = node === background && !node.id ? 'background' : nounOf(look);
+    const name = (look === node ? textOf(node) || nameOf(node) : childElements(node).map(textOf).join(' ')).trim();
+    const color = colorOf(look, cascade) ?? '';
     const word = colorWord(color);
     const kind = distinct([noun !== 'text' && word, noun]).join(' ');
-    const also = isSquare ? 'square' : noun === 'rectangle' && 'box';
+    const also = isSquare ? 'square' : ALSO[noun];
     const aliases = distinct([
       value === node.id && value.replace(/[_-]+/g, ' '),
       clip(name, 80),
       nameOf(node),
       distinct([word, noun]).join(' '),
       also && distinct([word, also]).join(' '),
+      // A colour that the file gives by name is called by it: "the navy one".
+      /^[a-z]+$/i.test(color) && word !== undefined && `${color} ${noun}`,
+      noun === 'text' && holder && (nameOf(holder) || holder.id) && `${nameOf(holder) || holder.id} text`,
       node === background && 'background',
       node === title && 'title',
       node === title && 'heading',
+      node === subtitle && 'subtitle',
     ]);
-    const label = distinct([kind, name && quote(name), node.id && `(${node.id})`]).join(' ');
+    const label = distinct([kind, name && quote(name), node.id && node.id !== name && `(${node.id})`]).join(' ');
     const geometry = { x: place.anchor.x, y: place.anchor.y, width, height, size: width * height };
     const fields = {
       kind: distinct([noun, also]).join(', '),
@@ -129,7 +132,7 @@ export const namedShapes: (svg: XMLDocument) => Named[] = perState((svg) => {
       node,
       painted,
       place,
-      isPart: Boolean(captionedShape(node.parentElement)),
+      isPart: isBox(node.parentElement),
       choice: { value, label, aliases, fields },
     };
     const lines = noun === 'text' ? linesOf(node).map(wordsOf) : [];

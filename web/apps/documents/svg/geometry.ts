@@ -3,6 +3,7 @@ import type { Args } from '../../../../core/types.ts';
 import { refuse } from '../../shared/refuse.ts';
 import { cascadeOf, type Named, rounded } from './choices.ts';
 import { scaleOf } from './layout.ts';
+import { linesOf } from './lines.ts';
 import { numberAt, xpathOf } from './nodes.ts';
 
 const PLACING: Record<string, [string, string]> = {
@@ -71,4 +72,13 @@ export function resize(named: Named, width?: number, height?: number): Args[] {
     return set(node, { r: side / 2 / scaleOf(place.matrix) });
   const factors = [width && width / place.box.width, height && height / place.box.height];
   return aboutCentre(named, `scale(${factors.map((factor) => (Number.isFinite(factor) ? factor : 1)).join(' ')})`);
+}
+
+/** About its centre. A text stays on its baseline. */
+export function scale(named: Named, factor: number): Args[] {
+  const { node, place } = named;
+  if (factor === 1) refuse('That would change nothing: it has that size already.');
+  if (node.localName !== 'text' || linesOf(node).length > 1) return aboutCentre(named, `scale(${factor})`);
+  const style = { 'font-size': `${rounded((place.fontSize * factor) / scaleOf(place.matrix))}px` };
+  return [{ action: 'set_style', xpath: xpathOf(node), style }];
 }

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { Args } from '../../../../core/types.ts';
 import { refuse } from '../../shared/refuse.ts';
 import { conform, filled, or, scalar } from '../../shared/shape.ts';
-import { unusedName } from '../../shared/words.ts';
+import { given, unusedName } from '../../shared/words.ts';
 import { xmlText } from '../xml.ts';
 import { Cascade } from './cascade.ts';
 import { linesOf, replaceText, setLine, setText } from './lines.ts';
@@ -17,7 +17,7 @@ const operationShape = z.discriminatedUnion('action', [
   z.object({ action: z.literal('set_style'), xpath: filled, style: z.record(z.string(), scalar) }),
   z.object({ action: z.literal('set_line'), xpath: filled, line: z.int(), text: scalar }),
   z.object({ action: z.literal('replace_text'), old: filled, new: scalar }),
-  z.object({ action: z.literal('delete'), xpath: filled }),
+  z.object({ action: z.enum(['delete', 'duplicate']), xpath: filled }),
   z.object({
     action: z.literal('add_element'),
     parent_xpath: filled,
@@ -47,8 +47,25 @@ export function applyToSvg(svg: XMLDocument, raw: Args): void {
         linesOf(node)[operation.line - 1] ?? refuse(`The text has no line ${operation.line}.`),
         xmlText(operation.text),
       );
-    } else if (node === svg.documentElement) refuse('The root of a drawing cannot be deleted.');
+    } else if (node === svg.documentElement) refuse(`The root of a drawing cannot be ${operation.action}d.`);
+    else if (operation.action === 'duplicate') duplicate(node, new Cascade(svg));
     else node.remove();
+  }
+}
+
+/** The copy takes fresh ids, and so must carry the colours that rules gave to the old ones. */
+function duplicate(node: Element, cascade: Cascade): void {
+  const svg = node.ownerDocument;
+  const copy = node.cloneNode(true) as Element;
+  const originals = [node, ...node.querySelectorAll('*')];
+  node.after(copy);
+  for (const [i, each] of [copy, ...copy.querySelectorAll('*')].entries()) {
+    if (!each.id) continue;
+    each.id = unusedName(each.id, (id) => svg.getElementById(id) !== null);
+    const ruled = given(
+      Object.fromEntries(['fill', 'stroke', 'font-size'].map((name) => [name, cascade.styled(originals[i], name)])),
+    );
+    if (Object.keys(ruled).length > 0) each.setAttribute('style', styleWith(each, ruled));
   }
 }
 

@@ -15,14 +15,16 @@ import {
   text,
 } from '../../shared/parameters.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { listed, quote } from '../../shared/words.ts';
+import { listed, quote, spelledOut } from '../../shared/words.ts';
 import { edit, perState } from '../format.ts';
+import { GROWTH, GROWTH_OF_SIDES, type Growth, grown, grownSides, type Sides } from '../growth.ts';
 import { replaceTool } from '../runs.ts';
 import { cascadeOf, type Named, namedShapes, rounded } from './choices.ts';
-import { aboutCentre, resize, set, shift } from './geometry.ts';
+import { aboutCentre, resize, scale, set, shift } from './geometry.ts';
 import { scaleOf } from './layout.ts';
 import { linesOf, matchesIn } from './lines.ts';
 import { TARGET, xpathOf } from './nodes.ts';
+import { nounOf } from './nouns.ts';
 
 interface Change<A> extends Pick<Operation, 'name' | 'title' | 'description' | 'examples'> {
   /** What it can change. By default, every whole element. */
@@ -30,8 +32,10 @@ interface Change<A> extends Pick<Operation, 'name' | 'title' | 'description' | '
   required?: Record<string, JsonSchema>;
   optional?: Record<string, JsonSchema>;
   apply(named: Named, args: A): Args[];
-  summary(label: string, args: A): string;
+  summary(label: string, args: A, named: Named): string;
 }
+
+const COPY_OFFSET = 10;
 
 const isWhole = ({ line, isPart }: Named): boolean => !line && !isPart;
 const isText = ({ node, line }: Named): boolean => node.localName === 'text' && !line;
@@ -49,6 +53,15 @@ function recolor({ painted, choice }: Named, color: string): Args[] {
   const isSame = !painted.querySelector('tspan') && choice.fields?.fill === toHex(color);
   if (isSame) refuse(`That would change nothing: the ${choice.label} is that colour already.`);
   return restyle(painted, { [isOutline ? 'stroke' : 'fill']: readColor(color) });
+}
+
+/** "3 times smaller" is a third. */
+function factorOf({ place: { box } }: Named, { factor, ...growth }: { factor?: number } & Growth): number {
+  if (factor === undefined || growth.by?.endsWith('%')) {
+    const length = box.width || box.height;
+    return rounded(grown(length, growth) / length);
+  }
+  return growth.change === 'smaller' && factor > 1 ? rounded(1 / factor) : factor;
 }
 
 export function changingTools(current: () => XMLDocument): Operation[] {
@@ -75,7 +88,7 @@ export function changingTools(current: () => XMLDocument): Operation[] {
           args.element,
           (one) => fits(one) || (described.name === 'set_text' ? isText(one) : fits === isWhole && !one.line),
         );
-        return edit(TARGET, summary(`the ${named.choice.label}`, args), apply(named, args));
+        return edit(TARGET, summary(`the ${named.choice.label}`, args, named), apply(named, args));
       },
     });
   }
@@ -121,23 +134,28 @@ export function changingTools(current: () => XMLDocument): Operation[] {
         line ? [{ action: 'set_line', xpath: xpathOf(node), line, text }] : set(node, { text_content: text }),
       summary: (label, { text }) => `Change ${label} to ${quote(text)}.`,
     }),
-    change<{ size: number }>({
+    change<{ size?: number } & Growth>({
       name: 'set_font_size',
       title: 'Change the font size',
       description: 'Change the font size of an existing text.',
       fits: isText,
-      required: { size: size('Font size in pixels') },
-      apply: ({ node, place }, { size }) =>
-        restyle(node, { 'font-size': `${rounded(size / scaleOf(place.matrix))}px` }),
-      summary: (label, { size }) => `Set ${label} in ${size} px type.`,
+      optional: { size: size('Font size in pixels'), ...GROWTH },
+      apply: ({ node, place }, args) =>
+        restyle(node, { 'font-size': `${rounded(grown(place.fontSize, args, args.size) / scaleOf(place.matrix))}px` }),
+      summary: (label, args, { place }) => `Set ${label} in ${grown(place.fontSize, args, args.size)} px type.`,
     }),
-    change<{ x: number; y: number }>({
+    change<{ x?: number; y?: number }>({
       name: 'move',
       title: 'Move an element',
       description: 'Move an existing shape or text to a position.',
-      required: { x: number('New x'), y: number('New y') },
-      apply: (named, { x, y }) => shift(named, x - named.place.anchor.x, y - named.place.anchor.y),
-      summary: (label, { x, y }) => `Move ${label} to (${x}, ${y}).`,
+      optional: { x: number('New x'), y: number('New y') },
+      apply(named, { x, y }) {
+        if (x === undefined && y === undefined) refuse('Say the new x or y.');
+        const { anchor } = named.place;
+        return shift(named, (x ?? anchor.x) - anchor.x, (y ?? anchor.y) - anchor.y);
+      },
+      summary: (label, { x, y }, { place: { anchor } }) =>
+        `Move ${label} to (${x ?? rounded(anchor.x)}, ${y ?? rounded(anchor.y)}).`,
     }),
     change<Shift>({
       name: 'shift',
@@ -150,29 +168,35 @@ export function changingTools(current: () => XMLDocument): Operation[] {
       },
       summary: (label, { direction, distance }) => `Move ${label} ${direction} by ${distance}.`,
     }),
-    change<{ width?: number; height?: number }>({
+    change<Sides & Growth>({
       name: 'resize',
       title: 'Resize an element',
       description: 'Change the width or height of an existing shape.',
-      optional: { width: size('New width'), height: size('New height') },
-      apply: (named, { width, height }) => resize(named, width, height),
-      summary: (label) => `Resize ${label}.`,
+      optional: { width: size('New width'), height: size('New height'), ...GROWTH_OF_SIDES },
+      apply(named, args) {
+        const { width, height } = grownSides(named.place.box, args);
+        return resize(named, width, height);
+      },
+      summary: (label, args, { place }) => `Resize ${label} to ${spelledOut(grownSides(place.box, args))}.`,
     }),
-    change<{ factor: number }>({
+    change<{ factor?: number } & Growth>({
       name: 'scale',
       title: 'Scale an element',
       description: 'Make an existing element bigger or smaller by a factor.',
       examples: ['Make the logo 3 times as big'],
-      required: { factor: { type: 'number', exclusiveMinimum: 0, description: 'How many times its present size' } },
-      apply: (named, { factor }) => aboutCentre(named, `scale(${factor})`),
-      summary: (label, { factor }) => `Make ${label} ${factor} times its size.`,
+      optional: {
+        factor: { type: 'number', exclusiveMinimum: 0, description: 'How many times its present size, as a decimal' },
+        ...GROWTH,
+      },
+      apply: (named, args) => scale(named, factorOf(named, args)),
+      summary: (label, args, named) => `Make ${label} ${factorOf(named, args)} times its size.`,
     }),
     change<{ radius: number }>({
       name: 'set_radius',
       title: 'Change a radius',
       description: 'Set the radius of an existing circle, or round the corners of a rectangle.',
       examples: ['Round the corners of the box by 6'],
-      fits: ({ node }) => node.localName === 'circle' || node.localName === 'rect',
+      fits: ({ node }) => nounOf(node) === 'circle' || node.localName === 'rect',
       required: { radius: size('New radius') },
       apply({ node, place }, { radius }) {
         const r = radius / scaleOf(place.matrix);
@@ -195,6 +219,20 @@ export function changingTools(current: () => XMLDocument): Operation[] {
       required: { opacity: { type: 'number', minimum: 0, maximum: 1, description: 'Opacity, as a fraction' } },
       apply: ({ node }, { opacity }) => restyle(node, { opacity: String(opacity) }),
       summary: (label, { opacity }) => `Make ${label} ${Math.round(opacity * 100)}% opaque.`,
+    }),
+    change({
+      name: 'duplicate',
+      title: 'Duplicate an element',
+      description: 'Make a copy of an existing element.',
+      apply(named) {
+        const [own, copy] = [xpathOf(named.node), `${xpathOf(named.node)}/following-sibling::*[1]`];
+        const shifts = shift(named, COPY_OFFSET, COPY_OFFSET).map((step) => ({
+          ...step,
+          xpath: copy + String(step.xpath).slice(own.length),
+        }));
+        return [{ action: 'duplicate', xpath: own }, ...shifts];
+      },
+      summary: (label) => `Put a copy of ${label} beside it.`,
     }),
     operation<{ elements: string[] }>({
       name: 'delete',
