@@ -130,3 +130,23 @@ test.each([
   const step = await refill(session, { call, sharesWords: true }, { hints: [], isLater: true });
   expect(step.call).toMatchObject({ arguments: { item: 2 }, labels: { '/item': labels[1] } });
 });
+
+test.each([
+  ['make it 4 points smaller', '4', { way: 'smaller', by: '4 points' }],
+  ['make it 4 times smaller', '4', { way: 'smaller', size: 4 }],
+  ['make it smaller, size 4', '4', { way: 'smaller', size: 4 }],
+])('the amount of a change is no size: %s', async (message, amount, expected) => {
+  const parameters = object({ size: { type: 'number' }, way: { enum: ['bigger', 'smaller'] }, by: text }, []);
+  const marks = [
+    ['size', amount, 3],
+    ['way', 'smaller', 5, 'smaller'],
+  ];
+  expect(await planned(message, { parameters }, marks)).toEqual(expected);
+});
+
+test.each(['print("ok")', 'name = "Ann"'])('code keeps its quotation marks: %s', async (code) => {
+  const parameters = object({ source: text });
+  expect(await planned(`write ${code}`, { parameters }, [['source', code.replace(/"\)?$/, ''), 4]])).toEqual({
+    source: code,
+  });
+});

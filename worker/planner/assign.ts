@@ -2,6 +2,7 @@ import { bestBy } from '../../core/best-by.ts';
 import { sameJson } from '../../core/json.ts';
 import { overlaps, sameSpan } from '../../core/text/spans.ts';
 import { lowerWordsOf } from '../../core/text/words.ts';
+import { withAmountOfChange } from './convert/changes.ts';
 import { withBothEnds } from './convert/ends.ts';
 import { candidatesFor } from './convert/index.ts';
 import { withBothHalves } from './convert/pairs.ts';
@@ -83,7 +84,7 @@ export function assign(scene: Scene, slots: Slot[], lead: (slot: Slot) => number
         isSure(one, picks, beam) ? one : { slot: one.slot, span: one.span, merit: one.merit },
       ),
     );
-  return withBothEnds(withBothHalves(scene, withTextsWhole(scene, sure))).sort(inOrderSaid);
+  return withBothEnds(withBothHalves(scene, withAmountOfChange(scene, withTextsWhole(scene, sure)))).sort(inOrderSaid);
 }
 
 /** Whether words give another item of a list, or ask for another call. */

@@ -37,8 +37,11 @@ function snapped(utterance: Utterance, pointed: Span): Span {
     const longer = Math.max(words.length, utterance.within(one).length);
     return shared > 0 && shared >= words.length - 1 && shared * 2 >= longer;
   });
-  if (quotation) return quotation;
-  let { start, end } = around(pointed, ...runsIn(utterance, LOCATOR, pointed));
+  // The quotation marks of `print("ok")` and `name = "Ann"` are part of the code.
+  const isCode = quotation && /(?:\w[([]|\w = )["']$/.test(utterance.text.slice(pointed.start, quotation.start));
+  if (quotation && !isCode) return quotation;
+  const closed = isCode ? [{ start: quotation.start, end: quotation.end + 1 }] : [];
+  let { start, end } = around(pointed, ...closed, ...runsIn(utterance, LOCATOR, pointed));
   const typed = utterance.text.slice(start, end);
   const isOpen = (mark: string): boolean => typed.split(mark).length % 2 === 0;
   start += /^[\s,;:]*/.exec(typed)?.[0].length ?? 0;

@@ -15,6 +15,7 @@ import {
   AT_MOST,
   BELOW,
   DATING,
+  EQUALS,
   LATE,
   MEASURES,
   type Measure,
@@ -116,7 +117,8 @@ function inUnitOf({ name }: Column, { value, unit }: Quantity): number {
   return unit && own?.dimension === unit.dimension ? convert(value, unit, own) : value;
 }
 
-export function numberConditions(phrase: Phrase, things: Choice[]): Condition[] {
+/** Where words give a place, only a number right after a field's name is no part of it: "the second on slide 3". */
+export function numberConditions(phrase: Phrase, things: Choice[], isPlace = false): Condition[] {
   const { quantities, utterance, clock } = phrase.values;
   const [numbers, dates] = [ofKind(things, 'number'), ofKind(things, 'date')];
   return quantities.flatMap((quantity) => {
@@ -131,19 +133,29 @@ export function numberConditions(phrase: Phrase, things: Choice[]): Condition[] 
         age.lower === 'older' ? (thing) => dayOf(thing) < limit : (thing) => dayOf(thing) >= limit;
       return [conditionOn(phrase, quantity, measuring(phrase.among(dates), 'age'), testOf)];
     }
-    const neighbours = [phrase.beside(first, -1), phrase.beside(first, 1)];
-    const isNamed = numbers.some((column) => neighbours.some((word) => word && isNameOf(word, column)));
-    const fits = numbers.length > 0 && (comparison(phrase, quantity) ?? (isNamed && isWithin));
+    // The name may stand before "is", or just past the end of the reader's mark: "[over 20] units".
+    const [before, after] = [phrase.beside(first, -1), phrase.following(quantity)];
+    const neighbours = isPlace
+      ? [before]
+      : [before && EQUALS.test(before.lower) ? phrase.beside(first, -2) : before, after];
+    const beside = numbers.filter((column) => neighbours.some((word) => word && isNameOf(word, column)));
+    const compares = numbers.length > 0 && !isPlace ? comparison(phrase, quantity) : undefined;
+    const fits = compares ?? (beside.length > 0 && isWithin);
     if (!fits) return [];
     const nearby = utterance.text.slice(Math.max(0, quantity.start - 1), quantity.end + 9);
     const money = /\p{Sc}|\b(?:dollar|euro|pound|buck)s?\b/u.test(nearby);
     if (money) phrase.takeWord(/^(?:dollar|euro|pound|buck)s?$/);
     const measure = money ? 'price' : seconds ? 'length' : undefined;
     return [
-      conditionOn(phrase, quantity, measuring(phrase.among(numbers), measure), (column, amountOf) => {
-        const amount = inUnitOf(column, quantity);
-        return (thing) => fits(amountOf(thing), { first: amount, last: amount });
-      }),
+      conditionOn(
+        phrase,
+        quantity,
+        measuring(beside.length === 1 ? beside : phrase.among(numbers), measure),
+        (column, amountOf) => {
+          const amount = inUnitOf(column, quantity);
+          return (thing) => fits(amountOf(thing), { first: amount, last: amount });
+        },
+      ),
     ];
   });
 }

@@ -124,7 +124,8 @@ export async function describe(phrase: Phrase, setting: Setting, pool?: Choice[]
   const ranks = [...(isOne ? drawnRankings(phrase, listed) : []), ...rankings(phrase, listed)];
   const conditions = pairConditions(phrase, listed);
   // "The 2nd" is no date here.
-  if (reference !== 'position') conditions.push(...dateConditions(phrase, listed), ...numberConditions(phrase, listed));
+  if (reference !== 'position') conditions.push(...dateConditions(phrase, listed));
+  conditions.push(...numberConditions(phrase, listed, reference === 'position'));
   const hasOrdinal = phrase.values.numbers.some((number) => number.isOrdinal && phrase.isLeft(number));
   const isPlaced = hasOrdinal || phrase.left.some(({ lower }) => FROM_START.test(lower) || FROM_END.test(lower));
   const counts = reference === 'position' || ranks.length > 0 || (reference !== undefined && isPlaced);

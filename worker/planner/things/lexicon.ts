@@ -26,6 +26,9 @@ export const FROM_END: RegExp = anyOf(String.raw`bottom\w* last latter final`);
 export const FOLLOWING: RegExp = anyOf('next following after below under');
 export const PRECEDING: RegExp = anyOf('previous preceding before above');
 
+export const EQUALS: RegExp = anyOf('is are of equals? =');
+/** A flag's value, said after its name. */
+export const [YES, NO] = [anyOf('yes true'), anyOf('no false')];
 export const ABOVE: RegExp = anyOf(
   'over above more greater higher bigger larger longer heavier after later newer younger',
 );

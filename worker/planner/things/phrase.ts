@@ -49,6 +49,12 @@ export class Phrase {
     return this.words[this.words.indexOf(word) + offset];
   }
 
+  /** The word after `span`, even where the phrase has ended. */
+  following(span: Span): PhraseWord | undefined {
+    const [next] = this.values.utterance.after(span, 1);
+    return next && new Phrase(this.values, next).words[0];
+  }
+
   take(...spans: Span[]): void {
     for (const word of this.words) if (spans.some((span) => overlaps(word, span))) this.#taken.add(word);
   }

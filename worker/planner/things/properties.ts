@@ -7,7 +7,7 @@ import { likeness, shareSaid } from '../../reader/links.ts';
 import type { Spelling } from '../../reader/passage.ts';
 import type { Condition, Test } from './amounts.ts';
 import { type Column, columnsOf, speakersIn, spellingOf, textsIn, thingsCalled, withoutAside } from './catalog.ts';
-import { FILLER, NEGATING_PREFIX, NEGATOR, SPEAKER } from './lexicon.ts';
+import { EQUALS, FILLER, NEGATING_PREFIX, NEGATOR, NO, SPEAKER, YES } from './lexicon.ts';
 import { isNameOf, type Phrase, type PhraseWord } from './phrase.ts';
 
 /** The texts of a column, or the state of a flag, that some words ask for. */
@@ -97,6 +97,17 @@ function readingsThrough(phrase: Phrase, word: PhraseWord, columns: Column[], li
   return preferring(found, ({ column }) => phrase.names(column));
 }
 
+/** The yes or no that ends "where paid is no". */
+function takeAnswer(phrase: Phrase, flag: PhraseWord): boolean | undefined {
+  const next = phrase.beside(flag, 1);
+  const answer = next && EQUALS.test(next.lower) ? phrase.beside(flag, 2) : next;
+  if (!answer || !(YES.test(answer.lower) || NO.test(answer.lower))) return undefined;
+  // The "no" of "paid, no owner" belongs to what follows.
+  if (answer === next && phrase.beside(answer, 1)?.isContent) return undefined;
+  phrase.take(answer);
+  return YES.test(answer.lower);
+}
+
 /** `otherLists` is asked for only if a word may name something in them. */
 export async function wishesIn(
   phrase: Phrase,
@@ -123,7 +134,8 @@ export async function wishesIn(
     const listed = mayBeListed ? readingsThrough(phrase, word, columns, await otherLists()) : [];
     const readings = listed.length > 0 ? listed : readingsOf(phrase, word, columns, isNoun(word));
     if (readings.length === 0) continue;
-    const isNegated = phrase.takeWithNegation(word);
+    const isDenied = readings[0].column.kind === 'boolean' && takeAnswer(phrase, word) === false;
+    const isNegated = phrase.takeWithNegation(word) !== isDenied;
     found.push(readings.map((wish) => ({ ...wish, isNegated: wish.isNegated !== isNegated })));
   }
   return found;

@@ -101,7 +101,9 @@ export async function referents(
   }
   // "My tasks" are not all tasks, if the page does not say who is speaking.
   if (!isNarrowed && phrase.has(SPEAKER) && reference === 'matching') return { things: [] };
-  const takesAll = reference === 'all' || (slot.isList && reference === 'matching' && !phrase.has(/^one$/));
+  // A total for "North" is over all that are so called, where an edit would ask which.
+  const isDescription = reference === 'matching' || (!reference && scene.tool.effect === 'read_only');
+  const takesAll = reference === 'all' || (slot.isList && isDescription && !phrase.has(/^one$/));
   const isMeant = isSure && (things.length === 1 || isPlural || takesAll);
   return { things, isNarrowed, source: isMeant ? (within?.source ?? { from: 'choice' }) : undefined };
 }
