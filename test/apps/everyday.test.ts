@@ -3,6 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { outlineOf } from '../../bench/documents/outline.ts';
 import { sample, useAppsPage } from './support.ts';
 
+const START = 'Xk3vQ9rT2mLp8sWz4aBn-1';
+
 const apps = useAppsPage();
 const open = (name) => apps.open(sample(name), name);
 const outline = async (document) =>
@@ -158,6 +160,8 @@ test.each([
   ['plan.odp', 'move_slide', { slides: [3, 4], where: 'top' }, [2, 3, 0, 1]],
   ['plan.odp', 'move_slide', { slides: [1, 4], where: 'after', target: 2 }, [1, 0, 3, 2]],
   ['rain.ipynb', 'move_cell', { cells: [3, 4], where: 'top' }, [3, 4, 0, 1, 2]],
+  ['rain.ipynb', 'move_cell', { cells: [3], target: 4, where: 'top' }, [3, 4, 0, 1, 2]],
+  ['rain.ipynb', 'move_cell', { cells: [3], target: 1, where: 'up' }, [0, 3, 1, 2, 4]],
   ['plan.odp', 'duplicate_slide', { slide: 2 }, [0, 1, 1, 2, 3]],
   ['rain.ipynb', 'duplicate_cell', { cell: 0 }, [0, 0, 1, 2, 3, 4]],
   ['cottage.odt', 'delete_section', { sections: [6, 12] }, [0, 1, 2, 3, 4, 9, 10]],
@@ -250,6 +254,10 @@ test.each([
     [expect.stringContaining('epochs = 9')],
   ],
   ['homes.ipynb', 'append_to_cell', { cell: 1, line: 'import os' }, [expect.stringContaining('as pd/import os =>')]],
+  ['news.odt', 'delete_sentence', { sentence: 'block 5 sentence 2' }, ['Seedlings cost two pounds each.']],
+  ['signup.drawio', 'scale_shape', { shape: START, factor: 2 }, ['Start #d5e8d4 at 40,40 size 160x160']],
+  ['signup.drawio', 'duplicate_shape', { shape: START }, ['Start #d5e8d4 at 60,60 size 80x80']],
+  ['signup.drawio', 'add_shape', { label: 'Help', beside: START }, ['Help #ffffff at 200,150 size 120x70']],
   ['banner.svg', 'set_fill', { element: 'Button', color: 'red' }, ['rect red at 40,160 size 140x44']],
   ['garden.svg', 'set_radius', { element: 'path388', radius: 5 }, ['ellipse blue at 170,110 size 10x10']],
 ])('%s: %s %j changes only its own part', async (name, tool, args, changed) => {

@@ -44,6 +44,7 @@ test.each([
   ['E', '600 g', '600 g'],
   ['E', 'twelve', '12'],
   ['F', '15%', '15'],
+  ['F', 'ten percent', '10'],
   ['G', '40 dollars', '$40'],
   ['G', '40 cents', '40 cents'],
   ['H', 'not chipped', 'No'],

@@ -16,7 +16,10 @@ const CHANGES = {
 const USUAL_STEP = 0.25;
 
 export type Growth = { change?: keyof typeof CHANGES; by?: string };
+export type Scaling = Growth & { factor?: number };
 export type Sides = { width?: number; height?: number };
+
+export const rounded = (length: number): number => Math.round(length * 1000) / 1000;
 
 const by = text('The amount or percentage');
 export const GROWTH: Record<string, JsonSchema> = { change: { enum: ['bigger', 'smaller'] }, by };
@@ -29,6 +32,11 @@ export const GROWTH_OF_SIDES: Record<string, JsonSchema> = {
   by,
 };
 
+export const SCALING: Record<string, JsonSchema> = {
+  factor: { type: 'number', exclusiveMinimum: 0, description: 'How many times its present size, as a decimal' },
+  ...GROWTH,
+};
+
 /** The new length: the one that is `stated`, unless that lies the other way, and so is the amount of the change. */
 export function grown(present: number, { change, by }: Growth, stated?: number): number {
   if (!change) return stated ?? refuse('Say the new size, or whether it should be bigger or smaller.');
@@ -38,7 +46,7 @@ export function grown(present: number, { change, by }: Growth, stated?: number):
     /^(\d*\.?\d+) ?(?:(%|percent)|px|pt|pixels?|points?|units?)?$/i.exec(by ?? '') ?? [];
   if (amount === undefined && /\d/.test(by ?? '')) refuse(`${quote(by ?? '')} is not a length or a percentage.`);
   const step = amount === undefined ? present * USUAL_STEP : Number(amount) * (percent ? present / 100 : 1);
-  const length = Math.round((present + sign * step) * 1000) / 1000;
+  const length = rounded(present + sign * step);
   return length > 0 ? length : refuse(`It cannot be that much ${change}, as it measures only ${present}.`);
 }
 
@@ -49,5 +57,12 @@ export function grownSides(present: Required<Sides>, { width, height, ...growth 
   const side = width !== undefined ? 'width' : height !== undefined ? 'height' : (sides[0] as keyof Sides);
   const length = grown(present[side], growth, width ?? height);
   if (sides.length === 1 || (width ?? height) !== undefined) return { [side]: length };
-  return { width: length, height: Math.round(((present.height * length) / present.width) * 1000) / 1000 };
+  return { width: length, height: rounded((present.height * length) / present.width) };
+}
+
+/** "3 times smaller" is a third. */
+export function factorOf({ width, height }: Required<Sides>, { factor, ...growth }: Scaling): number {
+  const length = width || height;
+  if (factor === undefined || growth.by?.endsWith('%')) return rounded(grown(length, growth) / length);
+  return growth.change === 'smaller' && factor > 1 ? rounded(1 / factor) : factor;
 }

@@ -29,12 +29,20 @@ type Move = [from: number, to: number];
 
 /** The moves that bring some items together at a destination, in the order given, and where that is, in words. */
 export function movesOf(indexes: number[], total: number, to: Destination): { places: string; moves: Move[] } {
-  const moved = [...new Set(indexes)];
+  // Nothing goes to the top beside an item that is not there, so that item is one more to move.
+  const edge = { top: 0, end: total - 1 }[to.where ?? ''];
+  const moved = [
+    ...new Set([...indexes, ...(edge === undefined || edge === (to.target ?? edge) ? [] : [to.target as number])]),
+  ];
   const order = Array.from({ length: total }, (_, index) => index);
   // They go as one item would, from the place of the first that is named.
   const others = order.filter((index) => index === moved[0] || !moved.includes(index));
   const target = to.target === undefined || moved.includes(to.target) ? undefined : others.indexOf(to.target);
-  const first = indexAfterMove(others.indexOf(moved[0]), others.length, { ...to, target });
+  const first = indexAfterMove(others.indexOf(moved[0]), others.length, {
+    ...to,
+    target,
+    ...(target !== undefined && { where: { up: 'before', down: 'after' }[to.where ?? ''] ?? to.where }),
+  });
   const wanted = others.filter((index) => index !== moved[0]).toSpliced(first, 0, ...moved);
   const moves = moved.flatMap((index): Move[] => {
     const from = order.indexOf(index);

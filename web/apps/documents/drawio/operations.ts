@@ -49,6 +49,7 @@ const operationShape = z.discriminatedUnion('action', [
   }),
   z.object({ action: z.literal('update_shape'), id: filled, changes: shapeFields }),
   z.object({ action: z.literal('update_connector'), id: filled, changes: connectorFields }),
+  z.object({ action: z.literal('duplicate_shape'), id: filled, copy: filled, x: numeric, y: numeric }),
   z.object({ action: z.literal('delete_element'), id: filled }),
   z.extend(canvasFields, { action: z.literal('resize_canvas') }),
 ]);
@@ -85,6 +86,14 @@ export function applyToDiagram(diagram: Diagram, raw: Args): void {
     case 'update_connector':
       changeConnector(diagram, find(diagram, operation.id, 'connector', isEdge), operation.changes);
       break;
+    case 'duplicate_shape': {
+      const { id, copy, x, y } = operation;
+      const { holder } = find(diagram, id, 'shape', isVertex);
+      if (cellsOf(diagram).some((cell) => cell.id === copy)) refuse(`The diagram has an element "${copy}" already.`);
+      rootOf(diagram).appendChild(holder.cloneNode(true) as Element).id = xmlText(copy);
+      changeShape(find(diagram, copy, 'shape', isVertex), { x, y });
+      break;
+    }
     case 'delete_element':
       remove(diagram, [find(diagram, operation.id, 'shape or connector', (cell) => isEdge(cell) || isVertex(cell))]);
       break;

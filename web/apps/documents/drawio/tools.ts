@@ -15,20 +15,31 @@ import {
 import { refuse } from '../../shared/refuse.ts';
 import { distinct, given, listed, quote, spelledOut, unusedName } from '../../shared/words.ts';
 import { edit, perState } from '../format.ts';
-import { GROWTH_OF_SIDES, type Growth, grownSides, type Sides } from '../growth.ts';
+import {
+  factorOf,
+  GROWTH_OF_SIDES,
+  type Growth,
+  grownSides,
+  rounded,
+  SCALING,
+  type Scaling,
+  type Sides,
+} from '../growth.ts';
 import { cellsOf, originsOf, placedShapes, readModel, type Shape, withMembers } from './cells.ts';
 import { type Diagram, pageNames } from './pages.ts';
 
 export const TARGET = 'diagram';
 
 type Colors = { fill?: string; stroke?: string };
-type NewShape = Colors & Partial<Pick<Shape, 'x' | 'y' | 'width' | 'height'>> & { label: string; kind?: string };
+type NewShape = Colors &
+  Partial<Pick<Shape, 'x' | 'y' | 'width' | 'height'>> & { label: string; kind?: string; beside?: string };
 
 const KIND = { enum: ['rectangle', 'box', 'rounded', 'ellipse', 'diamond', 'cylinder'], description: 'Kind of shape' };
 const COLORS = { fill: color('Fill'), stroke: color('Stroke') };
 const SIZE = { width: size('Width'), height: size('Height') };
 const PLACE = { x: number('X position'), y: number('Y position') };
 const GAP = 80;
+const COPY_OFFSET = 20;
 
 const kindOf = (kind: string): string => (kind === 'box' ? 'rectangle' : kind);
 const colorsOf = ({ fill, stroke }: Colors): Args =>
@@ -49,6 +60,18 @@ const thingsOf = perState(
     })),
   }),
 );
+
+/** To the right of a shape, or of all, and as far below as it takes to be clear of the others. */
+function roomBy(diagram: Diagram, id?: string): { x: number; y: number } {
+  const shapes = placedShapes(diagram).toSorted((a, b) => a.x + a.width - b.x - b.width);
+  const by = shapes.find((shape) => shape.id === id) ?? shapes.at(-1);
+  const place = by ? { x: by.x + by.width + GAP, y: by.y } : { x: GAP, y: GAP };
+  for (const { x, y, width, height } of shapes.sort((a, b) => a.y - b.y)) {
+    const isInTheWay = x < place.x + 2 * GAP && x + width > place.x && y < place.y + GAP && y + height > place.y;
+    if (isInTheWay) place.y = y + height + GAP / 2;
+  }
+  return place;
+}
 
 export function diagramTools(current: () => Diagram): Operation[] {
   const shapes = (): Choice[] => thingsOf(current()).shapes;
@@ -81,13 +104,14 @@ export function diagramTools(current: () => Diagram): Operation[] {
       name: 'add_shape',
       title: 'Add a shape',
       description: 'Add a new labelled shape: a rectangle, an ellipse or a diamond.',
-      parameters: parameters({ label: text('Name of the new shape') }, { kind: KIND, ...PLACE, ...SIZE, ...COLORS }),
+      parameters: parameters(
+        { label: text('Name of the new shape') },
+        { kind: KIND, ...PLACE, ...SIZE, ...COLORS, beside: text('The existing shape to put it after or next to') },
+      ),
       examples: ['Add a box called Payment', 'Draw a green ellipse End at 400, 60'],
-      prepare({ label, kind = 'rectangle', x, y, width, height, ...colors }) {
-        const last = placedShapes(current())
-          .toSorted((a, b) => a.x + a.width - b.x - b.width)
-          .at(-1);
-        const place = { x: x ?? (last ? last.x + last.width + GAP : GAP), y: y ?? last?.y ?? GAP };
+      choices: { beside: shapes },
+      prepare({ label, kind = 'rectangle', x, y, width, height, beside, ...colors }) {
+        const place = { ...roomBy(current(), beside), ...given({ x, y }) };
         const added = {
           id: freshId(label),
           label,
@@ -171,6 +195,38 @@ export function diagramTools(current: () => Diagram): Operation[] {
       prepare({ shape, ...asked }) {
         const sides = grownSides(modelOf(shape), asked);
         return update(shape, given(sides), `Resize ${named(shape)} to ${spelledOut(sides)}.`);
+      },
+    }),
+    operation<{ shape: string } & Scaling>({
+      name: 'scale_shape',
+      title: 'Scale a shape',
+      description: 'Make an existing shape bigger or smaller by a factor.',
+      parameters: parameters({ shape }, SCALING),
+      examples: ['Make Payment 3 times as big'],
+      choices: { shape: shapes },
+      prepare({ shape, ...asked }) {
+        const { width, height } = modelOf(shape);
+        const factor = factorOf({ width, height }, asked);
+        const sides = { width: rounded(width * factor), height: rounded(height * factor) };
+        return update(shape, sides, `Make ${named(shape)} ${factor} times its size.`);
+      },
+    }),
+    operation<{ shape: string }>({
+      name: 'duplicate_shape',
+      title: 'Duplicate a shape',
+      description: 'Make a copy of an existing shape.',
+      parameters: parameters({ shape }),
+      choices: { shape: shapes },
+      prepare({ shape }) {
+        const { label, x, y } = modelOf(shape);
+        const copying = {
+          action: 'duplicate_shape',
+          id: shape,
+          copy: freshId(label),
+          x: x + COPY_OFFSET,
+          y: y + COPY_OFFSET,
+        };
+        return edit(TARGET, `Put a copy of ${named(shape)} beside it, without connectors or members.`, copying);
       },
     }),
     operation<{ shape: string; kind: string }>({

@@ -22,7 +22,7 @@ import { isParagraph, newParagraph, textOf } from './text.ts';
 export type Block = { node: Element; text: string; level?: number };
 
 const operationShape = z.discriminatedUnion('action', [
-  replacing,
+  z.extend(replacing, { block: z.optional(place) }),
   z.object({ action: z.literal('set_text'), block: place, text: scalar }),
   z.object({ action: z.enum(['delete_block', 'delete_section']), block: place }),
   z.object({
@@ -119,7 +119,8 @@ function widest(node: Element): Element {
 export function applyToBlocks(file: Edited, raw: Args): void {
   const operation = conform(operationShape, raw, 'The operation');
   const block = (number: number): Block => numbered(blocksOf(file), number, 'block');
-  if (operation.action === 'replace_text') replaceText(file, operation.old, operation.new);
+  if (operation.action === 'replace_text')
+    replaceText(file, operation.old, operation.new, operation.block ? block(operation.block).node : undefined);
   else if (operation.action === 'set_text') setWords(block(operation.block).node, operation.text);
   else if (operation.action === 'delete_block') deleteBlock(block(operation.block));
   else if (operation.action === 'add_block') addBlock(file, operation.text, operation.after, operation.level);

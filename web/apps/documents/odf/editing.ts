@@ -57,7 +57,7 @@ function search(
   old: string,
   part?: Element,
 ): { paragraphs: Element[]; finder: RegExp; matches: number } {
-  const paragraphs = paragraphsUnder(part ?? (bodyOf(content) as Element));
+  const paragraphs = part && isParagraph(part) ? [part] : paragraphsUnder(part ?? (bodyOf(content) as Element));
   const texts = paragraphs.map(textOf);
   const finder = finderOf(old, texts) ?? refuse(`The text does not hold ${quote(old)}.`);
   return { paragraphs, finder, matches: countMatches(finder, texts) };

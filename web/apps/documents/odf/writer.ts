@@ -1,8 +1,9 @@
-import type { Choice } from '../../../../core/types.ts';
+import type { Args, Choice } from '../../../../core/types.ts';
 import type { Operation, Prepared } from '../../adapter.ts';
 import { element } from '../../protocol.ts';
 import { integer, numbers, operation, parameters, text } from '../../shared/parameters.ts';
 import { drawLines } from '../../shared/picture.ts';
+import { refuse } from '../../shared/refuse.ts';
 import { clip, count, distinct, given, listed, quote } from '../../shared/words.ts';
 import { edit, type Format, perState } from '../format.ts';
 import { type Destination, indexOfNew, insertion, lastFirst } from '../order.ts';
@@ -30,6 +31,29 @@ const thingsOf = perState((file: Edited): Record<'all' | 'headings' | 'paragraph
   const ofKind = (kind: string): Choice[] => all.filter(({ fields }) => fields?.kind === kind);
   return { all, headings: ofKind('heading'), paragraphs: ofKind('paragraph') };
 });
+
+type Sentence = { block: number; words: string; choice: Choice };
+
+const segmenter = /* @__PURE__ */ new Intl.Segmenter('en', { granularity: 'sentence' });
+
+const sentencesOf = perState((file: Edited): Sentence[] =>
+  blocksOf(file).flatMap(({ text, level }, index) => {
+    const sentences: string[] = [];
+    for (const { segment } of level === undefined ? segmenter.segment(text) : []) {
+      // The point of "Dr." ends nothing.
+      sentences.push((/\b\p{Lu}\p{Ll}{0,2}\. $/u.test(sentences.at(-1) ?? '') ? sentences.pop() : '') + segment);
+    }
+    return sentences.map((sentence, at) => ({
+      block: index + 1,
+      words: sentence.trim(),
+      choice: {
+        value: `block ${index + 1} sentence ${at + 1}`,
+        label: clip(sentence.trim(), 200),
+        fields: { section: thingsOf(file).all[index].fields?.section ?? '' },
+      },
+    }));
+  }),
+);
 
 /** The highest level that several headings have, as a lone one above them is the title. */
 function sectionLevel(blocks: Block[]): number {
@@ -117,6 +141,24 @@ function tools(current: () => Edited): Operation[] {
         const [blocks, { target }] = [blocksOf(current()), args];
         const like = blocks.slice(0, target).findLast(({ level }) => level) ?? blocks.find(({ level }) => level);
         return add('heading', { level: target ? (like?.level ?? 1) : sectionLevel(blocks), ...args });
+      },
+    }),
+    operation<{ sentence: string }>({
+      name: 'delete_sentence',
+      title: 'Delete a sentence',
+      description: 'Remove one sentence, and keep the others.',
+      parameters: parameters({ sentence: text('The existing sentence') }),
+      examples: ['Remove the sentence about fees'],
+      choices: { sentence: () => sentencesOf(current()).map(({ choice }) => choice) },
+      prepare({ sentence }) {
+        const sentences = sentencesOf(current());
+        const { block, words } =
+          sentences.find(({ choice }) => choice.value === sentence) ?? refuse(`There is no sentence "${sentence}".`);
+        const isAlone = sentences.filter((other) => other.block === block).length === 1;
+        const removal: Args = isAlone
+          ? { action: 'delete_block', block }
+          : { action: 'replace_text', block, old: words, new: '' };
+        return edit(TARGET, `Delete the sentence ${quote(words)}.`, removal);
       },
     }),
     operation<{ sections: number[] }>({

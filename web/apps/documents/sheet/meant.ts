@@ -70,8 +70,10 @@ export function meant(view: View, value: string, column: Column, row?: number): 
   const like = view.cell(row ?? view.table.records.at(-1) ?? -1, column) ?? view.sampleOf(column);
   const type = view.sampleOf(column)?.type ?? (/\bdate\b/i.test(column.name) ? 'date' : undefined);
   if (type === 'date') return dayOf(said, like?.type === 'date' ? like.amount : undefined) ?? value;
+  const share = /^(.+?) ?per ?cent$/i.exec(said)?.[1];
   const isAmount = type === 'float' || type === 'currency' || type === 'percentage';
-  if (isAmount) return amountOf(said, column) ?? value;
+  if (isAmount)
+    return share ? meant(view, `${amountOf(share, column) ?? share}%`, column) : (amountOf(said, column) ?? value);
   // Someone who types no capitals means "Done" among others that are, and one who respells a cell means what they type.
   const known = said === said.toLowerCase() ? view.textsIn(column).get(fold(said)) : undefined;
   return answerOf(view, said, column) ?? (known === like?.text && row !== undefined ? value : known) ?? value;

@@ -7,7 +7,7 @@ import type { Prepared } from '../../adapter.ts';
 import { quote } from '../../shared/words.ts';
 import { meant } from './meant.ts';
 import { isFilled } from './model.ts';
-import { headingOf, isNamePart } from './naming.ts';
+import { headingOf, isIdentifier, isNamePart } from './naming.ts';
 import type { Column } from './table.ts';
 import { splitRows } from './tools-cells.ts';
 import { readDate, readNumber } from './values.ts';
@@ -53,8 +53,11 @@ function fitOf(view: View, said: string, column: Column): number {
   if (sample.type === 'time') return /\d:\d/.test(value) ? WORTH.known : WORTH.unlike;
   if (sample.amount !== undefined) {
     if (!number) return WORTH.wrongType;
+    if (isIdentifier(column) && value.length !== sample.text.length) return WORTH.unlike;
     if (number.type === 'float') return WORTH.alike;
-    return number.type === sample.type || headingOf(column).unit === value.replace(/[\d.,\s]/g, '') ? WORTH.known : 0;
+    return number.type === sample.type || headingOf(column).unit === value.replace(/[\d.,\s]/g, '')
+      ? WORTH.known
+      : WORTH.unlike;
   }
   if (view.textsIn(column).has(fold(value)) && !view.table.keys.includes(column)) return WORTH.known;
   const [own, usual] = [shapeOf(value), shapeOf(sample.text)];

@@ -85,6 +85,7 @@ export function tableTools(view: () => View): Operation[] {
       ...described,
       parameters: parameters({ rows, column, by: text('The amount or percentage') }),
       choices,
+      defaults: { column: () => view().onlyNumbers },
       prepare: (args) => adjust(view(), view().records(args.rows), view().column(args.column), args.by, sign),
     });
 

@@ -159,6 +159,12 @@ export class View {
     );
   }
 
+  /** The column of numbers, if there is just one. */
+  get onlyNumbers(): Choice | undefined {
+    const numbers = this.measures.filter(({ value }) => this.sampleOf(this.column(value as string))?.type !== 'date');
+    return numbers.length === 1 ? numbers[0] : undefined;
+  }
+
   /** The table's own words, by which the reader knows that a request is about it. */
   get wording(): { rows: string; columns: string } {
     const { keys, columns } = this.table;

@@ -3,6 +3,7 @@ import type { Choice } from '../../../../core/types.ts';
 import { colorWord, toHex } from '../../shared/colors.ts';
 import { clip, distinct, quote } from '../../shared/words.ts';
 import { perState } from '../format.ts';
+import { rounded } from '../growth.ts';
 import { childElements, childNamed } from '../xml.ts';
 import { Cascade } from './cascade.ts';
 import { layOut, type Placed } from './layout.ts';
@@ -26,7 +27,6 @@ const ALSO: Record<string, string | undefined> = { rectangle: 'box', ellipse: 'o
 
 export const cascadeOf: (svg: XMLDocument) => Cascade = perState((svg) => new Cascade(svg));
 const layoutOf = perState((svg: XMLDocument) => layOut(svg, cascadeOf(svg)));
-export const rounded = (length: number): number => Math.round(length * 1000) / 1000;
 
 /** The shape, if the element is a group of one shape and its caption, as a button is. */
 function captionedShape(node: Element | null): Element | undefined {

@@ -1,7 +1,8 @@
 /** Operations that move and size an element by lengths on the canvas, whatever transforms it stands in. */
 import type { Args } from '../../../../core/types.ts';
 import { refuse } from '../../shared/refuse.ts';
-import { cascadeOf, type Named, rounded } from './choices.ts';
+import { rounded } from '../growth.ts';
+import { cascadeOf, type Named } from './choices.ts';
 import { scaleOf } from './layout.ts';
 import { linesOf } from './lines.ts';
 import { numberAt, xpathOf } from './nodes.ts';

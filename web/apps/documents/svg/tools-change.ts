@@ -17,9 +17,20 @@ import {
 import { refuse } from '../../shared/refuse.ts';
 import { listed, quote, spelledOut } from '../../shared/words.ts';
 import { edit, perState } from '../format.ts';
-import { GROWTH, GROWTH_OF_SIDES, type Growth, grown, grownSides, type Sides } from '../growth.ts';
+import {
+  factorOf,
+  GROWTH,
+  GROWTH_OF_SIDES,
+  type Growth,
+  grown,
+  grownSides,
+  rounded,
+  SCALING,
+  type Scaling,
+  type Sides,
+} from '../growth.ts';
 import { replaceTool } from '../runs.ts';
-import { cascadeOf, type Named, namedShapes, rounded } from './choices.ts';
+import { cascadeOf, type Named, namedShapes } from './choices.ts';
 import { aboutCentre, resize, scale, set, shift } from './geometry.ts';
 import { scaleOf } from './layout.ts';
 import { linesOf, matchesIn } from './lines.ts';
@@ -53,15 +64,6 @@ function recolor({ painted, choice }: Named, color: string): Args[] {
   const isSame = !painted.querySelector('tspan') && choice.fields?.fill === toHex(color);
   if (isSame) refuse(`That would change nothing: the ${choice.label} is that colour already.`);
   return restyle(painted, { [isOutline ? 'stroke' : 'fill']: readColor(color) });
-}
-
-/** "3 times smaller" is a third. */
-function factorOf({ place: { box } }: Named, { factor, ...growth }: { factor?: number } & Growth): number {
-  if (factor === undefined || growth.by?.endsWith('%')) {
-    const length = box.width || box.height;
-    return rounded(grown(length, growth) / length);
-  }
-  return growth.change === 'smaller' && factor > 1 ? rounded(1 / factor) : factor;
 }
 
 export function changingTools(current: () => XMLDocument): Operation[] {
@@ -179,17 +181,14 @@ export function changingTools(current: () => XMLDocument): Operation[] {
       },
       summary: (label, args, { place }) => `Resize ${label} to ${spelledOut(grownSides(place.box, args))}.`,
     }),
-    change<{ factor?: number } & Growth>({
+    change<Scaling>({
       name: 'scale',
       title: 'Scale an element',
       description: 'Make an existing element bigger or smaller by a factor.',
       examples: ['Make the logo 3 times as big'],
-      optional: {
-        factor: { type: 'number', exclusiveMinimum: 0, description: 'How many times its present size, as a decimal' },
-        ...GROWTH,
-      },
-      apply: (named, args) => scale(named, factorOf(named, args)),
-      summary: (label, args, named) => `Make ${label} ${factorOf(named, args)} times its size.`,
+      optional: SCALING,
+      apply: (named, args) => scale(named, factorOf(named.place.box, args)),
+      summary: (label, args, named) => `Make ${label} ${factorOf(named.place.box, args)} times its size.`,
     }),
     change<{ radius: number }>({
       name: 'set_radius',
