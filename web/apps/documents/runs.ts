@@ -72,7 +72,7 @@ export function replaceTool(
       { old: text('The text to find'), new: text('The text to put in its place') },
       scope && { [scope.name]: integer(`Only on this ${scope.name}`) },
     ),
-    examples: ['Replace colour with color', 'Change 3 pm to 4 pm'],
+    examples: ['Replace colour with color', 'Change 3 pm to 4 pm', 'Remove "very much"'],
     choices: scope && { [scope.name]: scope.things },
     defaults: WITH_NOTHING,
     prepare(args) {

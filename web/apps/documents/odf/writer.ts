@@ -146,7 +146,7 @@ function tools(current: () => Edited): Operation[] {
     operation<{ sentence: string }>({
       name: 'delete_sentence',
       title: 'Delete a sentence',
-      description: 'Remove one sentence, and keep the others.',
+      description: 'Remove one whole sentence.',
       parameters: parameters({ sentence: text('The existing sentence') }),
       examples: ['Remove the sentence about fees'],
       choices: { sentence: () => sentencesOf(current()).map(({ choice }) => choice) },
