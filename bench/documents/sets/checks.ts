@@ -47,3 +47,10 @@ export const dropsColumn =
           .join('|'),
       ),
     );
+
+/** The line that holds `part` comes to match `line`, and nothing else changes. */
+export const rewrites =
+  (part: string, line: RegExp): Check =>
+  (after, before) =>
+    after.length === before.length &&
+    before.every((old, at) => (old.includes(part) ? after[at] !== old && line.test(after[at]) : after[at] === old));

@@ -1,7 +1,9 @@
 /** Everyday requests, model-written before any was run. None may be used in training. */
-import { adds, type Check, drops, dropsColumn, orders, same, says, swaps } from '../checks.ts';
+import { adds, type Check, drops, dropsColumn, orders, says, swaps } from '../checks.ts';
+import { UNTIDY_CASES } from './untidy.ts';
 
 export const CASES: Record<string, [request: string, check: Check][]> = {
+  ...UNTIDY_CASES,
   'people.csv': [
     ["Change Ben's salary to 43,500", swaps('41000', '43500')],
     ['set the city for Clara Novak to Bristol', swaps('2023-01-09|Leeds', '2023-01-09|Bristol')],
