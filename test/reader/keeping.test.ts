@@ -9,7 +9,10 @@ import { platform } from '../engine/support.ts';
 import { TINY } from './support.ts';
 
 function modelsWith(reader: ReaderWeights) {
-  const models = openModels({}, nodePlatform({ wasm: platform, shipped: () => reader, folder: TINY, warn: console.warn }));
+  const models = openModels(
+    {},
+    nodePlatform({ wasm: platform, shipped: () => reader, folder: TINY, warn: console.warn }),
+  );
   onTestFinished(() => models.close());
   return models;
 }

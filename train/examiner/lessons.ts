@@ -80,7 +80,12 @@ function exampleOf(scene: Scene, random: Random): Example {
 await printLessons((random) => {
   const examples: Example[] = [];
   for (let size = 0; size < LESSON_PIECES; size += examples[examples.length - 1].ids.length) {
-    examples.push(exampleOf(random.weighted(scenes, ({ lines }) => lines.length), random));
+    examples.push(
+      exampleOf(
+        random.weighted(scenes, ({ lines }) => lines.length),
+        random,
+      ),
+    );
   }
   return examples;
 });
