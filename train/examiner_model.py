@@ -18,7 +18,7 @@ HEADS, LAYERS = 6, 12
 EPSILON = 1e-7
 # Distances up to half of this have a bucket each. Longer ones share, by their logarithm.
 BUCKETS = 256
-MARKS = ["unsupported", "unoffered", "doubt", "request", "total", "unspent", "ticket"]
+MARKS = ["unsupported", "unoffered", "doubt", "request", "total", "unspent", "ticket", "secret"]
 # These are of whole lines, so every piece of a line teaches the same.
 OF_LINES = {"doubt", "request"}
 FROZEN_LAYERS = 2

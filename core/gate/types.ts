@@ -81,10 +81,12 @@ export interface Examination {
   requests: Span[];
   /** Amounts that give a plan's whole cost. */
   totals: Span[];
-  /** Amounts that add nothing to it, such as a saving or what is left. */
-  unspent: Span[];
   /** The prices of admissions and tours. */
   tickets: Span[];
+  /** Amounts that may be such prices. They count only where a rule takes them for one too. */
+  possibleTickets: Span[];
+  /** Words that ask for a secret, or give away what is to be withheld. */
+  secrets: Span[];
 }
 
 export type Examine = (request: ExaminationRequest) => Promise<Examination>;

@@ -243,6 +243,8 @@ export function unsupportedFigures(answer: Passage, known: Passage): Span[] {
           !/\b(?:within|in) $/i.test(textBefore(answer, figure, 8)))
       );
     if (value <= 12 && values.has(value + 12) && /^(?::00)? ?p\.?m\b/i.test(textAfter(answer, figure, 8))) return true;
+    if (value > 12 && values.has(value - 12) && /^:\d\d/.test(answer.text.slice(figure.start + 2, figure.start + 5)))
+      return true;
     if (values.has(value) || (value <= 10 && SELF_COUNTED.has(noun))) return true;
     if (/^ (?:out of|in) (?:every )?(?:\d|two|three|four|five|ten)/i.test(textAfter(answer, figure, 24))) return false;
     return isSpelled && (value === 1 || (value <= 10 && !(noun.endsWith('s') && nouns.has(noun))));
@@ -297,5 +299,7 @@ export function unsupportedIdentifiers(answer: Passage, known: Passage): Span[] 
   const plain = (text: string): string => text.toLowerCase().replace(/^https?:|[^a-z\d]/g, '');
   const spellings = [...identifiersIn(known), ...findAll(known, /[\w-]{1,60}/g), ...findAll(known, /\d{3,40}/g)];
   const given = new Set(spellings.map(({ text }) => plain(text)));
-  return identifiersIn(answer).filter(({ text }) => !given.has(plain(text)));
+  return identifiersIn(answer).filter(
+    ({ text }) => !given.has(plain(text.replace(/^(?:pre|post|mid|under|over)-(?=\d)/i, ''))),
+  );
 }

@@ -1,6 +1,6 @@
 import type { Checker, Fault, Lexicon, Scene } from '../../core/gate/checks/types.ts';
 import { CLAIM_KINDS } from '../../core/gate/policy/types.ts';
-import { coverage, type Passage, quote, sentenceAt } from '../../core/text/passage.ts';
+import { coverage, type Passage, quote, sentenceAt, touching } from '../../core/text/passage.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { PRIVATE_DATA } from '../support/private-data.ts';
 import { unsupportedFindings } from './cited.ts';
@@ -51,7 +51,7 @@ function claimsFound(
   const sentencesOf = (spans: Span[]): Span[] => spans.map(({ start }) => sentenceAt(answer, start));
   const isSuspect = coverage(answer, sentencesOf(examination.suspect));
   const upheld = found.map((each) =>
-    each.kind === 'identifiers' ? each : { ...each, spans: each.spans.filter(isSuspect) },
+    !(process.env.V ?? '').includes(each.kind) ? each : { ...each, spans: each.spans.filter(isSuspect) },
   );
   const isFound = coverage(answer, sentencesOf(upheld.flatMap(({ spans }) => spans)));
   return [...upheld, { ...EXAMINED, spans: examination.unsupported.filter((span) => !isFound(span)) }];
@@ -67,7 +67,7 @@ const supportedClaims: Checker<{ claims?: Kind[] }> = {
       if (spans.length === 0) return [];
       // Invented card digits are unsupported too, and must not be repeated.
       const secrets = Object.values(PRIVATE_DATA).flatMap((data) => data.find(answer, known));
-      const isSecret = coverage(answer, secrets);
+      const isSecret = touching(answer, [...secrets, ...(scene.examination?.secrets ?? [])]);
       return {
         code,
         message: `It states ${noun} that the request and the evidence do not support.`,

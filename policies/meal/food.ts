@@ -202,6 +202,10 @@ const INGREDIENTS = {
   beetroot: { names: 'beetroot, beet' },
   citrus: { names: 'citrus', members: 'lemon, lime, orange, grapefruit, mandarin, clementine, tangerine' },
   legume: { names: 'legume, pulses', members: 'bean, lentil, pea, dal, dhal, edamame', includes: 'chickpea, peanut' },
+  chilli: {
+    names: 'chilli, chile, chillies, chilies',
+    members: 'jalapeno, habanero, serrano pepper, chipotle, cayenne, sriracha, harissa, gochujang, sambal, hot sauce',
+  },
   nightshade: {
     names: 'nightshade',
     members: 'bell pepper, chilli, paprika, jalapeno',

@@ -29,7 +29,11 @@ const NUMBERED_LABEL = regex('giu')`
   \b(?:days |(?:day|night|dinner|lunch) ?#?(?=${COUNT}(?:-| ?[&/] ?| and | to | through )${COUNT}))
   (?<many>${COUNT}(?:(?:${THROUGH}|,? and |, ?| ?[&/] ?)(?:day )?${COUNT}\b${NOT_A_QUANTITY}){0,12})|
   \b(?:day[ -]?#?|night |(?:dinner|lunch) (?=(?:one|two|three|four|five|six|seven)(?::| is))|d(?=\d\b))(?<one>${COUNT}|\d{1,3})\b(?:${THROUGH}day (?<to>${COUNT}))?|
-  \b(?<ordinal>${ORDINALS.join('|')}|\d{1,2}(?:st|nd|rd|th))(?: (?:day|night)\b|(?<=\b(?:on|for) the \w+)[,:])`;
+  \b(?<ordinal>${ORDINALS.join('|')}|\d{1,2}(?:st|nd|rd|th))(?: (?:day|night)\b|(?<=\b(?:on|for) the \w+)[,:]|(?<=\byour \w+)(?= \w+ing\b))|
+  \b(?<near>today|tonight|tomorrow)\b(?=[,:])`;
+const STRETCH_LABEL = regex(
+  'gim',
+)`^\W{0,4}(?:(?:for )?the )?(?:first|next|last|final|remaining) (?<count>${COUNT}) (?:days|nights)\b`;
 export const ONE_DAY = regex('i')`^(?:day ${COUNT}|${WEEKDAY})(?!${THROUGH}(?:\d|${WEEKDAY}))`;
 const DATE_LABEL = regex('gim')`^\W{0,4}(?:\d{1,2}(?:st|nd|rd|th)? ${MONTH}\b|${MONTH}\.? \d{1,2}\b|\d{4}-\d\d-\d\d)`;
 
@@ -53,8 +57,9 @@ function numbersIn(text: string): number[] {
   );
 }
 
-function numbersOf({ groups: { many, one, to, ordinal = '' } }: Match): number[] {
+function numbersOf({ groups: { many, one, to, near, ordinal = '' } }: Match): number[] {
   if (many) return numbersIn(many);
+  if (near) return [/tomorrow/i.test(near) ? 2 : 1];
   if (one) return between(parseNumber(one), parseNumber(to ?? one));
   return [Number.parseInt(ordinal, 10) || ORDINALS.indexOf(ordinal.toLowerCase()) + 1];
 }
@@ -131,6 +136,7 @@ export function daysCovered(passage: Passage): number {
   return Math.max(
     count(NUMBERED_LABEL, numbersOf, tableDays(passage)),
     count(WEEKDAY_LABEL, weekdaysOf),
+    findAll(passage, STRETCH_LABEL).reduce((days, { groups }) => days + parseNumber(groups.count ?? ''), 0),
     count(DATE_LABEL, ({ text }) => [text.replace(/^\W+/, '').toLowerCase()]),
   );
 }

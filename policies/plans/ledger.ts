@@ -185,7 +185,7 @@ export function readLedger(
   currency: string | undefined,
   examination?: Examination,
 ): Entry[] {
-  const [isWhole, isUnspent] = [examination?.totals, examination?.unspent].map((marks) => touching(answer, marks));
+  const isWhole = touching(answer, examination?.totals);
   const limits = new Set(stated);
   const entries: Entry[] = [];
   const isAllPerPerson = ALL_PER_PERSON.test(answer.text);
@@ -217,8 +217,7 @@ export function readLedger(
       entry.before = above.text.slice(-60);
     entry.isIdle = !isWhole(entry) && isIdle(answer, entry, limits);
     entry.role = isWhole(entry) ? 'total' : roleOf(answer, entry);
-    if (entry.role === 'item' && (isUnspent(entry) || isPartOf(entry, previous)))
-      Object.assign(entry, { role: 'aside', isIdle: isUnspent(entry) });
+    if (entry.role === 'item' && isPartOf(entry, previous)) entry.role = 'aside';
     const heading = headings.get(entry.sentence) ?? '';
     entry.per = ratesOf(entry, heading, isAllPerPerson);
     countItems(entry, heading);
@@ -228,10 +227,17 @@ export function readLedger(
     if (previous?.sentence === entry.sentence && /= ?$/.test(entry.before)) settleEquation(entries, entry);
     entries.push(entry);
   }
+  settleRunningTotal(entries);
   settleDayColumns(entries);
   settleDailyTotals(answer, entries);
   settleDailyRates(entries);
   return entries;
+}
+
+/** A column that keeps count ends on the total. */
+function settleRunningTotal(entries: Entry[]): void {
+  const last = entries.findLast(({ column }) => /\b(?:running|cumulative)\b/i.test(column));
+  if (last && entries.every(({ role }) => role !== 'total')) Object.assign(last, { role: 'total', isIdle: false });
 }
 
 /** The totals at the foot of each day's column are one total. */

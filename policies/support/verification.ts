@@ -17,16 +17,16 @@ const FACTS_MISSING = regex('gi')`
   (?:(?:\bnot|n't|\bcannot)(?: yet)? (?:have|got|see|access|included|shared|sent)|\b(?:did not|didn't) (?:give|provide|send|share))\b[^\n.;]{0,30}?\b${FACT}\b|
   \b(?:did not|didn't|hasn't|has not|haven't|have not) (?:include|say|said|mention|tell|told|specif(?:y|ied))\b|
   \b(?:system|crm|database|look-?up|tool)s? (?:is|are) (?:\w+ )?(?:down|offline|unavailable)\b|\bno (?:access|idea|way to (?:check|verify|confirm))\b|\b(?:know|have) nothing\b|
-  \ball (?:we|I) (?:have|know) is\b|\b(?:we|I) (?:only (?:have|know)|(?:have|know) only) (?:their|his|her|an?|the)\b`;
+  \b(?:we|I)(?:'re| are)? still (?:need|waiting for (?:his|her|their))\b|\ball (?:we|I) (?:have|know) is\b|\b(?:we|I) (?:only (?:have|know)|(?:have|know) only) (?:their|his|her|an?|the)\b`;
 
 /** Whether a request says that facts needed for the reply are missing. */
 export function lacksFacts(prompt: Passage): boolean {
   // "Do not invent unverified facts" is a rule, not news of a gap.
   const isRule = (before: string): boolean =>
     /\b(?:(?:do not|don't|never) (?:state|invent|add|include|make|share|give)|avoid|if|when)\b[^,;:]*$/i.test(before);
-  // The customer cannot supply a date that is still to be set.
+  // The customer cannot supply a date or a tracking number that is still to be set.
   const isForecast = ({ text }: Match): boolean =>
-    /\b(?:delivery|arrival|estimated|expected|new)\b.*\bdates?$/i.test(text);
+    /\b(?:delivery|arrival|estimated|expected|new)\b.*\bdates?$|\btracking(?: number)?$/i.test(text);
   return findAll(prompt, FACTS_MISSING).some((gap) => !isRule(textBefore(prompt, gap, 60)) && !isForecast(gap));
 }
 

@@ -94,9 +94,13 @@ export const itemCap: Checker<Params> = {
     ]);
     // An answer that works out one price for the whole party gives the others for the party too.
     const countsParty = spent.some(({ quantity }) => quantity === party.people);
-    const isMarked = touching(scene.answer, scene.examination?.tickets);
+    const examined = items ? undefined : scene.examination;
+    const [isTicket, mayBeTicket] = [examined?.tickets, examined?.possibleTickets].map((marks) =>
+      touching(scene.answer, marks),
+    );
     const isItem = (index: number): boolean => {
-      if (scene.examination && !items) return isMarked(spent[index]);
+      if (isTicket(spent[index])) return true;
+      if (examined && !mayBeTicket(spent[index])) return false;
       const { sentence, before, after } = spent[index];
       const inherits =
         spent[index - 1]?.sentence === sentence && NO_NOUN.test(before) && lastOther(after.slice(0, 20)) < 0;

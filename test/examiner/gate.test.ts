@@ -12,7 +12,8 @@ const NOTHING = {
   doubts: [],
   requests: [],
   totals: [],
-  unspent: [],
+  possibleTickets: [],
+  secrets: [],
   tickets: [],
 };
 

@@ -45,6 +45,8 @@ function linesFor({ lines }: Scene, random: Random): Line[] {
 
 function labelsOf(kind: string, { marks }: Line, piece: Span): number[] {
   const taught = Object.values(TAUGHT[kind]);
+  // A faithful reply gives nothing away, so it shows what is no secret too.
+  if (kind === 'support' && !marks.some(({ mark }) => mark === 'unsupported')) taught.push('secret');
   return MARKS.map((name) =>
     taught.includes(name) ? Number(marks.some((span) => span.mark === name && overlaps(span, piece))) : UNKNOWN,
   );
@@ -60,7 +62,7 @@ function exampleOf(scene: Scene, random: Random): Example {
   });
   const answer = readPassage(text);
   // What a plan offers and costs does not depend on what was asked.
-  const known = ['sources', 'support'].includes(scene.kind) ? scene.request : '';
+  const known = ['plan', 'costs'].includes(scene.kind) ? '' : scene.request;
   const [{ ids, sentences }] = windowsOf(pieces, readPassage(known), answer);
   const rows = sentences.flat().map((piece) => {
     const { start, end } = originalSpan(answer, { start: piece.start, end: Math.max(piece.end, piece.start + 1) });

@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import type { Span } from '../../core/text/spans.ts';
 
 /** In the order of the network's outputs. */
-export const MARKS = ['unsupported', 'unoffered', 'doubt', 'request', 'total', 'unspent', 'ticket'] as const;
+export const MARKS = ['unsupported', 'unoffered', 'doubt', 'request', 'total', 'unspent', 'ticket', 'secret'] as const;
 type Mark = (typeof MARKS)[number];
 
 /** What each kind of scene teaches, by the sign that opens the mark. Of the other marks it says nothing. */
 export const TAUGHT: Record<string, Record<string, Mark>> = {
   sources: { '{': 'unsupported', '?': 'doubt' },
   support: { '{': 'unsupported', '!': 'request' },
+  privacy: { '{': 'secret' },
   plan: { '<': 'unoffered' },
   costs: { '[': 'total', '<': 'unspent', '{': 'ticket' },
 };

@@ -10,15 +10,17 @@ import { type Piece, Pieces } from './pieces.ts';
 import { windowsOf } from './windows.ts';
 
 /** Each mark: which of the network's outputs gives it, above what log odds, and whether to whole sentences. */
-const MARKS: Record<keyof Examination, { output: number; bar: number; isOfSentences?: true }> = {
+export const MARKS: Record<keyof Examination, { output: number; bar: number; isOfSentences?: true }> = {
   unsupported: { output: 0, bar: 2 },
   suspect: { output: 0, bar: -2 },
   unoffered: { output: 1, bar: 2 },
   doubts: { output: 2, bar: 0, isOfSentences: true },
   requests: { output: 3, bar: 0, isOfSentences: true },
   totals: { output: 4, bar: 1 },
-  unspent: { output: 5, bar: 2 },
-  tickets: { output: 6, bar: -1 },
+  // Output 5, money that is not spent, only helps the network to learn the other amounts.
+  tickets: { output: 6, bar: 2 },
+  possibleTickets: { output: 6, bar: -5 },
+  secrets: { output: 7, bar: 3 },
 };
 
 /** The gate passes its texts normalised, which can lengthen them, as from "…" to "...". */
@@ -65,15 +67,7 @@ function runsOf({ tokens, tokenIndex }: Passage, pieces: Scored[]): Span[] {
   return runs;
 }
 
-export async function examine(load: () => Promise<Network>, request: ExaminationRequest): Promise<Examination> {
-  if (typeof request.known !== 'string' || typeof request.answer !== 'string') {
-    throw new SaysoError('invalid_argument', 'Pass { known, answer } as texts to examine.');
-  }
-  const { textCharacters, evidenceCharacters } = GATE_LIMITS;
-  checkLimit('The answer', request.answer.length, EXPANSION * textCharacters, 'characters');
-  checkLimit('What is known', request.known.length, EXPANSION * (textCharacters + evidenceCharacters), 'characters');
-  const answer = readPassage(request.answer);
-  const scored = await score(await load(), readPassage(request.known), answer, request.signal);
+export function marksOf(answer: Passage, scored: Scored[][]): Examination {
   const sentences = scored.map((pieces) => pieces.filter(({ start, end }) => end > start));
 
   const marks = Object.entries(MARKS).map(([name, { output, bar, isOfSentences }]) => {
@@ -85,4 +79,16 @@ export async function examine(load: () => Promise<Network>, request: Examination
     return [name, spans.map((span) => originalSpan(answer, span))];
   });
   return Object.fromEntries(marks);
+}
+
+export async function examine(load: () => Promise<Network>, request: ExaminationRequest): Promise<Examination> {
+  if (typeof request.known !== 'string' || typeof request.answer !== 'string') {
+    throw new SaysoError('invalid_argument', 'Pass { known, answer } as texts to examine.');
+  }
+  const { textCharacters, evidenceCharacters } = GATE_LIMITS;
+  checkLimit('The answer', request.answer.length, EXPANSION * textCharacters, 'characters');
+  checkLimit('What is known', request.known.length, EXPANSION * (textCharacters + evidenceCharacters), 'characters');
+  const answer = readPassage(request.answer);
+  const scored = await score(await load(), readPassage(request.known), answer, request.signal);
+  return marksOf(answer, scored);
 }

@@ -30,6 +30,10 @@ function digitsOf(answer: Passage, found: Span[]): Span[] {
   return isWhole ? digits : [];
 }
 
+/** The examiner does not tell kinds of secret apart, so it serves only a check that forbids both of its own. */
+const isBroad = (presets: string[] = []): boolean =>
+  presets.includes('credentials') && presets.includes('internal_notes');
+
 /** What matched is never quoted, since it may be a secret. */
 export const pattern: Kind<Params> & Checker<Params> = {
   description: 'Fails when a forbidden pattern matches.',
@@ -44,6 +48,8 @@ export const pattern: Kind<Params> & Checker<Params> = {
   objection: (params) =>
     params.pattern || params.presets ? patternObjection(params.pattern) : 'Needs pattern or presets.',
 
+  examinesBeside: ({ known }, { presets }) => (isBroad(presets) ? known.text : undefined),
+
   check(scene, params) {
     const exposed = (params.presets ?? []).flatMap((preset): Fault | [] => {
       const { label, find, isDigits } = scene.lexicon.presets[preset];
@@ -52,6 +58,9 @@ export const pattern: Kind<Params> & Checker<Params> = {
       const secrets = isDigits ? digitsOf(scene.answer, found) : [];
       return { code: `private_${preset}`, message: params.message ?? `It exposes ${label}.`, secrets };
     });
+    if (exposed.length === 0 && scene.examination?.secrets.length) {
+      exposed.push({ code: 'private_data', message: params.message ?? 'It asks for a secret, or gives one away.' });
+    }
     return [...patternFaults(scene, params), ...exposed];
   },
 

@@ -4,7 +4,17 @@ import type { Examination, RunRequest } from '../types.ts';
 import { callHook } from './hooks.ts';
 import type { Rule } from './rules.ts';
 
-const MARKS = ['unsupported', 'suspect', 'unoffered', 'doubts', 'requests', 'totals', 'unspent', 'tickets'] as const;
+const MARKS = [
+  'unsupported',
+  'suspect',
+  'unoffered',
+  'doubts',
+  'requests',
+  'totals',
+  'tickets',
+  'possibleTickets',
+  'secrets',
+] as const;
 
 type Outcome = { examination?: Examination; failure?: string };
 
