@@ -8,15 +8,18 @@ import type { Task } from '../../web/apps/tasks/task.ts';
 import { outlineOf } from './outline.ts';
 import type { Check } from './sets/checks.ts';
 
+/** `FILES` names the set whose files it shares. */
+type RequestSet = { CASES: Record<string, [request: string, check: Check][]>; FILES?: string };
+
 const [set = 'unseen', ...wanted] = process.argv.slice(2);
-const { CASES }: { CASES: Record<string, [request: string, check: Check][]> } = await import(`./sets/${set}/cases.ts`);
+const { CASES, FILES = set }: RequestSet = await import(`./sets/${set}/cases.ts`);
 const host = await openHost({});
 const participant = agentParticipant((options) => host.agent(options));
 const scores: Record<string, { right: number; wrongFile: number; of: number }> = {};
 
 await inBrowser(async (page) => {
   for (const [name, cases] of Object.entries(CASES).filter(([each]) => wanted.length === 0 || wanted.includes(each))) {
-    const bytes = readFileSync(new URL(`sets/${set}/files/${name}`, import.meta.url));
+    const bytes = readFileSync(new URL(`sets/${FILES}/files/${name}`, import.meta.url));
     const document = await openRemotely(page, name, bytes);
     const before = outlineOf(await document.observe());
     scores[name] = { right: 0, wrongFile: 0, of: cases.length };

@@ -196,8 +196,53 @@ test.each([
   ],
 ])('%s: taking out %j leaves no gap', async (name, args, line) => {
   const document = await open(name);
-  expect(await document.use('replace_text', { ...args, new: '' })).toMatch(/^Remove “.*” in 1 place/);
+  const { old: words, ...where } = args;
+  expect(await document.use('remove_words', { ...where, words })).toMatch(/^Remove “.*” in 1 place/);
   expect(await outline(document)).toContain(line);
+});
+
+test.each([
+  [['40 seats'], '40', '50 seats', ['50 seats']],
+  [['only £40'], '40', 'only £50', ['only £50']],
+  [['40 seats', '40 tables'], '40', '50 seats', ['50 seats seats', '50 seats tables']],
+  [['40 seatbelts'], '40', '50 seat', ['50 seat seatbelts']],
+  [['tea, buns'], 'tea', 'milk,', ['milk,, buns']],
+])('in %j, %s becomes %s with no word of its surroundings repeated', async (texts, old, said, result) => {
+  const drawing = await svg(texts.map((words) => `<text>${words}</text>`).join(''));
+  await drawing.use('replace_text', { old, new: said });
+  expect(await outline(drawing)).toEqual(result.map((words) => `text ${words} black at 0,0`));
+});
+
+test('one line of a text is deleted alone', async () => {
+  const drawing = await open('fair.svg');
+  await drawing.use('delete', { elements: ['text 3 line 2'] });
+  expect(await outline(drawing)).toContain('text Sunday 9 June black at 30,80');
+});
+
+test('a replacement on every slide needs the words on only one', async () => {
+  const slides = await open('plan.odp');
+  const all = (await slides.choices('replace_text', 'slides')).map(({ value }) => value);
+  expect(await slides.use('replace_text', { old: 'Rye', new: 'Spelt', slides: all })).toMatch(/in 1 place\.$/);
+});
+
+test('a notebook’s headings and settings change in place', async () => {
+  const cells = [
+    { cell_type: 'markdown', metadata: {}, source: '# Rain\n```\n# no heading\n```\n## Wet days\nMost.' },
+    { cell_type: 'code', metadata: {}, outputs: [], source: "town = 'Ayr'  # home\nwet = True\nn = len(town)" },
+  ];
+  const book = await apps.open(JSON.stringify({ nbformat: 4, nbformat_minor: 4, metadata: {}, cells }), 'a.ipynb');
+  const [headings, settings] = [
+    await book.choices('set_heading', 'heading'),
+    await book.choices('set_variable', 'variable'),
+  ];
+  expect([...headings, ...settings].map(({ label }) => label)).toEqual(['Rain', 'Wet days', 'town', 'wet']);
+  await book.use('set_heading', { heading: headings[1].value, text: 'Dry days' });
+  await book.use('set_variable', { variable: settings[0].value, value: "Bo'ness" });
+  await book.use('set_variable', { variable: settings[1].value, value: 'wet = false' });
+  expect(JSON.parse(await book.save()).cells.map(({ source }) => [source].flat().join(''))).toEqual([
+    '# Rain\n```\n# no heading\n```\n## Dry days\nMost.',
+    "town = 'Bo\\'ness'  # home\nwet = False\nn = len(town)",
+  ]);
 });
 
 test('in a text file too, a name is replaced as a whole word', async () => {
@@ -246,7 +291,12 @@ test.each([
 });
 
 test.each([
-  ['cycling.odp', 'replace_text', { old: '12', new: '20', slide: 4 }, ['Costs: Lockers for 20 people/Showers by June']],
+  [
+    'cycling.odp',
+    'replace_text',
+    { old: '12', new: '20', slides: [4] },
+    ['Costs: Lockers for 20 people/Showers by June'],
+  ],
   [
     'homes.ipynb',
     'replace_text',

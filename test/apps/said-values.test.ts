@@ -51,6 +51,7 @@ test.each([
   ['H', 'false', 'No'],
   ['D', 'dog', 'Dog'],
   ['D', 'cat', 'cat'],
+  ['D', 'dog kind', 'Dog'],
 ])('in column %s, "%s" is %s', async (column, value, stored) => {
   const sheet = await csv(...PETS);
   await sheet.use('set_value', { rows: [2], column, value });
@@ -72,11 +73,32 @@ test.each([
   [['Cy van Dam', 'Dog', '9'], ',Cy,van Dam,Dog,9'],
   [['Cy Dam', 'a fee of 3', 'kind is Newt', 'mass', '2'], ',Cy,Dam,Newt,2,,$3'],
   [['$20', 'cat', 'Cy Dam', 'no'], ',Cy,Dam,Cat,,,$20,No'],
-  [['3', 'Cy', 'Dam', 'Newt', 'tbc', '1', '9', 'y', '2 June'], '3,Cy,Dam,Newt,tbc,1,$9,Yes,2024-06-02'],
+  [['3', 'Cy', 'Dam', 'Newt', '2', '1', '9', 'y', '2 June'], '3,Cy,Dam,Newt,2,1,$9,Yes,2024-06-02'],
+  [['Cy Dam', 'Newt, 3 kg', 'fee 4, chipped no'], ',Cy,Dam,Newt,3,,$4,No'],
+  [['Cy Dam', 'Newt, crested', 'May 5, 2024'], ',Cy,Dam,"Newt, crested",,,,,2024-05-05'],
 ])('a new row of %j', async (values, row) => {
   const sheet = await csv(...PETS);
   await sheet.use('append_row', { values });
   expect((await lines(sheet))[3].replace(/,+$/, '')).toBe(row);
+});
+
+test('a new row takes part of a heading as a label, and no words among numbers', async () => {
+  const sheet = await csv('Job,Hours,Start date', 'Roof,4,2024-01-02');
+  await sheet.use('append_row', { values: ['Wall', 'start 2024-03-04', '6'] });
+  expect((await lines(sheet))[2]).toBe('Wall,6,2024-03-04');
+  await expect(sheet.use('append_row', { values: ['Door', 'tbc', '2024-05-06'] })).rejects.toThrow('under Hours');
+});
+
+test('a row is renamed in the columns that name it, and not by a value of another', async () => {
+  const sheet = await csv(...PETS);
+  await sheet.use('rename_row', { row: 3, name: 'Bob de Lee' });
+  expect((await lines(sheet))[2]).toMatch(/^2,Bob,de Lee,Dog/);
+  await expect(sheet.use('rename_row', { row: 3, name: 'Rob' })).rejects.toThrow('First name, Last name');
+  await expect(sheet.use('replace', { old: 'Ann', new: 'Dog' })).rejects.toThrow('set the Kind of Ann Roy');
+});
+
+test('a percentage is a field as it is shown', async () => {
+  expect((await rowsOf('Who,Done', 'Ann,57%', 'Bo,120%')).map(({ fields }) => fields['Done (%)'])).toEqual([57, 120]);
 });
 
 test('a total that no formula keeps is said to stay', async () => {

@@ -1,6 +1,7 @@
 // What the planner makes of a reader that is only partly right. No model takes part.
-import { expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { refill } from '../../worker/planner/conversation/refill.ts';
+import { withQuotationsLiteral } from '../../worker/planner/quoted.ts';
 import { formOf } from '../../worker/planner/slots.ts';
 import { fill } from '../../worker/planner/steps.ts';
 import { withOptions } from '../../worker/planner/things/options.ts';
@@ -149,4 +150,107 @@ test.each(['print("ok")', 'name = "Ann"'])('code keeps its quotation marks: %s',
   expect(await planned(`write ${code}`, { parameters }, [['source', code.replace(/"\)?$/, ''), 4]])).toEqual({
     source: code,
   });
+});
+
+describe('in a table', () => {
+  const rows = [
+    ['Ann', 'Gold', true, 70, 40, 95, 2011],
+    ['Bo', 'Basic', false, 50, 80, 60, 2019],
+    ['Cy', 'Gold', false, 90, 90, 85, 2021],
+  ].map(([label, Plan, Paid, Art, Music, share, Year]) => ({
+    value: label,
+    label,
+    fields: { Member: label, Plan, Paid, Art, Music, 'Turnout (%)': share, Year },
+  }));
+  const lists = { rows, column: named('Member', 'Plan', 'Paid', 'Art') };
+  const setting = { lists, parameters: object({ rows: texts, column: text, value: text }) };
+  const counting = { lists, effect: 'read_only', parameters: object({ rows: texts }, []) };
+  const bo = ['rows', 'Bo', 8, 'Bo'];
+  const toGold = { rows: ['Bo'], column: 'Plan', value: 'Gold' };
+
+  test.each([
+    ['Bo should be Gold', [['value', 'Gold', 5]], toGold],
+    ['Bo is on the Gold plan', [['value', 'on the Gold plan', 5]], toGold],
+    ['Bo went Gold', [], toGold],
+    ['Bo is not Gold', [], { asks: ['column', 'value'] }],
+    ['Bo should be Silver', [['value', 'Silver', 5]], { asks: ['column'] }],
+    [
+      'Set the badge of Bo to Gold',
+      [
+        ['value', 'Gold', 5],
+        ['column', 'badge', 5, 'unknown'],
+      ],
+      { asks: ['column'] },
+    ],
+  ])('a value that one field holds names it: %s', async (message, marks, call) => {
+    expect(await planned(message, setting, [bo, ...marks])).toEqual(call);
+  });
+
+  test.each([
+    ['How many are there?', '', undefined],
+    ['How many have paid?', '', ['Ann']],
+    ['How many have not paid?', '', ['Bo', 'Cy']],
+    ['How many Gold ones are unpaid?', 'unpaid', ['Cy']],
+    ['Who is below 90%?', 'below 90%', ['Bo', 'Cy']],
+    ['Who scored over 60 in art and under 50 in music?', 'scored over 60 in art and under 50 in music', ['Ann']],
+    ['Who joined before 2020?', 'joined before 2020', ['Ann', 'Bo']],
+  ])('a read keeps every condition: %s', async (message, words, meant) => {
+    expect((await planned(message, counting, words ? [['rows', words, 5, 'matching']] : [])).rows).toEqual(meant);
+  });
+
+  test('the word for the rows is not the column to sort by', async () => {
+    const sorting = { lists, description: 'Sort the members.', parameters: object({ column: text }) };
+    expect(await planned('Rank members by art', sorting, [['column', 'members by art', 5, 'Member']])).toEqual({
+      column: 'Art',
+    });
+  });
+});
+
+test('the longest name that is said wins', async () => {
+  const tool = { lists: { shape: named('Logo', 'Logo text') }, parameters: object({ shape: text }) };
+  expect(await planned('Hide the logo text', tool, [['shape', 'logo', 5, 'Logo']])).toEqual({ shape: 'Logo text' });
+});
+
+test('"the note about rent" is one note', async () => {
+  const tool = { lists: { notes: named('note rent', 'note keys') }, parameters: object({ notes: texts }) };
+  const marks = [
+    ['notes', 'note', 4, 'note keys'],
+    ['notes', 'rent', 5, 'note rent'],
+  ];
+  expect(await planned('Bin the note about rent', tool, marks)).toEqual({ notes: ['note rent'] });
+});
+
+test.each([
+  ['Costs after Outlook', { title: 'Costs', where: 'after', target: 'Outlook' }],
+  ['Life After Outlook', { title: 'Life After Outlook' }],
+  ['Life after work', { title: 'Life after work' }],
+])('a text ends where a place begins: %s', async (words, call) => {
+  const parameters = object({ title: text, where: { enum: ['before', 'after'] }, target: text }, []);
+  expect(
+    await planned(`Add ${words}`, { lists: { target: named('Outlook') }, parameters }, [['title', words, 5]]),
+  ).toEqual(call);
+});
+
+test.each([
+  ['Delete "your own"', 'words'],
+  ['Delete "Bring your own cup"', 'line'],
+  ['Delete the "your own" line', 'line'],
+])('%s is about the %s', (message, meant) => {
+  const readings = ['line', 'words'].map((name, i) => {
+    const choices = name === 'line' ? { line: async () => [] } : {};
+    const tool = {
+      name,
+      description: `Delete ${name}.`,
+      effect: 'state_changing',
+      parameters: object({ [name]: text }),
+      choices,
+    };
+    const things = new Map([['line', named('Bring your own cup')]]);
+    return {
+      scene: { utterance: new Utterance(message), tool, form: formOf(tool), things },
+      odds: 3 - i,
+      chance: 0.7 - i / 2,
+    };
+  });
+  expect(withQuotationsLiteral(readings)[0].scene.tool.name).toBe(meant);
 });

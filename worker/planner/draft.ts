@@ -6,7 +6,7 @@ import type { Slot } from './slots.ts';
 import { keyOf } from './things/catalog.ts';
 import { SEVERAL } from './things/lexicon.ts';
 import { continuations, exceptionsTo, withoutFragments } from './things/picks.ts';
-import { type Referents, referents } from './things/references.ts';
+import { isAllInside, type Referents, referents } from './things/references.ts';
 import { asOptions } from './types.ts';
 
 /** A value with a place in the arguments. */
@@ -91,6 +91,12 @@ function itemsBefore({ revising }: Scene, { slot, span }: Candidate): Entry[] {
   return items.map(({ value, label, source }) => ({ slot, span, merit: 0, value, label, source }));
 }
 
+/** "The box and everything in it" asks for the box, and never for all things. */
+function isContentOfNamed(scene: Scene, { span, value }: Candidate, picks: Candidate[]): boolean {
+  const followsName = picks.some((other) => other.value !== undefined && other.span.end <= span.start);
+  return value === undefined && followsName && isAllInside(scene, span);
+}
+
 /** A slot's values, with references looked up and exclusions taken out. */
 async function resolved(session: Session, scene: Scene, picks: Candidate[], all: Candidate[]): Promise<Entry[]> {
   const [{ slot, span }] = picks;
@@ -106,7 +112,7 @@ async function resolved(session: Session, scene: Scene, picks: Candidate[], all:
   };
   const entriesOfAll = async (some: Candidate[]): Promise<Entry[]> =>
     (await Promise.all(some.map((pick) => entriesOf(session, scene, cut(pick), all)))).flat();
-  const included = picks.filter((pick) => !isExcluded(pick));
+  const included = picks.filter((pick) => !isExcluded(pick) && !isContentOfNamed(scene, pick, picks));
   const wanted = included.length > 0 ? await entriesOfAll(included) : itemsBefore(scene, picks[0]);
   const isBulk = wanted.length > 1 && wanted.some(({ source }) => source);
   // The reader may mark an exception and nothing in it. Its words after the first then say what is left out.

@@ -10,9 +10,11 @@ import { continuing, revised } from './conversation/revise.ts';
 import { PROSE_WORDS } from './convert/whole.ts';
 import { draftsOf } from './draft.ts';
 import { finishCall } from './finish.ts';
+import { withQuotationsLiteral } from './quoted.ts';
 import { clausesOf, type Heard, hear, likeliestTools, type Reading, read } from './read.ts';
 import { type Scene, type Session, toolNamed } from './scene.ts';
-import { withNamedThings } from './things/named.ts';
+import { withFieldOfValue, withMissedConditions } from './things/fields.ts';
+import { withLongestNames, withNamedThings, withoutSubject, withPlaceParted } from './things/named.ts';
 import { isMissing, type Step } from './types.ts';
 import { Utterance } from './utterance.ts';
 
@@ -22,10 +24,19 @@ const SURE_ENOUGH = 0.55;
 /** A message of these kinds seldom asks for anything, so its tool needs these log-odds. */
 const ASIDES = ['dont', 'howto', 'remark'];
 const SURE_DESPITE_KIND = 1;
+/** What the page's things show to be wrong with the reader's marks. */
+const MENDS = [
+  withLongestNames,
+  withoutSubject,
+  withPlaceParted,
+  withNamedThings,
+  withFieldOfValue,
+  withMissedConditions,
+];
 
 /** The steps for one tool: usually one. */
 export async function fill(session: Session, scene: Scene): Promise<Step[]> {
-  const picks = withNamedThings(scene, assign(scene, scene.form.fields));
+  const picks = MENDS.reduce((sofar, mend) => mend(scene, sofar), assign(scene, scene.form.fields));
   const drafts = await draftsOf(session, scene, picks);
   const { message, span } = scene.utterance;
   const later = scene.roles.find((run) => run.role === 'when' && !picks.some((pick) => overlaps(pick.span, run)));
@@ -53,7 +64,9 @@ export async function choose(
   if (heard.utterance.words.length === 0 || (kind === 'dont' && kindChance > 0.8 && heard.windows.length === 1))
     return undefined;
   const [guests, continued] = [await likeliestTools(session, heard), last && continuing(session, last)];
-  heard.readings = await read(session, heard, continued ? [...guests, continued] : guests, earlier);
+  heard.readings = withQuotationsLiteral(
+    await read(session, heard, continued ? [...guests, continued] : guests, earlier),
+  );
   // Whether words start afresh or go on, they may agree on the tool.
   const chances = new Map<string, number>();
   for (const { scene, chance } of heard.readings)

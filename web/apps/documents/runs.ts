@@ -1,8 +1,8 @@
 /** Find and replace in text that markup has cut into pieces. */
 import { escapeRegex } from '../../../core/text/patterns.ts';
 import type { Args, Choice } from '../../../core/types.ts';
-import type { Operation } from '../adapter.ts';
-import { integer, operation, parameters, text } from '../shared/parameters.ts';
+import type { Operation, Prepared } from '../adapter.ts';
+import { numbers, operation, parameters, text } from '../shared/parameters.ts';
 import { count, quote } from '../shared/words.ts';
 import { edit } from './format.ts';
 
@@ -49,36 +49,103 @@ export function replaceInRuns(runs: Run[], finder: RegExp, replacement: string):
   }
 }
 
-/** Words that are to be replaced with nothing said are taken out. */
-export const WITH_NOTHING: Operation['defaults'] = { new: () => ({ value: '', label: 'nothing' }) };
+type Change = { old: string; new: string };
 
-export function replacementOf(args: { old: string; new: string }): string {
+/** "350 families" for the "300" of "300 families" is "350": words that stand beside every match are not written twice. */
+export function withoutRepeats({ old, new: said }: Change, finder: RegExp, texts: string[]): string {
+  const matches = texts.flatMap((text) =>
+    Array.from(text.matchAll(finder), ({ index, 0: found }) => ({
+      before: text.slice(Math.max(0, index - said.length - 1), index),
+      after: text.slice(index + found.length, index + found.length + said.length + 1),
+    })),
+  );
+  const isWords = (part: string): boolean => /[\p{L}\p{N}\p{Sc}%]/u.test(part);
+  const isEdge = (left = '', right = ''): boolean => !/^(?:\p{L}{2}|\p{N}{2})$/u.test(left + right);
+  const cuts = Array.from({ length: Math.max(0, said.length - 1) }, (_, i) => i + 1).filter((at) =>
+    isEdge(said[at - 1], said[at]),
+  );
+  const end = cuts.find((at) => {
+    const tail = said.slice(at);
+    return (
+      isWords(tail) &&
+      !old.endsWith(tail) &&
+      matches.every(({ after }) => after.startsWith(tail) && isEdge(tail.at(-1), after[tail.length]))
+    );
+  });
+  const start = cuts.findLast((at) => {
+    const head = said.slice(0, at);
+    return (
+      at < (end ?? said.length) &&
+      isWords(head) &&
+      !old.startsWith(head) &&
+      matches.every(({ before }) => before.endsWith(head) && isEdge(before.at(-at - 1), head[0]))
+    );
+  });
+  return said.slice(start, end);
+}
+
+/** Taking words out is a tool of its own, so that a replacement that was not said is asked for. */
+export const REMOVAL = {
+  name: 'remove_words',
+  title: 'Remove some words',
+  description: 'Delete a word or a phrase, and keep the rest.',
+  examples: ['Remove "very much"', 'Delete "of the year"', 'Take out the word draft'],
+};
+export const REPLACED = {
+  old: { ...text('The text to find'), title: 'Text to find' },
+  new: { ...text('The text to put in its place'), title: 'Replacement' },
+};
+export const REMOVED = { words: text('The words to remove') };
+
+export function replacementOf(args: Change): string {
   return args.new === '' ? `Remove ${quote(args.old)}` : `Replace ${quote(args.old)} with ${quote(args.new)}`;
 }
 
 /** The part of a document that a replacement may be kept to. Its things are valued by number. */
 export type Scope = { name: string; things(): Choice[] };
 
-export function replaceTool(
+export function replaceTools(
   target: string,
-  matchesOf: (old: string, within?: number) => number,
+  search: (old: string, within?: number) => { finder: RegExp; texts: string[] },
   scope?: Scope,
-): Operation {
-  return operation<{ old: string; new: string } & Record<string, unknown>>({
-    name: 'replace_text',
-    title: 'Find and replace',
-    description: 'Replace some words with others, wherever they stand.',
-    parameters: parameters(
-      { old: text('The text to find'), new: text('The text to put in its place') },
-      scope && { [scope.name]: integer(`Only on this ${scope.name}`) },
-    ),
-    examples: ['Replace colour with color', 'Change 3 pm to 4 pm', 'Remove "very much"'],
-    choices: scope && { [scope.name]: scope.things },
-    defaults: WITH_NOTHING,
-    prepare(args) {
-      const within = scope && (args[scope.name] as number | undefined);
-      const where = `${count(matchesOf(args.old, within), 'place')}${within ? ` on ${scope.name} ${within}` : ''}`;
-      return edit(target, `${replacementOf(args)} in ${where}.`, { action: 'replace_text', ...(args as Args) });
-    },
-  });
+): Operation[] {
+  const plural = `${scope?.name}s`;
+  const scoping = scope && { [plural]: numbers(`Only on these ${plural}`) };
+  const choices = scope && { [plural]: scope.things };
+  function prepare({ old, new: said, [plural]: parts }: Change & Args): Prepared {
+    // "On every slide" does not say that each has the words.
+    const named = [...new Set(parts as number[] | undefined)];
+    const within = named.length > 0 && named.length !== scope?.things().length ? named : undefined;
+    const found = (within ?? [undefined]).map((part) => ({ part, ...search(old, part) }));
+    const operations = found.map(({ part, finder, texts }) => ({
+      action: 'replace_text',
+      old,
+      new: withoutRepeats({ old, new: said }, finder, texts),
+      ...(scope && part && { [scope.name]: part }),
+    }));
+    const matches = found.reduce((sum, { finder, texts }) => sum + countMatches(finder, texts), 0);
+    const where = within ? ` on ${within.length > 1 ? plural : scope?.name} ${within.join(', ')}` : '';
+    return edit(target, `${replacementOf(operations[0])} in ${count(matches, 'place')}${where}.`, operations);
+  }
+  return [
+    operation<Change & Args>({
+      name: 'replace_text',
+      title: 'Find and replace',
+      description: 'Replace some words with others, wherever they stand.',
+      parameters: parameters(REPLACED, scoping),
+      examples: [
+        'Replace colour with color',
+        'Change 3 pm to 4 pm',
+        `Change the name Ann to Bea ${scope ? `on every ${scope.name}` : 'everywhere'}`,
+      ],
+      choices,
+      prepare,
+    }),
+    operation<{ words: string } & Args>({
+      ...REMOVAL,
+      parameters: parameters(REMOVED, scoping),
+      choices,
+      prepare: ({ words, ...rest }) => prepare({ ...rest, old: words, new: '' }),
+    }),
+  ];
 }

@@ -6,7 +6,7 @@ import { spellOut } from '../../../core/text/words.ts';
 import type { Choice } from '../../../core/types.ts';
 import { DAY_MS } from '../values/calendar.ts';
 import { Resolver } from '../values/stretches.ts';
-import { convert, type Quantity, unitOfParameter } from '../values/units.ts';
+import { convert, type Quantity, type Unit, unitOfParameter } from '../values/units.ts';
 import { amountsIn, type Column, columnsOf } from './catalog.ts';
 import {
   ABOVE,
@@ -112,8 +112,19 @@ export function clockConditions(phrase: Phrase, things: Choice[]): Condition[] {
   return [conditionOn(phrase, word, columns, testOf)];
 }
 
+const unitOfColumn = (name: string): Unit | undefined => unitOfParameter(spellOut(name.replace('%', ' percent')), '');
+
+/** Of several fields that are named, that of "over 60 in maths", or else that of "maths over 60". */
+function namedNear(phrase: Phrase, quantity: Span, columns: Column[]): Column[] {
+  const [link, next] = phrase.words.filter(({ start }) => start >= quantity.end);
+  const before = phrase.words.filter(({ end }) => end <= quantity.start).reverse();
+  const near = /^(?:in|for|on)$/.test(link?.lower ?? '') && next ? [next, ...before] : before;
+  const name = near.find((word) => columns.some((column) => isNameOf(word, column)));
+  return preferring(columns, (column) => name !== undefined && isNameOf(name, column));
+}
+
 function inUnitOf({ name }: Column, { value, unit }: Quantity): number {
-  const own = unitOfParameter(spellOut(name), '');
+  const own = unitOfColumn(name);
   return unit && own?.dimension === unit.dimension ? convert(value, unit, own) : value;
 }
 
@@ -145,17 +156,16 @@ export function numberConditions(phrase: Phrase, things: Choice[], isPlace = fal
     const nearby = utterance.text.slice(Math.max(0, quantity.start - 1), quantity.end + 9);
     const money = /\p{Sc}|\b(?:dollar|euro|pound|buck)s?\b/u.test(nearby);
     if (money) phrase.takeWord(/^(?:dollar|euro|pound|buck)s?$/);
-    const measure = money ? 'price' : seconds ? 'length' : undefined;
+    const isYear = utterance.before(quantity, 1).some(({ lower }) => DATING.test(lower)) && /^\d{4}$/.test(first.text);
+    const measure = money ? 'price' : seconds ? 'length' : isYear ? 'age' : undefined;
+    const named = beside.length === 1 ? beside : namedNear(phrase, quantity, phrase.among(numbers));
+    const isInItsUnit = ({ name }: Column): boolean =>
+      unit !== undefined && unitOfColumn(name)?.dimension === unit.dimension;
     return [
-      conditionOn(
-        phrase,
-        quantity,
-        measuring(beside.length === 1 ? beside : phrase.among(numbers), measure),
-        (column, amountOf) => {
-          const amount = inUnitOf(column, quantity);
-          return (thing) => fits(amountOf(thing), { first: amount, last: amount });
-        },
-      ),
+      conditionOn(phrase, quantity, measuring(preferring(named, isInItsUnit), measure), (column, amountOf) => {
+        const amount = inUnitOf(column, quantity);
+        return (thing) => fits(amountOf(thing), { first: amount, last: amount });
+      }),
     ];
   });
 }
@@ -167,7 +177,10 @@ export function rankings(phrase: Phrase, things: Choice[]): Ranking[] {
   const said = phrase.left.flatMap((word) => {
     const superlative =
       superlativeOf(word.lower) ?? (comparesNothing ? superlativeOf(word.lower.replace(/er$/, 'est')) : undefined);
-    return superlative ? { word, ...superlative } : [];
+    // "At least 3" compares.
+    return superlative && !(phrase.beside(word, -1)?.lower === 'at' && /^(?:least|most)$/.test(word.lower))
+      ? { word, ...superlative }
+      : [];
   });
   // "Overdue" and "expensive" rank only after "most" or "least".
   if (!said.some(({ word }) => /(?:st|er)$/.test(word.lower))) return [];

@@ -12,9 +12,9 @@ import {
   type Ranking,
   rankings,
 } from './amounts.ts';
-import { visibleOf } from './catalog.ts';
+import { columnsOf, visibleOf } from './catalog.ts';
 import { drawnRankings, pairConditions } from './drawn.ts';
-import { FILLER, FROM_END, FROM_START, NEGATOR, SEVERAL, THE_OTHERS } from './lexicon.ts';
+import { ABOVE, BELOW, FILLER, FROM_END, FROM_START, MEASURES, NEGATOR, SEVERAL, THE_OTHERS } from './lexicon.ts';
 import { wishesByMeaning } from './meaning.ts';
 import type { Phrase, PhraseWord } from './phrase.ts';
 import { type Placing, placingIn } from './positions.ts';
@@ -70,7 +70,11 @@ function otherListsOf({ session, slot, listed }: Setting): () => Promise<Choice[
 }
 
 /** The words that were not understood and may matter. A noun for the things does not, nor a verb that links to a value. */
-function unknownIn(phrase: Phrase, { reference }: Setting, isNoun: (word: PhraseWord) => boolean): PhraseWord[] {
+function unknownIn(
+  phrase: Phrase,
+  { reference, listed }: Setting,
+  isNoun: (word: PhraseWord) => boolean,
+): PhraseWord[] {
   const left = phrase.left.filter((word) => word.isContent && !FILLER.test(word.lower) && !isNoun(word));
   const hasTaken = phrase.left.length < phrase.words.length;
   const isLink = (word: PhraseWord): boolean => {
@@ -80,6 +84,11 @@ function unknownIn(phrase: Phrase, { reference }: Setting, isNoun: (word: Phrase
       /(?:ed|ing)$/.test(word.lower) &&
       next !== undefined &&
       (/^(?:to|by|as|in|on|from|for|with)$/.test(next.lower) ||
+        // "Scored under 60 in maths" and "published before 2013" say what is compared.
+        ((ABOVE.test(next.lower) || BELOW.test(next.lower)) &&
+          !phrase.isLeft(next) &&
+          (MEASURES.age.test(word.lower) ||
+            columnsOf(listed).some((column) => column.kind === 'number' && phrase.names(column)))) ||
         (/^(?:mark|flagg|labell?|tagg)ed$/.test(word.lower) && !phrase.isLeft(next)))
     );
   };

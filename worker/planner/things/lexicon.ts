@@ -13,11 +13,13 @@ export const SEVERAL: RegExp = anyOf(String.raw`them those these they both all e
 export const SPEAKER: RegExp = anyOf("me my mine myself i i'm i've");
 export const RESTRICTING: RegExp = anyOf('that which who with without from by in due since not');
 export const EXCEPTING: RegExp = anyOf('but except excluding besides apart aside');
+/** What ends "everything in it". */
+export const INSIDE_IT: RegExp = /\b(?:(?:in|on|under|within) (?:it|there)|inside|its)\b/i;
 export const THE_OTHERS: RegExp = anyOf('others? rest else');
 /** Words that stand for the things, whatever they are. */
 export const FILLER: RegExp =
   anyOf(String.raw`all both whole entire lot every\w* any\w* \w+ever single things? stuff items? rows?
-  entry entries lists? screen page table shown showing visible listed still yet already currently that's`);
+  entry entries lists? screen page table shown showing visible listed still yet already currently that's got gets?`);
 export const REVERSAL: RegExp =
   /\b(?:way a?round|other way|opposite|vice versa|backwards?|(?:revers|swap|flip|invert)\w*)\b/i;
 

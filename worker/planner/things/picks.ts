@@ -21,6 +21,13 @@ export function withoutFragments({ utterance, roles }: Scene, picks: Candidate[]
     const isNoise = pick.merit < WEAK && kept.some(({ merit }) => merit > pick.merit + FAR_BEHIND);
     // What an exception is taken from counts, however weak its mark.
     const isFirst = !kept.some(({ span }) => isLeftOut(span) === isLeftOut(pick.span));
+    // "The note about rent" is one thing, though many are notes.
+    const isHeadOf = ({ value, span }: Candidate): boolean =>
+      pick.options?.some((option) => option.value === value) === true &&
+      pick.span.end <= span.start &&
+      isLeftOut(span) === isLeftOut(pick.span) &&
+      /^ about (?:\w+ )?$/i.test(utterance.copy({ start: pick.span.end, end: span.start }));
+    if (kept.some(isHeadOf)) continue;
     if (pick.value !== undefined || isFirst) kept.push(pick);
     else if (host?.reference && !isNoise) kept[kept.indexOf(host)] = { ...host, span: around(host.span, pick.span) };
     else if (!isNoise && !(isEmpty && (host || !isPronoun(pick.reference)))) kept.push(pick);

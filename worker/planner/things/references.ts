@@ -1,5 +1,5 @@
 import { ownEntry } from '../../../core/json.ts';
-import type { Span } from '../../../core/text/spans.ts';
+import { around, type Span } from '../../../core/text/spans.ts';
 import type { Choice, Source } from '../../../core/types.ts';
 import type { Reference } from '../../reader/types.ts';
 import { isPronoun, type Scene, type Session } from '../scene.ts';
@@ -7,7 +7,7 @@ import type { Slot } from '../slots.ts';
 import { byValue, keyOf, speakersIn, visibleOf } from './catalog.ts';
 import { describe, type Setting } from './describe.ts';
 import { lastNamed, recall } from './earlier.ts';
-import { ANAPHOR, POINTER, SELECTED, SEVERAL, SPEAKER } from './lexicon.ts';
+import { ANAPHOR, INSIDE_IT, POINTER, SELECTED, SEVERAL, SPEAKER } from './lexicon.ts';
 import { Phrase } from './phrase.ts';
 
 /** With a `source`, the things that words mean. Without one, the likeliest, for the person to pick from. */
@@ -61,6 +61,12 @@ async function pointedAt(scene: Scene, phrase: Phrase, setting: Setting): Promis
   return narrowed.isNarrowed && narrowed.things.length > 0 ? { ...first, things: narrowed.things } : first;
 }
 
+/** Whether words are like "everything in it", of which the reader may mark only the start. */
+export function isAllInside({ utterance }: Scene, span: Span): boolean {
+  const words = utterance.copy(around(span, ...utterance.after(span, 2)));
+  return utterance.within(span).some(({ lower }) => SEVERAL.test(lower)) && INSIDE_IT.test(words);
+}
+
 /** The things that words mean without naming one. With no `reference`, the words were taken for a name that nothing has. */
 export async function referents(
   session: Session,
@@ -89,6 +95,9 @@ export async function referents(
       : undefined;
   const pool = among && (await pointedAt(scene, new Phrase(scene, { start: span.end, end: span.end }), among));
   const named = lastNamed(scene.earlier, setting);
+  // What is inside a thing that the same message names is not all that is listed.
+  const isJustNamed = named.length > 0 && scene.earlier.at(-1)?.words?.message === scene.utterance.message;
+  if (isJustNamed && isAllInside(scene, span)) return { things: [] };
   const focus = named.length > 0 ? named : selectedFor(scene, slot);
   const within = pool && pool.things.length > 1 ? pool : undefined;
   const { things, isSure, isNarrowed, isPlural } = await describe(phrase, { ...setting, focus }, within?.things);

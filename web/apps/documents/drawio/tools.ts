@@ -149,7 +149,7 @@ export function diagramTools(current: () => Diagram): Operation[] {
       title: 'Rename a shape',
       description: 'Change the label of an existing shape.',
       parameters: parameters({ shape, label: text('The new label') }),
-      examples: ['Rename Cart to Basket'],
+      examples: ['Rename Cart to Basket', 'Payment should read Checkout'],
       choices: { shape: shapes },
       prepare: ({ shape, label }) => update(shape, { label }, `Rename ${named(shape)} to ${quote(label)}.`),
     }),

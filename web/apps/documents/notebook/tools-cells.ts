@@ -21,7 +21,11 @@ export const change = (path: string, summary: string, ...operations: Args[]): Pr
   );
 
 /** The notebook in view, or else the one that was opened last. */
-function notebookOf({ files, tabs, active = '' }: Workspace): { path: string; cells: NotebookCell[] } | undefined {
+export function notebookOf({
+  files,
+  tabs,
+  active = '',
+}: Workspace): { path: string; cells: NotebookCell[] } | undefined {
   for (const path of [active, ...tabs.toReversed()]) {
     const entry = files.get(path);
     if (entry?.kind === 'notebook') return { path, cells: entry.notebook.cells };

@@ -5,9 +5,19 @@ import { integer, operation, parameters, text } from '../../shared/parameters.ts
 import { refuse } from '../../shared/refuse.ts';
 import { count, quote } from '../../shared/words.ts';
 import { edit } from '../format.ts';
-import { countMatches, finderFor, finderOf, replacementOf, WITH_NOTHING } from '../runs.ts';
+import {
+  countMatches,
+  finderFor,
+  finderOf,
+  REMOVAL,
+  REMOVED,
+  REPLACED,
+  replacementOf,
+  withoutRepeats,
+} from '../runs.ts';
 import { joined } from './notebook.ts';
 import { cellChoices, cellTools, change, TARGET } from './tools-cells.ts';
+import { contentTools } from './tools-contents.ts';
 import { filesOf, foldersOf, type Workspace } from './workspace.ts';
 
 type Replacement = { file: string; old: string; new: string; cell?: number };
@@ -31,7 +41,7 @@ export function workspaceTools(current: () => Workspace): Operation[] {
     return active ? toChoice(active) : undefined;
   };
 
-  function replace({ file: path, cell, ...args }: Replacement): Prepared {
+  function replace({ file: path, cell, ...asked }: Replacement): Prepared {
     const entry = current().files.get(path);
     const texts =
       entry?.kind === 'notebook'
@@ -41,7 +51,8 @@ export function workspaceTools(current: () => Workspace): Operation[] {
           : refuse(`${path} is no notebook or text file of the workspace.`);
     const where = cell === undefined || entry?.kind === 'text' ? path : `cell ${cell + 1} of ${path}`;
     const finder =
-      finderOf(args.old, texts, { keepsCase: true }) ?? refuse(`${where} does not hold ${quote(args.old)}.`);
+      finderOf(asked.old, texts, { keepsCase: true }) ?? refuse(`${where} does not hold ${quote(asked.old)}.`);
+    const args = { ...asked, new: withoutRepeats(asked, finder, texts) };
     const wider = finderFor(finder, args.new);
     const edits = texts.flatMap((text, cell_index): Args[] => {
       if (text.search(finder) < 0) return [];
@@ -98,16 +109,23 @@ export function workspaceTools(current: () => Workspace): Operation[] {
       name: 'replace_text',
       title: 'Find and replace',
       description: 'Replace one piece of text with another.',
-      parameters: parameters(
-        { old: text('The text to find'), new: text('The text to put in its place'), file },
-        { cell: integer('Only in this cell') },
-      ),
+      parameters: parameters({ ...REPLACED, file }, { cell: integer('Only in this cell') }),
       examples: ['Replace "colour" with "color"', 'Rename the variable x to count'],
       choices: { file: () => paths(), cell: () => cellChoices(current()) },
-      defaults: { file: activeFile, ...WITH_NOTHING },
+      defaults: { file: activeFile },
       prepare: replace,
     }),
+    operation<{ file: string; words: string; cell?: number }>({
+      ...REMOVAL,
+      description: 'Delete a word or a piece of code, and keep the rest.',
+      examples: [...REMOVAL.examples, 'Remove inplace=False'],
+      parameters: parameters({ ...REMOVED, file }, { cell: integer('Only in this cell') }),
+      choices: { file: () => paths(), cell: () => cellChoices(current()) },
+      defaults: { file: activeFile },
+      prepare: ({ words, ...where }) => replace({ ...where, old: words, new: '' }),
+    }),
     ...cellTools(current),
+    ...contentTools(current),
     operation<{ file: string; new_path: string }>({
       name: 'rename_file',
       title: 'Rename a file',

@@ -4,7 +4,7 @@ import { refuse } from '../../shared/refuse.ts';
 import { filled, scalar } from '../../shared/shape.ts';
 import { count, quote } from '../../shared/words.ts';
 import type { Format } from '../format.ts';
-import { countMatches, finderOf, replaceInRuns } from '../runs.ts';
+import { finderOf, replaceInRuns } from '../runs.ts';
 import { copyXml, elementsNamed } from '../xml.ts';
 import { bodyOf, type Package, writePackage } from './package.ts';
 import { isParagraph, nodesOf, runsOf, textOf } from './text.ts';
@@ -52,20 +52,18 @@ export function emptyLike(node: Element): Element {
   return copy;
 }
 
-function search(
+export function search(
   { content }: Package,
   old: string,
   part?: Element,
-): { paragraphs: Element[]; finder: RegExp; matches: number } {
+): { paragraphs: Element[]; finder: RegExp; texts: string[] } {
   const paragraphs = part && isParagraph(part) ? [part] : paragraphsUnder(part ?? (bodyOf(content) as Element));
   const texts = paragraphs.map(textOf);
   const finder = finderOf(old, texts) ?? refuse(`The text does not hold ${quote(old)}.`);
-  return { paragraphs, finder, matches: countMatches(finder, texts) };
+  return { paragraphs, finder, texts };
 }
 
 export function replaceText(file: Package, old: string, replacement: string, part?: Element): void {
   const { paragraphs, finder } = search(file, old, part);
   for (const paragraph of paragraphs) replaceInRuns(runsOf(paragraph), finder, replacement);
 }
-
-export const matchesIn = (file: Package, old: string, part?: Element): number => search(file, old, part).matches;

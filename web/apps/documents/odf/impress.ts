@@ -7,8 +7,8 @@ import { refuse } from '../../shared/refuse.ts';
 import { clip, count, listed, quote } from '../../shared/words.ts';
 import { edit, type Format, perState } from '../format.ts';
 import { type Destination, destination, indexOfNew, insertion, lastFirst, movesOf, swapMoves } from '../order.ts';
-import { replaceTool } from '../runs.ts';
-import { asPackage, type Edited, matchesIn, numbered } from './editing.ts';
+import { replaceTools } from '../runs.ts';
+import { asPackage, type Edited, numbered, search } from './editing.ts';
 import { blankPackage } from './package.ts';
 import { applyToSlides, linesOf, pageOf, slidesOf } from './slides.ts';
 
@@ -57,7 +57,7 @@ function tools(current: () => Edited): Operation[] {
   const bulletOf = (value: string): Bullet =>
     bulletsOf(current()).find(({ choice }) => choice.value === value) ?? refuse(`There is no line "${value}".`);
   return [
-    replaceTool(TARGET, (old, slide) => matchesIn(current(), old, pageOf(current(), slide)), {
+    ...replaceTools(TARGET, (old, slide) => search(current(), old, pageOf(current(), slide)), {
       name: 'slide',
       things: slides,
     }),

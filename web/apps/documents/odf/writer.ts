@@ -7,9 +7,9 @@ import { refuse } from '../../shared/refuse.ts';
 import { clip, count, distinct, given, listed, quote } from '../../shared/words.ts';
 import { edit, type Format, perState } from '../format.ts';
 import { type Destination, indexOfNew, insertion, lastFirst } from '../order.ts';
-import { replaceTool } from '../runs.ts';
+import { replaceTools } from '../runs.ts';
 import { applyToBlocks, type Block, blocksOf, endOfSection } from './blocks.ts';
-import { asPackage, type Edited, matchesIn, numbered } from './editing.ts';
+import { asPackage, type Edited, numbered, search } from './editing.ts';
 import { blankPackage } from './package.ts';
 
 const TARGET = '{{odt_path}}';
@@ -114,7 +114,7 @@ function tools(current: () => Edited): Operation[] {
   }
 
   return [
-    replaceTool(TARGET, (old) => matchesIn(current(), old)),
+    ...replaceTools(TARGET, (old) => search(current(), old)),
     ...changing('heading', ['Change the title to Annual Review', 'Remove the Sources heading']),
     ...changing('paragraph', ['Make the first paragraph say "Hello all"', 'Remove the paragraph about fees']),
     operation<{ text: string } & Destination>({

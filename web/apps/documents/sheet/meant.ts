@@ -64,6 +64,14 @@ function answerOf(view: View, said: string, column: Column): string | undefined 
   return flag === undefined ? undefined : answers[Number(flag)];
 }
 
+/** "Gold plan" is Gold under "Plan", where others are. */
+function withoutHeading(view: View, said: string, column: Column): string | undefined {
+  const [texts, words, heading] = [view.textsIn(column), fold(said), ` ${fold(column.name)}`];
+  return words.endsWith(heading) && !texts.has(words) && !view.table.keys.includes(column)
+    ? texts.get(words.slice(0, -heading.length))
+    : undefined;
+}
+
 /** `row` is the record that it goes into, if that exists. */
 export function meant(view: View, value: string, column: Column, row?: number): string {
   const said = value.trim();
@@ -76,5 +84,6 @@ export function meant(view: View, value: string, column: Column, row?: number): 
     return share ? meant(view, `${amountOf(share, column) ?? share}%`, column) : (amountOf(said, column) ?? value);
   // Someone who types no capitals means "Done" among others that are, and one who respells a cell means what they type.
   const known = said === said.toLowerCase() ? view.textsIn(column).get(fold(said)) : undefined;
-  return answerOf(view, said, column) ?? (known === like?.text && row !== undefined ? value : known) ?? value;
+  const respelt = known === like?.text && row !== undefined ? value : known;
+  return answerOf(view, said, column) ?? respelt ?? withoutHeading(view, said, column) ?? value;
 }

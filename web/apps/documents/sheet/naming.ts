@@ -21,6 +21,16 @@ export const isIdentifier = ({ name }: Column): boolean => IDENTIFIER.test(name)
 
 export const isNamePart = ({ name }: Column): boolean => NAME_PART.test(name);
 
+/** A whole name, under the two columns for its parts. The surname is its last word. */
+export function partsOfName(whole: string, parts: Column[]): { column: number; value: string }[] | undefined {
+  const [, given, surname] = /^([^,@]+?) ((?:\p{Ll}+ )*\S+)$/u.exec(whole) ?? [];
+  if (!given || parts.length !== 2 || !parts.every(isNamePart)) return undefined;
+  return parts.map(({ index, name }) => ({
+    column: index,
+    value: /^(first|given|fore)/i.test(name) ? given : surname,
+  }));
+}
+
 /** One column, or two where it takes both: a first name and a surname, or a region and a product. */
 export function keysOf(columns: Column[], records: Cell[][]): Column[] {
   const parts = columns.filter(isNamePart);

@@ -2,12 +2,13 @@
 import { bestBy } from '../../../../core/best-by.ts';
 import { isFunctionWord } from '../../../../core/text/function-words.ts';
 import { escapeRegex } from '../../../../core/text/patterns.ts';
-import { fold } from '../../../../core/text/words.ts';
+import { fold, stemOf, stemsOf } from '../../../../core/text/words.ts';
 import type { Prepared } from '../../adapter.ts';
+import { refuse } from '../../shared/refuse.ts';
 import { quote } from '../../shared/words.ts';
 import { meant } from './meant.ts';
 import { isFilled } from './model.ts';
-import { headingOf, isIdentifier, isNamePart } from './naming.ts';
+import { headingOf, isIdentifier, isNamePart, partsOfName } from './naming.ts';
 import type { Column } from './table.ts';
 import { splitRows } from './tools-cells.ts';
 import { readDate, readNumber } from './values.ts';
@@ -36,7 +37,50 @@ function labelled(view: View, said: string): Placed | undefined {
     const [, amount] = new RegExp(`^(\\S*\\d) (?:\\p{Ll}{2} )?${name}s?$`, 'iu').exec(said) ?? [];
     if (amount && view.sampleOf(column)?.amount !== undefined) return { column: column.index, value: amount };
   }
-  return undefined;
+  // One word of a heading will do before a number or a date that suits it: "due 3 May".
+  const [, word = '', value = ''] = /^(\p{L}+)[\s:=]+(?:(?:on|by|of) )?(\S.*)$/su.exec(said) ?? [];
+  const [column, other] = view.table.columns.filter(
+    (each) => isMeasure(view, each) && stemsOf(each.name).includes(stemOf(word.toLowerCase())),
+  );
+  return column && !other && fitOf(view, value, column) > 0 ? { column: column.index, value } : undefined;
+}
+
+/** It holds numbers or dates. */
+const isMeasure = (view: View, column: Column): boolean => view.sampleOf(column)?.amount !== undefined;
+
+/** "Crime, 2019" is two values where a piece is plainly one of its own, and there are columns to spare. */
+function withCommasParted(view: View, values: string[]): string[] {
+  const { columns, keys } = view.table;
+  const isKnown = (value: string): boolean =>
+    columns.some(
+      (column) => !keys.includes(column) && fitOf(view, labelled(view, value)?.value ?? value, column) === WORTH.known,
+    );
+  const standsAlone = (piece: string): boolean =>
+    Boolean(labelled(view, piece)) ||
+    isKnown(piece) ||
+    columns.some((column) => isMeasure(view, column) && fitOf(view, piece, column) > 0);
+  const parted = values.flatMap((value) => {
+    const pieces = isKnown(value) ? [value] : value.split(', ');
+    const items = [pieces[0]];
+    for (const [i, piece] of pieces.slice(1).entries())
+      items.push(standsAlone(piece) || standsAlone(pieces[i]) ? piece : `${items.pop()}, ${piece}`);
+    return items;
+  });
+  return parted.length <= columns.length ? parted : values;
+}
+
+/** Words in a column of nothing but numbers or dates show that the values were not understood. */
+function checked(view: View, value: string, column: Column): string {
+  const isAmount = (row: number): boolean => !view.cell(row, column) || view.cell(row, column)?.amount !== undefined;
+  const isStrict =
+    isMeasure(view, column) && !isIdentifier(column) && !view.answersIn(column) && view.table.records.every(isAmount);
+  if (isStrict && /\p{L}/u.test(value) && fitOf(view, value, column) === WORTH.wrongType) {
+    const kind = view.sampleOf(column)?.type === 'date' ? 'dates' : 'numbers';
+    refuse(
+      `${quote(value)} would go under ${column.name}, which holds ${kind}. Say each value with its column, or leave it out.`,
+    );
+  }
+  return meant(view, value, column);
 }
 
 const shapeOf = (text: string): string =>
@@ -99,7 +143,7 @@ function withLabelsJoined({ table }: View, values: string[]): string[] {
 
 /** Columns that a formula fills are passed over, unless there is a value for each. */
 function placed(view: View, said: string[]): Placed[] {
-  const values = withLabelsJoined(view, said);
+  const values = withCommasParted(view, withLabelsJoined(view, said));
   const { table, sheet } = view;
   const above = sheet.rows[table.records.at(-1) ?? -1] ?? [];
   const labels = values.map((value) => labelled(view, value));
@@ -112,17 +156,13 @@ function placed(view: View, said: string[]): Placed[] {
       (values.length >= table.columns.length || !above[index]?.formula) &&
       !fixed.some(({ column }) => column === index),
   );
-  // A whole name is parted between the columns for its parts. The surname is its last word.
+  // A whole name is parted between the columns for its parts.
   const parts = free.filter(isNamePart);
   const isNew = (value: string): boolean =>
     !/\d/.test(value) && free.every((column) => fitOf(view, value, column) < WORTH.known);
   const whole = parts.length === 2 && others.length < free.length ? others.find(isNew) : undefined;
-  const [, given, surname] = /^([^,@]+?) ((?:\p{Ll}+ )*\S+)$/u.exec(whole ?? '') ?? [];
-  if (!given) return [...fixed, ...arranged(view, others, free)];
-  const named = parts.map(({ index, name }) => ({
-    column: index,
-    value: /^(first|given|fore)/i.test(name) ? given : surname,
-  }));
+  const named = partsOfName(whole ?? '', parts);
+  if (!named) return [...fixed, ...arranged(view, others, free)];
   const rest = arranged(
     view,
     others.toSpliced(others.indexOf(whole as string), 1),
@@ -154,7 +194,7 @@ export function appendRows(view: View, values: string[]): Prepared {
       .sort((a, b) => a.column - b.column)
       .map(({ column, value }) => {
         const own = table.columns.find(({ index }) => index === column);
-        return { row: top + i, column, value: own ? meant(view, value, own) : value };
+        return { row: top + i, column, value: own ? checked(view, value, own) : value };
       }),
   );
   const shown = ({ column, value }: Entry): string =>

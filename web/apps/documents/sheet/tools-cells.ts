@@ -1,5 +1,6 @@
 /** Tools that go by address, and those for sheets. */
 import type { JsonSchema } from '../../../../core/schema/types.ts';
+import { fold } from '../../../../core/text/words.ts';
 import type { Operation } from '../../adapter.ts';
 import { list, operation, parameters, text } from '../../shared/parameters.ts';
 import { refuse } from '../../shared/refuse.ts';
@@ -39,6 +40,24 @@ function replacements({ sheet, workbook: { file } }: View, old: string, value: s
     ) ?? refuse(`No cell of ${sheet.name} holds ${quote(old)}.`);
   return worded.flatMap(({ cell, ...at }) =>
     cell.text.search(finder) < 0 ? [] : { ...at, value: cell.text.replace(finder, () => value) },
+  );
+}
+
+/** "Change Ann to Gold" is seldom meant to rename Ann, where Gold is what others have under Plan. */
+function checkNoRenaming(view: View, entries: Entry[]): void {
+  const { columns, keys, records } = view.table;
+  const [{ row, column, value }, other] = entries;
+  const holder = columns.find((each) => view.textsIn(each).has(fold(value)) && each.sample?.type === 'string');
+  if (
+    other ||
+    !holder ||
+    keys.includes(holder) ||
+    !records.includes(row) ||
+    !keys.some(({ index }) => index === column)
+  )
+    return;
+  refuse(
+    `${quote(value)} is a value of ${holder.name}. Ask to set the ${holder.name} of ${view.nameOf(row)}, or to rename it.`,
   );
 }
 
@@ -96,8 +115,11 @@ export function cellTools(view: () => View): Operation[] {
       description: 'Find a value everywhere in the sheet, and replace it with another.',
       parameters: parameters({ old: text('The value to find'), new: text('The value to put in its place') }),
       examples: ['Replace Pending with Done', 'Change every 15 to 20'],
-      prepare: (args) =>
-        write(view(), replacements(view(), args.old, args.new), `Replace ${quote(args.old)} with ${quote(args.new)}`),
+      prepare(args) {
+        const entries = replacements(view(), args.old, args.new);
+        checkNoRenaming(view(), entries);
+        return write(view(), entries, `Replace ${quote(args.old)} with ${quote(args.new)}`);
+      },
     }),
     operation<{ name: string }>({
       name: 'add_sheet',

@@ -70,7 +70,7 @@ export function readingTools(view: () => View): Operation[] {
       description: 'Count how many rows there are, or how many match.',
       effect,
       parameters: parameters({}, { rows: numbers(`Which of ${wording.rows}`) }),
-      examples: ['How many are overdue?'],
+      examples: ['How many are overdue?', 'How many have a score of at least 10?'],
       choices: { rows: choices.rows },
       prepare({ rows }) {
         const records = view().records(rows);

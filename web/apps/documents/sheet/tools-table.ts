@@ -1,12 +1,13 @@
 /** Tools that change a table by the names of its rows and columns. */
 import type { Choice } from '../../../../core/types.ts';
 import type { Operation, Prepared } from '../../adapter.ts';
-import { list, numbers, operation, parameters, text } from '../../shared/parameters.ts';
+import { integer, list, numbers, operation, parameters, text } from '../../shared/parameters.ts';
 import { refuse } from '../../shared/refuse.ts';
 import { count, listed, quote } from '../../shared/words.ts';
 import { tidy } from './evaluate.ts';
 import { meant } from './meant.ts';
 import { type Cell, isFilled } from './model.ts';
+import { partsOfName } from './naming.ts';
 import { appendRows } from './new-rows.ts';
 import type { Column } from './table.ts';
 import { isoOf, readNumber } from './values.ts';
@@ -95,13 +96,35 @@ export function tableTools(view: () => View): Operation[] {
       title: 'Set a value',
       description: `Set, change or update the ${wording.columns} of a row to a new value.`,
       parameters: parameters({ rows, column: text(`Which column: ${wording.columns}`), value: text('The new value') }),
-      examples: ['Set the colour of the van to white', "Change Ann's score to 17"],
+      examples: [
+        'Set the colour of the van to white',
+        "Change Ann's score to 17",
+        'Mark the van as sold',
+        'Make Pears organic',
+      ],
       choices,
       prepare(args) {
         const [records, own] = [view().records(args.rows), view().column(args.column)];
         const value = meant(view(), args.value, own, records[0]);
         const entries = records.map((row) => ({ row, column: own.index, value }));
         return write(view(), entries, `Set ${own.name} of ${namesOf(view(), records)} to ${quote(value)}`);
+      },
+    }),
+    operation<{ row: number; name: string }>({
+      name: 'rename_row',
+      title: 'Rename a row',
+      description: `Give one of ${wording.rows} a new name.`,
+      parameters: parameters({ row: integer(`Which of ${wording.rows}`), name: text('The new name') }),
+      examples: ['Rename Pears to Green pears'],
+      choices: { row: choices.rows },
+      prepare(args) {
+        const [[row], { keys }] = [view().records([args.row]), view().table];
+        const cells =
+          keys.length === 1
+            ? [{ column: keys[0].index, value: args.name }]
+            : (partsOfName(args.name, keys) ?? refuse(`Say which to change: ${listed(keys, ({ name }) => name)}.`));
+        const entries = cells.map((cell) => ({ row, ...cell }));
+        return write(view(), entries, `Rename ${namesOf(view(), [row])} to ${quote(args.name)}`);
       },
     }),
     operation<{ rows: number[]; column: string }>({
@@ -142,7 +165,7 @@ export function tableTools(view: () => View): Operation[] {
       title: 'Delete rows',
       description: 'Remove whole rows from the table.',
       parameters: parameters({ rows }),
-      examples: ['Remove Ann', 'Delete the row for the van'],
+      examples: ['Remove Ann', 'Delete the row for the van', 'Delete the diesel car'],
       choices: { rows: choices.rows },
       prepare(args) {
         const summary = `Delete ${namesOf(view(), view().records(args.rows))}.`;
@@ -194,7 +217,8 @@ export function tableTools(view: () => View): Operation[] {
     operation<{ column: string; order?: string }>({
       name: 'sort',
       title: 'Sort the rows',
-      description: 'Sort the rows by a column.',
+      description: `Sort ${wording.rows} by a column.`,
+      examples: ['Sort the people by age, oldest first'],
       parameters: parameters(
         { column: text('The column to sort by') },
         { order: { enum: ['ascending', 'descending'] } },

@@ -6,6 +6,7 @@ import { refuse } from '../../shared/refuse.ts';
 import { clip, distinct, quote } from '../../shared/words.ts';
 import { perState } from '../format.ts';
 import { columnName } from './addresses.ts';
+import { tidy } from './evaluate.ts';
 import { type Cell, isFilled, type Sheet, type Workbook } from './model.ts';
 import { headingOf, isIdentifier } from './naming.ts';
 import { type Column, type Table, tableOf } from './table.ts';
@@ -116,13 +117,19 @@ export class View {
     };
     const fieldOf = (row: number, column: Column): string | number | boolean | null => {
       const cell = this.cell(row, column);
-      return !cell || cell.isStale ? null : flags.has(column) ? flagOf(cell.text.trim()) === true : plainOf(cell);
+      if (!cell || cell.isStale) return null;
+      if (cell.type === 'percentage') return tidy((cell.amount as number) * 100);
+      return flags.has(column) ? flagOf(cell.text.trim()) === true : plainOf(cell);
     };
+    // People compare percentages as they are shown.
+    const names = columns.map((column) =>
+      this.sampleOf(column)?.type === 'percentage' && !column.name.includes('%') ? `${column.name} (%)` : column.name,
+    );
     this.#rows = records.map((row) => ({
       value: row + 1,
       label: this.nameOf(row),
       aliases: distinct([`row ${row + 1}`, ...naming.slice(0, 2).flatMap((column) => aliasesOf(row, column))]),
-      fields: Object.fromEntries(columns.map((column) => [column.name, fieldOf(row, column)])),
+      fields: Object.fromEntries(columns.map((column, i) => [names[i], fieldOf(row, column)])),
     }));
     return this.#rows;
   }

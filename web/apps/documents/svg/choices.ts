@@ -139,7 +139,7 @@ export const namedShapes: (svg: XMLDocument) => Named[] = perState((svg) => {
     const parts = lines.map((words, i) => ({
       ...whole,
       line: i + 1,
-      choice: { value: `${value} line ${i + 1}`, label: `line ${quote(words)}` },
+      choice: { value: `${value} line ${i + 1}`, label: `line ${quote(words)}`, aliases: [clip(words, 80)] },
     }));
     return [whole, ...(lines.length > 1 ? parts : [])];
   });

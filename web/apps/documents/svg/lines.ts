@@ -1,7 +1,7 @@
 /** The lines and the words of a text. */
 import { refuse } from '../../shared/refuse.ts';
 import { quote } from '../../shared/words.ts';
-import { countMatches, finderOf, type Run, replaceInRuns } from '../runs.ts';
+import { finderOf, type Run, replaceInRuns } from '../runs.ts';
 import { childElements, elementsNamed } from '../xml.ts';
 
 const MARKS_LINE = ['y', 'dy', 'sodipodi:role'];
@@ -51,14 +51,12 @@ export function setText(text: Element, words: string): void {
   }
 }
 
-function search(svg: XMLDocument, old: string): { lines: Node[][]; finder: RegExp; matches: number } {
+export function search(svg: XMLDocument, old: string): { lines: Node[][]; finder: RegExp; texts: string[] } {
   const lines = elementsNamed(svg, 'text').flatMap(linesOf);
   const texts = lines.map(rawTextOf);
   const finder = finderOf(old, texts) ?? refuse(`No text in the drawing holds ${quote(old)}.`);
-  return { lines, finder, matches: countMatches(finder, texts) };
+  return { lines, finder, texts };
 }
-
-export const matchesIn = (svg: XMLDocument, old: string): number => search(svg, old).matches;
 
 export function replaceText(svg: XMLDocument, old: string, replacement: string): void {
   const { lines, finder } = search(svg, old);

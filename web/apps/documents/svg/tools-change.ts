@@ -29,11 +29,11 @@ import {
   type Scaling,
   type Sides,
 } from '../growth.ts';
-import { replaceTool } from '../runs.ts';
+import { replaceTools } from '../runs.ts';
 import { cascadeOf, type Named, namedShapes } from './choices.ts';
 import { aboutCentre, resize, scale, set, shift } from './geometry.ts';
 import { scaleOf } from './layout.ts';
-import { linesOf, matchesIn } from './lines.ts';
+import { linesOf, search } from './lines.ts';
 import { TARGET, xpathOf } from './nodes.ts';
 import { nounOf } from './nouns.ts';
 
@@ -96,7 +96,7 @@ export function changingTools(current: () => XMLDocument): Operation[] {
   }
 
   return [
-    replaceTool(TARGET, (old) => matchesIn(current(), old)),
+    ...replaceTools(TARGET, (old) => search(current(), old)),
     change<{ color: string }>({
       name: 'set_fill',
       title: 'Change a colour',
@@ -238,14 +238,20 @@ export function changingTools(current: () => XMLDocument): Operation[] {
       title: 'Delete an element',
       description: 'Delete an element from the drawing.',
       parameters: parameters({ elements: list('The existing elements') }),
-      examples: ['Remove the green triangle'],
-      choices: { elements: listerOf(isWhole) },
+      examples: ['Remove the green triangle', 'Remove the line about fees', 'Get rid of the text about parking'],
+      choices: { elements: listerOf(({ isPart }) => !isPart) },
       prepare({ elements }) {
-        const gone = elements.map((element) => find(element, ({ line }) => !line));
-        const nodes = new Set(gone.map(({ node }) => node));
+        const gone = elements.map((element) => find(element, () => true));
+        const asked = new Set(gone);
         // The last goes first, so that the paths of the others hold.
         const deletions = namedShapes(current())
-          .flatMap(({ node, line }) => (nodes.has(node) && !line ? { action: 'delete', xpath: xpathOf(node) } : []))
+          .filter((named) => asked.has(named))
+          .map(
+            ({ node, line }): Args => ({
+              xpath: xpathOf(node),
+              ...(line ? { action: 'set_line', line, text: '' } : { action: 'delete' }),
+            }),
+          )
           .reverse();
         return edit(TARGET, `Delete ${listed(gone, ({ choice }) => `the ${choice.label}`)}.`, deletions);
       },
