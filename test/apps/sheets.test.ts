@@ -25,7 +25,7 @@ describe.each(['stock.xlsx', 'stock.ods'])('%s', (name) => {
     expect(rows.map(({ label }) => label)).toEqual(['Lamps', 'Desks', 'Office chairs', 'Bulbs', 'Rugs']);
     expect(rows[1]).toMatchObject({
       value: 5,
-      fields: { Price: 1250, Ordered: '2023-11-02', Discount: 0.1, Value: 5000 },
+      fields: { Price: 1250, Ordered: '2023-11-02', 'Discount (%)': 10, Value: 5000 },
     });
   });
 

@@ -96,12 +96,7 @@ export function tableTools(view: () => View): Operation[] {
       title: 'Set a value',
       description: `Set, change or update the ${wording.columns} of a row to a new value.`,
       parameters: parameters({ rows, column: text(`Which column: ${wording.columns}`), value: text('The new value') }),
-      examples: [
-        'Set the colour of the van to white',
-        "Change Ann's score to 17",
-        'Mark the van as sold',
-        'Make Pears organic',
-      ],
+      examples: ['Set the colour of the van to white', "Change Ann's score to 17", 'Mark the van as sold'],
       choices,
       prepare(args) {
         const [records, own] = [view().records(args.rows), view().column(args.column)];
