@@ -96,8 +96,8 @@ export interface AgentCallbacks {
 
   /** The pending proposal can no longer be confirmed. */
   onLapse(proposal: string, reason: string): void;
-  /** Sent before the call that changed it settles. */
-  onHistory(history: Json): void;
+  /** Sent before the call that changed it settles. `forgot` says that the cause was the deletion of a memory. */
+  onHistory(history: Json, forgot: boolean): void;
   /** A handler has settled. The page keeps these, to say what had run if the worker dies. */
   onExecuted(call: Executed): void;
 }

@@ -139,7 +139,7 @@ export interface PageService {
   'agent.download'(input: ToAgent<{ request: DownloadRequest }>, context: Context): Promise<boolean>;
   'agent.fallback'(input: ToAgent<{ message: string }>, context: Context): Promise<string | undefined>;
   'agent.lapsed'(input: ToAgent<{ proposal: string; reason: string }>): void;
-  'agent.history'(input: ToAgent<{ history: Json }>): void;
+  'agent.history'(input: ToAgent<{ history: Json; forgot: boolean }>): void;
   'agent.executed'(input: ToAgent<{ call: Executed }>): void;
 
   'memory.provide'(input: { key: number; method: ProviderMethod; request: unknown }): Awaitable<unknown>;

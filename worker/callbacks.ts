@@ -43,7 +43,7 @@ export function callbacksOf(page: Page, agent: number): AgentCallbacks {
     retrieve: (need) => page.call('policy.retrieve', { agent, need }),
     review: (request) => page.call('policy.review', { agent, request }),
     onLapse: (proposal, reason) => notify(page, 'agent.lapsed', { agent, proposal, reason }),
-    onHistory: (history) => notify(page, 'agent.history', { agent, history }),
+    onHistory: (history, forgot) => notify(page, 'agent.history', { agent, history, forgot }),
     onExecuted: (call) => notify(page, 'agent.executed', { agent, call }),
   };
 }

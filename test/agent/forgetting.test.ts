@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { withoutForgotten } from '../../worker/agent/forgetting.ts';
 import { newMemory, texts } from '../memory/support.ts';
 import { codeOf, FORECAST, literalPlan, object, scripted, step, TIMER } from './support.ts';
 
@@ -66,6 +67,12 @@ describe('a forgotten fact', () => {
     expect(JSON.stringify(seen.history)).toMatch(TRACE);
     await forget(memory);
     expect(JSON.stringify(seen.history)).not.toMatch(TRACE);
+  });
+
+  test('does not take with it another note, whose id has its figure by chance', () => {
+    const results = [{ tool: 'memory.remember', result: { nodeId: 'ab3cd' } }];
+    const turns = [{ message: 'Remember that Li is vegan', results }];
+    expect(withoutForgotten({ version: 1, turns }, [{ nodeId: 'other', text: 'level 3' }]).turns).toEqual(turns);
   });
 
   test('leaves the history in another tab', async () => {

@@ -218,6 +218,33 @@ test('memory offers its embedder once, and goes by words without it', async () =
   expect(hub.requests).toEqual([]);
 });
 
+test('a forgotten fact leaves the conversation on screen, whoever deletes it, and the rest stays', async () => {
+  await visit();
+  await suggestion().waitFor();
+  const shown = () => page.getByRole('log').textContent();
+  const replies = (text) => page.locator('[part=reply]', { hasText: text });
+  for (const [index, fact] of ['I parked on level 3', 'the gate code is 4471'].entries()) {
+    await say(page, `Remember that ${fact}`);
+    await approveByKeyboard(page);
+    if (index === 0) await page.getByRole('button', { name: 'Not now' }).click();
+    await replies('I’ll remember that.').nth(index).waitFor();
+  }
+  await say(page, 'Where did I park?');
+  await replies('level 3').waitFor();
+  await say(page, 'Hello');
+  await page.locator('[part=reply]').nth(3).waitFor();
+
+  await say(page, 'Forget where I parked');
+  await approveByKeyboard(page);
+  await replies('I’ve forgotten it.').waitFor();
+  expect(await shown()).not.toMatch(/park|level 3/);
+  expect(await shown()).toMatch(/4471.*Hello/s);
+
+  await hostCall(`memory.forget({ filter: { textContains: '4471' } })`);
+  await expect.poll(shown).not.toContain('4471');
+  expect(await shown()).toContain('Hello');
+});
+
 test('the storage panel lists each model, and removes them but not memories', async () => {
   await visit();
   await suggestion().waitFor();

@@ -24,6 +24,8 @@ export class PageAgent implements Agent {
   readonly lists = new ListSender();
   readonly lapses = new Lapses();
   history: Json;
+  /** For `<sayso-agent>`: hears what is left of the history when a memory has been deleted. */
+  onForget?: (history: Json) => void;
 
   readonly #id: number;
   readonly #runtime: Runtime;

@@ -40,8 +40,9 @@ export function serveAgents(agents: Map<number, PageAgent>): AgentService {
     },
     'agent.lapsed': ({ agent, proposal, reason }) => find(agent).lapses.lapse(proposal, reason),
     'agent.executed': ({ agent, call }) => find(agent).report(call),
-    'agent.history': ({ agent, history }) => {
+    'agent.history': ({ agent, history, forgot }) => {
       find(agent).history = history;
+      if (forgot) find(agent).onForget?.(history);
     },
   };
 }

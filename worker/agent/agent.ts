@@ -272,7 +272,7 @@ export class Agent implements AgentApi {
     for (const request of new Set([this.#conducted, this.#desk.pending?.request])) request?.forgotten.push(forgotten);
     this.#lapseIfForgotten();
     this.#dropRecent();
-    this.#setHistory(withoutForgotten(this.#history, forgotten));
+    this.#setHistory(withoutForgotten(this.#history, forgotten), true);
   }
 
   #lapseIfForgotten(): void {
@@ -363,9 +363,9 @@ export class Agent implements AgentApi {
     });
   }
 
-  #setHistory(history: History): void {
+  #setHistory(history: History, forgot = false): void {
     this.#history = bounded(history);
-    this.#page.onHistory(structuredClone(this.#history) as unknown as Json);
+    this.#page.onHistory(structuredClone(this.#history) as unknown as Json, forgot);
   }
 }
 

@@ -33,10 +33,13 @@ export function withoutForgotten(history: History, forgotten: Forgotten): Histor
   );
   const tells = (...data: Json[]): boolean =>
     textsOf(data, false).some((text) => termsOf(text).some((term) => telling.has(stemOf(term))));
+  // What storing a note returns is hashes, whose digits would match a fact's by chance.
+  const resultsOf = ({ results }: Turn): Json[] =>
+    results.flatMap(({ tool, result }) => (tool === REMEMBER ? [] : [result]));
   const dropped = history.turns.filter(
     (turn) =>
       memoriesIn(turn).some((memory) => isAmong(forgotten, memory)) ||
-      tells(turn.message, turn.reply ?? '', ...turn.results.map(({ result }) => result)),
+      tells(turn.message, turn.reply ?? '', resultsOf(turn)),
   );
   const isTainted = ({ call, words }: Step): boolean => {
     const quoted = Object.values(call.sources).flatMap((source) => (source.from === 'request' ? source.message : []));

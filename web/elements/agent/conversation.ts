@@ -7,11 +7,13 @@ import type {
   Choice,
   DownloadRequest,
   Executed,
+  Json,
   ModelName,
   Outcome,
   Progress,
   Proposal,
 } from '../../../core/types.ts';
+import type { PageAgent } from '../../host/agent.ts';
 import type { Host } from '../../host/index.ts';
 import type { Agent } from '../../host/types.ts';
 import type { Decision } from '../confirm/confirm.ts';
@@ -144,6 +146,22 @@ export class Conversation {
     return false;
   }
 
+  /**
+   * A memory has been deleted, so only the turns that the agent still holds may show: nobody has checked the others.
+   * The request in hand keeps its place for its reply, but its words may be the fact itself.
+   */
+  #keepOnly(history: Json): void {
+    const { turns: held } = history as { turns: { message: string; reply?: string }[] };
+    this.turns = this.turns.filter((turn) => {
+      const same = held.filter(({ message }) => message === turn.message);
+      if (turn !== this.#running?.turn)
+        return same.some(({ reply }) => reply && reply === (turn.outcome?.text ?? turn.outcome?.reason));
+      if (same.length === 0) turn.message = '…';
+      return true;
+    });
+    this.#around.onChange();
+  }
+
   #addTurn(message: string, { tool }: Way): Turn {
     const asked = String(message);
     const turn = { message: tool === undefined ? asked : this.#around.titleOf(tool), asked, calls: [] };
@@ -174,6 +192,7 @@ export class Conversation {
       const { host, agent } = await abortable(this.#around.open(), signal);
       await this.#load(host, 'reader', signal);
       this.#running = { host, turn: first };
+      (agent as PageAgent).onForget = (history) => this.#keepOnly(history);
       let outcome = await (undo
         ? agent.undo({ signal })
         : option
