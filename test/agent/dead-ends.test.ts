@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { optionsInSchema } from '../../worker/planner/types.ts';
 import { newMemory } from '../memory/support.ts';
 import { FORECAST, literalPlan, object, scripted, step, TIMER } from './support.ts';
 
@@ -19,6 +20,32 @@ test('greetings, thanks and help are answers with no call', async () => {
   expect((await agent.run('help')).text).toBe(
     'Here is what I can do:\n• Set timer: “Time 5 minutes”\n• Get forecast: A tool.',
   );
+});
+
+test('help shows the memory tools with requests that a person would make, which a page can translate', async () => {
+  const settings = { memory: true, strings: { forgetExample: 'Glem hvor jeg parkerte' } };
+  const { agent } = await open({ memory: newMemory(), settings }, []);
+  expect((await agent.run('help')).text).toBe(
+    'Here is what I can do:\n• Remember: “Remember that I parked on level 3”\n• Forget: “Glem hvor jeg parkerte”',
+  );
+});
+
+test.each([
+  [{ type: ['boolean', 'null'] }, ['ja', 'no']],
+  [{ enum: ['inProgress', 'on_hold', null] }, ['in progress', 'on hold']],
+  [{ oneOf: [{ const: 1 }, { const: 2 }] }, ['1', '2']],
+  [{ enum: [...'abcdefghi'] }, []],
+  [{ type: 'array', items: { enum: ['a', 'b'] } }, []],
+])('a question about %j offers the same options, whether or not the planner found them', async (state, labels) => {
+  const parameters = object({ state });
+  for (const options of [undefined, optionsInSchema(parameters, 'state')]) {
+    const { agent } = await scripted([{ name: 'set_state', effect: 'state_changing', parameters }], {
+      plan: ({ message }) => [step(message, 'set_state', {}, { parameters: ['state'], options })],
+      settings: { strings: { yes: 'ja' } },
+    });
+    const { missing } = await agent.run('Set it');
+    expect(missing.options?.map(({ label }) => label) ?? []).toEqual(labels);
+  }
 });
 
 test('"yes" never approves: a plan reports it, and a run proposes again', async () => {

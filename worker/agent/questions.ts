@@ -1,8 +1,8 @@
 import { toPointer } from '../../core/json.ts';
 import { type JsonSchema, resolveRef, validate } from '../../core/schema/index.ts';
-import { momentInWords, optionInWords } from '../../core/text/wording.ts';
+import { momentInWords } from '../../core/text/wording.ts';
 import type { Call, Choice, Missing } from '../../core/types.ts';
-import { asOptions, MOST_OPTIONS } from '../planner/types.ts';
+import { asOptions, MOST_OPTIONS, optionsInSchema } from '../planner/types.ts';
 import { without } from './grounding.ts';
 import { capitalise, humanise, type Phrases, uncapitalise } from './strings.ts';
 import type { Tool } from './tools.ts';
@@ -49,19 +49,13 @@ export async function withOptions(
     const options = missing.options?.length ? missing.options : asOptions(await tool.choices(name, '', signal));
     return options.length > 0 ? { ...missing, options } : missing;
   }
-  const worded = missing.options?.map(({ value, label }) => ({
+  const offered = missing.options?.length ? missing.options : optionsInSchema(tool.definition.parameters, name);
+  const options = offered.map(({ value, label }) => ({
     value,
-    label: momentInWords(label, phrases.locale) ?? label,
+    label:
+      typeof value === 'boolean' ? phrases.say(value ? 'yes' : 'no') : (momentInWords(label, phrases.locale) ?? label),
   }));
-  if (worded?.length) return { ...missing, options: worded };
-  const schema = schemaOf(tool, missing.parameters[0]);
-  const values = schema.type === 'boolean' ? [true, false] : (schema.enum ?? []);
-  if (values.length < 2 || values.length > MOST_OPTIONS) return missing;
-  const options = values.map((value) => {
-    if (typeof value === 'boolean') return { value, label: phrases.say(value ? 'yes' : 'no') };
-    return { value, label: typeof value === 'string' ? optionInWords(value) : JSON.stringify(value) };
-  });
-  return { ...missing, options };
+  return options.length > 0 ? { ...missing, options } : missing;
 }
 
 export function questionFor({ parameters, options = [] }: Missing, tool: Tool, phrases: Phrases): string {

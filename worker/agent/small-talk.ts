@@ -1,6 +1,7 @@
 // What to say to a message that calls no tool.
 import { shorten } from '../../core/text/words.ts';
 import type { Planned } from '../planner/types.ts';
+import { REMEMBER } from './facts.ts';
 import { type Pause, type Request, type Session, stop } from './request.ts';
 import { uncapitalise } from './strings.ts';
 import type { Tool } from './tools.ts';
@@ -12,15 +13,21 @@ function builtInLast({ tools }: Session): Tool[] {
   return [...tools.values()].sort((a, b) => Number(a.definition.id < 0) - Number(b.definition.id < 0));
 }
 
+/** The memory tools' own examples are for the reader: they name no topic, so nobody would say them. */
+function exampleOf(tool: Tool, { memory, phrases }: Session): string | undefined {
+  if (!memory?.tools.includes(tool)) return tool.definition.examples?.[0];
+  return phrases.say(tool.name === REMEMBER ? 'rememberExample' : 'forgetExample');
+}
+
 function help(session: Session): string {
   const { phrases } = session;
   const tools = builtInLast(session);
-  const lines = tools
-    .slice(0, TOOLS_IN_HELP)
-    .map(({ title, definition: { examples: [example] = [], description } }) => {
-      if (example) return phrases.say('helpExample', { tool: title, example });
-      return phrases.say('helpDescription', { tool: title, description: shorten(description, DESCRIPTION_CHARACTERS) });
-    });
+  const lines = tools.slice(0, TOOLS_IN_HELP).map((tool) => {
+    const example = exampleOf(tool, session);
+    if (example) return phrases.say('helpExample', { tool: tool.title, example });
+    const description = shorten(tool.definition.description, DESCRIPTION_CHARACTERS);
+    return phrases.say('helpDescription', { tool: tool.title, description });
+  });
   if (tools.length > TOOLS_IN_HELP) lines.push(phrases.say('more', { count: tools.length - TOOLS_IN_HELP }));
   return [phrases.say('help'), ...lines.map((line) => `• ${line}`)].join('\n');
 }

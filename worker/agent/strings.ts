@@ -50,6 +50,8 @@ export const STRINGS = {
 
   rememberTitle: 'Remember',
   forgetTitle: 'Forget',
+  rememberExample: 'Remember that I parked on level 3',
+  forgetExample: 'Forget where I parked',
   memoryScope: 'The assistant’s memory on this device',
   remembered: 'I’ll remember that.',
   forgetOne: 'Forget this, and what was said about it.',

@@ -4,13 +4,13 @@ import { validate } from '../../core/schema/index.ts';
 import { alternativesOf, propertiesOf } from '../../core/schema/shapes.ts';
 import { overlaps } from '../../core/text/spans.ts';
 import { stemsOf } from '../../core/text/words.ts';
-import type { Call, Choice, Json, Missing, Source } from '../../core/types.ts';
+import type { Call, Json, Missing, Source } from '../../core/types.ts';
 import { CallBuilder, sourceOf } from './call-builder.ts';
 import type { Draft, Placed } from './draft.ts';
 import type { Scene, Session } from './scene.ts';
-import { labelOf, type Slot } from './slots.ts';
+import type { Slot } from './slots.ts';
 import { selectedFor, supplied } from './things/references.ts';
-import { asOptions, isMissing, MOST_OPTIONS } from './types.ts';
+import { asOptions, isMissing, optionsInSchema } from './types.ts';
 
 interface FinishOptions {
   /** A call whose values stand wherever the draft has none. */
@@ -57,8 +57,10 @@ export async function finishCall(
     await write(session, scene, draft, builder, base !== undefined);
   const parameters = [...new Set([...doubted, ...lacking(scene, builder)])];
   if (parameters.length === 0) return builder.build();
-  const options = draft.doubts[0]?.options ?? optionsFor(scene, parameters[0]);
-  return { ...builder.build(), parameters, ...(options && { options }) };
+  const things = scene.things.get(parameters[0]);
+  const options =
+    draft.doubts[0]?.options ?? (things ? asOptions(things) : optionsInSchema(tool.parameters, parameters[0]));
+  return { ...builder.build(), parameters, ...(options.length > 0 && { options }) };
 }
 
 /** What was in doubt stays so while another parameter is asked about, though the call could do without it. */
@@ -178,14 +180,4 @@ function lacking({ tool, form }: Scene, builder: CallBuilder): string[] {
     return name;
   });
   return [...new Set(asked)].sort((a, b) => names.indexOf(a) - names.indexOf(b));
-}
-
-function optionsFor({ form, things }: Scene, parameter: string): Choice[] | undefined {
-  const slot = form.fields.find(({ pointer }) => pointer === toPointer([parameter]));
-  const listed = things.get(parameter);
-  if (listed) return listed.length > 0 ? asOptions(listed) : undefined;
-  if (!slot || slot.isList) return undefined;
-  const values = slot.shapes.flatMap((one) => one.enum ?? (one.type === 'boolean' ? [true, false] : []));
-  const options = values.map((value) => ({ value, label: labelOf(value) }));
-  return options.length > 0 && options.length <= MOST_OPTIONS ? options : undefined;
 }

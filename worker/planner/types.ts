@@ -1,6 +1,8 @@
 import { preferring } from '../../core/best-by.ts';
+import { alternativesOf, propertiesOf } from '../../core/schema/shapes.ts';
 import type { JsonSchema } from '../../core/schema/types.ts';
 import type { Span } from '../../core/text/spans.ts';
+import { optionInWords } from '../../core/text/wording.ts';
 import type { Call, Choice, Effect, Job, Json, Missing } from '../../core/types.ts';
 import type { MessageKind } from '../reader/types.ts';
 
@@ -111,4 +113,19 @@ export const MOST_OPTIONS = 8;
 export function asOptions(things: Choice[]): Choice[] {
   const offered = preferring(things, ({ visible }) => visible !== false);
   return offered.slice(0, MOST_OPTIONS).map(({ value, label }) => ({ value, label }));
+}
+
+/** A parameter's enum values, or true and false, as a question's options. None if they are too many to offer. */
+export function optionsInSchema(root: JsonSchema, parameter: string): Choice[] {
+  const shapes = alternativesOf(root, root)
+    .flatMap(propertiesOf)
+    .flatMap(([name, schema]) => (name === parameter ? alternativesOf(schema, root) : []));
+  const values = shapes
+    .flatMap((shape) => shape.enum ?? (shape.type === 'boolean' ? [true, false] : []))
+    .filter((value) => value !== null);
+  if (values.length > MOST_OPTIONS || shapes.some(({ type }) => type === 'array')) return [];
+  return values.map((value) => ({
+    value,
+    label: typeof value === 'string' ? optionInWords(value) : JSON.stringify(value),
+  }));
 }
