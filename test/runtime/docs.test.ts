@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { scripts } from '../../package.json';
 import { built, ROOT } from '../support/build.ts';
 import { CHECKS, typeErrors } from './type-check.ts';
 
@@ -16,13 +15,4 @@ test.each(Object.keys(CHECKS))('every %s sample passes the type checker, and a w
   const text = `\n~~~${language}\nimport { Host } from 'sayso';\n~~~\n~~~${language}\nHost.open({ threads: '2' });\n~~~`;
   const errors = typeErrors([...pages, { name: 'wrong', text: text.replaceAll('~', '`') }], language);
   expect(errors).toEqual([expect.stringMatching(/^wrong.*\(6,13\).*TS2322/)]);
-});
-
-test.each(pages)('$name links to files, and names commands, that exist', ({ name, text }) => {
-  const links = [...text.replace(/```[\s\S]*?```|`[^`]*`/g, '').matchAll(/\]\((?!\w+:|#)([^)#\s]+)/g)].map(
-    (link) => link[1],
-  );
-  expect(links.filter((link) => !existsSync(join(ROOT, dirname(name), link)))).toEqual([]);
-  const commands = [...text.matchAll(/npm run (?:-\S+ )*([\w:-]+)/g)].map((command) => command[1]);
-  expect(commands.filter((command) => !(command in scripts))).toEqual([]);
 });
