@@ -13,7 +13,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   policies: ['core'],
   web: ['core', 'policies'],
   worker: ['core', 'policies'],
-  node: ['core', 'web', 'worker'],
+  node: ['core', 'policies', 'web', 'worker'],
   cli: ['core', 'policies', 'web', 'worker', 'node'],
   train: ['core', 'policies', 'worker'],
   scripts: ['core', 'policies', 'worker', 'node', 'cli'],

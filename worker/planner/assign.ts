@@ -52,7 +52,9 @@ function worthAmong(candidate: Candidate, picks: Candidate[]): number {
 export function assign(scene: Scene, slots: Slot[], lead: (slot: Slot) => number = () => 0): Candidate[] {
   const leads = slots.map((slot) => lead(slot) + (slot.isRequired ? LEADS.required : LEADS.optional));
   const offers = slots.map((slot, i) =>
-    scene.meetings.flatMap((meeting) => candidatesFor(scene, slot, meeting, leads[i])),
+    scene.meetings.flatMap((meeting) =>
+      candidatesFor(scene, slot, meeting, slot.recordDepth ? LEADS.enumerated : leads[i]),
+    ),
   );
 
   const isChange = ({ slot, span }: Candidate): boolean =>
@@ -74,7 +76,9 @@ export function assign(scene: Scene, slots: Slot[], lead: (slot: Slot) => number
   // A second pass, in the order said, finds the items that follow one which was taken late.
   const items = places.filter(([{ slot }]) => slot.isList).sort(([a], [b]) => inOrderSaid(a, b));
   for (const place of [...places, ...items]) {
-    const one = place.find((each) => isEnumerated(scene, each, picks)) ?? place[0];
+    // A record's field leaves its fellows' words to them.
+    const [best] = place[0].slot.recordDepth ? bestBy(place, 1, (each) => worthAmong(each, picks)) : place;
+    const one = place.find((each) => isEnumerated(scene, each, picks)) ?? best;
     if (!picks.some((pick) => place.includes(pick)) && isFurther(scene, one, picks)) picks.push(one);
   }
   const sure = picks
@@ -95,7 +99,7 @@ function isFurther(scene: Scene, one: Candidate, picks: Candidate[]): boolean {
   if (own.length === 0 || own.some((pick) => overlaps(pick.span, span) || isRepeat(pick))) return false;
   const others = picks.filter((pick) => pick.slot !== slot);
   const worth = worthAmong(one, slot.isList && slot.kind === 'text' ? others.filter((pick) => !isBlank(pick)) : others);
-  if (isEnumerated(scene, one, picks)) return worth > -LEADS.enumerated;
+  if (isEnumerated(scene, one, picks) || completesRecord(one, picks)) return worth > -LEADS.enumerated;
   if (slot.isList) return worth > (value === undefined && !one.reference ? SECOND_CALL : -LEADS.item);
   if (slot.kind === 'boolean' || scene.meetings.length > 1 || (value === undefined && !one.options)) return false;
   // Once one parameter has several values, the others are likely to as well.
@@ -103,6 +107,13 @@ function isFurther(scene: Scene, one: Candidate, picks: Candidate[]): boolean {
     (a) => !a.slot.isList && a.slot !== slot && picks.some((b) => b !== a && b.slot === a.slot),
   );
   return worth > (isRepeated || own.length > 1 ? -LEADS.item : SECOND_CALL);
+}
+
+/** In a list of records, a field that has fewer values than its fellows is likely to have another. */
+function completesRecord({ slot, value }: Candidate, picks: Candidate[]): boolean {
+  const countOf = (field: Slot): number => picks.filter((pick) => pick.slot === field).length;
+  const isAhead = (pick: Candidate): boolean => Boolean(pick.slot.recordDepth) && countOf(pick.slot) > countOf(slot);
+  return Boolean(slot.recordDepth) && value !== undefined && picks.some(isAhead);
 }
 
 /** Whether words are all that stands between two commas, or after the last, in a list of several items. */

@@ -4,8 +4,8 @@ import { CURRENCY_WORD } from '../../../../core/text/currencies.ts';
 import { negator } from '../../../../core/text/negators.ts';
 import { parseNumber, SPELLED } from '../../../../core/text/numbers.ts';
 import { fold, stemOf } from '../../../../core/text/words.ts';
+import type { Column } from './model.ts';
 import { headingOf } from './naming.ts';
-import type { Column } from './table.ts';
 import { daysOf, flagOf, isoOf, readNumber } from './values.ts';
 import type { View } from './view.ts';
 

@@ -123,3 +123,11 @@ export function markArray(sheet: Sheet, { from, to }: Area): void {
     });
   }
 }
+
+/** Of the table in a sheet. */
+export interface Column {
+  index: number;
+  name: string;
+  /** A cell of the commonest type in it. */
+  sample?: Cell;
+}

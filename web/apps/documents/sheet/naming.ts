@@ -1,6 +1,5 @@
 /** Which of a table's columns name its records, and what its headings say besides a name. */
-import type { Cell } from './model.ts';
-import type { Column } from './table.ts';
+import type { Cell, Column } from './model.ts';
 
 /** How forms and exports head the two parts of a person's name. */
 const NAME_PART = /^(first|given|fore|last|family|sur)[ _]?(name)?$/i;

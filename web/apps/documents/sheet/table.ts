@@ -1,15 +1,9 @@
 /** Finds the table on a sheet: its header, its records and its totals, among titles, notes and empty rows. */
 import { columnName } from './addresses.ts';
+import type { Column } from './model.ts';
 import { type Cell, type Dialect, isFilled, type Sheet } from './model.ts';
 import { keysOf } from './naming.ts';
 import { referencesIn } from './references.ts';
-
-export interface Column {
-  index: number;
-  name: string;
-  /** A cell of the commonest type in it. */
-  sample?: Cell;
-}
 
 export interface Table {
   /** Absent if the first row is a record already. */

@@ -7,9 +7,10 @@ import { clip, distinct, quote } from '../../shared/words.ts';
 import { perState } from '../format.ts';
 import { columnName } from './addresses.ts';
 import { tidy } from './evaluate.ts';
+import type { Column } from './model.ts';
 import { type Cell, isFilled, type Sheet, type Workbook } from './model.ts';
 import { headingOf, isIdentifier } from './naming.ts';
-import { type Column, type Table, tableOf } from './table.ts';
+import { type Table, tableOf } from './table.ts';
 import {
   ANSWERS,
   type Conventions,
