@@ -12,6 +12,8 @@ import { type Line, MARKS, type Scene, TAUGHT, writtenScenes } from './scenes.ts
 
 /** A lesson holds windows of about this many pieces in all. */
 const LESSON_PIECES = 900;
+/** The kinds that have few scenes are shown more often. */
+const EMPHASIS: Record<string, number> = { privacy: 3.5, plan: 1.6 };
 /** The label of a piece that teaches nothing. */
 const UNKNOWN = -1;
 
@@ -84,7 +86,7 @@ await printLessons((random) => {
   for (let size = 0; size < LESSON_PIECES; size += examples[examples.length - 1].ids.length) {
     examples.push(
       exampleOf(
-        random.weighted(scenes, ({ lines }) => lines.length),
+        random.weighted(scenes, ({ kind, lines }) => lines.length * (EMPHASIS[kind] ?? 1)),
         random,
       ),
     );
