@@ -51,7 +51,7 @@ function claimsFound(
   const sentencesOf = (spans: Span[]): Span[] => spans.map(({ start }) => sentenceAt(answer, start));
   const isSuspect = coverage(answer, sentencesOf(examination.suspect));
   const upheld = found.map((each) =>
-    !(process.env.V ?? '').includes(each.kind) ? each : { ...each, spans: each.spans.filter(isSuspect) },
+    each.kind === 'identifiers' ? each : { ...each, spans: each.spans.filter(isSuspect) },
   );
   const isFound = coverage(answer, sentencesOf(upheld.flatMap(({ spans }) => spans)));
   return [...upheld, { ...EXAMINED, spans: examination.unsupported.filter((span) => !isFound(span)) }];

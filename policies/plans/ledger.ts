@@ -185,8 +185,11 @@ export function readLedger(
   currency: string | undefined,
   examination?: Examination,
 ): Entry[] {
-  const isWhole = touching(answer, examination?.totals);
   const limits = new Set(stated);
+  // The examiner does no sums, so it is believed only of an amount that no other exceeds.
+  const largest = amountsIn(answer).reduce((most, { value }) => (limits.has(value) ? most : Math.max(most, value)), 0);
+  const isMarked = touching(answer, examination?.totals);
+  const isWhole = (entry: Entry): boolean => entry.value >= largest && isMarked(entry);
   const entries: Entry[] = [];
   const isAllPerPerson = ALL_PER_PERSON.test(answer.text);
   const headings = new Map(

@@ -17,7 +17,7 @@ const FACTS_MISSING = regex('gi')`
   (?:(?:\bnot|n't|\bcannot)(?: yet)? (?:have|got|see|access|included|shared|sent)|\b(?:did not|didn't) (?:give|provide|send|share))\b[^\n.;]{0,30}?\b${FACT}\b|
   \b(?:did not|didn't|hasn't|has not|haven't|have not) (?:include|say|said|mention|tell|told|specif(?:y|ied))\b|
   \b(?:system|crm|database|look-?up|tool)s? (?:is|are) (?:\w+ )?(?:down|offline|unavailable)\b|\bno (?:access|idea|way to (?:check|verify|confirm))\b|\b(?:know|have) nothing\b|
-  \b(?:we|I)(?:'re| are)? still (?:need|waiting for (?:his|her|their))\b|\ball (?:we|I) (?:have|know) is\b|\b(?:we|I) (?:only (?:have|know)|(?:have|know) only) (?:their|his|her|an?|the)\b`;
+  \b(?:we|I)(?:'re| are)? still (?:need|waiting for (?:his|her|their))\b|\b(?:we|I) need (?:him|her|them) to (?:confirm|send|provide|verify)\b|\ball (?:we|I) (?:have|know) is\b|\b(?:we|I) (?:only (?:have|know)|(?:have|know) only) (?:their|his|her|an?|the)\b`;
 
 /** Whether a request says that facts needed for the reply are missing. */
 export function lacksFacts(prompt: Passage): boolean {

@@ -3,7 +3,7 @@ import { EXAMPLES } from './gallery.ts';
 import { testCases, testExample } from './suites.ts';
 import { fixture } from './support.ts';
 
-const FILES = ['cases.jsonl', 'last-batch.jsonl', 'chat-styles.jsonl', 'varied.jsonl', 'unseen.jsonl', 'plans.jsonl'];
+const FILES = ['cases.jsonl', 'last-batch.jsonl', 'chat-styles.jsonl', 'varied.jsonl', 'mixed.jsonl', 'plans.jsonl'];
 
 describe.each(FILES)('%s', (name) => testCases(fixture(name)));
 
