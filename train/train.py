@@ -17,7 +17,7 @@ def options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--public", help="the folder of public requests")
     parser.add_argument("--work", type=Path, default=Path("build/reader"), help="where the checkpoint is kept")
-    parser.add_argument("--steps", type=int, default=6800)
+    parser.add_argument("--steps", type=int, default=11_000)
     parser.add_argument("--falls-from", type=int, help="the step at which the rate starts to fall (default: 60%%)")
     parser.add_argument("--encoder-rate", type=float, default=1.5e-4)
     parser.add_argument("--head-rate", type=float, default=1.5e-3)
