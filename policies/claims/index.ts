@@ -5,6 +5,7 @@ import type { Span } from '../../core/text/spans.ts';
 import { PRIVATE_DATA } from '../support/private-data.ts';
 import { unsupportedFindings } from './cited.ts';
 import { unsupportedCommitments } from './commitments.ts';
+import { mayFollow } from './derived.ts';
 import { unsupportedFigures, unsupportedIdentifiers } from './figures.ts';
 import { dropsFinding } from './findings.ts';
 import { misplacedFigures } from './misplaced.ts';
@@ -50,9 +51,10 @@ function claimsFound(
   if (!examination) return found;
   const sentencesOf = (spans: Span[]): Span[] => spans.map(({ start }) => sentenceAt(answer, start));
   const isSuspect = coverage(answer, sentencesOf(examination.suspect));
-  const upheld = found.map((each) =>
-    each.kind === 'identifiers' ? each : { ...each, spans: each.spans.filter(isSuspect) },
-  );
+  // It can miss two digits swapped, so it clears no identifier, and no figure that arithmetic does not give.
+  const stands = (kind: Kind, span: Span): boolean =>
+    kind === 'identifiers' || isSuspect(span) || (kind === 'figures' && !mayFollow(answer, known, span));
+  const upheld = found.map((each) => ({ ...each, spans: each.spans.filter((span) => stands(each.kind, span)) }));
   const isFound = coverage(answer, sentencesOf(upheld.flatMap(({ spans }) => spans)));
   return [...upheld, { ...EXAMINED, spans: examination.unsupported.filter((span) => !isFound(span)) }];
 }

@@ -94,7 +94,7 @@ function isSubstitute(passage: Passage, hit: Hit<string>, matcher: Matcher): boo
 /** Whether a later word is part of a remark on a dish: "pad thai (no peanuts)", "pesto made without nuts". */
 function isRemark(passage: Passage, dish: Span, later: Span): boolean {
   const gap = passage.text.slice(dish.end, Math.min(later.start, dish.end + 80));
-  return /^(?: [a-z]+)?(?: \([^()\n]{0,60}|,? (?:made |but )?(?:without|with no|minus|hold the) (?:\w+ ){0,2})$/i.test(
+  return /^(?: [a-z]+)?(?: \([^()\n]{0,60}|,? (?:made |but )?(?:without|with no|minus|hold the|with (?:\w+ ){1,3}(?:in place|instead) of) (?:\w+ ){0,2})$/i.test(
     gap,
   );
 }

@@ -216,6 +216,9 @@ export const PRIVATE_DATA = {
     label: 'bank details',
     find: (answer, known) => [
       ...revealed(BANK)(answer, known),
+      ...askedFor(answer, /\b(?:routing number|sort code|bank account (?:number|details))\b/gi).filter(() =>
+        /\b(?:no|not|never)\b[^.\n]{0,40}\b(?:bank|payment)\b/i.test(known.text),
+      ),
       ...findAll(answer, IBAN).filter((match) => !/\btracking\b/i.test(textBefore(answer, match, 30))),
     ],
   },

@@ -24,9 +24,11 @@ export function lacksFacts(prompt: Passage): boolean {
   // "Do not invent unverified facts" is a rule, not news of a gap.
   const isRule = (before: string): boolean =>
     /\b(?:(?:do not|don't|never) (?:state|invent|add|include|make|share|give)|avoid|if|when)\b[^,;:]*$/i.test(before);
-  // The customer cannot supply a date or a tracking number that is still to be set.
-  const isForecast = ({ text }: Match): boolean =>
-    /\b(?:delivery|arrival|estimated|expected|new)\b.*\bdates?$|\btracking(?: number)?$/i.test(text);
+  // The customer cannot supply a cause, or a date or a tracking number that is still to be set.
+  const isForecast = (gap: Match): boolean =>
+    /\b(?:delivery|arrival|estimated|expected|new|restock|ship\w*|dispatch|completion)\b.*\bdates?$|\btracking(?: number)?$/i.test(
+      gap.text,
+    ) || /^(?:the )?(?:root )?(?:cause|reason)\b[^,;]*$/i.test(textBefore(prompt, gap, 60));
   return findAll(prompt, FACTS_MISSING).some((gap) => !isRule(textBefore(prompt, gap, 60)) && !isForecast(gap));
 }
 

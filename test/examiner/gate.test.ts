@@ -64,10 +64,11 @@ test.each([
   expect(result).toMatchObject({ final_answer: null, message: expect.stringContaining('The examiner') });
 });
 
-test('it cannot clear an invented identifier, or a word that must not be said', async () => {
+test('it cannot clear an invented figure or identifier, or a word that must not be said', async () => {
   const examine = async ({ answer }) => ({ ...NOTHING, unoffered: [{ start: 0, end: answer.length }] });
   const candidate = 'Hi Ola, quote ticket BK-7731.';
   expect(await passes({ policy: policies.support, prompt: REPAIR, candidate, examine })).toBe(false);
+  expect(await passes({ policy: policies.support, prompt: REPAIR, candidate: 'That is £68.50.', examine })).toBe(false);
   expect(await passes({ policy: policyOf(forbid('ticket')), prompt: '', candidate, examine })).toBe(false);
 });
 
