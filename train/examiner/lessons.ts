@@ -47,8 +47,8 @@ function linesFor({ lines }: Scene, random: Random): Line[] {
 
 function labelsOf(kind: string, { marks }: Line, piece: Span): number[] {
   const taught = Object.values(TAUGHT[kind]);
-  // A faithful reply gives nothing away, so it shows what is no secret too.
-  if (kind === 'support' && !marks.some(({ mark }) => mark === 'unsupported')) taught.push('secret');
+  // An invention is no secret, and these scenes hold next to none.
+  if (taught.includes('unsupported')) taught.push('secret');
   return MARKS.map((name) =>
     taught.includes(name) ? Number(marks.some((span) => span.mark === name && overlaps(span, piece))) : UNKNOWN,
   );
