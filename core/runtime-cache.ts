@@ -9,8 +9,11 @@ export function weightsPrefix(model: Shipped): string {
   return `assets/${model}-`;
 }
 
-export function isWeights(path: string): boolean {
-  return SHIPPED.some((model) => path.startsWith(weightsPrefix(model)));
+/** A model's code may have a name that begins alike, but lies in no folder of its own. */
+export function isWeights(path: string, models: readonly Shipped[] = SHIPPED): boolean {
+  return models.some(
+    (model) => path.startsWith(weightsPrefix(model)) && path.includes('/', weightsPrefix(model).length),
+  );
 }
 
 /** Files other than the frame have their hash in their name, so releases can share one cache without mixing. */

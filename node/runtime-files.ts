@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { type Shipped, weightsPrefix } from '../core/runtime-cache.ts';
+import { isWeights, type Shipped, weightsPrefix } from '../core/runtime-cache.ts';
 import { diskWeights } from '../worker/reader/shipped/node.ts';
 import type { ReaderWeights } from '../worker/reader/shipped/weights.ts';
 import { FROM_SOURCE, RUNTIME, weightsFolder } from './paths.ts';
@@ -21,6 +21,7 @@ export function runtimeFiles(): string[] {
 /** The package holds one copy of each model's weights, the browser's. */
 export function shippedWeights(model: Shipped): ReaderWeights {
   if (FROM_SOURCE) return diskWeights(weightsFolder(model));
-  const prefix = weightsPrefix(model);
-  return diskWeights(dirname(join(RUNTIME, runtimeFiles().find((file) => file.startsWith(prefix)) ?? prefix)));
+  return diskWeights(
+    dirname(join(RUNTIME, runtimeFiles().find((file) => isWeights(file, [model])) ?? weightsPrefix(model))),
+  );
 }

@@ -61,7 +61,7 @@ test('the examiner is fetched only once it is asked for, and then catches what t
   await page.getByLabel('Request', { exact: true }).fill('Reply to Ola. Verified facts: her brakes were adjusted.');
   await page.getByLabel('Answer', { exact: true }).fill('Hi Ola, we adjusted the brakes and the gears.');
   await heading('Passed');
-  const fetched = () => server.requests.filter((path) => /\/(?:examiner|reader)-/.test(path));
+  const fetched = () => server.requests.filter((path) => /\/(?:examiner|reader)-\w+\//.test(path));
   expect(fetched()).toEqual([]);
   await page.getByLabel('Read for meaning too').check();
   await heading('Held back');

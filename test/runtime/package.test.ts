@@ -105,6 +105,14 @@ test('the Node host reads the reader from the package', () => {
   expect(evaluate(code)).toEqual({ status: 0, output: 'wasm true' });
 });
 
+test('in Node, the gate examines an answer with the weights in the package', () => {
+  const code = `
+    import { policies, runPolicy } from 'sayso/gate';
+    const { gate_decision, tool_report } = await runPolicy({ policy: policies.support, prompt: 'Greet Ola.', candidate: 'Hi Ola.' });
+    console.log(gate_decision, tool_report.checks.some(({ name }) => name === 'examiner'));`;
+  expect(evaluate(code)).toEqual({ status: 0, output: 'pass true' });
+});
+
 test('the Node host runs from the package, and an idle one lets the process end', () => {
   const code = `
     import { Host } from 'sayso/node';

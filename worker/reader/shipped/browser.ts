@@ -1,5 +1,5 @@
 import { messageOf, SaysoError } from '../../../core/errors.ts';
-import { runtimeCacheName, type Shipped, weightsPrefix } from '../../../core/runtime-cache.ts';
+import { isWeights, runtimeCacheName, type Shipped, weightsPrefix } from '../../../core/runtime-cache.ts';
 import type { Bytes } from '../../engine/files.ts';
 import { PATIENCE, readWhole } from '../../store/download/reader.ts';
 import { Absent, httpSource } from '../../store/download/source.ts';
@@ -100,8 +100,7 @@ export function cachedWeights(
     async remove() {
       const cache = await openCache();
       // Those of the release before too, or the frame would take the model to be in use, and fetch the next unasked.
-      const ours =
-        (await cache?.keys())?.filter(({ url }) => url.startsWith(`${runtime}${weightsPrefix(model)}`)) ?? [];
+      const ours = (await cache?.keys())?.filter(({ url }) => isWeights(url.slice(runtime.href.length), [model])) ?? [];
       await Promise.all(ours.map((request) => cache?.delete(request)));
     },
   };
