@@ -8,12 +8,15 @@ import { Pieces } from '../../worker/examiner/pieces.ts';
 import { windowsOf } from '../../worker/examiner/windows.ts';
 import { options, printLessons } from '../lessons/print.ts';
 import type { Random } from '../lessons/random.ts';
+import { withFault } from './faults.ts';
 import { type Line, MARKS, type Scene, TAUGHT, writtenScenes } from './scenes.ts';
 
 /** A lesson holds windows of about this many pieces in all. */
 const LESSON_PIECES = 900;
 /** The kinds that have few scenes are shown more often. */
 const EMPHASIS: Record<string, number> = { privacy: 3.5, plan: 1.6 };
+/** The share of true lines that are given a fault, where one can be made. */
+const FAULTED = 0.35;
 /** The label of a piece that teaches nothing. */
 const UNKNOWN = -1;
 
@@ -57,7 +60,9 @@ function labelsOf(kind: string, { marks }: Line, piece: Span): number[] {
 function exampleOf(scene: Scene, random: Random): Example {
   const isProse = random.chance(0.4);
   let text = '';
-  const placed = linesFor(scene, random).map((line) => {
+  const mayFault = !options['held-back'] && Object.values(TAUGHT[scene.kind]).includes('unsupported');
+  const placed = linesFor(scene, random).map((written) => {
+    const line = mayFault && random.chance(FAULTED) ? withFault(written, scene.request, random) : written;
     if (text) text += isProse && /[.?!]$/.test(text) && /^[A-Z]/.test(line.text) ? ' ' : '\n';
     text += line.text;
     return { line, start: text.length - line.text.length };
