@@ -87,8 +87,8 @@ def fit(
         for optimizer, state in zip(optimizers, saved["optimizers"], strict=True):
             optimizer.load_state_dict(state)
         done = saved["step"]
-    # Arithmetic in bfloat16 is several times faster. The float32 weights add up the small steps.
-    working = copy.deepcopy(model).bfloat16()
+    # Where the processor has bfloat16, it is several times faster. The float32 weights add up the small steps.
+    working = copy.deepcopy(model).to(torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32)
     twins = [pair for pair in zip(model.parameters(), working.parameters(), strict=True) if pair[0].requires_grad]
 
     def learn(lesson: Lesson) -> tuple[tuple[torch.Tensor, ...], Counter[str]]:

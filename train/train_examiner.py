@@ -23,6 +23,9 @@ def options() -> argparse.Namespace:
     parser.add_argument("--steps", type=int, default=2900)
     parser.add_argument("--falls-from", type=int, help="the step at which the rate starts to fall (default: 30%%)")
     parser.add_argument("--rate", type=float, default=8e-5)
+    parser.add_argument(
+        "--from-shipped", action="store_true", help="start from the shipped weights, not the base model"
+    )
     parser.add_argument("--pack-only", action="store_true", help="pack the checkpoint as it stands")
     return parser.parse_args()
 
@@ -43,7 +46,7 @@ def main() -> None:
     from examiner_model import from_deberta, lesson_loss
     from fit import LESSONS_PER_STEP, Schedule, assess, fit, use_one_core
     from huggingface_hub import hf_hub_download
-    from pack import pack, record_inputs
+    from pack import pack, record_inputs, unpack
     from safetensors.torch import load_file
 
     given = options()
@@ -54,6 +57,11 @@ def main() -> None:
     vocabulary = given.work.resolve() / "vocabulary.json"
     vocabulary.write_text(json.dumps(list(kept)))
     examiner = from_deberta(load_file(hf_hub_download(BASE, "model.safetensors")), list(kept.values()))
+    if given.from_shipped:
+        # The frozen parts are the base model's own, which need not be rounded twice.
+        shipped = unpack(SHIPPED)[0]
+        trained = {name: shipped[name] for name, weight in examiner.named_parameters() if weight.requires_grad}
+        examiner.load_state_dict(trained, strict=False)
     checkpoint = given.work / "checkpoint.pt"
     held_back = list(lessons(SCRIPT, vocabulary, 0, HELD_BACK_LESSONS, "--held-back"))
     if given.pack_only:
