@@ -6,6 +6,7 @@ import { reportOn } from '../../cli/eval/report.ts';
 import { evaluate, type Result } from '../../cli/eval/run.ts';
 import type { JsonSchema } from '../../core/schema/types.ts';
 
+if (!process.argv[2]) throw new Error('Name a file of cases: npm run bench:advice -- CASES');
 const all = await readCases(process.argv[2]);
 const sample = all.filter((_, i) => i % 3 === 0);
 const spare = all.filter((_, i) => i % 3 !== 0);
