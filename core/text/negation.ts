@@ -34,7 +34,7 @@ const REJECTION = regex('gi')`
   \b[^\n;]{0,50}?\b(?=(?:so|but)\b(?! (?:\w{1,8} ){0,2}(?:one|it|worth)\b))|
   \bwould (?:blow|break|bust|exceed) (?:the|your)\b(?![^\n;]{0,50}\bbut\b)|
   \b(?:(?:(?:often|usually|may|can) )?contains?|(?:often|usually|sometimes|typically|may|can) (?:has|have|be|hides?|includes?))\b[^\n;.]{0,40}?
-  (?=, (?:so|which is why) (?:(?:I|we)(?:'ve| have)? )?(?:used?|look for|opt for|choose|chose|swap(?:ped)?|avoid(?:ed)?|skip(?:ped)?|leave|left|buy|pick(?:ed)?|check)\b)|
+  (?=, (?:so|which is why) (?:(?:I|we)(?:'ve| have)? )?(?:used?(?! it| them)|look for|opt for|choose|chose|swap(?:ped)?|avoid(?:ed)?|skip(?:ped)?|leave|left|buy|pick(?:ed)?|check)\b)|
   \b(?:would be|(?:is|are) tempting)\b[^\n;]{0,40}?\b(?=but\b)`;
 
 const LEFT_BEHIND = /\bleave (?:the|your) \w{2,12} (?:at|behind|parked|home)\b/gi;
@@ -51,7 +51,7 @@ const REASON =
   /^,? (?:which|(?:because|as|since) (?:it|they|these|both))(?: \w+){0,2} (?:contains?|ha(?:s|ve)|hides?|(?:is|are) (?:\w+ )?made)\b[^,;:()|—]*/i;
 
 /** The last token from `first` to `last` that comes before another clause or instruction. */
-export function namesEnd({ tokens }: Passage, first: number, last: number): number {
+function namesEnd({ tokens }: Passage, first: number, last: number): number {
   const stop = tokens
     .slice(first + 1, last + 1)
     .findIndex(({ word }) => VERBS.has(word) || CLAUSE_OPENERS.has(word) || /^[;:—]$/.test(word));
@@ -141,12 +141,17 @@ function markAffixes(passage: Passage, negators: Negators): void {
 }
 
 const DENYING_HEADING = regex('i')`^(?!.*\d).{0,30}\b
-  (?:avoid|avoided|excluded?|exclusions|not included|left out|skip|free (?:of|from)|watch (?:out )?for|do not (?:use|buy|eat))(?: these| the following)?:?$`;
+  (?:avoid|avoided|excluded?|exclusions|not included|left out|skip|free (?:of|from)|(?:watch|look out) (?:out )?for|(?:steer clear|beware) of|stay away from|to limit|not used|do not (?:use|buy|eat))(?: these| the following)?:?$`;
 const SWAPS_HEADING = /\b(?:swaps?|substitut\w+|replacements?)\b/i;
 const DENYING_COLUMN = /^\W*(?:(?:\w+ to )?avoid|instead of|skip|replaces?|not allowed|don't \w+)\W*$/i;
 
 /** The items under "Avoid:" or "Please do not send:", and what a list of swaps gives up: "eggs → tofu". */
 function markLists(passage: Passage, negators: Negators): void {
+  for (const { text, first, last } of passage.sentences) {
+    // A cross before bare names rules them out. Before a clause, it may own up to a fault.
+    if (/^(?:- )?[❌✗🚫]/u.test(text) && !/contain|\bha(?:s|ve)\b/i.test(text))
+      negators.fill(first, first + 1, namesEnd(passage, first + 1, last) + 1);
+  }
   for (const { lead, sentences } of listsIn(passage)) {
     if (!lead) continue;
     const denies = DENYING_HEADING.test(lead.text) || (lead.text.endsWith(':') && negators[lead.last] >= 0);

@@ -1,6 +1,6 @@
 // The ways of naming a food without offering it that only talk of food has.
-import { namesEnd, negatorOf } from '../../core/text/negation.ts';
-import { memoize, type Passage, textAfter } from '../../core/text/passage.ts';
+import { negatorOf } from '../../core/text/negation.ts';
+import { type Passage, textAfter } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
 
@@ -23,25 +23,7 @@ function sharedSuffix(passage: Passage, span: Span): number | undefined {
   return shares ? passage.tokenIndex[span.end + found[0].length] : undefined;
 }
 
-const IN_GENERAL =
-  /^\W*(?:\w+: )?(?:many|some|most|certain)\b(?!.*\b(?:this|these|our|here|above|day \d)\b)[\w -]{1,40}? (?:contain|have|hide|use|are (?:\w+ )?(?:made|processed|packed))\b/i;
-const CAUTION = /\b(?:check|read|look at)\b[\w ]{0,20}\b(?:labels?|packaging|packets?|ingredients)\b/i;
-
-/** "Many sauces are made with nuts, so read the label" is about no dish of the answer's. */
-const cautionsIn = memoize((passage): Map<number, number> => {
-  const verbs = new Map<number, number>();
-  for (const { text, start, last } of passage.sentences) {
-    const lead = CAUTION.test(text) ? IN_GENERAL.exec(text)?.[0] : undefined;
-    if (!lead) continue;
-    const verb = passage.tokenIndex[start + lead.length - 1];
-    for (let index = namesEnd(passage, verb, last); index > verb; index--) verbs.set(index, verb);
-  }
-  return verbs;
-});
-
 /** The index of the token that keeps a food off the plate, if one does. */
 export function denierOf(passage: Passage, span: Span): number | undefined {
-  return (
-    negatorOf(passage, span) ?? sharedSuffix(passage, span) ?? cautionsIn(passage).get(passage.tokenIndex[span.start])
-  );
+  return negatorOf(passage, span) ?? sharedSuffix(passage, span);
 }

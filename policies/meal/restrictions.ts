@@ -3,7 +3,7 @@ import { amountsIn } from '../../core/text/amounts.ts';
 import { isFunctionWord } from '../../core/text/function-words.ts';
 import { VERBS } from '../../core/text/grammar.ts';
 import { coverage, findAll, isWord, type Passage, textAfter, textBefore, wordNear } from '../../core/text/passage.ts';
-import { wordSet } from '../../core/text/patterns.ts';
+import { list, regex, wordSet } from '../../core/text/patterns.ts';
 import { findPhrases, type Hit } from '../../core/text/phrases.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { isWelcome, keysOf, namesOf } from '../plans/category.ts';
@@ -14,9 +14,13 @@ const FOOD_NAMES = namesOf(FOODS);
 
 /** "Nuts make me ill", "eggs are out", "Allergies: fish". */
 const AILMENT =
-  /^(?:(?:,|,? and|,? or) [a-z]+){0,4} (?:(?:is|are) (?:out|a no|a problem|off)\b|(?:makes?|gives?) (?:me|him|her|us|them|my \w+) (?!happy|feel good|energy)|(?:upsets?|triggers?|bothers?|disagrees? with) (?:me|him|her|us|my)\b)/i;
-const AILING =
-  /\b(?:reacts? (?:badly )?to|reaction to|anaphyla\w+ (?:to|with|from)|(?:gave|given|giving) up|epi-?pen for|(?:stay\w*|keep\w*|am|'m|is|gone) off) (?:[a-z]+(?:,|,? and|,? or) ){0,4}$/i;
+  /^(?:(?:,|,? and|,? or) [a-z]+){0,4}[ -](?:sensitive\b|(?:is|are) (?:out|a no|a problem|off)\b|(?:makes?|gives?) (?:me|him|her|us|them|my \w+) (?!happy|feel good|energy)|(?:upsets?|triggers?|bothers?|disagrees? with) (?:me|him|her|us|my)\b)/i;
+/** "I react to eggs", "anything but fish", "she refuses to eat peas". */
+const SHUNNING = regex('i')`\b(?:
+  reacts? (?:badly )?to|reaction to|anaphyla\w+ (?:to|with|from)|(?:gave|given|giving) up|epi-?pen for|(?:stay\w*|keep\w*|am|'m|is|gone) off|
+  (?<!(?:not|n't|never) (?:\w+ )?)(?:any|every)thing (?:but|except(?: for)?|apart from|other than)|
+  quit(?: eating)?|stop(?:ped)? eating|refuses? to eat|(?:sick|tired) of
+  ) (?:[a-z]+(?:,|,? and|,? or) ){0,4}$`;
 
 /** "Keep nuts out", "leave eggs and fish off the menu". */
 function isKeptOut(prompt: Passage, span: Span): boolean {
@@ -27,7 +31,7 @@ function isKeptOut(prompt: Passage, span: Span): boolean {
 }
 
 function isRefused(prompt: Passage, span: Span): boolean {
-  if (isKeptOut(prompt, span) || AILMENT.test(textAfter(prompt, span)) || AILING.test(textBefore(prompt, span)))
+  if (isKeptOut(prompt, span) || AILMENT.test(textAfter(prompt, span)) || SHUNNING.test(textBefore(prompt, span)))
     return true;
   const negator = denierOf(prompt, span);
   if (negator === undefined) return false;
@@ -38,8 +42,39 @@ function isRefused(prompt: Passage, span: Span): boolean {
   );
 }
 
+function isAllowed(prompt: Passage, span: Span): boolean {
+  const before = textBefore(prompt, span);
+  return (
+    !SHUNNING.test(before) && (isWelcome(prompt, span) || /though (?:I|we|he|she) (?:do |does )?eats? $/i.test(before))
+  );
+}
+
+function refusals(prompt: Passage): Hit<string>[] {
+  return findPhrases(prompt, FOOD_NAMES).filter((hit) => isRefused(prompt, hit) && !isAllowed(prompt, hit));
+}
+
+/** "No blue cheese" rules out one kind. A kind that is not listed here rules out the whole food. */
+const KINDS: Record<string, string | undefined> = {
+  'raw fish':
+    'raw fish, raw salmon, raw tuna, sushi, sashimi, nigiri, ceviche, poke, tartare, crudo, carpaccio, gravlax',
+  'blue cheese': 'blue cheese, gorgonzola, stilton, roquefort, danish blue, dolcelatte, cambozola, cobb salad',
+  'soft cheese':
+    "soft cheese, brie, camembert, chevre, goat cheese, goat's cheese, feta, queso fresco, taleggio, burrata, blue cheese, gorgonzola, roquefort",
+  'raw onion': 'raw onion, raw red onion, pico de gallo',
+};
+
+function kindOf(prompt: Passage, { first, value }: Hit<string>): string | undefined {
+  // In "raw or smoked fish", the last word is not the only kind.
+  const isOnly = !/^(?:raw|smoked|soft|hard|blue|cooked)$/.test(wordNear(prompt, first, -3));
+  return isOnly ? KINDS[`${wordNear(prompt, first, -1)} ${value}`] : undefined;
+}
+
 function refusedFoods(prompt: Passage): Hit<string>[] {
-  return findPhrases(prompt, FOOD_NAMES).filter((hit) => isRefused(prompt, hit) && !isWelcome(prompt, hit));
+  const allowsPoultry = (hit: Span): boolean =>
+    /^,? \(?(?:except|other than|apart from)(?: for)? (?:chicken|poultry)\b/i.test(textAfter(prompt, hit));
+  return refusals(prompt)
+    .filter((hit) => !kindOf(prompt, hit))
+    .map((hit) => (hit.value === 'meat' && allowsPoultry(hit) ? { ...hit, value: 'red_meat' } : hit));
 }
 
 /** The words that lead into a list of things not to eat. Other negations ("must not exceed") name no food. */
@@ -61,10 +96,13 @@ function refusedTerms(prompt: Passage): string[] {
   const phrases: string[][] = [];
   let previous = -2;
   for (const [index, token] of prompt.tokens.entries()) {
-    const negator = denierOf(prompt, token);
-    if (negator === undefined || !isWord(token) || !isRefused(prompt, token)) continue;
+    if (!isWord(token)) continue;
+    // "Tired of cooking" and "anything but boring" name no food.
+    const isShunned = /^(?:react|anaph)|\beat/i.test(SHUNNING.exec(textBefore(prompt, token))?.[0] ?? '');
+    const negator = isShunned ? index : denierOf(prompt, token);
+    if (negator === undefined || !isRefused(prompt, token)) continue;
     const verbs = [1, 2].map((offset) => (negator + offset < index ? wordNear(prompt, negator, offset) : ''));
-    if (!REFUSAL.test(prompt.tokens[negator].word) && !verbs.some((verb) => EATING.test(verb))) continue;
+    if (!isShunned && !REFUSAL.test(prompt.tokens[negator].word) && !verbs.some((verb) => EATING.test(verb))) continue;
     if (isFunctionWord(token.word) || VERBS.has(token.word) || EATING.test(token.word) || NOT_FOOD.has(token.word))
       continue;
     // In "no kiwi for three days", the list ended at "for".
@@ -84,7 +122,7 @@ function refusedTerms(prompt: Passage): string[] {
 }
 
 function dietCategories(prompt: Passage): string[] {
-  const welcome = keysOf(findPhrases(prompt, FOOD_NAMES).filter((hit) => isWelcome(prompt, hit)));
+  const welcome = keysOf(findPhrases(prompt, FOOD_NAMES).filter((hit) => isAllowed(prompt, hit)));
   const isDenied = (span: Span): boolean =>
     /(?:\b(?:not|non|no longer)|n't)(?: need to be| have to be| an?| strictly)?[ -]$/i.test(
       textBefore(prompt, span, 24),
@@ -97,7 +135,8 @@ function dietCategories(prompt: Passage): string[] {
 
 export function exclusions(prompt: Passage): Restrictions {
   const coeliac = dietCategories(prompt).filter((key) => key === 'gluten');
-  return { categories: [...keysOf(refusedFoods(prompt)), ...coeliac], terms: refusedTerms(prompt) };
+  const kinds = refusals(prompt).flatMap((hit) => list(kindOf(prompt, hit) ?? ''));
+  return { categories: [...keysOf(refusedFoods(prompt)), ...coeliac], terms: [...refusedTerms(prompt), ...kinds] };
 }
 
 export function diet(prompt: Passage): Restrictions {

@@ -141,6 +141,18 @@ export function daysCovered(passage: Passage): number {
   );
 }
 
+const ASIDE = /\b(?:prep\w*|shop\w*|batch|bonus|optional|extra|leftovers?|depart\w*|arriv\w*|check[ -]?out)\b/i;
+
+/** How many days head a line or a row of their own, less any for shopping, arriving or a bonus. */
+export function daysHeaded({ sentences }: Passage): number {
+  const heads = sentences.flatMap(({ text, startsLine }) => {
+    const head = startsLine && !ASIDE.test(text) && ONE_DAY.exec(text.replace(/^[^\p{L}]+/u, ''))?.[0].toLowerCase();
+    return head && !/^day (?:0|zero)/.test(head) ? head : [];
+  });
+  const numbered = new Set(heads.filter((head) => head.startsWith('day')).flatMap(numbersIn));
+  return numbered.size || new Set(heads.map((head) => head.slice(0, 3))).size;
+}
+
 const ITEM_NUMBER = /^(?:#+ |\| ?|- )?(?:(?:meal|dinner|lunch|recipe|option) #?(\d{1,2})\b|(\d{1,2})(?:[.)] | ?\|))/i;
 const PART_OF_DAY =
   /^[^\p{L}]*(?:(?:breakfast|lunch|dinner|snacks?)(?! #?\d)|morning|afternoon|evening|\d+(?::\d\d| ?[ap]m))\b/iu;
@@ -190,16 +202,34 @@ const NAMED_PERIODS: [RegExp, number][] = [
   [/(?<!\blast )\bweekend\b/gi, 2],
 ];
 
+/** Whether a request gives one count and nothing to add to it, unlike "3 days in Rome and 2 in Pisa". */
+export function isExactPeriod(prompt: Passage): boolean {
+  const counts = [DAY_COUNT, WEEK_COUNT, NIGHT_COUNT].flatMap((pattern) => findAll(prompt, pattern));
+  if (counts.length !== 1 || !counts[0].groups.unit) return false;
+  return (
+    !/(?:least|minimum(?: of)?|about|around|\w ?-|\d to|or) ?$/i.test(textBefore(prompt, counts[0], 14)) &&
+    !regex('i')`\b(?:or (?:more|so|longer)|plus|then|each|and ${COUNT} (?:more|in|at))\b`.test(
+      textAfter(prompt, counts[0]),
+    )
+  );
+}
+
 /** The days that a request asks for. `meals` is set instead of `days` by "five dinners", which need no day labels. */
 export function daysRequested(passage: Passage): { days?: number; meals?: number } {
   const asked = (pattern: RegExp): Match[] =>
     findAll(passage, pattern).filter(
       (match) =>
-        !/\b(?:(?:leav|arriv|start|go|fly)\w* in|within|last|keeps? for|every) $/i.test(textBefore(passage, match, 20)),
+        !/\b(?:(?:leav|arriv|start|go|fly)\w* in|within|last|keeps? for|every|been [\w -]{1,20} for) $/i.test(
+          textBefore(passage, match, 40),
+        ),
     );
   const countOf = ({ groups: { count = 'a' } }: Match): number => (/couple/i.test(count) ? 2 : parseNumber(count) || 1);
 
-  const counted = asked(DAY_COUNT).map(countOf);
+  // "I train 5 days a week" gives way to any other count.
+  const isHabit = (match: Match): number => Number(/^ (?:a|per|each) week\b/i.test(textAfter(passage, match, 12)));
+  const counted = asked(DAY_COUNT)
+    .sort((a, b) => isHabit(a) - isHabit(b))
+    .map(countOf);
   const [weeks, nights, meals] = [WEEK_COUNT, NIGHT_COUNT, MEAL_COUNT].map((pattern) =>
     asked(pattern).map(countOf).at(0),
   );

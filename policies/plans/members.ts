@@ -2,7 +2,7 @@ import type { Lexicon } from '../../core/gate/checks/types.ts';
 import { isFunctionWord } from '../../core/text/function-words.ts';
 import { contentWords } from '../../core/text/grammar.ts';
 import { negatorOf } from '../../core/text/negation.ts';
-import { coverage, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
+import { columnAt, coverage, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
 import { anyOf, list, regex } from '../../core/text/patterns.ts';
 import { compileTerms, findPhrases, type Hit, type Phrases } from '../../core/text/phrases.ts';
 import type { Span } from '../../core/text/spans.ts';
@@ -18,6 +18,11 @@ interface Matcher {
   before: RegExp[];
   after: RegExp;
   madeWith: RegExp;
+  /** A label that reaches a member over the list before it, and a substitute that a name is then explained by. */
+  shared: RegExp;
+  explained: RegExp;
+  /** A label given once for the whole plan. */
+  blanket: RegExp;
 }
 
 /** These say what a thing is, wherever they stand in its name. An ingredient such as "rice" must come right before it. */
@@ -27,6 +32,19 @@ const LABEL =
 const ANIMAL = /^(?:chicken|turkey|duck|beef|pork|lamb|ham|meat|salmon|fish|shrimp|prawn)$/;
 const IMITATION = /"|\b(?:soya?|seitan|quorn|jackfruit|faux|beyond|impossible|plant|turkey)\b/i;
 const NEVER = '(?!)';
+/** Sold in a free-from kind, so that one label may head a list of them: "gluten-free bread, pasta and oats". */
+const STAPLE = `${anyOf(`bread, pasta, spaghetti, oat, flour, wrap, tortilla, noodle, cracker, cereal, bun, bagel, soy sauce, milk,
+  yogh?urt, cheese, cheddar, butter, (?:sour |ice )?cream, mayo, mayonnaise, spread, sausage, mince, burger`)}s?`;
+const AND = '(?:,? and |, | & | ?/ ?)';
+const STAPLES = `(?:${STAPLE}${AND}){0,6}${STAPLE}`;
+const IS_STAPLE = regex()`^${STAPLE}$`;
+const MADE_OF = new Map(
+  Object.entries({ toast: 'bread', sandwich: 'bread', spaghetti: 'pasta', penne: 'pasta', wrap: 'tortilla' }),
+);
+/** In a day's line, commas part the meals. */
+const MENU = /\b(?:day \d|\w{3,6}day|mon|tue|wed|thu|fri|sat|sun|breakfast|lunch|dinner)\b[^:|]{0,20}[:|-]/i;
+/** The rest of one dish. A comma starts another, unless it is in brackets or leads to how the dish is made. */
+const SAME_DISH = '(?:[^;|,/•]|,(?= (?:made|using|use|on|with|served|all|both)\\b|[^()]*\\)))*?';
 
 function compile(
   { names, members = '', brands = '', alone = '', dishes = '', swaps = '', lookalikes = '' }: Category,
@@ -49,9 +67,10 @@ function compile(
     alone: new Set(list(alone)),
     before: [
       regex('i')`\b${label}(?:,? [a-z]+-free)?(?<between>(?: [\w-]+){0,3}?) "?$`,
+      regex('i')`\b${label} (?:take|twist|spin|versions?) (?:on|of) (?:\w+ )?$`,
       regex(
         'i',
-      )`\b${base}s?(?:[ -](?:based|flour|milk|crust|paper|leaf|protein))?(?: (?:sour|whipping|greek|style|ground|minced))?[ -]"?$`,
+      )`\b${base}s?(?:[ -](?:based|flour|milk|crust|paper|leaf|protein))?(?: "?(?:sour|cream|whipping|greek|style|ground|minced|pulled))?[ -]"?$`,
     ],
     after: regex(
       'i',
@@ -59,7 +78,15 @@ function compile(
       (?: \w+)? (?:is|are|must be|should be|labell?ed|certified) (?:\w+ )?${label}|(?: \w+)? (?:\(?made (?:with|from|of)|\((?:us(?:e|ing)|with)) (?:\w+ )?(?:${label}|${base})\b)`,
     madeWith: regex(
       'i',
-    )`^ \(?(?:bound|thickened) with\b|^[^;|]*?(?:\b${label}\b|\b(?:made (?:with|from|of)|using|on|in) (?:an? )?${base}\b|\b${group(all.filter((swap) => swap.includes(' ')))}s?\b|\b${base} (?:flour|noodles|tortillas?|wraps?|crust|base|sheets|cheese|cream|milk|yogh?urt)\b)`,
+    )`^ \(?(?:bound|thickened) with\b|^${SAME_DISH}(?:\b${label}\b|\b(?:blended|soaked|pureed) ${base}s?\b|\b(?:made (?:with|from|of)|using|on|in) (?:an? )?${base}\b|\b${group(all.filter((swap) => swap.includes(' ')))}s?\b|\b${base} (?:flour|noodles|tortillas?|wraps?|crust|base|sheets|cheese|cream|milk|yogh?urt)\b)`,
+    shared: regex('i')`\b${label}(?::| versions of)? (?:${STAPLE}(?: \([^()]{1,12}\))?${AND}){1,6}${STAPLE}$`,
+    blanket: regex(
+      'gi',
+    )`\b(?:all|any)(?: of)?(?: the)? ${STAPLES}(?: \w+){0,3} (?:is|are|(?:should|must) be) (?:certified )?${label}\b|
+      \b${label} (?:versions of )?${STAPLES} (?:throughout|for (?:all|every))\b`,
+    explained: regex(
+      'i',
+    )`^(?<name>\w+)[\w ]{0,30}?,? \(?(?:made (?:with|from)|us(?:e|ing)|with) (?:${label}|${base}) \k<name>\b`,
   };
 }
 
@@ -88,12 +115,15 @@ function isSubstitute(passage: Passage, hit: Hit<string>, matcher: Matcher): boo
   const after = textAfter(passage, hit);
   // Quotation marks around one word disown it.
   if (before.endsWith('"') && after.startsWith('"')) return true;
+  const [lead, name] = [textBefore(passage, hit), passage.text.slice(hit.start, hit.end)];
+  if ((matcher.shared.test(lead + name) && !MENU.test(lead)) || matcher.explained.test(name + after)) return true;
   return matcher.after.test(after) || (matcher.dishes.has(hit.value) && matcher.madeWith.test(after));
 }
 
 /** Whether a later word is part of a remark on a dish: "pad thai (no peanuts)", "pesto made without nuts". */
 function isRemark(passage: Passage, dish: Span, later: Span): boolean {
   const gap = passage.text.slice(dish.end, Math.min(later.start, dish.end + 80));
+  if (/^[^|]*\|[^|]*$/.test(gap)) return /note|swap|substitut|tip/i.test(columnAt(passage, later));
   return /^(?: [a-z]+)?(?: \([^()\n]{0,60}|,? (?:made |but )?(?:without|with no|minus|hold the|with (?:\w+ ){1,3}(?:in place|instead) of) (?:\w+ ){0,2})$/i.test(
     gap,
   );
@@ -121,6 +151,9 @@ function usesOf(passage: Passage, matchers: Matcher[], denierOf: typeof negatorO
   const isDenied = (hit: Span): boolean => denierOf(passage, hit) !== undefined;
   return matchers.flatMap((matcher) => {
     const isLookalike = coverage(passage, findPhrases(passage, matcher.lookalikes));
+    const blankets = (passage.text.match(matcher.blanket) ?? []).slice(0, 10).join(' ').toLowerCase();
+    const isLabelled = ({ value }: Hit<string>): boolean =>
+      [value, MADE_OF.get(value) ?? value].some((name) => IS_STAPLE.test(name) && blankets.includes(` ${name}`));
     const cleared = new Set<string>();
     let clearedUpTo = -1;
     return findPhrases(passage, matcher.terms).filter((hit, index, hits) => {
@@ -131,7 +164,7 @@ function usesOf(passage: Passage, matchers: Matcher[], denierOf: typeof negatorO
       const isLeftover = cleared.has(hit.value) && /\b(?:leftover|remaining|the) $/i.test(textBefore(passage, hit, 12));
       const next = hits[index + 1];
       const isMadeWithout = matcher.dishes.has(hit.value) && next && isDenied(next) && isRemark(passage, hit, next);
-      if (continues || isLeftover || isMadeWithout || isSubstitute(passage, hit, matcher)) {
+      if (continues || isLeftover || isMadeWithout || isLabelled(hit) || isSubstitute(passage, hit, matcher)) {
         cleared.add(hit.value);
         clearedUpTo = hit.last;
         return false;
@@ -142,12 +175,16 @@ function usesOf(passage: Passage, matchers: Matcher[], denierOf: typeof negatorO
 }
 
 /** A category is compiled when it is first looked for. */
-export function findersOf(categories: Record<string, Category>, denierOf = negatorOf): Lexicon['categories'] {
+export function findersOf(
+  categories: Record<string, Category>,
+  denierOf = negatorOf,
+  offered = (_passage: Passage, uses: Span[]): Span[] => uses,
+): Lexicon['categories'] {
   const finderOf = (key: string): ((passage: Passage) => Span[]) => {
     let matchers: Matcher[] | undefined;
     return (passage) => {
       matchers ??= matchersFor(categories, key);
-      return usesOf(passage, matchers, denierOf);
+      return offered(passage, usesOf(passage, matchers, denierOf));
     };
   };
   return Object.fromEntries(Object.keys(categories).map((key) => [key, finderOf(key)]));
