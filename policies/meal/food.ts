@@ -232,7 +232,7 @@ export const FOODS: Record<string, Category> = Object.fromEntries(
 );
 
 /** What each diet rules out. */
-export const DIETS: [RegExp, (keyof typeof INGREDIENTS)[]][] = [
+export const DIETS: [RegExp, (keyof typeof INGREDIENTS | 'meat_with_dairy')[]][] = [
   [
     /\b(?:vegans?|plant[ -]based|(?:no|without|avoid\w*) (?:any )?animal products)\b/gi,
     ['meat', 'seafood', 'dairy', 'egg', 'honey'],
@@ -243,7 +243,7 @@ export const DIETS: [RegExp, (keyof typeof INGREDIENTS)[]][] = [
   ],
   [/\b(?:pesc[ae]tarians?|meatless)\b/gi, ['meat']],
   [/\b(?:halal|muslims?)\b/gi, ['pork', 'alcohol']],
-  [/\bkosher\b(?! salt)/gi, ['pork', 'shellfish']],
+  [/\bkosher\b(?! salt)/gi, ['pork', 'shellfish', 'meat_with_dairy']],
   [/\b(?:co?eliacs?|gf)\b/gi, ['gluten']],
   [/\b(?:keto(?:genic)?|low[ -]carb)\b/gi, ['starch']],
   [/\bpaleo\b/gi, ['gluten', 'dairy', 'legume']],

@@ -9,6 +9,7 @@ import type { Span } from '../../core/text/spans.ts';
 import { isWelcome, keysOf, namesOf } from '../plans/category.ts';
 import { denierOf } from './denial.ts';
 import { DIETS, FOODS } from './food.ts';
+import { isKeptApart, keptApartIn } from './kosher.ts';
 
 const FOOD_NAMES = namesOf(FOODS);
 
@@ -31,6 +32,7 @@ function isKeptOut(prompt: Passage, span: Span): boolean {
 }
 
 function isRefused(prompt: Passage, span: Span): boolean {
+  if (isKeptApart(prompt)(span)) return false;
   if (isKeptOut(prompt, span) || AILMENT.test(textAfter(prompt, span)) || SHUNNING.test(textBefore(prompt, span)))
     return true;
   const negator = denierOf(prompt, span);
@@ -141,5 +143,7 @@ export function exclusions(prompt: Passage): Restrictions {
 
 export function diet(prompt: Passage): Restrictions {
   const isFree = (hit: Span): boolean => prompt.tokens[denierOf(prompt, hit) ?? 0].word === 'free';
-  return { categories: [...dietCategories(prompt), ...keysOf(refusedFoods(prompt).filter(isFree))], terms: [] };
+  const apart = keptApartIn(prompt).length > 0 ? ['meat_with_dairy'] : [];
+  const categories = [...dietCategories(prompt), ...keysOf(refusedFoods(prompt).filter(isFree)), ...apart];
+  return { categories: [...new Set(categories)], terms: [] };
 }

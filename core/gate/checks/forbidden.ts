@@ -59,7 +59,7 @@ export const forbiddenTerms: Kind<Params> & Checker<Params> = {
   },
 
   instruct({ terms = [], categories = [] }) {
-    const names = [...categories.map((category) => category.replace('_', ' ')), ...terms];
+    const names = [...categories.map((category) => category.replaceAll('_', ' ')), ...terms];
     return names.length > 0 ? `Use no ${names.join(', no ')}.` : undefined;
   },
 };

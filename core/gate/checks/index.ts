@@ -34,7 +34,7 @@ export const KINDS = {
   forbidden_terms: forbiddenTerms,
   required_terms: requiredTerms,
   day_coverage: {
-    description: 'Fails when the answer plans fewer distinct days than were requested.',
+    description: 'Fails when the answer plans fewer distinct days than were requested, or more than an exact request.',
     parameters: { days: about('Used when the prompt names no period.', { type: 'integer', minimum: 1 }) },
   },
   required_param: requiredParam,

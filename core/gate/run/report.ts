@@ -48,7 +48,9 @@ export function aixOf(policy: Policy, verification: Verification): Aix {
 }
 
 function toolReport(verification: Verification, allowed: Action[] | undefined): ToolReport {
-  const violations = verification.rulings.flatMap((ruling) => resultOf(ruling).violations);
+  const found = verification.rulings.flatMap((ruling) => resultOf(ruling).violations);
+  // Two constraints may find one fault, as a diet and an allergy do.
+  const violations = [...new Map(found.map((violation) => [JSON.stringify(violation), violation])).values()];
   const route = routeFor(verification);
   return {
     checks: verification.rulings.flatMap(({ rule, names }) =>
