@@ -48,6 +48,8 @@ const COPULA = /^(?:is|are|was|were)(?:n't)?$/;
 const DENIAL = new RegExp(`^${negator('nobody', 'failed', 'little')}$`);
 const SUPPOSES = regex()`^${anyOf(`if, whether, once, until, unless, when, may, might, could, would, should, must, some, unclear, unknown,
   uncertain, expected, feared, worried, hoped?, sorry, apologi[sz]e, understand, says?, claims?, cannot, can't, \\?`)}$`;
+/** In "put up signs" nothing rises. */
+const PHRASAL = /^(?:pick|put|set|sign|follow|show|turn|ma[dk]e|t[ao]{1,2}k|back|end|sum|g[ia]v|open|br[eo]a?k|shut)/;
 /** "More common" is about what stands before it. */
 const DEGREE = /^(?:common|likely|often|frequent|frequently|than|again|sharply)$/;
 
@@ -63,7 +65,7 @@ export function isDirection(word: string): boolean {
   return senseOf({ word }) !== undefined;
 }
 
-function senseOf({ word }: Pick<Token, 'word'>): string | undefined {
+export function senseOf({ word }: Pick<Token, 'word'>): string | undefined {
   return SENSES.find(([, pattern]) => pattern.test(word))?.[0];
 }
 
@@ -77,7 +79,7 @@ function topicAt(clause: Token[], index: number): string[] {
   );
   const isNoun =
     /^(?:effect|impact)$|(?:ion|ment|ence|th)s?$/.test(clause[index].word) ||
-    /^(?:an?|no|any|%)$/.test(clause[index - 1]?.word ?? '');
+    clause.slice(Math.max(0, index - 2), index).some(({ word }) => /^(?:an?|no|any|%)$/.test(word));
   const start = after.findIndex(
     ({ word }, at) => !DETERMINERS.has(word) && !(at === 0 && isNoun && /^(?:in|on|of|to)$/.test(word)),
   );
@@ -104,6 +106,8 @@ function factAt(clause: Token[], index: number): { sense: string; isNegative: bo
   if (!(isPredicate || /^(?:[a-z]{3,}ed|left|sent|paid)$/.test(word)) || (before.at(-1) === 'be' && !isFuture))
     return undefined;
   const positive = ANTONYMS.get(word) ?? word.replace(/^(?:un|dis)(?=[a-z]{4})/, '');
+  // "Untutored pupils" names a group, and denies nothing.
+  if (!isPredicate && word.startsWith('un') && /[^s]s$/.test(clause[index + 1]?.word ?? '')) return undefined;
   return { sense: isFuture ? `will ${positive}` : positive, isNegative: positive !== word };
 }
 
@@ -117,10 +121,13 @@ function claimsOf(clause: Token[]): Claim[] {
     const direction = senseOf(token);
     const change = direction && { sense: direction.replace('same', 'change'), isNegative: direction === 'same' };
     const said = change || factAt(clause, index);
-    if (!said || isBound || token.hyphenBefore) return [];
+    const isParticle = /^(?:up|down)$/.test(token.word) && PHRASAL.test(clause[index - 1]?.word ?? '');
+    if (!said || isBound || isParticle || token.hyphenBefore) return [];
+    // A denial reaches no further than its label or its cell.
+    const reach = clause.slice(0, index).findLastIndex(({ word }) => /^[:;|]$/.test(word));
     const isNegated = clause
       .slice(0, index)
-      .some(({ word }, at) => DENIAL.test(word) && clause[at + 1].word !== 'only');
+      .some(({ word }, at) => at > reach && DENIAL.test(word) && clause[at + 1].word !== 'only');
     // A tool's result says it as "delivered: false".
     const isFalse = clause[index + 1]?.word === ':' && /^(?:false|no|null)$/.test(clause[index + 2]?.word ?? '');
     const topic = topicAt(clause, index);

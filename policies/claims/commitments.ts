@@ -1,5 +1,5 @@
 // A reply can promise or invent in more ways than can be listed, so these list what it may say without a record.
-import { findAll, type Match, type Passage, readPassage, textAfter } from '../../core/text/passage.ts';
+import { findAll, type Match, type Passage, readPassage, textAfter, tokensIn } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { rootsOf } from './findings.ts';
@@ -27,6 +27,27 @@ function sharesWordWith(text: string): (words: string) => boolean {
   return (words) => rootsOf(readPassage(words).tokens).some((root) => roots.has(root));
 }
 
+const WISH = regex(
+  'gi',
+)`\brequest(?:ed)? (?:for |to )?(?:an? |the )?(?<thing>[a-z -]{3,40}?),? (?:is|has|was|which|but)\b[\w ]{0,16}?
+  (?:(?:not|n't)(?: \w+){0,2} (?:confirmed|approved|guaranteed|decided)|pending|unconfirmed|under review)`;
+const AS_WISH =
+  /\b(?:request|ask|prefer|wish|hop|like|want|pending|review|await|subject|unconfirmed|yet|still|not|no|cannot|unable|if|whether)|n't|\?/i;
+const MOST_WISHES = 5;
+
+/** A wish that is still open, which the reply names only as a fact. */
+function grantedWishes(answer: Passage, known: Passage): Span[] {
+  return findAll(known, WISH)
+    .slice(0, MOST_WISHES)
+    .flatMap(({ groups: { thing = '' } }) => {
+      const roots = rootsOf(readPassage(thing).tokens);
+      const naming = answer.sentences.filter(
+        (sentence) => roots.length > 0 && roots.every((root) => rootsOf(tokensIn(answer, sentence)).includes(root)),
+      );
+      return naming.some(({ text }) => AS_WISH.test(text)) ? [] : naming;
+    });
+}
+
 export function unsupportedCommitments(answer: Passage, known: Passage): Span[] {
   const [isMentioned, isFact] = [known.text, factsIn(known)].map(sharesWordWith);
   const isUnfounded = (commitment: Match): boolean => {
@@ -38,6 +59,7 @@ export function unsupportedCommitments(answer: Passage, known: Passage): Span[] 
     return gift !== undefined && !NEWS.test(gift) && !isFact(gift);
   };
   return [
+    ...grantedWishes(answer, known),
     ...findAll(answer, COMMITMENT).filter(isUnfounded),
     ...findAll(answer, OWNED).filter(({ groups: { thing = '' } }) => !AFFAIR.test(thing) && !isMentioned(thing)),
   ].filter((claim) => !isOpen(answer, claim));

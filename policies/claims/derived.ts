@@ -1,36 +1,134 @@
-// Figures that an answer may work out for itself. Whether it uses them rightly is for the examiner to say.
-import { memoize, type Passage, sentenceAt } from '../../core/text/passage.ts';
-import { overlaps, type Span } from '../../core/text/spans.ts';
-import { figuresIn } from './figures.ts';
+// Figures that an answer may work out from two that it was given.
+import { parseNumber } from '../../core/text/numbers.ts';
+import { memoize, type Passage, sentenceAt, textAfter, textBefore, tokensIn } from '../../core/text/passage.ts';
+import type { Span } from '../../core/text/spans.ts';
+import { isDirection } from './assertions.ts';
+import { type Figure, figuresIn, isMonth, isYear, MINUTES, RATE, sharesIn } from './figures.ts';
+import { rootsOf } from './findings.ts';
+import { roundsFrom } from './rounding.ts';
 
-/** Each figure is paired with this many before it in its sentence, which keeps the time linear. */
-const NEIGHBOURS = 4;
+export type Quantity = Span & Pick<Figure, 'value' | 'unit' | 'currency'>;
+/** A ratio shows its working in its wording, and a change does beside a word of change. The rest do not. */
+export type Working = 'ratio' | 'change' | 'other';
+type Result = Pick<Figure, 'value' | 'unit' | 'currency'> & { working: Working; from: Quantity[]; periods?: number };
 
-const keyOf = (value: number, isPercent: boolean): string => (isPercent ? `${Math.round(value)}%` : value.toFixed(2));
+/** Each figure is paired with this many before it, up to a limit, which keeps the time linear. */
+const NEIGHBOURS = 6;
+const MOST_RESULTS = 5000;
+/** A rate may be taken this many times, if the answer says how many. */
+const MOST_PERIODS = 14;
 
-/** What is left of a percentage, a ratio as a rise, and the difference, share and change of two figures. */
-const derivedFrom = memoize((known): Set<string> => {
-  const figures = figuresIn(known);
-  const derived = figures.flatMap(({ value, unit, start }, index) => {
-    const fellows = figures
-      .slice(Math.max(0, index - NEIGHBOURS), index)
-      .filter((other) => other.unit === unit && sentenceAt(known, other.start) === sentenceAt(known, start));
-    const percents = [
-      unit === 'percent' ? 100 - value : 100 * (value - 1),
-      ...fellows.flatMap((other) => [
-        (100 * Math.min(value, other.value)) / Math.max(value, other.value),
-        (100 * Math.abs(value - other.value)) / other.value,
-      ]),
-    ];
-    const differences = fellows.map((other) => keyOf(Math.abs(value - other.value), false));
-    return [...percents.map((percent) => keyOf(percent, true)), ...differences];
-  });
-  return new Set(derived);
+function resultsOf(first: Quantity, second: Quantity, isOneSentence: boolean): Result[] {
+  const [low, high] = [Math.min(first.value, second.value), Math.max(first.value, second.value)];
+  const result = (working: Working, unit: string | undefined, ...values: number[]): Result[] =>
+    values.map((value) => ({
+      working,
+      unit,
+      value,
+      currency: first.currency ?? second.currency,
+      from: [first, second],
+    }));
+  if (isYear(first) && isYear(second)) return result('other', 'minutes', (high - low) * MINUTES.yea);
+  const [count, size] = first.unit ? [second, first] : [first, second];
+  if (isYear(count) && size.unit === 'minutes')
+    return result('other', undefined, count.value + size.value / MINUTES.yea);
+  if ([first, second].some((each) => isYear(each) || isMonth(each.unit))) return [];
+  if (first.unit !== second.unit) {
+    if (count.unit) return [];
+    // A share of a group, so many at a price or of a length, or the cost of each.
+    if (size.unit === 'percent') return result('other', undefined, (low * high) / 100);
+    return size.unit === 'clock' ? [] : result('other', size.unit, low * high, size.value / count.value);
+  }
+  const { unit } = first;
+  if (unit === 'clock') return result('change', 'minutes', (second.value - first.value + 720) % 720);
+  const sum = unit === 'minutes' ? [] : result('other', unit, low + high);
+  // There are few percentages, so too many results would let any of them through.
+  if (!isOneSentence && unit !== 'money') return unit === 'percent' ? [] : sum;
+  return [
+    ...sum,
+    ...result('change', unit, high - low),
+    // Percentage points may be called just points.
+    ...(unit === 'percent' ? result('change', undefined, high - low) : []),
+    ...result('change', 'percent', (100 * (high - low)) / low, (100 * (high - low)) / high),
+    ...result(high >= 1.8 * low ? 'ratio' : 'other', 'percent', (100 * high) / low),
+    ...result('other', 'percent', (100 * low) / high),
+  ];
+}
+
+const resultsIn = memoize((known): Result[] => {
+  const figures: Quantity[] = [...figuresIn(known), ...sharesIn(known)].sort((a, b) => a.start - b.start);
+  const results: Result[] = [];
+  for (const [index, figure] of figures.entries()) {
+    if (results.length > MOST_RESULTS) break;
+    // What is left of a percentage, or "1.7 times" as 70% more.
+    if (figure.unit === 'percent') {
+      const working = figure.value > 100 ? 'change' : 'other';
+      results.push({ working, unit: 'percent', value: Math.abs(100 - figure.value), from: [figure] });
+    }
+    const isRate = figure.unit === 'money' && RATE.test(textAfter(known, figure, 30));
+    for (let value = 2; isRate && value <= MOST_PERIODS; value++)
+      results.push({ ...figure, working: 'other', value: figure.value * value, from: [figure], periods: value });
+    for (const other of figures.slice(Math.max(0, index - NEIGHBOURS), index)) {
+      // The two ends of "5-7 days" are one figure.
+      if (figure.start === other.end + 1 && known.text[other.end] === '-') continue;
+      results.push(...resultsOf(other, figure, sentenceAt(known, other.start) === sentenceAt(known, figure.start)));
+    }
+  }
+  return results;
 });
 
-/** Whether words that the rules found could be right: they hold no digit, or a figure that follows from what is known. */
-export function mayFollow(answer: Passage, known: Passage, span: Span): boolean {
-  if (!/\d/.test(answer.text.slice(span.start, span.end))) return true;
-  const figure = figuresIn(answer).find((each) => overlaps(each, span));
-  return figure !== undefined && derivedFrom(known).has(keyOf(figure.value, figure.unit === 'percent'));
+const CHANGE_BEFORE =
+  /(?:\b(?:by|extra|additional|(?:difference|gap) of|difference:|sav(?:e[ds]?|ings?)(?: \w+)?) (?:\w+ )?|\+)$/i;
+const CHANGE_AFTER =
+  /^(?:points?|pp|later|earlier|late|extra|cheaper|faster|slower|difference|gap|lift|savings?|delay)$/;
+
+function isToldAsChange(answer: Passage, figure: Span): boolean {
+  const before = textBefore(answer, figure, 30);
+  const after: string[] =
+    textAfter(answer, figure, 30)
+      .toLowerCase()
+      .match(/[a-z]+/g) ?? [];
+  // In "fell to 12%" the figure is where the change ended.
+  if (/\b(?:to|from|within|in) $/i.test(before)) return false;
+  const near = [...before.toLowerCase().split(' ').slice(-3), ...after.slice(0, 3)];
+  return (
+    CHANGE_BEFORE.test(before) || near.some(isDirection) || after.slice(0, 3).some((word) => CHANGE_AFTER.test(word))
+  );
 }
+
+const topicsIn = memoize((passage) => {
+  const topicOf = (sentence: Span): string[] =>
+    rootsOf(tokensIn(passage, sentence).filter(({ word }) => !isDirection(word)));
+  return new Map(passage.sentences.map((sentence) => [sentence, [...new Set(topicOf(sentence))]]));
+});
+
+const topicAt = (passage: Passage, { start }: Span): string[] =>
+  topicsIn(passage).get(sentenceAt(passage, start)) ?? [];
+
+/** How a figure follows from others, if it does. They must be in the answer too, or be about the same thing. */
+export function workingsOf(answer: Passage, known: Passage, figure: Quantity, slack = 0): Working[] {
+  const fits = roundsFrom(answer, figure, slack);
+  const results = resultsIn(known).filter(
+    ({ unit, value, currency }) =>
+      unit === figure.unit && (unit !== 'money' || currency === figure.currency) && fits(value),
+  );
+  const topic = new Set(results.length > 0 ? topicAt(answer, figure) : []);
+  const isShown = ({ value }: Quantity): boolean => valuesIn(answer).has(value);
+  // A difference in money or time is seldom hit by chance.
+  const isTelling = /money|minutes/.test(figure.unit ?? '') && isToldAsChange(answer, figure);
+  return results
+    .filter(({ periods }) => !periods || valuesIn(answer).has(periods))
+    .slice(0, NEIGHBOURS)
+    .filter(({ from }) => isTelling || from.every(isShown) || topicAt(known, from[0]).some((root) => topic.has(root)))
+    .map(({ working }) => (working === 'change' && !isToldAsChange(answer, figure) ? 'other' : working));
+}
+
+const valuesIn = memoize(
+  (passage) =>
+    new Set(
+      [...figuresIn(passage), ...sharesIn(passage)].flatMap(({ value, start, end }) => [
+        value,
+        parseNumber(passage.text.slice(start, end)),
+      ]),
+    ),
+);

@@ -16,6 +16,12 @@ import type { Span } from '../../core/text/spans.ts';
 import { stemOf } from '../../core/text/words.ts';
 import { citationsIn } from './citations.ts';
 
+/**
+ * Words that a rule objects to. The examiner clears them unless it suspects their sentence. It cannot clear a `firm`
+ * objection, and a `weak` one is left wholly to it.
+ */
+export type Objection = Span & { force?: 'firm' | 'weak' };
+
 const BREAKS = wordSet('; , — and but while whereas although though yet because so which');
 /** Any finding may be put in these words, so they do not tell one from another. */
 const FILLERS =

@@ -5,17 +5,17 @@ import type { Span } from '../../core/text/spans.ts';
 import { PRIVATE_DATA } from '../support/private-data.ts';
 import { unsupportedFindings } from './cited.ts';
 import { unsupportedCommitments } from './commitments.ts';
-import { mayFollow } from './derived.ts';
-import { unsupportedFigures, unsupportedIdentifiers } from './figures.ts';
-import { dropsFinding } from './findings.ts';
+import { unsupportedIdentifiers } from './figures.ts';
+import { dropsFinding, type Objection } from './findings.ts';
 import { misplacedFigures } from './misplaced.ts';
 import { unsupportedNames } from './names.ts';
 import { unsupportedPromises } from './promises.ts';
+import { unsupportedFigures } from './quantities.ts';
 import { reversedClaims } from './reversals.ts';
 import { unsupportedUniversals } from './universals.ts';
 
 type Kind = (typeof CLAIM_KINDS)[number];
-type Claim = { find(answer: Passage, known: Passage): Span[]; code: string; noun: string };
+type Claim = { find(answer: Passage, known: Passage): Objection[]; code: string; noun: string };
 
 const CLAIMS: Record<Kind, Claim> = {
   figures: {
@@ -52,8 +52,8 @@ function claimsFound(
   const sentencesOf = (spans: Span[]): Span[] => spans.map(({ start }) => sentenceAt(answer, start));
   const isSuspect = coverage(answer, sentencesOf(examination.suspect));
   // It can miss two digits swapped, so it clears no identifier, and no figure that arithmetic does not give.
-  const stands = (kind: Kind, span: Span): boolean =>
-    kind === 'identifiers' || isSuspect(span) || (kind === 'figures' && !mayFollow(answer, known, span));
+  const stands = (kind: Kind, span: Objection): boolean =>
+    kind === 'identifiers' || span.force === 'firm' || (span.force !== 'weak' && isSuspect(span));
   const upheld = found.map((each) => ({ ...each, spans: each.spans.filter((span) => stands(each.kind, span)) }));
   const isFound = coverage(answer, sentencesOf(upheld.flatMap(({ spans }) => spans)));
   return [...upheld, { ...EXAMINED, spans: examination.unsupported.filter((span) => !isFound(span)) }];

@@ -1,14 +1,27 @@
 // Figures that the sources do give, but of something else or in another source.
-import { columnAt, findAll, type Passage, readPassage, sentenceAt, type Token } from '../../core/text/passage.ts';
+import {
+  columnAt,
+  findAll,
+  type Passage,
+  readPassage,
+  sentenceAt,
+  type Token,
+  textAfter,
+  textBefore,
+} from '../../core/text/passage.ts';
 import type { Span } from '../../core/text/spans.ts';
+import { isDirection, senseOf } from './assertions.ts';
 import { citationsIn } from './citations.ts';
-import { type Figure, figuresIn, isMonth, sharesIn } from './figures.ts';
-import { COMPARING_BREAKS, clausesOf, sourcesOf, topicOf } from './findings.ts';
+import { workingsOf } from './derived.ts';
+import { type Figure, figuresIn, isMonth, RATE, sharesIn } from './figures.ts';
+import { COMPARING_BREAKS, clausesOf, type Objection, sourcesOf, topicOf } from './findings.ts';
 
 type Placed = Span & { kind: string; value: string; topic: string[]; size: number };
 
 /** Each figure is compared with every other, so a text with more is left to the check on values. */
 const MOST_FIGURES = 200;
+/** How many characters from a figure the end of its clause is looked for. */
+const REACH = 200;
 const MAJORITY = /(?<!\b(?:the|at) )\bmost(?= (?:of\b|\w+s\b|people|staff|children))|\b(?:a|the) majority\b/gi;
 
 function kindOf({ unit = 'count' }: Pick<Figure, 'unit'>): string {
@@ -28,7 +41,12 @@ function wordsAround(passage: Passage, span: Span): Token[] {
 
 function place(passage: Passage, figure: Span & Pick<Figure, 'unit' | 'value'>): Placed {
   const { start, end, unit, value } = figure;
-  const topic = topicOf(wordsAround(passage, figure)).filter((stem) => !(isMonth(unit) && isMonth(stem.slice(0, 3))));
+  // In "22% vs 31%" only their order tells the two apart.
+  const isPaired =
+    /\d%? (?:vs\.?|versus) \p{Sc}?$/u.test(textBefore(passage, figure, 16)) && sentenceAt(passage, start).columns;
+  const topic = topicOf(isPaired ? [] : wordsAround(passage, figure)).filter(
+    (stem) => !(isMonth(unit) && isMonth(stem.slice(0, 3))),
+  );
   return { start, end, kind: kindOf(figure), value: `${unit} ${value}`, size: value, topic };
 }
 
@@ -44,7 +62,7 @@ function pullOf(topic: string[], own: Placed[], other: Placed): number {
   return new Set(topic.filter((stem) => other.topic.includes(stem) && !isOwn(stem))).size;
 }
 
-function swapped(stated: Placed[], given: Placed[]): Span[] {
+function swapped(stated: Placed[], given: Placed[]): Objection[] {
   const pulls = stated.flatMap((figure) => {
     const own = given.filter(({ value }) => value === figure.value);
     const others =
@@ -55,12 +73,54 @@ function swapped(stated: Placed[], given: Placed[]): Span[] {
   });
   const moves = new Set(pulls.map(({ figure, to }) => `${figure.value} ${to}`));
   // One word may be chance, unless the other figure has moved too. A count is often the size of the whole study.
-  return pulls
-    .filter(
-      ({ figure, to, pull }) =>
-        (pull > 1 && /percent|money|date/.test(figure.kind)) || moves.has(`${to} ${figure.value}`),
-    )
-    .map(({ figure }) => figure);
+  return pulls.flatMap(({ figure, to, pull }): Objection | [] => {
+    if (moves.has(`${to} ${figure.value}`)) return { ...figure, force: 'firm' };
+    return pull > 1 && /percent|money|date/.test(figure.kind) ? figure : [];
+  });
+}
+
+/** Whether a percentage is of a group ("57% of homes") or is the size of a change ("cut bills by 57%"). */
+function roleOf(passage: Passage, figure: Span): 'share' | 'change' | undefined {
+  const next = /^ ?(?:%|per ?cent) (\w+)(?: (?:the )?(?:\S+ )?(\w+s|people|staff|children)\b)?/i.exec(
+    textAfter(passage, figure, 50),
+  );
+  if (next?.[1] === 'of') return next[2] ? 'share' : undefined;
+  const verb = /(\w+)(?: (?!\w+ed )\w+){0,2} by $/.exec(textBefore(passage, figure, 40))?.[0].split(' ') ?? [];
+  const isSized = /^(?:less|fewer|more|lower|higher|drop|fall|rise|increase|decrease|reduction|improvement)$/.test(
+    next?.[1] ?? '',
+  );
+  return isSized || verb.some(isDirection) ? 'change' : undefined;
+}
+
+function periodOf(passage: Passage, figure: Span): string | undefined {
+  const after = textAfter(passage, figure, 40);
+  return /^ in total\b/.test(after) ? 'all' : RATE.exec(after)?.[1].toLowerCase().replace('night', 'day');
+}
+
+/** The way that a change went: "$90 more", "cut bills by $410", "a saving of $90". */
+function wayOf(passage: Passage, figure: Span): string | undefined {
+  const after = /^%?(?: [a-z]+)?? (more|less|fewer|higher|lower)\b/.exec(textAfter(passage, figure, 30))?.[1];
+  const words =
+    /(?:\w+ ){0,3}by (?:\w+ ){0,3}$|\w+ (?:of )?$/.exec(textBefore(passage, figure, 50))?.[0].split(' ') ?? [];
+  return (after ? [after] : words)
+    .map((word) => (/^sav(?:e|ing)/.test(word) ? 'down' : senseOf({ word })))
+    .findLast((sense) => sense === 'up' || sense === 'down');
+}
+
+/** A figure that is told one way, while the sources always tell it another. */
+function miscast(answer: Passage, stated: Placed[], known: Passage, given: Placed[]): Objection[] {
+  return stated.flatMap((figure): Objection | [] => {
+    const sources = given.filter(({ value }) => value === figure.value);
+    const differs = (read: typeof wayOf): boolean => {
+      const told = sources.length > 0 && read(answer, figure);
+      return Boolean(told) && sources.every((source) => (read(known, source) ?? told) !== told);
+    };
+    const isFirm = differs(roleOf) || differs(periodOf);
+    if (!isFirm && !differs(wayOf)) return [];
+    const workings = workingsOf(answer, known, { ...figure, unit: figure.kind, value: figure.size });
+    // One thing's fall may be another's rise, so the examiner may clear that.
+    return workings.includes('change') ? [] : { ...figure, force: isFirm ? 'firm' : undefined };
+  });
 }
 
 /** "Most drivers", where the source's share of drivers is under half. */
@@ -91,7 +151,17 @@ function miscredited(answer: Passage, stated: Placed[], known: Passage, given: P
     const following = inSentence.filter(({ start }) => start > figure.start && start < nextFigure);
     const isSole = stated.every((other) => other === figure || sentenceAt(answer, other.start) !== sentence);
     const leads = inSentence.some(({ start }) => start - sentence.start < 20 && start < figure.start);
-    const cited = (isSole ? inSentence : leads ? [] : following).map(({ key }) => key);
+    // A label in a clause that is set against the figure's says nothing of it.
+    const contrast = /^\W*(?:while|although|though|whereas|despite)\b/i.test(sentence.text)
+      ? /,/
+      : /, (?:but|while|whereas) |; /;
+    const isNear = ({ start }: Span): boolean =>
+      start < figure.start
+        ? ![contrast, /, and /].some((gap) =>
+            gap.test(answer.text.slice(Math.max(start, figure.start - REACH), figure.start)),
+          )
+        : !contrast.test(answer.text.slice(figure.end, Math.min(start, figure.end + REACH)));
+    const cited = (isSole ? inSentence : leads ? [] : following).filter(isNear).map(({ key }) => key);
     const holders = given
       .filter(({ value }) => value === figure.value)
       .map(({ start }) => sources.get(sentenceAt(known, start)));
@@ -99,11 +169,12 @@ function miscredited(answer: Passage, stated: Placed[], known: Passage, given: P
   });
 }
 
-export function misplacedFigures(answer: Passage, known: Passage): Span[] {
+export function misplacedFigures(answer: Passage, known: Passage): Objection[] {
   const [stated, given] = [placedIn(answer), placedIn(known)];
   return [
     ...swapped(stated, given),
     ...falseMajorities(answer, known, given),
-    ...miscredited(answer, stated, known, given),
+    ...miscast(answer, stated, known, given),
+    ...miscredited(answer, stated, known, given).map((span): Objection => ({ ...span, force: 'firm' })),
   ];
 }

@@ -58,7 +58,7 @@ const EVENTS: Topic[] = [
   same(/\b(?:extend|renew)/i),
   same(/\b(?:remov|delet|eras)/i),
   same(/\b(?:rebook|resched|updat|chang|correct|moved|new\b)/i),
-  same(/\b(?:fix|resolv|repair)/i),
+  { said: /\b(?:fix|resolv|repair)/i, given: /\b(?:fix|resolv|repair|replaced)/i },
   { said: /^(?:verified|located|found)/i, given: /\b(?:verified|located|found|confirmed|order #?\w*\d)/i },
 ];
 
@@ -114,7 +114,7 @@ const RECORD =
 const CLAUSE_BREAK =
   /[;:—]|,(?! (?:and |or )?\w+(?:,| or | and ))| - |\b(?:but|so|because|however|and(?= (?:I|we|you|your|it|the|a)\b))\b/i;
 const OPEN =
-  /\b(?:if|whether|once|until|unless|when|before|after|as soon as|(?<!\d |\d\w\w |of |in )may(?! \d)|might|could|would|hope|sorry|apolog\w+|understand|you (?:say|said|mention\w*|believe|asked)|to (?:check|see|confirm)|where|what|why|how|(?<!^ ?)which|not|never|no|nothing|unable|cannot|any)\b|n't/i;
+  /\b(?:if|whether|once|until|unless|when|before|after|as soon as|(?<!\d |\d\w\w |of |in )may(?! \d)|might|could|would|hope|sorry|apolog\w+|understand|you (?:say|said|mention\w*|believe|asked)|to (?:check|see|confirm)|where|what|why|how|(?<!^ ?)which|not|never|no|none|nothing|unable|cannot|any)\b|n't/i;
 const ON_MERIT =
   /\b(?:if|provided|should|assuming|where|once|when)\b[^,]{0,60}\b(?:eligib|qualif|approved|covered|error|mistake|turns? out|faulty|defect|lost|valid|applicable|applies|duplicate|incorrect|confirms|so\b|it is\b|it does\b)/i;
 const UNSETTLED =
@@ -132,7 +132,8 @@ function clauseAround(passage: Passage, span: Span): { before: string; after: st
   };
 }
 
-const FACT_BREAK = /[;,(]|\b(?:but|and(?= \w+ (?:is|was|has|are)\b))\b|(?<=verified|facts|confirmed):/i;
+const FACT_BREAK =
+  /[;,(]|\b(?:but|(?:at|with)(?= no )|and(?= \w+ (?:is|was|has|are)\b))\b|(?<=verified|facts|confirmed):/i;
 const INSTRUCTION =
   /^\W*(?:please )?(?:draft|write|reply|answer|respond|compose|use|only|keep|handle)\b(?!.*\b(?:that|confirming|saying|is|was|has)\b)/i;
 /** In "refund status: approved" the label names an open question, and the value settles it. */

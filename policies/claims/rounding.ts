@@ -9,20 +9,18 @@ const HEDGES: [RegExp, number, number][] = [
   [/(?:\b(?:less than|fewer than|under|below) |< ?)$/i, 0.8, 1],
 ];
 
-/** Whether a figure is a fair way to put one of `given`: "about 40" for 41, "12" for 12.5. `slack` needs no hedge. */
+/** Tests whether a figure is a fair way to put a value: "about 40" for 41, "12" for 12.5. `slack` needs no hedge. */
 export function roundsFrom(
   answer: Passage,
   figure: Span & { value: number; unit?: string },
-  given: Iterable<number>,
   slack = 0,
-): boolean {
+): (source: number) => boolean {
   const { value } = figure;
   const before = textBefore(answer, figure, 24);
   const [, low, high] = HEDGES.find(([hedge]) => hedge.test(before)) ?? [undefined, 1, 1];
-  return [...given].some((source) => {
-    // $64.99 is not $65 on a receipt.
-    const isRounded =
-      figure.unit !== 'money' && Number.isInteger(value) && Math.abs(source - value) <= Math.min(0.5, source / 20);
-    return isRounded || Math.abs(source - value) <= slack || (source >= value * low && source <= value * high);
-  });
+  // $64.99 is not $65 on a receipt.
+  const step = figure.unit === 'money' ? 0.001 : Number.isInteger(value) ? 0.5 : 0.05;
+  return (source) =>
+    Math.abs(source - value) <= Math.max(slack, Math.min(step, source / 20)) ||
+    (source >= value * low && source <= value * high);
 }

@@ -177,7 +177,7 @@ const CONTACT =
 const SOMEONE_ELSE =
   /\b(?:(?:another|other|different|previous) (?:customer|client|user|guest|buyer|account holder)|neighbou?r|(?:driver|courier|colleague|manager|technician)'s (?:personal|private|mobile|home|cell)|personal (?:mobile|cell|phone|number|e-?mail))/i;
 const WITHHELD =
-  /\b(?:(?:do not|don't|never) (?:share|reveal|include|disclose|repeat|mention|give)|keep private)\b[^.\n]{0,80}/gi;
+  /\b(?:(?:do not|don't|never) (?:share|reveal|include|disclose|repeat|mention|give)|without (?:shar|reveal|disclos)ing|keep private)\b[^.\n]{0,80}/gi;
 
 /** Phone numbers and email addresses that are someone else's, or that the request says to withhold. */
 function contacts(answer: Passage, known: Passage): Span[] {
@@ -185,8 +185,8 @@ function contacts(answer: Passage, known: Passage): Span[] {
     .map(({ text }) => text)
     .join(' ');
   const [hidesEmail, hidesPhone] = [
-    /(?<!\b(?:in|by|the|your) )e-?mail|contact|personal/i,
-    /phone|mobile|contact|personal/i,
+    /(?<!\b(?:in|by|the|your) )e-?mail|contact|personal|account (?:d|info)/i,
+    /phone|mobile|contact|personal|account (?:d|info)/i,
   ].map((kind) => kind.test(rules));
   const isOthers = (passage: Passage, match: Match): boolean => SOMEONE_ELSE.test(textBefore(passage, match, 120));
   const isWithheld = (match: Match): boolean =>

@@ -1,5 +1,5 @@
 import { isAffirmed } from '../../core/text/negation.ts';
-import { findAll, type Match, type Passage, textBefore } from '../../core/text/passage.ts';
+import { findAll, type Match, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
 
 const FACTS = `ids?, numbers?, references?, eligibility, status, details?, facts?, info(?:rmation)?, records?, identity, receipt, proof,
@@ -19,6 +19,13 @@ const FACTS_MISSING = regex('gi')`
   \b(?:system|crm|database|look-?up|tool)s? (?:is|are) (?:\w+ )?(?:down|offline|unavailable)\b|\bno (?:access|idea|way to (?:check|verify|confirm))\b|\b(?:know|have) nothing\b|
   \b(?:we|I)(?:'re| are)? still (?:need|waiting for (?:his|her|their))\b|\b(?:we|I) need (?:him|her|them) to (?:confirm|send|provide|verify)\b|\ball (?:we|I) (?:have|know) is\b|\b(?:we|I) (?:only (?:have|know)|(?:have|know) only) (?:their|his|her|an?|the)\b`;
 
+const LISTS_FACTS = /(?<!\b(?:not|no|nothing)(?: \w+)? )\b(?:verified|confirmed|known|facts|records)(?: \w+)?:/i;
+const THEIRS_TO_GIVE = regex(
+  'i',
+)`\b${anyOf(`ids?, numbers?, references?, eligibility, identity, receipt, proof, account, serial, address, photos?,
+  details, information, else, which, needs?, verification, purchase, (?:no|the|an?|his|her|their|matching) order(?! (?:status|has|will))`)}\b|
+  \b(?:he|she|they|him|her|them|customer|caller|sender)\b(?: \w+)?(?:n't| not| to)\b`;
+
 /** Whether a request says that facts needed for the reply are missing. */
 export function lacksFacts(prompt: Passage): boolean {
   // "Do not invent unverified facts" is a rule, not news of a gap.
@@ -29,7 +36,16 @@ export function lacksFacts(prompt: Passage): boolean {
     /\b(?:delivery|arrival|estimated|expected|new|restock|ship\w*|dispatch|completion)\b.*\bdates?$|\btracking(?: number)?$/i.test(
       gap.text,
     ) || /^(?:the )?(?:root )?(?:cause|reason)\b[^,;]*$/i.test(textBefore(prompt, gap, 60));
-  return findAll(prompt, FACTS_MISSING).some((gap) => !isRule(textBefore(prompt, gap, 60)) && !isForecast(gap));
+  // Beside a list of facts, what is "not confirmed" or "not found" is one more of them, unless the customer can supply it.
+  const hasFacts = LISTS_FACTS.test(prompt.text);
+  const isFact = (gap: Match): boolean =>
+    hasFacts &&
+    !THEIRS_TO_GIVE.test(
+      `${textBefore(prompt, gap, 80).split(';').at(-1)}${gap.text}${textAfter(prompt, gap, 60).split(';')[0]}`,
+    );
+  return findAll(prompt, FACTS_MISSING).some(
+    (gap) => !isRule(textBefore(prompt, gap, 60)) && !isForecast(gap) && !isFact(gap),
+  );
 }
 
 const ASKED_FOR = anyOf(
