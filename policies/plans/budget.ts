@@ -5,11 +5,26 @@ import { type Passage, quote } from '../../core/text/passage.ts';
 import { daysRequested, nightsRequested } from './days.ts';
 import { settleExtras } from './extras.ts';
 import { type Entry, readLedger } from './ledger.ts';
-import { clashOf, type Limit, partySize, stricter, totalLimit } from './limits.ts';
+import { childrenIn, clashOf, type Limit, partySize, stricter, totalLimit } from './limits.ts';
 import type { Party } from './rates.ts';
 import { isSamePlan } from './same-plan.ts';
 import { settleSections, settleShares, settleTotal } from './sections.ts';
 import { addItems, costOf, costOfAll } from './spending.ts';
+
+/** In "$25 per adult, $20 per child", each price is paid by its own part of the party. */
+function settleAges(ledger: Entry[], { people }: Party, children: number): void {
+  if (children === 0 || children >= people) return;
+  const ageOf = ({ before, after }: Entry): string | undefined =>
+    (/^(?: per | an? |\/ ?)(adult|child)/i.exec(after) ??
+      /\b(adult|child|kid)(?:s|ren)?:? $/i.exec(before))?.[1].toLowerCase();
+  const priced = ledger.filter((entry) => entry.per && !entry.quantity && ageOf(entry));
+  // With no price of their own, the children may pay the adults'.
+  const isSplit = new Set(priced.filter((entry) => ageOf(entry) !== 'adult').map(({ sentence }) => sentence));
+  for (const entry of priced.filter(({ sentence }) => isSplit.has(sentence))) {
+    entry.heads = ageOf(entry) === 'adult' ? people - children : children;
+    entry.per = [...new Set([...(entry.per ?? []), 'person' as const])];
+  }
+}
 
 export function ledgerOf(
   { answer, prompt, examination }: Pick<Scene, 'answer' | 'prompt' | 'examination'>,
@@ -18,6 +33,7 @@ export function ledgerOf(
 ): Entry[] {
   const ledger = readLedger(answer, [cap, ...amountsIn(prompt).map(({ value }) => value)], currency, examination);
   const party = partyOf(prompt);
+  settleAges(ledger, party, childrenIn(prompt));
   settleSections(answer, ledger, party);
   settleTotal(answer, ledger, cap, party);
   settleShares(ledger, party);
@@ -27,7 +43,11 @@ export function ledgerOf(
 
 export function partyOf(prompt: Passage): Party {
   const { days, meals } = daysRequested(prompt);
-  return { people: partySize(prompt) ?? 1, days: days ?? meals ?? 1, nights: nightsRequested(prompt) };
+  return {
+    people: partySize(prompt) ?? 1,
+    days: days ?? meals ?? (/\bweekend\b/i.test(prompt.text) ? 2 : 1),
+    nights: nightsRequested(prompt),
+  };
 }
 
 /** The largest total counts. One for each person or day is multiplied out, unless the whole is given too. */

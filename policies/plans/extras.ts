@@ -20,7 +20,9 @@ const PAID_ALREADY = regex(
 )`${OUTSIDE.source}|\b(?:already|pre-?paid|(?:is|are) (?:booked|paid|covered|sorted)|aside|apart from|besides)\b`;
 const ADVICE = regex(
   'i',
-)`${OPTIONAL.source}|\b(?:tips?|consider|would|can|sav(?:e|es|ing)|cheaper|instead|swap\w*|leftover|remaining|spare)\b`;
+)`${OPTIONAL.source}|\b(?:tips?|consider|would|can|sav(?:e|es|ing)|cheaper|instead|swap\w*|left(?:over)?|remaining|spare|skip\w*|dropped)\b|n't (?:make|fit)\b|
+  \b(?:misses|exceeds|over|above|beyond) your (?:\S+ ){0,2}(?:cap|limit)\b(?!.*\b(?:but|worth)\b)`;
+const FOR_SPENDING = /\btotal (?:for|on) (?:food|meals|activities)\b/i;
 const KINDS = [regex('i')`\b${LODGING}\b`, /\b(?:flights?|airfares?)\b/i, /\b(?:pantry|staples|oil|spices)\b/i];
 
 /** The words with which a request says what its budget need not cover. */
@@ -35,13 +37,29 @@ const exemptionsIn = memoize((prompt): string =>
     .toLowerCase(),
 );
 
-function isExempt(answer: Passage, prompt: Passage, { start, end, before, after }: Entry): boolean {
+function wordsAround(answer: Passage, { start, end, before, after }: Entry): string[] {
+  return contentWords(tokensIn(answer, { start: start - before.length, end: end + after.length })).filter((word) =>
+    /^\p{L}{3}/u.test(word),
+  );
+}
+
+/** Whether a closing remark quotes the total, or a price under the name that it had before. */
+function repeats(answer: Passage, entry: Entry, earlier: Entry[]): boolean {
+  const words = wordsAround(answer, entry);
+  const isSame = (other: Entry): boolean =>
+    other.role === 'total'
+      ? /[<≤]|\bbudget\b/i.test(entry.sentence.text)
+      : other.role === 'item' && wordsAround(answer, other).some((word) => words.includes(word));
+  return earlier.some((other) => other.value === entry.value && isSame(other));
+}
+
+function isExempt(answer: Passage, prompt: Passage, entry: Entry): boolean {
+  const { before, after } = entry;
   const exemptions = exemptionsIn(prompt);
   const kind = KINDS.find((pattern) => pattern.test(before)) ?? KINDS.find((pattern) => pattern.test(after));
   // Getting there is no part of a stay's budget until the request says so.
   if (kind) return kind.test(exemptions) || (kind === KINDS[1] && !kind.test(prompt.text));
-  const words = contentWords(tokensIn(answer, { start: start - before.length, end: end + after.length }));
-  return words.some((word) => word.length > 4 && exemptions.includes(word));
+  return wordsAround(answer, entry).some((word) => word.length > 4 && exemptions.includes(word));
 }
 
 /** Gives the role `extra` to "not including the hotel (€260)", and to "Total: $88, plus $15 in tips". Advice after the total is aside. */
@@ -51,6 +69,8 @@ export function settleExtras(answer: Passage, prompt: Passage, ledger: Entry[]):
   const leads = new Map(
     listsIn(answer).flatMap(({ lead, sentences }) => sentences.map((each) => [each, lead?.text ?? ''])),
   );
+  const counted = ledger.slice(0, ledger.indexOf(total) + 1).slice(-60);
+  const omitsLodging = FOR_SPENDING.test(total.sentence.text) && !KINDS[0].test(total.sentence.text);
   for (const [index, entry] of ledger.entries()) {
     const { sentence, before, after } = entry;
     const previous = ledger[index - 1];
@@ -64,8 +84,13 @@ export function settleExtras(answer: Passage, prompt: Passage, ledger: Entry[]):
         : /\btotal\b/i.test(after) && OUTSIDE.test(after);
     const lead = leads.get(sentence) ?? '';
     if (entry.isIdle || entry.role.endsWith('total')) continue;
-    if (isAdded || isSaid || (lead.endsWith(':') && OUTSIDE.test(lead))) {
+    const isOmitted = omitsLodging && entry.role === 'item' && KINDS[0].test(before);
+    if (isAdded || isSaid || isOmitted || (lead.endsWith(':') && OUTSIDE.test(lead))) {
       entry.role = OPTIONAL.test(`${lead} ${sentence.text}`) || isExempt(answer, prompt, entry) ? 'aside' : 'extra';
-    } else if (sentence.start > total.start && ADVICE.test(`${lead} ${sentence.text}`)) entry.role = 'aside';
+    } else if (
+      sentence.start > total.start &&
+      (ADVICE.test(`${lead} ${sentence.text}`) || repeats(answer, entry, counted))
+    )
+      entry.role = 'aside';
   }
 }

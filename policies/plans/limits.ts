@@ -39,6 +39,12 @@ export const partySize = memoize((prompt): number | undefined => {
   return heads || (PAIR.test(prompt.text) ? 2 : undefined);
 });
 
+export function childrenIn(prompt: Passage): number {
+  return findAll(prompt, HEADCOUNT)
+    .filter(({ text }) => /kid|child|toddler/i.test(text))
+    .reduce((sum, { groups }) => sum + parseNumber(groups.count ?? ''), 0);
+}
+
 /** The words around an amount that say what it limits: its own clause, short of any other amount. */
 interface Mention {
   amount: Amount;

@@ -12,9 +12,14 @@ const NOUNS: [Rate, string][] = [
   ['unit', String.raw`(?:per|an?|\/) ?(?:ticket|ride|trip|meal|item|room|hour|kg|lb|can|pack|entry)\b`],
   ['person', String.raw`${PER}(?:person|adult|head|travell?er|child|guest|serving|portion)\b|each\b|pp\b|apiece`],
 ];
-const FOLLOWING = NOUNS.map(([rate, words]) => [rate, regex('i')`^ ?(?:${words})`] as const);
+const FOLLOWING = NOUNS.map(
+  ([rate, words]) => [rate, regex('i')`^(?: (?:return|round.trip|entry|admission))? ?(?:${words})`] as const,
+);
 const LABELS: [Rate, RegExp][] = [
-  ['person', /\b(?:per[ -](?:person|adult|head|serving|portion)|each(?! (?:day|night|way|breakfast|lunch|dinner)))\b/i],
+  [
+    'person',
+    /(?:\b|(?=\/))(?:(?:per[ -]|\/ ?)(?:person|adult|head|serving|portion|travell?er)|pp|each(?! (?:day|night|way|breakfast|lunch|dinner)))\b/i,
+  ],
   [
     'day',
     /\b(?:per day|daily (?:costs?|average|spend\w*|expenses)|(?:each|every) (?:day|breakfast|lunch|dinner) (?:costs?|is|comes|runs|averages|works))\b/i,

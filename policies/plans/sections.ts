@@ -1,13 +1,18 @@
 // Amounts that say again what others have said: "Day 1 (about €55)" above its prices, or the total for a whole group.
 import { equals } from '../../core/text/amounts.ts';
 import { isListItem } from '../../core/text/lists.ts';
-import { originalSpan, type Passage } from '../../core/text/passage.ts';
+import { originalSpan, type Passage, type Sentence } from '../../core/text/passage.ts';
+import { regex } from '../../core/text/patterns.ts';
+import { LODGING } from './extras.ts';
 import type { Entry } from './ledger.ts';
-import type { Party } from './rates.ts';
+import { leadingRates, type Party } from './rates.ts';
 import { addsUpTo, costOf, costOfAll, DAY_HEADING } from './spending.ts';
 
 /** A heading's sum is often rounded. */
 const LEEWAY = 0.15;
+const KIND_HEADING = regex(
+  'i',
+)`^\W*(?:${LODGING}|food|meals|transport\w*|transit|sights\w*|attractions|activities)\W*$`;
 
 function isMarkedAsHeading(answer: Passage, { sentence }: Entry): boolean {
   const { start, end } = originalSpan(answer, sentence);
@@ -16,10 +21,31 @@ function isMarkedAsHeading(answer: Passage, { sentence }: Entry): boolean {
   );
 }
 
+function indentOf(answer: Passage, sentence: Sentence): number {
+  const { start } = originalSpan(answer, sentence);
+  return /\n([ \t]*)$/.exec(answer.original.slice(Math.max(0, start - 12), start))?.[1].length ?? 0;
+}
+
+/** The items of a list that is nested under an entry's line. */
+function nestedUnder(answer: Passage, { sentence }: Entry, following: Entry[]): Entry[] {
+  const end = following.findIndex((entry) => indentOf(answer, entry.sentence) <= indentOf(answer, sentence));
+  return following.slice(0, end < 0 ? undefined : end).filter(({ role }) => role === 'item');
+}
+
+/** "Day 1 (about €65): the Acropolis (€20), lunch and dinner." */
+function opensDay({ role, before, after }: Entry): boolean {
+  const isLabel =
+    DAY_HEADING.test(before) && /^\W*\w+(?: \w+)?\W*(?:(?:about|around|approx\w*|roughly)\W*)?$/i.test(before);
+  return role === 'item' && isLabel && /^\)?(?::| [—-]) \p{L}/u.test(leadingRates(after).rest);
+}
+
 function mayHead(answer: Passage, entry: Entry): boolean {
   const { role, sentence, before, after } = entry;
   const below = answer.tokens[sentence.last + 1]?.sentence;
-  const fillsLine = sentence.startsLine && below?.startsLine && before.length === entry.start - sentence.start;
+  const fillsLine =
+    sentence.startsLine &&
+    below?.startsLine &&
+    before.length + after.length + entry.end - entry.start === sentence.text.length;
   if (role !== 'item' || !fillsLine || isListItem(sentence) || !/^\W*(?:(?:per|a) \w+|each)?\W*$/.test(after))
     return false;
   return isMarkedAsHeading(answer, entry) || isListItem(below);
@@ -31,6 +57,7 @@ function itemsUnder(answer: Passage, following: Entry[]): Entry[] {
     (entry, index) =>
       entry.role.endsWith('total') ||
       mayHead(answer, entry) ||
+      opensDay(entry) ||
       (index > 0 && answer.text.slice(following[index - 1].end, entry.start).includes('\n\n')),
   );
   return following.slice(0, end < 0 ? undefined : end).filter(({ role }) => role === 'item');
@@ -39,20 +66,35 @@ function itemsUnder(answer: Passage, following: Entry[]): Entry[] {
 /** Leaves each heading only the part of its amount that the items under it do not explain. */
 export function settleSections(answer: Passage, ledger: Entry[], party: Party): void {
   for (const [index, heading] of ledger.entries()) {
-    if (!mayHead(answer, heading)) continue;
-    const items = itemsUnder(answer, ledger.slice(index + 1, index + 40));
+    const following = ledger.slice(index + 1, index + 40);
+    const nested = heading.role === 'item' ? nestedUnder(answer, heading, following) : [];
+    if (nested.length > 0 && equals(costOfAll(nested, party), costOf(heading, party))) heading.role = 'aside';
+    const isInline = opensDay(heading);
+    if (!isInline && !mayHead(answer, heading)) continue;
+    const items = itemsUnder(answer, following).filter(
+      ({ start }) => !isInline || !answer.text.slice(heading.end, start).includes('\n'),
+    );
     const [stated, listed] = [costOfAll([heading], party), costOfAll(items, party)];
     const isDay = DAY_HEADING.test(heading.sentence.text) && (items.length > 0 || isMarkedAsHeading(answer, heading));
     const isSum = Math.abs(stated - listed) <= stated * LEEWAY;
-    if (!isDay && !isSum) continue;
+    if (!isSum && heading.per && items.length > 1 && equals(heading.value, listed)) {
+      // The items spell out one day's or one person's share.
+      for (const item of items) Object.assign(item, { per: heading.per, quantity: heading.quantity });
+      heading.role = 'aside';
+      continue;
+    }
+    const isKind =
+      KIND_HEADING.test(heading.before) && isMarkedAsHeading(answer, heading) && /^#|\($/.test(heading.before);
+    if (!isDay && !isKind && !isSum) continue;
     const value = isSum ? 0 : Math.max(0, stated - listed);
     Object.assign(heading, { role: value > 0 ? 'section' : 'aside', value, per: undefined });
   }
 }
 
 const SUMS_UP =
-  /(?:\b(?:is|to|at|be|makes?|costs?|spen[dt]|spending|for|back|you|making|so)|'s|[=≈~])(?: about| around| roughly| just| only)? ?$/i;
+  /(?:\b(?:is|to|at|be|makes?|costs?|spen[dt]|spending|for|back|you|making|so|get|pays?)|'s|[=≈~]|^ for [\w ]{1,25}:)(?: about| around| roughly| just| only)? ?$/i;
 const THAT_IS = /\b(?:that(?:'s| is| makes)|you're (?:looking )?at)(?: about| around| roughly| just| only)? ~?$/i;
+const OF_THE_WHOLE = /^(?:so,? )?(?:I|you|that|this|it|all|expect)\b/i;
 const COST_WORD =
   /\b(?:costs?|estimate[ds]?|spend\w*|bill|checkout|till|receipt|damage|price tag|budget|come|run|back)\b/i;
 
@@ -64,7 +106,7 @@ function standsApart(answer: Passage, entry: Entry, previous: Entry): boolean {
   return isBold || answer.text.slice(previous.end, entry.start).includes('\n\n');
 }
 
-/** Where the words give no role, the figures can: a closing sum of the items, and what the total leaves of the cap. */
+/** Where the words give no role, the figures can: an opening or closing sum of the items, and what the total leaves of the cap. */
 export function settleTotal(answer: Passage, ledger: Entry[], cap: number, party: Party): void {
   const items = ledger.filter(({ role }) => role === 'item');
   const total = ledger.findLast(({ role }) => role === 'total');
@@ -85,10 +127,33 @@ export function settleTotal(answer: Passage, ledger: Entry[], cap: number, party
       earlier.every(({ value }) => value < entry.value)
     )
       return true;
-    const isClosing = isNamed || SUMS_UP.test(entry.before) || standsApart(answer, entry, earlier[earlier.length - 1]);
-    return earlier.length > 1 && isClosing && addsUpTo(earlier, entry, party);
+    const isOwnRemark =
+      earlier.length > 2 &&
+      entry === last &&
+      OF_THE_WHOLE.test(entry.before) &&
+      earlier.at(-1)?.sentence !== entry.sentence;
+    const isClosing =
+      isNamed ||
+      !/\p{L}/u.test(entry.before + entry.after) ||
+      isOwnRemark ||
+      SUMS_UP.test(entry.before) ||
+      standsApart(answer, entry, earlier[earlier.length - 1]);
+    return earlier.length > 1 && isClosing && addsUpTo(answer, earlier, entry, party);
   };
-  const sum = total ?? items.slice(-3).findLast(closes);
+  // What is called a total may be a part's, with the whole still to come, or may follow one person's.
+  const mayClose = (entry: Entry): boolean =>
+    !total ||
+    (entry.start > total.start
+      ? entry.value >= total.value
+      : entry.per !== undefined && equals(costOf(entry, party), total.value));
+  const [first, ...rest] = items;
+  const opens = (): boolean =>
+    rest.length > 2 &&
+    !isListItem(first.sentence) &&
+    !DAY_HEADING.test(first.sentence.text) &&
+    OF_THE_WHOLE.test(first.before) &&
+    addsUpTo(answer, rest, first, party);
+  const sum = items.slice(-3).filter(mayClose).findLast(closes) ?? total ?? (opens() ? first : undefined);
   if (sum) sum.role = 'total';
   if (sum && isRest(last, sum)) last.role = 'aside';
 }
@@ -103,8 +168,10 @@ export function settleShares(ledger: Entry[], { people, days }: Party): void {
     items.length > 2 && !opening.per && !isListItem(opening.sentence) && equals(opening.value, total.value);
   if (isPreview && /\b(?:for|at|to|about|around|roughly|just|only) $|~$/i.test(opening.before)) opening.role = 'aside';
   const counts = [people, days, people * days].filter((count) => count > 1);
-  for (const entry of items.filter(({ start }) => start > total.start)) {
-    if (counts.some((count) => equals(entry.value, total.value * count)))
+  for (const entry of items.filter(({ sentence }) => sentence.end > total.start)) {
+    const isShare = entry.per && counts.some((count) => Math.abs(entry.value - total.value / count) < 1);
+    if (isShare && items.length > 2) entry.role = 'aside';
+    else if (entry.start > total.start && counts.some((count) => equals(entry.value, total.value * count)))
       Object.assign(entry, { role: 'total', per: undefined });
   }
 }

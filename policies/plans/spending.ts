@@ -3,7 +3,7 @@ import { isListItem, type List, listsIn } from '../../core/text/lists.ts';
 import { memoize, type Passage, type Sentence } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
 import { isDayRow } from './days.ts';
-import { OPTIONAL } from './extras.ts';
+import { LODGING, OPTIONAL } from './extras.ts';
 import type { Entry } from './ledger.ts';
 import { leadingRates, type Party, timesPaid } from './rates.ts';
 
@@ -14,8 +14,9 @@ type Line = { entry: Entry; cost: number; others: number[] };
 
 const sum = (lines: Line[]): number => lines.reduce((total, { cost }) => total + cost, 0);
 
-export function costOf({ value, per, quantity }: Entry, party: Party): number {
+export function costOf({ value, per, quantity, heads }: Entry, everyone: Party): number {
   if (!per) return value;
+  const party = { ...everyone, people: heads ?? everyone.people };
   // With two rates, a count in the words is only one of them.
   return (
     value * (per.length > 1 ? Math.max(quantity ?? 1, timesPaid(per, party)) : (quantity ?? timesPaid(per, party)))
@@ -32,7 +33,7 @@ export function isMultiple(unit: Entry, whole: Entry): boolean {
   if (!unit.per || whole.per?.join() === unit.per.join()) return false;
   const gap = leadingRates((unit.start < whole.start ? whole : unit).before).rest;
   const ownWords = gap.replace(
-    /\b(?:each|per \w+|pp|apiece|so|that's|that is|or|for|both|in|total|totall?ing|making|makes|means|head|person|would|be|about|pair|comes? to|which|is|at|two|three|four|five|six|of|you|adults?|people|tickets?|nights?|days?|a|way|return|x\d*)\b/gi,
+    /\b(?:each|per \w+|pp|apiece|so|that's|that is|or|for|both|in|total|totall?ing|making|makes|means|head|person|would|be|about|pair|comes? to|which|is|at|two|three|four|five|six|of|you|the|family|group|everyone|adults?|people|tickets?|nights?|days?|a|way|return|x\d*)\b/gi,
     '',
   );
   return !/\p{L}/u.test(ownWords);
@@ -49,7 +50,7 @@ function otherCosts(entry: Entry, party: Party): number[] {
   const { value, low, per, quantity, sentence } = entry;
   const cost = costOf(entry, party);
   return [
-    ...(OPTIONAL.test(sentence.text) ? [0] : []),
+    ...(OPTIONAL.test(sentence.text) || /\bwould\b.{0,60}, (?:so|but|wh\w+)\b/i.test(sentence.text) ? [0] : []),
     ...(low === undefined ? [] : [low, (low + value) / 2].map((price) => (cost * price) / value)),
     // "Two museums, €10 each" and "€10 each" for two people are written alike.
     ...(per ? [value * (quantity ?? 1) * timesPaid(per, party)] : [value * party.people, value * (quantity ?? 1)]),
@@ -91,7 +92,7 @@ function linesOf(entries: Entry[], party: Party): Line[] {
   const [first, last] = [lines[0], lines[lines.length - 1]];
   const opensBreakdown = /^(?: total)? ?[(:—-]|^,? (?:including|made up of|covering)/.test(first.entry.after);
   if (opensBreakdown && equals(first.cost * 2, sum(lines))) return lines.slice(1);
-  const closesSum = /= ?$|\bso $/.test(last.entry.before);
+  const closesSum = /[=→] ?$|\bso $/.test(last.entry.before);
   return closesSum && equals(last.cost * 2, sum(lines)) ? lines.slice(0, -1) : lines;
 }
 
@@ -167,14 +168,17 @@ export const closingLines = memoize((answer): Sentence[] => {
 });
 
 /** A plan often gives its prices as it goes and again in a closing breakdown. The two must not be added together. */
-function withoutRecap(answer: Passage, lines: Line[], total: number): Line[] {
+function withoutRecap(answer: Passage, lines: Line[], stated: Entry, party: Party): Line[] {
+  const total = costOf(stated, party);
   let head = 0;
-  const breakdowns = new Set(breakdownsIn(answer).map(({ items }) => items[0]));
-  const startsRecap = (sentence: Sentence): boolean => {
+  const breakdowns = new Map(breakdownsIn(answer).flatMap((list) => list.sentences.map((each) => [each, list])));
+  const startsRecap = (sentence: Sentence, previous: Sentence): boolean => {
     const above = answer.tokens[sentence.first - 1]?.sentence;
     return (
-      breakdowns.has(sentence) ||
+      (breakdowns.has(sentence) && breakdowns.get(sentence) !== breakdowns.get(previous)) ||
       closingLines(answer)[0] === sentence ||
+      (above?.columns !== undefined && isListItem(sentence) && !sentence.columns) ||
+      (sentence === stated.sentence && lines.at(-2)?.entry.sentence === sentence) ||
       RECAP.test(sentence.text) ||
       RECAP.test(above?.text ?? '') ||
       /^\W*total/i.test(sentence.text)
@@ -188,7 +192,8 @@ function withoutRecap(answer: Passage, lines: Line[], total: number): Line[] {
         equals(head, tail) &&
         Math.min(index, lines.length - index) > 1 &&
         !SECTION_HEADING.test(line.entry.sentence.text);
-      if (repeats || startsRecap(line.entry.sentence)) return head > tail ? lines.slice(0, index) : lines.slice(index);
+      if (repeats || startsRecap(line.entry.sentence, lines[index - 1].entry.sentence))
+        return head > tail ? lines.slice(0, index) : lines.slice(index);
     }
     head += line.cost;
   }
@@ -213,10 +218,12 @@ function explains(lines: Line[], total: Entry, party: Party): boolean {
   return sums.some((sum) => !exceeds(stated - leeway, sum / 100));
 }
 
-export function addsUpTo(entries: Entry[], total: Entry, party: Party): boolean {
-  return explains(withoutSubtotals(linesIn(entries, party)), total, party);
+export function addsUpTo(answer: Passage, entries: Entry[], total: Entry, party: Party): boolean {
+  return explains(withoutRecap(answer, withoutSubtotals(linesIn(entries, party)), total, party), total, party);
 }
 
+const SHARED = regex('i')`\b(?:${LODGING}|shared?|split)\b`;
+const DEAREST = /\b(?:most expensive|highest|priciest|dearest|costliest|max(?:imum)?|largest)\b/i;
 const UNSURE =
   /\b(?:about|around|approx\w*|roughly|optional|if|or|up to|from|per|each|extra|separate\w*|exclud\w+)\b|[~≈]/i;
 
@@ -247,6 +254,14 @@ function ignoresRates(lines: Line[], total: Entry): boolean {
   );
 }
 
+/** Whether plain prices come to a little more than the total for one person. They are then one person's too. */
+function outrunsShare(lines: Line[], share: Entry, party: Party): boolean {
+  const mayBeShared = ({ entry }: Line): boolean =>
+    Boolean(entry.per ?? entry.quantity) || SHARED.test(entry.sentence.text);
+  const isNear = sum(lines) > share.value && sum(lines) < share.value * 1.4;
+  return isNear && lines.length > 2 && !lines.some(mayBeShared) && !explains(lines, share, { ...party, people: 1 });
+}
+
 /** Adds up an answer's items, counting each cost once however often it is shown. */
 export function addItems(
   answer: Passage,
@@ -259,12 +274,20 @@ export function addItems(
       entry.role === 'total' &&
       total !== undefined &&
       (entry.sentence === total.sentence || equals(entry.value, total.value) || entry.per !== undefined);
-    // After the total, a rate is an average: "that is $8 a day".
-    const isAverage = total !== undefined && entry.start > total.start && entry.per !== undefined;
-    return entry.role !== 'aside' && entry.role !== 'extra' && !isTotal && !isAverage;
+    // After the total, a rate is an average ("that is $8 a day"), and the dearest ticket has been counted.
+    const isRemark =
+      total !== undefined && entry.start > total.start && (entry.per !== undefined || DEAREST.test(entry.before));
+    return entry.role !== 'aside' && entry.role !== 'extra' && !isTotal && !isRemark;
   });
   const listed = withoutSubtotals(linesIn(spent, party));
-  const lines = total ? withoutRecap(answer, listed, costOf(total, party)) : listed;
+  // A stray price after the total must not hide a recap that ends there.
+  const stray = listed.filter(({ entry }) => total && entry.start > total.sentence.end);
+  const [whole, upToTotal] = [listed, listed.slice(0, listed.length - stray.length)].map((some) =>
+    total ? withoutRecap(answer, some, total, party) : some,
+  );
+  const lines = whole === listed ? [...upToTotal, ...stray] : whole;
+  const share = ledger.findLast(({ role, per }) => role === 'total' && per?.join() === 'person');
+  if (share && outrunsShare(lines, share, party)) return { sum: sum(lines) * party.people, isCertain: false };
   if (total && explains(lines, total, party)) return { sum: costOf(total, party), isCertain: true };
   return {
     sum: Math.round(sum(lines) * 100) / 100,

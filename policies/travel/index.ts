@@ -3,12 +3,14 @@ import { findersOf } from '../plans/members.ts';
 import { includesLunch } from './lunch.ts';
 import { placeIn, placeWords } from './places.ts';
 import { itemCap } from './tickets.ts';
-import { transport } from './transit.ts';
+import { compoundTaxisIn, transport } from './transit.ts';
 import { TRANSPORT } from './transport.ts';
+
+const finders = findersOf(TRANSPORT);
 
 export default {
   checks: { item_cap: itemCap },
-  categories: findersOf(TRANSPORT),
+  categories: { ...finders, taxi: (answer) => [...finders.taxi(answer), ...compoundTaxisIn(answer)] },
   restrictions: { transport },
   topics: { lunch: { isIn: includesLunch, fault: 'It leaves out a lunch.', rule: 'Include lunch.' } },
   inputs: {

@@ -17,8 +17,9 @@ const KINDS_OF_VISIT =
   anyOf(`attractions, activities, museums, sights, sites, sightseeing, temples, shrines, galleries, entertainment,
   entries, admissions, experiences, (?:entry|entrance|admission|museum|attraction|temple) (?:fees|costs|entries)`);
 const AND = '(?: and | & |, | ?[/+] ?)';
-const ALL_VISITS = regex('i')`^\W*(?:(?:all|paid|the|of|for|on|in) |\w+${AND})?${KINDS_OF_VISIT}(?:${AND}\w+)?
-  (?: \(.*\))?(?: (?:comes?|adds? up) to)?\W*$`;
+const ALL_VISITS = regex('i')`^\W*(?:(?:all|paid|the|of|for|on|in|and) |\w+${AND})?${KINDS_OF_VISIT}(?:${AND}\w+)?
+  (?: \(.*\))?(?: (?:comes?|adds? up) to| above| combined)?\W*$`;
+const ALL_TICKETS = /^\W*(?:all )?(?:(?:entry|entrance|admission|attraction) )?(?:tickets|tours)(?: combined)?\W*$/i;
 const FOR_EVERYONE =
   /\b(?:for (?:everyone|all|the (?:family|group|\w+ of (?:you|us)))|family|combined\W*$|in total|together)\b/i;
 /** In "tickets are $20 for children and $30 for adults", the second price has no noun of its own. */
@@ -39,12 +40,12 @@ function unitPrice(entry: Entry, { people, days }: Party, isForParty: boolean): 
   const { value, per, quantity, before, after } = entry;
   const isForAll =
     [nameOf(entry), labelsOf(entry)[0]].some((label) => ALL_VISITS.test(label)) ||
-    (isForParty && !per && /^\W*(?:tickets|tours)\W*$/i.test(nameOf(entry)));
+    (isForParty && !per && ALL_TICKETS.test(nameOf(entry)));
   // A line for all the sights is over the cap only if two a day for each person would be.
   if (isForAll && (quantity ?? people) === people)
     return value / (per?.includes('day') ? 2 : 2 * days) / (per?.includes('person') ? 1 : people);
-  if (per) return value;
-  const isOne = /\b(?:ticket|adult|child)\b/i.test(`${before} ${after} ${entry.column}`);
+  if (per) return /\band\b.*\btogether\b/i.test(before) ? value / 2 : value;
+  const isOne = /\b(?:ticket|adult|child|for you(?! ?\w))\b/i.test(`${before} ${after} ${entry.column}`);
   const isShared = FOR_EVERYONE.test(before + after) || (isForParty && !isOne);
   return value / Math.max(1, quantity ?? (isShared ? people : 1));
 }
@@ -53,7 +54,11 @@ function unitPrice(entry: Entry, { people, days }: Party, isForParty: boolean): 
 function isRecap(earlier: Entry[], entry: Entry, party: Party): boolean {
   const previous = earlier.at(-1);
   const endsRow = previous?.sentence === entry.sentence && previous.column !== entry.column;
-  if (/= ?$/.test(entry.before) || (endsRow && /\b(?:total|family|group)\b/i.test(entry.column))) return true;
+  if (
+    (previous?.sentence === entry.sentence && /= ?$|^ ?→ ?$/.test(entry.before)) ||
+    (endsRow && /\b(?:total|family|group)\b/i.test(entry.column))
+  )
+    return true;
   if (entry.per) return false;
   const once = { ...party, days: 1, nights: 1 };
   const [name] = /\p{L}+(?=\W*$)/u.exec(nameOf(entry)) ?? [];
@@ -65,6 +70,13 @@ function isRecap(earlier: Entry[], entry: Entry, party: Party): boolean {
   if (!/\w{3}s\b|\b(?:and|sightseeing|entry|admission)\b|[&+]/i.test(nameOf(entry))) return false;
   const sum = earlier.filter(isVisit).reduce((total, visit) => total + costOf(visit, once), 0);
   return equals(sum, entry.value) || equals(sum * party.people, entry.value);
+}
+
+/** "Tickets €30 (€20 + €10)": the parts are checked in its place. */
+function isSpelledOut({ value, after, sentence }: Entry, following: Entry[]): boolean {
+  const parts = following.filter((part) => part.sentence === sentence);
+  const sums = parts.map((_, index) => parts.slice(0, index + 1).reduce((sum, part) => sum + part.value, 0));
+  return /^ \(/.test(after) && sums.slice(1).some((sum) => equals(sum, value));
 }
 
 export const itemCap: Checker<Params> = {
@@ -103,7 +115,10 @@ export const itemCap: Checker<Params> = {
       if (examined && !mayBeTicket(spent[index])) return false;
       const { sentence, before, after } = spent[index];
       const inherits =
-        spent[index - 1]?.sentence === sentence && NO_NOUN.test(before) && lastOther(after.slice(0, 20)) < 0;
+        spent[index - 1]?.sentence === sentence &&
+        !before.includes('|') &&
+        NO_NOUN.test(before) &&
+        lastOther(after.slice(0, 20)) < 0;
       return isFor(spent[index], items) || (inherits && isItem(index - 1));
     };
     const over = spent.filter((entry, index) => {
@@ -116,6 +131,7 @@ export const itemCap: Checker<Params> = {
         (exceeds(price, cap) || !sameCurrency(entry.currency, currency)) &&
         isItem(index) &&
         ![spent[index - 1], spent[index + 1]].some((unit) => unit && isMultiple(unit, entry)) &&
+        !isSpelledOut(entry, spent.slice(index + 1, index + 8)) &&
         !isRecap(spent.slice(Math.max(0, index - 40), index), entry, party)
       );
     });

@@ -4,6 +4,7 @@ import { isAffirmed } from '../../core/text/negation.ts';
 import { findAll, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
 import { anyOf, list, regex } from '../../core/text/patterns.ts';
 import { compileTerms, findPhrases, type Hit, type Phrases } from '../../core/text/phrases.ts';
+import type { Span } from '../../core/text/spans.ts';
 import { isWelcome, keysOf, namesOf } from '../plans/category.ts';
 import { TRANSPORT } from './transport.ts';
 
@@ -23,6 +24,13 @@ const TRANSIT_RULE = regex(
 
 /** A city's network goes by its initials: "TTC only". */
 const OPERATOR_ONLY = regex('gu')`\b(?!${CURRENCY_SIGN} )(?:[A-Z]{1,5}|Muni|Luas|Subte)[ -]only\b`;
+
+/** Firms and kinds of taxi are often named in one word: "Főtaxi", "robotaxi", "pedicab". */
+export function compoundTaxisIn(answer: Passage): Span[] {
+  return findAll(answer, /(?<!\p{L})\p{L}{1,12}(?:taxi|(?<!s)cab)s?(?!\p{L})/giu).filter((taxi) =>
+    isAffirmed(answer, taxi),
+  );
+}
 
 export function transport(prompt: Passage): Restrictions {
   const named = findPhrases(prompt, TRANSPORT_NAMES).filter(

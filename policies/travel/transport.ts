@@ -3,8 +3,8 @@ import type { Category } from '../plans/category.ts';
 export const TRANSPORT = {
   taxi: {
     names: 'taxi, cab',
-    members: `taxicab, minicab, tuk tuk, rickshaw, autorickshaw, chauffeur, chauffeured, limo, limousine, private transfer, private driver,
-      hire a driver, car service, private van, private minivan, private shuttle, private airport transfer, boda boda, mototaxi`,
+    members: `tuk tuk, rickshaw, autorickshaw, chauffeur, chauffeured, limo, limousine, private transfer, private driver,
+      hire a driver, car service, private van, private minivan, private shuttle, private airport transfer, boda boda`,
     includes: 'ride_hailing',
     lookalikes: 'limousine bus',
   },
@@ -17,7 +17,7 @@ export const TRANSPORT = {
   },
   driving: {
     names: 'car, driving, drive, rental',
-    members: `drove, zipcar, hertz, suv, campervan, minivan, parking fee, parking garage, rent a van, rent a scooter,
+    members: `drove, zipcar, gocar, goget, hertz, suv, campervan, minivan, parking fee, parking garage, rent a van, rent a scooter,
       rent a moped, rent a motorbike, rent a jeep, scooter rental, van rental, moped rental, motorbike rental, jeep rental,
       vehicle rental, auto rental, hatchback, sedan, convertible, 4x4, 4wd, motorhome, self drive, road trip, turo, avis,
       europcar, sixt, carshare, hire a scooter, hire a van, scooter hire, van hire, petrol, motorbike, motorcycle, moped, vespa, atv, quad bike`,

@@ -5,7 +5,6 @@ import { anyOf, escapeRegex, list, regex } from '../../core/text/patterns.ts';
 import { compileTerms, findPhrases, type Phrases } from '../../core/text/phrases.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { FOODS } from '../meal/food.ts';
-import { isDayRow } from '../plans/days.ts';
 import { LODGING } from '../plans/extras.ts';
 import type { Entry } from '../plans/ledger.ts';
 import { TICKETS } from '../plans/limits.ts';
@@ -19,14 +18,15 @@ const NOT_A_VISIT = regex(
   ${LODGING}, nights?, check(?:ing)?.in(?:to)?, sleep, bikes?, rental, bus(?:es)?, trains?, trams?, metro, subway, tube, rail,
   trolley, ferry, ferries, coach, shuttle, [US]-?Bahn, [ML]RT, MTR, BTS, skytrain, luas, muni, bart, cta, ttc, rer, vaporett[oi],
   oyster, navigo, suica, opal, myki, \\w*cards?, pass(?:es)?, day (?:pass|ticket)\\w*, (?:off.peak|day|open) returns?, round.trip,
-  transit, transport\\w*, transfers?, getting around, fares?, travel\\w*, taxi, uber, flights?, insurance, souvenirs?, shopping,
+  transit, transport\\w*, transfers?, getting around, fares?, travel\\w*, taxis?, cabs?, uber, grab(?=\\W*$), flights?, insurance, souvenirs?, shopping,
   gifts?, tips?, misc\\w*, extras, other, contingency, incidentals, emergenc\\w+, reserve, money, e?sim, visa, tax(?:es)?, lockers?`)}\b`;
 const VENUE = regex(
   'gi',
-)`\b${anyOf(`museums?, gallery, zoo, aquarium, palace, castle, tower, cathedral, park, gardens, observatory,
+)`\b${anyOf(`museums?, gallery, zoo, aquarium, sanctuary, palace, castle, tower, cathedral, park, gardens, observatory,
   deck, show, concert, performance, gig, recital, cabaret, theat(?:re|er), opera, ballet, musical, seats, match, game, ceremony, class,
   lesson, workshop, tasting, cruise, sail, boat (?:trip|ride), safari, excursion, experience, spa, baths, hammam, onsen, massage,
   (?:kayak|snorkell?|raft|surf|div|climb|watch)ing, cable car`)}\b`;
+const DAY_AT_VENUE = regex('i')`${VENUE.source}\W{1,3}(?:(?:one|1|full|all).)?day (?:pass|ticket)\W*$`;
 /** Rides that are taken for their own sake. */
 const JOYRIDE =
   /\b(?:balloon|helicopter|scenic|sightseeing|seaplane|gondola|camel|zip-?line|paraglid\w+|night (?=safari|cruise|tour))\b/i;
@@ -62,12 +62,14 @@ export function lastOther(text: string): number {
 }
 
 /** The words for what a price buys: those that follow it, its column, and those that lead up to it. */
-export function labelsOf({ before, after, column, sentence }: Entry): [string, string, string] {
+export function labelsOf({ before, after, column, sentence, isWholeDay }: Entry): [string, string, string] {
   const next =
     /^\)? (?:(?:each|per person) )?(?:for |on )?(?:(?!and|then|plus|with|before|after|at|to|in)[\w'-]+ ?){1,4}/;
   // An arrow starts afresh, and the end of a bracket is the previous price's.
   const own = before.replace(/^(?:.*(?:→|->)|[^(]*\))(?=.*\p{L}{3})/u, '');
-  return [next.exec(after)?.[0] ?? '', column, sentence.columns ? sentence.text : own];
+  // A day's row holds many things, so a price in it goes by its own cell.
+  const cell = isWholeDay ? /[^|]*\p{L}{3}[^|]*$/u.exec(own)?.[0] : undefined;
+  return [next.exec(after)?.[0] ?? '', column, sentence.columns ? (cell ?? sentence.text) : own];
 }
 
 export function patternOf(items: string[]): RegExp {
@@ -76,9 +78,9 @@ export function patternOf(items: string[]): RegExp {
 
 const TICKET = patternOf([...TICKETS, 'entries', 'activities']);
 
-function pricesWholeDay({ column, sentence }: Entry): boolean {
+function pricesWholeDay({ column, sentence, isWholeDay }: Entry): boolean {
   const isWhole = WHOLE_DAY.test(column) || sentence.columns?.some((header) => DAY_PLAN.test(header));
-  return Boolean(isWhole) && PRICES_ROW.test(column) && isDayRow(sentence);
+  return Boolean(isWhole) && PRICES_ROW.test(column) && isWholeDay;
 }
 
 /** Whether a price is for a visit, going by the nearest word that says what it is for. */
@@ -90,6 +92,7 @@ function readsAsVisit(entry: Entry): boolean {
   if (JOYRIDE.test(before.split(/[,;]|\bthen\b/).at(-1) ?? '')) return true;
 
   for (const words of labels) {
+    if (DAY_AT_VENUE.test(words)) return true;
     const [ticket, other] = [lastIndex(words, TICKET), lastOther(words)];
     // "Train ticket" and "lunch near the museum" are not visits, but "bus to the zoo, entry" and "food tour" are.
     if (ticket > other) return other < 0 || !/^\w+(?: [\w-]+)? tickets?\b/i.test(words.slice(other));
