@@ -3,7 +3,17 @@ import { EXAMPLES } from './gallery.ts';
 import { testCases, testExample } from './suites.ts';
 import { fixture } from './support.ts';
 
-const FILES = ['cases.jsonl', 'last-batch.jsonl', 'chat-styles.jsonl', 'varied.jsonl', 'mixed.jsonl', 'plans.jsonl'];
+const FILES = [
+  'cases.jsonl',
+  'last-batch.jsonl',
+  'chat-styles.jsonl',
+  'varied.jsonl',
+  'mixed.jsonl',
+  'plans.jsonl',
+  'meals.jsonl',
+  'trips.jsonl',
+  'claims.jsonl',
+];
 
 describe.each(FILES)('%s', (name) => testCases(fixture(name)));
 
