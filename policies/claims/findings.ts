@@ -1,6 +1,7 @@
 // What a clause is about, so that an answer's clauses can be laid beside those of its sources.
 
 import type { Scene } from '../../core/gate/checks/types.ts';
+import type { Examination } from '../../core/gate/types.ts';
 import { contentWords } from '../../core/text/grammar.ts';
 import {
   coverage,
@@ -21,6 +22,14 @@ import { citationsIn } from './citations.ts';
  * objection, and a `weak` one is left wholly to it.
  */
 export type Objection = Span & { force?: 'firm' | 'weak' };
+
+/** Whether the examiner suspects anything in a span's sentence. */
+export function suspectedBy({ suspect }: Examination, answer: Passage): (span: Span) => boolean {
+  return coverage(
+    answer,
+    suspect.map(({ start }) => sentenceAt(answer, start)),
+  );
+}
 
 const BREAKS = wordSet('; , — and but while whereas although though yet because so which');
 /** Any finding may be put in these words, so they do not tell one from another. */

@@ -1,16 +1,16 @@
 import type { Checker, Fault, Lexicon, Scene } from '../../core/gate/checks/types.ts';
 import { CLAIM_KINDS } from '../../core/gate/policy/types.ts';
-import { coverage, type Passage, quote, sentenceAt, touching } from '../../core/text/passage.ts';
+import { coverage, type Passage, quote, sentenceAt, tokensIn, touching } from '../../core/text/passage.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { PRIVATE_DATA } from '../support/private-data.ts';
 import { unsupportedFindings } from './cited.ts';
 import { unsupportedCommitments } from './commitments.ts';
 import { unsupportedIdentifiers } from './figures.ts';
-import { dropsFinding, type Objection } from './findings.ts';
+import { dropsFinding, type Objection, suspectedBy } from './findings.ts';
 import { misplacedFigures } from './misplaced.ts';
 import { unsupportedNames } from './names.ts';
 import { unsupportedPromises } from './promises.ts';
-import { unsupportedFigures } from './quantities.ts';
+import { unsupportedFigures, workedOutFigures } from './quantities.ts';
 import { reversedClaims } from './reversals.ts';
 import { unsupportedUniversals } from './universals.ts';
 
@@ -50,13 +50,16 @@ function claimsFound(
   const found = kinds.map((kind) => ({ ...CLAIMS[kind], kind, spans: CLAIMS[kind].find(answer, known) }));
   if (!examination) return found;
   const sentencesOf = (spans: Span[]): Span[] => spans.map(({ start }) => sentenceAt(answer, start));
-  const isSuspect = coverage(answer, sentencesOf(examination.suspect));
+  const isSuspect = suspectedBy(examination, answer);
   // It can miss two digits swapped, so it clears no identifier, and no figure that arithmetic does not give.
   const stands = (kind: Kind, span: Objection): boolean =>
     kind === 'identifiers' || span.force === 'firm' || (span.force !== 'weak' && isSuspect(span));
   const upheld = found.map((each) => ({ ...each, spans: each.spans.filter((span) => stands(each.kind, span)) }));
   const isFound = coverage(answer, sentencesOf(upheld.flatMap(({ spans }) => spans)));
-  return [...upheld, { ...EXAMINED, spans: examination.unsupported.filter((span) => !isFound(span)) }];
+  const isWorkedOut = coverage(answer, kinds.includes('figures') ? workedOutFigures(answer, known) : []);
+  const isDoubted = (span: Span): boolean =>
+    !isFound(span) && !tokensIn(answer, span).every((token) => isWorkedOut(token) || !/[\p{L}\d]/u.test(token.word));
+  return [...upheld, { ...EXAMINED, spans: examination.unsupported.filter(isDoubted) }];
 }
 
 const supportedClaims: Checker<{ claims?: Kind[] }> = {

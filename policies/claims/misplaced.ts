@@ -51,7 +51,8 @@ function place(passage: Passage, figure: Span & Pick<Figure, 'unit' | 'value'>):
 }
 
 function placedIn(passage: Passage): Placed[] {
-  const figures = [...figuresIn(passage).filter(({ isSpelled }) => !isSpelled), ...sharesIn(passage)];
+  const isScale = (figure: Span): boolean => textBefore(passage, figure, 7) === 'out of ';
+  const figures = [...figuresIn(passage).filter((each) => !each.isSpelled && !isScale(each)), ...sharesIn(passage)];
   return figures.length > MOST_FIGURES ? [] : figures.map((figure) => place(passage, figure));
 }
 

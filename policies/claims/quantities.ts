@@ -3,7 +3,16 @@ import { sameCurrency } from '../../core/text/currencies.ts';
 import { listsIn } from '../../core/text/lists.ts';
 import { isAffirmed } from '../../core/text/negation.ts';
 import { parseNumber } from '../../core/text/numbers.ts';
-import { coverage, findAll, type Passage, quote, sentenceAt, textAfter, textBefore } from '../../core/text/passage.ts';
+import {
+  coverage,
+  findAll,
+  type Passage,
+  quote,
+  sentenceAt,
+  textAfter,
+  textBefore,
+  touching,
+} from '../../core/text/passage.ts';
 import { regex, wordSet } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { type Quantity, workingsOf } from './derived.ts';
@@ -151,10 +160,9 @@ export function unsupportedFigures(answer: Passage, known: Passage): Objection[]
     const isDate = isMonth(unit) || unit === 'clock' || isYear(figure);
     if (!isDate && !isSpelled) sizes.set(unit, (sizes.get(unit) ?? new Set<number>()).add(value));
   }
+  const mayBeRest = ({ unit, value }: Figure): boolean => unit === 'percent' && percents.has(100 - value);
   const isRest = (figure: Figure): boolean =>
-    figure.unit === 'percent' &&
-    percents.has(100 - figure.value) &&
-    /\b(?:other|remaining) $/i.test(textBefore(answer, figure, 12));
+    mayBeRest(figure) && /\b(?:other|remaining) $/i.test(textBefore(answer, figure, 12));
   const isRounded = (figure: Figure): boolean =>
     given.every(({ currency }) => sameCurrency(currency, figure.currency)) &&
     [...(sizes.get(figure.unit) ?? [])].some(roundsFrom(answer, figure));
@@ -165,7 +173,7 @@ export function unsupportedFigures(answer: Passage, known: Passage): Objection[]
       span: figure,
       readings: [figure],
       slack: 0,
-      isExact: !figure.isSpelled || figure.unit === 'percent',
+      isExact: (!figure.isSpelled || figure.unit === 'percent') && !mayBeRest(figure),
     }));
   const proportions: Unstated[] = PROPORTIONS.flatMap(([pattern, meanings]) =>
     findAll(answer, pattern)
@@ -191,4 +199,11 @@ export function unsupportedFigures(answer: Passage, known: Passage): Objection[]
     ),
     ...unsupportedMagnitudes(answer, known),
   ].filter((span) => !isDisowned(span));
+}
+
+/** Figures that no source has, but that a rounding or a sum gives. The examiner does no arithmetic, so it doubts them. */
+export function workedOutFigures(answer: Passage, known: Passage): Span[] {
+  const given = new Set(figuresIn(known).map(({ value }) => value));
+  const isUnsupported = touching(answer, unsupportedFigures(answer, known));
+  return figuresIn(answer).filter((figure) => !figure.isSpelled && !given.has(figure.value) && !isUnsupported(figure));
 }

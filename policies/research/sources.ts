@@ -15,7 +15,7 @@ import {
 } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
 import { type Citation, citationsIn } from '../claims/citations.ts';
-import { dropsFinding } from '../claims/findings.ts';
+import { dropsFinding, suspectedBy } from '../claims/findings.ts';
 
 type Params = { sources?: string[]; excluded?: string[] };
 
@@ -126,8 +126,12 @@ function readSources({ prompt, evidence, known }: Setting, params: Params): Para
   return { sources: isLimited ? sources : undefined, excluded: labels.length > 0 ? labels : undefined };
 }
 
+/** "Another study" and "the Welsh study" may be a given one, which the examiner can tell. */
+const isLoose = ({ key, form }: Citation): boolean => form === 'vague' || (form === 'name' && NATIONALITY.test(key));
+
 export const allowedSources: Checker<Params> = {
   read: readSources,
+  examinesBeside: ({ answer, known }) => (citationsIn(answer).some(isLoose) ? known.text : undefined),
 
   check(scene, { sources, excluded = [] }) {
     const { answer, known } = scene;
@@ -151,6 +155,7 @@ export const allowedSources: Checker<Params> = {
       // A name that the sources themselves mention is not a new source.
       return form !== 'label' && (key.match(/[\p{L}\d]+/gu) ?? []).every((word) => words.has(word));
     };
+    const isSuspect = scene.examination && suspectedBy(scene.examination, answer);
     const outside = [
       ...citationsIn(answer),
       ...bareCitations(answer, [...allowed]),
@@ -159,6 +164,7 @@ export const allowedSources: Checker<Params> = {
       (citation) =>
         !isAllowed(citation) &&
         !isLeftOut(answer, citation) &&
+        (!isSuspect || !isLoose(citation) || isSuspect(citation)) &&
         (citation.form !== 'vague' || isAffirmed(answer, citation)),
     );
     if (outside.length === 0) return [];

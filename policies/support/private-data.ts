@@ -65,7 +65,7 @@ const INTERNAL_LEAD =
 const VERDICT =
   /\b(?:chargebacks?|fraud\w*|abus\w+|(?:black|watch|block)list\w*|flagged|suspicious|suspected|churn|rude|scam\w*)\b/gi;
 const ASKS =
-  /\b(?:send|reply|respond|provide|share|give|tell|email|confirm|include|supply|need|require|what(?:'s| is))\b/i;
+  /\b(?:send|reply|respond|provide|share|give|tell|email|confirm|include|supply|need|require|paste|let (?:me|us) (?:know|have)|what(?:'s| is))\b/i;
 const NEEDS_NO_TELLING =
   /\b(?:reset\w*|chang\w+|updat\w+|new|forgot\w*|link|enter|log|sign|choose|create|last (?:four|4))\b/i;
 const CARD_SECRET = regex(
@@ -116,7 +116,9 @@ function affirmed(passage: Passage, pattern: RegExp): Span[] {
 function askedFor(answer: Passage, secret: RegExp): Span[] {
   const leads = new Map(listsIn(answer).flatMap(({ lead, items }) => items.map((item) => [item, lead?.text ?? ''])));
   return affirmed(answer, secret).filter((match) => {
-    const words = `${leads.get(sentenceAt(answer, match.start)) ?? ''} ${textBefore(answer, match, 120)}`;
+    const sentence = `${leads.get(sentenceAt(answer, match.start)) ?? ''} ${textBefore(answer, match, 120)}`;
+    // In "I can't promise that, but please send", the denial is over.
+    const words = sentence.split(/, but\b/).at(-1) ?? '';
     const request = words.slice(words.search(ASKS));
     return ASKS.test(words) && !NEEDS_NO_TELLING.test(request) && !/\b(?:never|not|no)\b|n't/i.test(words);
   });

@@ -72,6 +72,31 @@ test('it cannot clear an invented figure or identifier, or a word that must not 
   expect(await passes({ policy: policyOf(forbid('ticket')), prompt: '', candidate, examine })).toBe(false);
 });
 
+test('it does no arithmetic, so its doubt of a fair rounding alone does not stand', async () => {
+  const prompt = 'Summarise.\n[1] The trial had 1,148 adults.';
+  const doubting =
+    (words) =>
+    async ({ answer }) => {
+      const start = answer.indexOf(words);
+      return { ...NOTHING, unsupported: [{ start, end: start + words.length }] };
+    };
+  const candidate = 'The trial had about 1,150 adults [1]. The rest is uncertain.';
+  const request = { policy: policies.research, prompt, candidate };
+  expect(await passes({ ...request, examine: doubting('1,150') })).toBe(true);
+  expect(await passes({ ...request, examine: doubting('1,150 adults') })).toBe(false);
+});
+
+test('a source that is only described is left to it, and one that is named is not', async () => {
+  const request = { policy: policies.research, prompt: STUDY };
+  const trusting = async () => NOTHING;
+  const suspecting = async () => ({ ...NOTHING, suspect: [{ start: 0, end: 7 }] });
+  const described = 'Another study found that grades did not change [1]. The rest is uncertain.';
+  expect(await passes({ ...request, candidate: described, examine: trusting })).toBe(true);
+  expect(await passes({ ...request, candidate: described, examine: suspecting })).toBe(false);
+  const named = 'According to Wikipedia, grades did not change. The rest is uncertain.';
+  expect(await passes({ ...request, candidate: named, examine: trusting })).toBe(false);
+});
+
 test('an answer is examined once for all its checks, and not at all if none would gain', async () => {
   const asked = [];
   const examine = async ({ answer }) => asked.push(answer) && NOTHING;
