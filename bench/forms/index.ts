@@ -47,7 +47,5 @@ await withPage(body, async (page) => {
 
 const judged = count.stated + count.stray;
 console.log(`\n${count.right} of ${count.stated} stated fields are right, and ${count.stray} others were filled.`);
-console.log(
-  `Fields right: ${count.right} of ${judged}, ${((100 * count.right) / judged).toFixed(1)}%.`,
-);
+console.log(`Fields right: ${count.right} of ${judged}, ${((100 * count.right) / judged).toFixed(1)}%.`);
 console.log(`Requests with every field right: ${count.whole} of ${count.requests}.`);
