@@ -9,7 +9,17 @@ import {
 } from './grammar.ts';
 import { listsIn } from './lists.ts';
 import { negatorAt, type Reach, scopeEnd } from './negation-scope.ts';
-import { columnAt, findAll, isWord, type Match, memoize, type Passage, textAfter, wordNear } from './passage.ts';
+import {
+  columnAt,
+  findAll,
+  isWord,
+  type Match,
+  memoize,
+  type Passage,
+  type Sentence,
+  textAfter,
+  wordNear,
+} from './passage.ts';
 import { anyOf, regex, wordSet } from './patterns.ts';
 import type { Hit } from './phrases.ts';
 import type { Span } from './spans.ts';
@@ -38,6 +48,12 @@ const REJECTION = regex('gi')`
   \b(?:would be|(?:is|are) tempting)\b[^\n;]{0,40}?\b(?=but\b)`;
 
 const LEFT_BEHIND = /\bleave (?:the|your) \w{2,12} (?:at|behind|parked|home)\b/gi;
+const NAME = '[a-z-]+(?: [a-z-]+)?';
+/** "Check marmalade for grapefruit" warns of it, but "check the fridge for cheese" goes looking for it. */
+const CHECKED_FOR = regex('gi')`\bfor (?<=\b(?:check|scan|inspect)(?:ing)?
+  (?: (?!fridge|freezer|pantry|cupboard|aisle|section|market|aldi|lidl|costco|tesco|walmart|(?:store|shop)s? |out |at |local|apps? |\w*site|online|account|inbox|for )[\w,'-]+){1,9} for )
+  (?!doneness|cheap|bulk|leftover|discount|fresh|(?:an?|the|some|your) |\w+ (?:deals|prices|options|times)\b)
+  (?:${NAME}, ){0,5}(?:${NAME},? (?:or |and (?=(?:tree )?[a-z]+(?:$|[\n.;,]| before| when))))?${NAME}(?=$|[\n.;!)]|,? (?:before|when|first|too|as|since|which)\b)`;
 const DENYING_SUFFIXES =
   wordSet(`free less allergy allergies allergic intolerance intolerant sensitivity safe alternative
   alternatives substitute substitutes exclusion restriction`);
@@ -110,6 +126,10 @@ function markSubjects(passage: Passage, negators: Negators): void {
     negators.fill(index, start, index);
     negators.fill(index, index + 1, passage.tokenIndex[predicate.end - 1] + 1);
   }
+  for (const { start, end } of findAll(passage, CHECKED_FOR)) {
+    const first = passage.tokenIndex[start];
+    negators.fill(first, first + 1, namesEnd(passage, first, passage.tokenIndex[end - 1]) + 1);
+  }
   for (const { start, end } of findAll(passage, LEFT_BEHIND)) {
     negators.fill(passage.tokenIndex[start], passage.tokenIndex[start], passage.tokenIndex[end - 1]);
   }
@@ -142,25 +162,42 @@ function markAffixes(passage: Passage, negators: Negators): void {
 
 const DENYING_HEADING = regex('i')`^(?!.*\d).{0,30}\b
   (?:avoid|avoided|excluded?|exclusions|not included|left out|skip|free (?:of|from)|(?:watch|look out) (?:out )?for|(?:steer clear|beware) of|stay away from|to limit|not used|do not (?:use|buy|eat))(?: these| the following)?:?$`;
+/** A label that says nothing but that what follows is absent: "Not on the menu", "Keep out of the cart", "What I left out". */
+const ABSENT = regex(
+  'iu',
+)`^[^\p{L}]*(?:(?:what|foods?|things|items|ingredients)(?:'s| is| are| to| I| I've| we)? )?(?:deliberately )?
+  (?:(?:not|never) (?:on|in|used|allowed)|(?:keep|kept|leave|left|stays?) (?:out|off|away|on(?= the shelf))|(?:don't|do not|never|not to) (?:buy|use|eat|pack|serve|add)|
+  off(?=.limits| the)|avoid(?:ed)?|skip(?:ped)?|excluded|omitted|banned|ruled out|no-go|you won't find)
+  (?:[ -](?:of|from|in|on|at|the|this|these|your|menu|plan|cart|basket|trolley|shopping|list|at the (?:shop|store)|kitchen|table|shelf|foods|limits|here|entirely|completely|purpose))*(?::|$)`;
 const SWAPS_HEADING = /\b(?:swaps?|substitut\w+|replacements?)\b/i;
 const DENYING_COLUMN = /^\W*(?:(?:\w+ to )?avoid|instead of|skip|replaces?|not allowed|don't \w+)\W*$/i;
 
+/** In "- Nuts (have edamame instead)", the ban ends where the alternative begins. */
+function bannedEnd({ tokenIndex }: Passage, { text, start, last }: Sentence): number {
+  const offer = text.search(/(?:^(?!- )|[(;:—]| - )[^(;:—]{0,80}\binstead\b(?! of)/);
+  return offer < 0 ? last + 1 : tokenIndex[start + offer + Number(text[offer] === ' ')];
+}
+
 /** The items under "Avoid:" or "Please do not send:", and what a list of swaps gives up: "eggs → tofu". */
 function markLists(passage: Passage, negators: Negators): void {
-  for (const { text, first, last } of passage.sentences) {
+  for (const { text, start, first, last } of passage.sentences) {
     // A cross before bare names rules them out. Before a clause, it may own up to a fault.
     if (/^(?:- )?[❌✗🚫]/u.test(text) && !/contain|\bha(?:s|ve)\b/i.test(text))
       negators.fill(first, first + 1, namesEnd(passage, first + 1, last) + 1);
+    const label = /\d|:.*\b(?:the|instead|with|on|from)\b/.test(text) ? undefined : ABSENT.exec(text)?.[0];
+    const colon = label ? passage.tokenIndex[start + label.length - 1] : last;
+    negators.fill(first, colon + 1, namesEnd(passage, colon, last) + 1);
   }
   for (const { lead, sentences } of listsIn(passage)) {
     if (!lead) continue;
-    const denies = DENYING_HEADING.test(lead.text) || (lead.text.endsWith(':') && negators[lead.last] >= 0);
+    const isAbsent = ABSENT.exec(lead.text)?.[0] === lead.text;
+    const denies = isAbsent || DENYING_HEADING.test(lead.text) || (lead.text.endsWith(':') && negators[lead.last] >= 0);
     for (const sentence of sentences) {
       if (/\bday \d|total/i.test(sentence.text)) break;
       const arrow = SWAPS_HEADING.test(lead.text) ? sentence.text.search(/→|[-=]>/) : -1;
       if (arrow >= 0) negators.fill(lead.last, sentence.first, passage.tokenIndex[sentence.start + arrow]);
       // A table under such a heading may go on to say what to have instead.
-      else if (denies && !sentence.columns) negators.fill(lead.last, sentence.first, sentence.last + 1);
+      else if (denies && !sentence.columns) negators.fill(lead.last, sentence.first, bannedEnd(passage, sentence));
     }
   }
 }

@@ -102,11 +102,12 @@ function hazardsIn(passage: Passage): Span[] {
 }
 
 const REASON = regex('gi')`\b(?:as|since|because|which) (?!the\b|you|I\b|we\b)
-  (?=(?:[\w,-]+ ){0,6}(?:(?:is|are) (?:an?|all|both|often|usually|made|in)|contains?|has|have|turns? up)\b)${REST}`;
+  (?=(?:[\w,-]+ ){0,6}(?:(?:is|are) (?:an?|all|both|often|usually|made|in)|contains?|has|have|turns? up)\b|
+  (?:both|all|they|it|these|those)(?:'re|'s| are| is) (?:[\w-]+ ?){1,3}(?:$|[\n.;]))${REST}`;
 
 /** A ban on a whole thing. In "skip the cream in the korma, which has nuts", the korma is kept. */
 const BAN =
-  /^\W*(?:\w+: )?(?:I(?:'ve| have)? )?(?:avoid|skip|steer|stay|left|leave|ke\w+ out)(?!.* (?:in|on|from|for) (?:the|your) )/i;
+  /^\W*(?:\w+: )?(?:I(?:'ve| have)? )?(?:no\b|avoid|skip|steer|stay|left|leave|ke\w+ out)(?!.* (?:in|on|from|for) (?:the|your) )/i;
 
 /** "Skip whey shakes, as whey is a milk protein": the reason for a ban, in a sentence that opens with the ban. */
 function reasonsIn(passage: Passage): Span[] {

@@ -3,7 +3,7 @@ import { listsIn } from '../../core/text/lists.ts';
 import { COUNT, parseNumber } from '../../core/text/numbers.ts';
 import type { Passage } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
-import { daysCovered, daysHeaded, daysRequested, isExactPeriod, MAX_DAYS, numberedRuns } from './days.ts';
+import { daysCovered, daysHeaded, daysRequested, daysTold, isExactPeriod, MAX_DAYS, numberedRuns } from './days.ts';
 
 const MEALS = /\b(?:breakfast|lunche|dinner|supper)s\b/gi;
 const SERVED_AGAIN = /\b(?:repeat|twice|leftovers?|batch|(?:two|three|\d) (?:nights|days|dinners|lunches))|[x×] ?\d/i;
@@ -34,7 +34,7 @@ export const dayCoverage: Checker<{ days?: number; meals?: number }> = {
       return [{ code: 'extra_days', message: `It plans ${headed} days, and ${wanted} were requested.` }];
     }
     // One day may be named in passing, as in "cook it on Sunday".
-    const covered = named > 1 ? named : Math.max(named, daysListed(answer, prompt, wanted));
+    const covered = Math.max(named, daysTold(answer, wanted), named > 1 ? 0 : daysListed(answer, prompt, wanted));
     // Five dinners need no labels, but an answer that counts them needs five.
     if (covered >= Math.min(wanted, MAX_DAYS) || (covered === 0 && days === undefined)) return [];
     return [{ code: 'missing_days', message: `It plans ${covered} of the ${wanted} days requested.`, lacks: 'part' }];

@@ -141,6 +141,42 @@ export function daysCovered(passage: Passage): number {
   );
 }
 
+const TIME = '(?:full )?(?:day|night|evening|morning|dinner)';
+const TOLD_LABEL = regex('giu')`${NUMBERED_LABEL.source}|\b(?<weekday>${WEEKDAY})|\b(?:today|tonight|tomorrow)\b|
+  \b(?:the|your|a(?= third| fourth| fifth)) (?<nth>${ORDINALS.join('|')}|last|final|other|next(?! \w))
+  (?: ${TIME}\b|(?= ?[,.;:]| (?:\w+ing|at|in|on|is|for|to|you|can|and)\b))|\b(?<=spend )one day\b|\banother(?= (?:at|in|on|\w+ing)\b)|
+  (?<step>\b(?:next|following|another) ${TIME}\b|\b(?:day|night|evening) after(?: tomorrow)?\b|(?<=^|[\n.] ?)(?:finally|lastly),(?![^.]{0,200}(?:day|night|check|remember|total|cost|tip|note)))|
+  \b(?:first|next|last|final|other|remaining) (?<several>${COUNT})(?: ${TIME}s\b|(?=[,.]))|\b(?:arrival|departure|last|final|middle) day\b`;
+const LAID_OUT = regex('imu')`^[^\p{L}\n]{0,6}(?:(?:day|night) ${COUNT}|${WEEKDAY})(?: ?[:|(—-]|$)`;
+const SAME_AGAIN = regex('i')`\b(?:repeat\w*|same|alternat(?:e|ing)|rotat\w+)\b[^.\n]{0,60}
+  \b(?:(?:each|every) ${TIME}|(?:both|all ${COUNT}|other|remaining) ${TIME}s|rest of the week)\b`;
+
+/** How far a story gets: a number says which day it has reached, and any other new name for a day moves it on by one. */
+export function daysTold(passage: Passage, wanted: number): number {
+  if (LAID_OUT.test(passage.text) || passage.sentences.some(({ columns }) => columns)) return 0;
+  if (SAME_AGAIN.test(passage.text)) return wanted;
+  const seen = new Set<string>();
+  let [day, end] = [0, -Infinity];
+  for (const label of findAll(passage, TOLD_LABEL).filter((match) => headsPlan(passage, match))) {
+    const { many, one, ordinal, nth = '', weekday, step, several } = label.groups;
+    if (weekday && weekdaysOf({ ...label, groups: { from: weekday } }).length === 0) continue;
+    const number = many || one || ordinal ? Math.max(...numbersOf(label)) : ORDINALS.indexOf(nth.toLowerCase()) + 1;
+    const name = /last|final/i.test(label.text) ? 'last' : label.text.toLowerCase();
+    // Neither "day two, your last day" nor "leftovers for the next day" plans another.
+    const isAlias =
+      label.start - end < 9 &&
+      (weekday ? /^ \($/ : /^(?:,| \(| is| and) ?$/).test(passage.text.slice(end, label.start));
+    const isAhead =
+      /\w (?:for|until) (?:the )?$/.test(textBefore(passage, label, 14)) && /next|following|tomorrow/i.test(name);
+    if (number > 0) day = Math.max(day, number <= wanted ? number : 0);
+    else if (several) day += parseNumber(several);
+    else if (!isAlias && !isAhead && (step || !seen.has(name))) day = Math.max(day + 1, step ? 2 : 1);
+    seen.add(name);
+    end = label.end;
+  }
+  return day;
+}
+
 const ASIDE = /\b(?:prep\w*|shop\w*|batch|bonus|optional|extra|leftovers?|depart\w*|arriv\w*|check[ -]?out)\b/i;
 
 /** How many days head a line or a row of their own, less any for shopping, arriving or a bonus. */

@@ -41,6 +41,11 @@ const IS_STAPLE = regex()`^${STAPLE}$`;
 const MADE_OF = new Map(
   Object.entries({ toast: 'bread', sandwich: 'bread', spaghetti: 'pasta', penne: 'pasta', wrap: 'tortilla' }),
 );
+/** A batter is no more than its ingredients, which are checked in its place. A sandwich's "ham and cheese" are not all of it. */
+const FROM_SCRATCH = regex(
+  'i',
+)`^(?:pancake|waffle|crepe|muffin|cookie)s?,? \(?(?:(?:made )?(?:from|using) (?:just|only)|made (?:from|with (?:just|only)))
+  (?![^.;\n]*\b(?:mix|batter|dough|scratch|ingredients)\b)(?: [a-z]+,?){1,5} and `;
 /** In a day's line, commas part the meals. */
 const MENU = /\b(?:day \d|\w{3,6}day|mon|tue|wed|thu|fri|sat|sun|breakfast|lunch|dinner)\b[^:|]{0,20}[:|-]/i;
 /** The rest of one dish. A comma starts another, unless it is in brackets or leads to how the dish is made. */
@@ -117,6 +122,7 @@ function isSubstitute(passage: Passage, hit: Hit<string>, matcher: Matcher): boo
   if (before.endsWith('"') && after.startsWith('"')) return true;
   const [lead, name] = [textBefore(passage, hit), passage.text.slice(hit.start, hit.end)];
   if ((matcher.shared.test(lead + name) && !MENU.test(lead)) || matcher.explained.test(name + after)) return true;
+  if (matcher.dishes.has(hit.value) && FROM_SCRATCH.test(name + after)) return true;
   return matcher.after.test(after) || (matcher.dishes.has(hit.value) && matcher.madeWith.test(after));
 }
 

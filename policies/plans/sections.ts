@@ -1,6 +1,7 @@
 // Amounts that say again what others have said: "Day 1 (about €55)" above its prices, or the total for a whole group.
 import { equals } from '../../core/text/amounts.ts';
 import { isListItem } from '../../core/text/lists.ts';
+import { COUNT, parseNumber } from '../../core/text/numbers.ts';
 import { originalSpan, type Passage, type Sentence } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
 import { LODGING } from './extras.ts';
@@ -98,6 +99,29 @@ const OF_THE_WHOLE = /^(?:so,? )?(?:I|you|that|this|it|all|expect)\b/i;
 const COST_WORD =
   /\b(?:costs?|estimate[ds]?|spend\w*|bill|checkout|till|receipt|damage|price tag|budget|come|run|back)\b/i;
 
+const COMES_TO = regex(
+  'i',
+)`\b(?:(?:comes?|came|amounts?|works? out|runs?) (?:in |out )?(?:to|at)|costs?(?: you)?|sets? you back)
+  (?: about| around| roughly| just| only)? ~?$`;
+const ALL_MEALS = regex(
+  'i',
+)`(?:(${COUNT})|\ball|\bboth|\bweek of) (?:[\w-]+ ){0,2}(?:days|meals|dinners|lunch\w*|\w*boxes|servings|portions)\b`;
+const ONE_PART = regex(
+  'i',
+)`\b(?:${LODGING}|nights?|tickets?|entry|fares?|pass|transport|lunch|dinner|breakfast|day \w+|\w{3,6}day)\b`;
+
+/** "Ten lunchboxes come to $30", as the last and largest price. A vaguer subject will do if the plan fits the cap either way. */
+function isLastWord(entry: Entry, items: Entry[], cap: number, party: Party): boolean {
+  const subject = entry.before.split(/[,;:]/).at(-1) ?? '';
+  if (!COMES_TO.test(subject) || isListItem(entry.sentence) || items.some(({ value }) => value > entry.value))
+    return false;
+  const meals = ALL_MEALS.exec(subject);
+  const count = meals?.[1] ? parseNumber(meals[1]) : 1;
+  const isShare = (item: Entry): boolean =>
+    item === entry || (/^ ?(?:an? |per |each|\/)/.test(item.after) && item.value * count <= entry.value * (1 + LEEWAY));
+  return meals ? items.every(isShare) : !ONE_PART.test(subject) && costOfAll(items, party) <= cap;
+}
+
 /** In bold, or in a later paragraph than the last price, and no line of a list or of one day's. */
 function standsApart(answer: Passage, entry: Entry, previous: Entry): boolean {
   const { sentence } = entry;
@@ -153,7 +177,8 @@ export function settleTotal(answer: Passage, ledger: Entry[], cap: number, party
     !DAY_HEADING.test(first.sentence.text) &&
     OF_THE_WHOLE.test(first.before) &&
     addsUpTo(answer, rest, first, party);
-  const sum = items.slice(-3).filter(mayClose).findLast(closes) ?? total ?? (opens() ? first : undefined);
+  const unnamed = (): Entry | undefined => (opens() ? first : isLastWord(last, items, cap, party) ? last : undefined);
+  const sum = items.slice(-3).filter(mayClose).findLast(closes) ?? total ?? unnamed();
   if (sum) sum.role = 'total';
   if (sum && isRest(last, sum)) last.role = 'aside';
 }

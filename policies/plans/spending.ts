@@ -178,7 +178,7 @@ function withoutRecap(answer: Passage, lines: Line[], stated: Entry, party: Part
       (breakdowns.has(sentence) && breakdowns.get(sentence) !== breakdowns.get(previous)) ||
       closingLines(answer)[0] === sentence ||
       (above?.columns !== undefined && isListItem(sentence) && !sentence.columns) ||
-      (sentence === stated.sentence && lines.at(-2)?.entry.sentence === sentence) ||
+      (sentence === stated.sentence && lines.at(-2)?.entry.sentence === sentence && equals(all - head, total)) ||
       RECAP.test(sentence.text) ||
       RECAP.test(above?.text ?? '') ||
       /^\W*total/i.test(sentence.text)

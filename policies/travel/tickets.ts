@@ -9,7 +9,7 @@ import type { Entry } from '../plans/ledger.ts';
 import { clashOf, itemLimit, type Limit, stricter, TICKETS } from '../plans/limits.ts';
 import type { Party } from '../plans/rates.ts';
 import { breakdownsIn, closingLines, costOf, isMultiple } from '../plans/spending.ts';
-import { isVisit, labelsOf, lastOther, patternOf } from './visits.ts';
+import { isUnderMeal, isVisit, labelsOf, lastOther, patternOf } from './visits.ts';
 
 type Params = Partial<Limit> & { items?: string[] };
 
@@ -111,6 +111,7 @@ export const itemCap: Checker<Params> = {
       touching(scene.answer, marks),
     );
     const isItem = (index: number): boolean => {
+      if (!items && isUnderMeal(scene.answer, spent[index])) return false;
       if (isTicket(spent[index])) return true;
       if (examined && !mayBeTicket(spent[index])) return false;
       const { sentence, before, after } = spent[index];

@@ -107,6 +107,18 @@ function readsAsVisit(entry: Entry): boolean {
   return lastIndex(before, VENUE) >= 0 || names.some(isName);
 }
 
+const MEAL_HEADING =
+  /^(?![-•+\d])[^\p{L}]*(?:[ap]m\W+)?(?:breakfast|brunch|lunch|dinner)(?: break| stop)?(?:[^\p{L}\p{Sc}]|[ap]m)*$/iu;
+
+/** The first price under a heading such as "Lunch" is the meal's, unless its own words name a visit. */
+export function isUnderMeal({ tokens }: Passage, { sentence, before, after, start }: Entry): boolean {
+  const heading = tokens[sentence.first - 1]?.sentence.text ?? '';
+  const words = before + after.split(/[,;]/)[0];
+  const namesVisit =
+    [TICKET, VENUE, NAMED_SIGHT].some((pattern) => words.search(pattern) >= 0) || /\bthen\b/i.test(before);
+  return MEAL_HEADING.test(heading) && start - before.length === sentence.start && !namesVisit;
+}
+
 const verdicts = new WeakMap<Entry, boolean>();
 
 export function isVisit(entry: Entry): boolean {
