@@ -99,6 +99,8 @@ const OF_THE_WHOLE = /^(?:so,? )?(?:I|you|that|this|it|all|expect)\b/i;
 const COST_WORD =
   /\b(?:costs?|estimate[ds]?|spend\w*|bill|checkout|till|receipt|damage|price tag|budget|come|run|back)\b/i;
 
+/** "The cod costs $12" is no total, even where nothing else has a price. */
+const ONE_THING_COSTS = /^(?:the|an?) (?!whole|entire|full|menu|food|meal|dinner)(?:\w+ ){1,2}costs /i;
 const COMES_TO = regex(
   'i',
 )`\b(?:(?:comes?|came|amounts?|works? out|runs?) (?:in |out )?(?:to|at)|costs?(?: you)?|sets? you back)
@@ -106,12 +108,9 @@ const COMES_TO = regex(
 const ALL_MEALS = regex(
   'i',
 )`(?:(${COUNT})|\ball|\bboth|\bweek of) (?:[\w-]+ ){0,2}(?:days|meals|dinners|lunch\w*|\w*boxes|servings|portions)\b`;
-const ONE_PART = regex(
-  'i',
-)`\b(?:${LODGING}|nights?|tickets?|entry|fares?|pass|transport|lunch|dinner|breakfast|day \w+|\w{3,6}day)\b`;
 
-/** "Ten lunchboxes come to $30", as the last and largest price. A vaguer subject will do if the plan fits the cap either way. */
-function isLastWord(entry: Entry, items: Entry[], cap: number, party: Party): boolean {
+/** "Ten lunchboxes come to $30", as the last and largest price. One dish's price must not pass for the total. */
+function isLastWord(entry: Entry, items: Entry[]): boolean {
   const subject = entry.before.split(/[,;:]/).at(-1) ?? '';
   if (!COMES_TO.test(subject) || isListItem(entry.sentence) || items.some(({ value }) => value > entry.value))
     return false;
@@ -119,7 +118,7 @@ function isLastWord(entry: Entry, items: Entry[], cap: number, party: Party): bo
   const count = meals?.[1] ? parseNumber(meals[1]) : 1;
   const isShare = (item: Entry): boolean =>
     item === entry || (/^ ?(?:an? |per |each|\/)/.test(item.after) && item.value * count <= entry.value * (1 + LEEWAY));
-  return meals ? items.every(isShare) : !ONE_PART.test(subject) && costOfAll(items, party) <= cap;
+  return meals !== null && items.every(isShare);
 }
 
 /** In bold, or in a later paragraph than the last price, and no line of a list or of one day's. */
@@ -144,7 +143,13 @@ export function settleTotal(answer: Passage, ledger: Entry[], cap: number, party
     const earlier = ledger.filter(({ role, start }) => role !== 'aside' && start < entry.start);
     const isNamed = COST_WORD.test(entry.sentence.text) && !DAY_HEADING.test(entry.sentence.text);
     if (earlier.length === 0)
-      return isNamed && entry === last && !isListItem(entry.sentence) && entry.sentence.first > 0;
+      return (
+        isNamed &&
+        entry === last &&
+        !ONE_THING_COSTS.test(entry.before) &&
+        !isListItem(entry.sentence) &&
+        entry.sentence.first > 0
+      );
     if (
       (THAT_IS.test(entry.before) || /\+.*\+.*=[^+]*$/.test(entry.sentence.text)) &&
       entry === last &&
@@ -177,7 +182,7 @@ export function settleTotal(answer: Passage, ledger: Entry[], cap: number, party
     !DAY_HEADING.test(first.sentence.text) &&
     OF_THE_WHOLE.test(first.before) &&
     addsUpTo(answer, rest, first, party);
-  const unnamed = (): Entry | undefined => (opens() ? first : isLastWord(last, items, cap, party) ? last : undefined);
+  const unnamed = (): Entry | undefined => (opens() ? first : isLastWord(last, items) ? last : undefined);
   const sum = items.slice(-3).filter(mayClose).findLast(closes) ?? total ?? unnamed();
   if (sum) sum.role = 'total';
   if (sum && isRest(last, sum)) last.role = 'aside';
