@@ -11,7 +11,7 @@ const times = (size: number, part: (i: number) => string): string =>
 
 /** A sample file, with other content in one part. */
 function refilled(name: string, path: string, old: RegExp, content: string): Uint8Array {
-  const files = unzipSync(readFileSync(new URL(`files/${name}`, import.meta.url)));
+  const files = unzipSync(readFileSync(new URL(`sets/practice/files/${name}`, import.meta.url)));
   return zipSync(
     { ...files, [path]: strToU8(new TextDecoder().decode(files[path]).replace(old, () => content)) },
     { level: 1 },
