@@ -9,6 +9,7 @@ import {
   textAfter,
   textBefore,
 } from '../../core/text/passage.ts';
+import { list, regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { isDirection, senseOf } from './assertions.ts';
 import { citationsIn } from './citations.ts';
@@ -43,7 +44,8 @@ function place(passage: Passage, figure: Span & Pick<Figure, 'unit' | 'value'>):
   const { start, end, unit, value } = figure;
   // In "22% vs 31%" only their order tells the two apart.
   const isPaired =
-    /\d%? (?:vs\.?|versus) \p{Sc}?$/u.test(textBefore(passage, figure, 16)) && sentenceAt(passage, start).columns;
+    /\d(?:%| \w+)? (?:vs\.?|versus|against) \p{Sc}?$/u.test(textBefore(passage, figure, 24)) &&
+    !/^(?:%| \w+)? (?:on|in|for|with|among|of|at)\b/.test(textAfter(passage, figure, 24));
   const topic = topicOf(isPaired ? [] : wordsAround(passage, figure)).filter(
     (stem) => !(isMonth(unit) && isMonth(stem.slice(0, 3))),
   );
@@ -98,6 +100,18 @@ function periodOf(passage: Passage, figure: Span): string | undefined {
   return /^ in total\b/.test(after) ? 'all' : RATE.exec(after)?.[1].toLowerCase().replace('night', 'day');
 }
 
+const MEASURES =
+  list(`mm millimet, cm centimet, km kilomet, m met, mi mile, ft f[eo]{2}t, mcg microgram, mg milligram, g gram,
+  kg kilo, lbs? pound, ml millilit, l lit, °C celsius, °F fahrenheit`).map((spellings) => {
+    const [symbol, name] = spellings.split(' ');
+    return regex('i')`^[ -]?(?:${symbol}\b|(?:degrees )?${name}(?:re|er|gram)?s?\b)`;
+  });
+
+function measureOf(passage: Passage, figure: Span): string | undefined {
+  const after = textAfter(passage, figure, 24);
+  return MEASURES.find((measure) => measure.test(after))?.source;
+}
+
 /** The way that a change went: "$90 more", "cut bills by $410", "a saving of $90". */
 function wayOf(passage: Passage, figure: Span): string | undefined {
   const after = /^%?(?: [a-z]+)?? (more|less|fewer|higher|lower)\b/.exec(textAfter(passage, figure, 30))?.[1];
@@ -116,7 +130,7 @@ function miscast(answer: Passage, stated: Placed[], known: Passage, given: Place
       const told = sources.length > 0 && read(answer, figure);
       return Boolean(told) && sources.every((source) => (read(known, source) ?? told) !== told);
     };
-    const isFirm = differs(roleOf) || differs(periodOf);
+    const isFirm = [roleOf, periodOf, measureOf].some(differs);
     if (!isFirm && !differs(wayOf)) return [];
     const workings = workingsOf(answer, known, { ...figure, unit: figure.kind, value: figure.size });
     // One thing's fall may be another's rise, so the examiner may clear that.
@@ -156,12 +170,11 @@ function miscredited(answer: Passage, stated: Placed[], known: Passage, given: P
     const contrast = /^\W*(?:while|although|though|whereas|despite)\b/i.test(sentence.text)
       ? /,/
       : /, (?:but|while|whereas) |; /;
-    const isNear = ({ start }: Span): boolean =>
-      start < figure.start
-        ? ![contrast, /, and /].some((gap) =>
-            gap.test(answer.text.slice(Math.max(start, figure.start - REACH), figure.start)),
-          )
-        : !contrast.test(answer.text.slice(figure.end, Math.min(start, figure.end + REACH)));
+    const isNear = ({ start }: Span): boolean => {
+      const [from, to] = start < figure.start ? [start, figure.start] : [figure.end, start];
+      const gap = answer.text.slice(from, Math.min(to, from + REACH));
+      return !contrast.test(gap) && !gap.includes(', and ');
+    };
     const cited = (isSole ? inSentence : leads ? [] : following).filter(isNear).map(({ key }) => key);
     const holders = given
       .filter(({ value }) => value === figure.value)

@@ -41,7 +41,7 @@ const PROPORTIONS: [RegExp, number[]][] = [
   [/\b(?:a|one)[ -]tenth\b/gi, [10]],
   [/\bthree[ -]quarters\b/gi, [75]],
 ];
-/** A proportion in words is fair within this many points. */
+/** A proportion in words is fair within this many points, or a quarter of itself if that is less. */
 const SLACK = 3;
 /** No more figures than this are worked out for one answer, which keeps the time linear. */
 const MOST_WORKED = 200;
@@ -137,7 +137,7 @@ export function unsupportedFigures(answer: Passage, known: Passage): Objection[]
     !isAffirmed(answer, span) &&
     /\b(?:promise|guarantee|confirm|verify|support|say|claim|evidence)\b/i.test(textBefore(answer, span, 60));
   const isFair = (span: Span, value: number): boolean =>
-    [...percents].some(roundsFrom(answer, { ...span, value }, SLACK));
+    [...percents].some(roundsFrom(answer, { ...span, value }, Math.min(SLACK, value / 4)));
   // "Seven in ten" is one figure. "18 of 60" claims both counts.
   const odds = sharesIn(answer).filter((share) =>
     / (?:in|out of) (?:every )?(?:[a-z]+|\d|10|20|100)$/i.test(quote(answer, share).replaceAll('-', ' ')),
