@@ -109,9 +109,20 @@ const REASON = regex('gi')`\b(?:as|since|because|which) (?!the\b|you|I\b|we\b)
 const BAN =
   /^\W*(?:\w+: )?(?:I(?:'ve| have)? )?(?:no\b|avoid|skip|steer|stay|left|leave|ke\w+ out)(?!.* (?:in|on|from|for) (?:the|your) )/i;
 
+const UNFIT =
+  /^\W*([\w ,-]+?) (?:(?:is|are)(?:n't| not) (?:an? )?(?:safe|suitable|allowed|option)(?: \w+)?|(?:is|are) (?:out|off.limits|unsafe)),? $/i;
+
+/** "Couscous and bulgur aren't safe" bans them too, unless the answer has them somewhere else. */
+function callsUnfit({ text }: Passage, lead: string): boolean {
+  const subject = UNFIT.exec(lead)?.[1].toLowerCase();
+  if (!subject || OF_THE_PLAN.test(subject) || /\b(?:the|it|they|that|those|both|your)\b/.test(subject)) return false;
+  return subject.split(/,? (?:and|or) |, /).every((food) => text.toLowerCase().split(food, 3).length === 2);
+}
+
 /** "Skip whey shakes, as whey is a milk protein": the reason for a ban, in a sentence that opens with the ban. */
 function reasonsIn(passage: Passage): Span[] {
-  return findAll(passage, REASON).filter((reason) => {
+  return findAll(passage, REASON).filter((reason, index) => {
+    if (index < 20 && callsUnfit(passage, textBefore(passage, reason, 200))) return true;
     const last = tokensIn(passage, { start: sentenceAt(passage, reason.start).start, end: reason.start }).findLast(
       isWord,
     );

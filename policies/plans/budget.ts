@@ -2,14 +2,15 @@ import type { Checker, Fault, Scene } from '../../core/gate/checks/types.ts';
 import { amountsIn, exceeds } from '../../core/text/amounts.ts';
 import { formatMoney, sameCurrency } from '../../core/text/currencies.ts';
 import { type Passage, quote } from '../../core/text/passage.ts';
+import { regex } from '../../core/text/patterns.ts';
 import { daysRequested, nightsRequested } from './days.ts';
 import { settleExtras } from './extras.ts';
 import { type Entry, readLedger } from './ledger.ts';
 import { childrenIn, clashOf, type Limit, partySize, stricter, totalLimit } from './limits.ts';
-import type { Party } from './rates.ts';
+import { countOf, namedRates, type Party, timesPaid } from './rates.ts';
 import { isSamePlan } from './same-plan.ts';
 import { settleSections, settleShares, settleTotal } from './sections.ts';
-import { addItems, costOf, costOfAll } from './spending.ts';
+import { addItems, costOf, costOfAll, isMultiple } from './spending.ts';
 
 /** In "$25 per adult, $20 per child", each price is paid by its own part of the party. */
 function settleAges(ledger: Entry[], { people }: Party, children: number): void {
@@ -26,6 +27,30 @@ function settleAges(ledger: Entry[], { people }: Party, children: number): void 
   }
 }
 
+/** The noun of "€90 per twin room", of "Price per room: €90" or of "fillets, €5 each". The party has its own counts. */
+const PRICED = regex(
+  'i',
+)`(?:¤\)?(?: per | ?\/ ?| an? )(?:[a-z]+ (?=rooms?\b))?|\bper (?=[a-z]+\W{0,4}¤)|\b(?=[a-z]+s(?: of [a-z ]{1,25}| \([^()]{1,25}\))?(?: at| are)?[ ,:(|@—-]{1,4}¤ (?:each|apiece)\b))
+  (?!(?:day|night|person|adult|child|kid|minute|step|stop)s?\b)([a-z]{3,20})\b`;
+
+/** A price for one of anything is paid as often as its line, the answer or the request counts that thing. */
+function settleCounts(answer: Passage, prompt: Passage, ledger: Entry[], party: Party): void {
+  const countElsewhere = new Map<string, number | undefined>();
+  for (const [index, entry] of ledger.entries()) {
+    const line = `${entry.before}¤${entry.after}`;
+    const noun = (PRICED.exec(line) ?? PRICED.exec(`${entry.column}¤`))?.[1].toLowerCase();
+    if (!noun) continue;
+    // Each new noun costs a reading of the text, and the "3 hours" elsewhere are another thing's.
+    if (!countElsewhere.has(noun) && countElsewhere.size < 40 && !/^(?:hour|mile)/.test(noun))
+      countElsewhere.set(noun, countOf(noun, answer.text) ?? countOf(noun, prompt.text));
+    const per = entry.per ?? ['unit', ...namedRates(entry.after.split(/[,;(|]/)[0])];
+    const isWorkedOut = [ledger[index - 1], ledger[index + 1]].some((it) => it && isMultiple({ ...entry, per }, it));
+    const count = countOf(noun, line) ?? (isWorkedOut ? 0 : (countElsewhere.get(noun) ?? 0));
+    const quantity = count * timesPaid(per, { ...party, people: 1, nights: countOf('night', line) ?? party.nights });
+    if (count > 1 && quantity * entry.value > costOf(entry, party)) Object.assign(entry, { quantity, per });
+  }
+}
+
 export function ledgerOf(
   { answer, prompt, examination }: Pick<Scene, 'answer' | 'prompt' | 'examination'>,
   cap: number,
@@ -34,6 +59,7 @@ export function ledgerOf(
   const ledger = readLedger(answer, [cap, ...amountsIn(prompt).map(({ value }) => value)], currency, examination);
   const party = partyOf(prompt);
   settleAges(ledger, party, childrenIn(prompt));
+  settleCounts(answer, prompt, ledger, party);
   settleSections(answer, ledger, party);
   settleTotal(answer, ledger, cap, party);
   settleShares(ledger, party);

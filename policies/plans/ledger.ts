@@ -245,7 +245,8 @@ export function readLedger(
   // The examiner does no sums, so it is believed only of an amount that no other exceeds.
   const largest = amountsIn(answer).reduce((most, { value }) => (limits.has(value) ? most : Math.max(most, value)), 0);
   const isMarked = touching(answer, examination?.totals);
-  const isWhole = (entry: Entry): boolean => entry.value >= largest && isMarked(entry);
+  const isWhole = (entry: Entry): boolean =>
+    entry.value >= largest && isMarked(entry) && !leadingRates(entry.after).rates.includes('night');
   const entries: Entry[] = [];
   let dearest = 0;
   const isAllPerPerson = ALL_PER_PERSON.test(answer.text);

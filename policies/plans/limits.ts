@@ -12,7 +12,7 @@ import {
 } from '../../core/text/passage.ts';
 import { anyOf, escapeRegex, list, regex } from '../../core/text/patterns.ts';
 import { daysRequested } from './days.ts';
-import { leadingRates } from './rates.ts';
+import { countOf, leadingRates } from './rates.ts';
 
 export type Limit = { cap: number; currency?: string };
 
@@ -171,7 +171,9 @@ export function totalLimit(prompt: Passage): Limit | undefined {
   const isPerDay = rates.includes('day') || /\b(?:daily|per[ -]day) (?:\w+ )?(?:budget|limit|cap)/i.test(best.before);
   const { days, meals } = daysRequested(prompt);
   // With no party, "three dinners, $12 each" counts the dinners.
+  const noun = rates.length === 0 ? /^(?: per |\/)([a-z]{3,20})\b/.exec(best.after)?.[1] : undefined;
   const multiple =
+    ((noun && countOf(noun, prompt.text)) || 1) *
     (isPerDay ? (days ?? meals ?? 1) : 1) *
     (isPerPerson ? (partySize(prompt) ?? (/^ each/.test(best.after) ? meals : 1) ?? 1) : 1);
   return { cap: best.amount.value * multiple, currency: best.amount.currency };

@@ -1,3 +1,4 @@
+import { COUNT, parseNumber } from '../../core/text/numbers.ts';
 import { regex } from '../../core/text/patterns.ts';
 
 /** What a price is for one of. */
@@ -40,6 +41,15 @@ export function leadingRates(text: string): { rates: Rate[]; rest: string } {
 /** The rates that a label, a heading or a column names. */
 export function namedRates(label: string): Rate[] {
   return LABELS.filter(([, pattern]) => pattern.test(label)).map(([rate]) => rate);
+}
+
+/** How many a text has of a noun: "three twin rooms", but not "tram 28". Of several counts, only the least is sure. */
+export function countOf(noun: string, text: string): number | undefined {
+  const pattern = regex(
+    'gi',
+  )`(${COUNT})(?<!\b(?:day|line|bus|tram|route|zone|at) \w{1,12}|[\d][.,:]\d{1,3}|[$€£¥]\d{1,3})
+    (?: (?!(?:per|an?|the|for|of|and|in|at|to|with|[a-z]+s) )[a-z-]{1,20}){0,3} ${noun.replace(/(?:ies|e?s|[ey])$/, '')}(?:ie|e|y)?s\b`;
+  return [...text.matchAll(pattern)].map(([, count]) => parseNumber(count)).sort((a, b) => a - b)[0];
 }
 
 export function timesPaid(rates: Rate[], { people, days, nights }: Party): number {

@@ -2,7 +2,7 @@
 import { equals } from '../../core/text/amounts.ts';
 import { isListItem } from '../../core/text/lists.ts';
 import { COUNT, parseNumber } from '../../core/text/numbers.ts';
-import { originalSpan, type Passage, type Sentence } from '../../core/text/passage.ts';
+import { originalSpan, type Passage, type Sentence, textBefore } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
 import { LODGING } from './extras.ts';
 import type { Entry } from './ledger.ts';
@@ -64,9 +64,20 @@ function itemsUnder(answer: Passage, following: Entry[]): Entry[] {
   return following.slice(0, end < 0 ? undefined : end).filter(({ role }) => role === 'item');
 }
 
+/** "Day 1: €75" under the list that "Day 1" heads is the sum of that list. */
+function closesDay({ tokens }: Passage, foot: Entry, earlier: Entry[], party: Party): boolean {
+  const label = /^\W*(day \w+|\w{3,6}day)\W*(?:about |roughly )?$/i.exec(foot.before)?.[1];
+  if (!label || /\p{L}/u.test(leadingRates(foot.after).rest)) return false;
+  const above = tokens.slice(Math.max(0, foot.sentence.first - 400), foot.sentence.first);
+  const day = above.findLast(({ sentence }) => DAY_HEADING.test(sentence.text))?.sentence;
+  const items = earlier.filter(({ role, start }) => role === 'item' && day?.text.includes(label) && start > day.end);
+  return equals(costOfAll(items, party), costOf(foot, party));
+}
+
 /** Leaves each heading only the part of its amount that the items under it do not explain. */
 export function settleSections(answer: Passage, ledger: Entry[], party: Party): void {
   for (const [index, heading] of ledger.entries()) {
+    if (closesDay(answer, heading, ledger.slice(Math.max(0, index - 40), index), party)) heading.role = 'aside';
     const following = ledger.slice(index + 1, index + 40);
     const nested = heading.role === 'item' ? nestedUnder(answer, heading, following) : [];
     if (nested.length > 0 && equals(costOfAll(nested, party), costOf(heading, party))) heading.role = 'aside';
@@ -96,11 +107,16 @@ const SUMS_UP =
   /(?:\b(?:is|to|at|be|makes?|costs?|spen[dt]|spending|for|back|you|making|so|get|pays?)|'s|[=≈~]|^ for [\w ]{1,25}:)(?: about| around| roughly| just| only)? ?$/i;
 const THAT_IS = /\b(?:that(?:'s| is| makes)|you're (?:looking )?at)(?: about| around| roughly| just| only)? ~?$/i;
 const OF_THE_WHOLE = /^(?:so,? )?(?:I|you|that|this|it|all|expect)\b/i;
+const WOULD_BRING =
+  /(?:\bwould|\bcould|'d) (?:\w+ )?(?:bring|take|push|raise|come|rise|go) (?:\w+ ){0,3}to (?:about |~)?$/i;
 const COST_WORD =
   /\b(?:costs?|estimate[ds]?|spend\w*|bill|checkout|till|receipt|damage|price tag|budget|come|run|back)\b/i;
 
 /** "The cod costs $12" is no total, even where nothing else has a price. */
 const ONE_THING_COSTS = /^(?:the|an?) (?!whole|entire|full|menu|food|meal|dinner)(?:\w+ ){1,2}costs /i;
+/** A lone rate gives the whole only by the person or the day, and only where it is said of the plan. */
+const PART_RATE = /^(?: per | ?\/ ?| an? )(?!(?:person|head|day|week)\b(?! (?:for|on) (?!every|the whole)))[a-z]/i;
+const OF_PLAN = /^\W*(?:\w+ )?(?:costs?|budget|spend\w*)\W*$|\b(?:plan|menu|trip)\b/i;
 const COMES_TO = regex(
   'i',
 )`\b(?:(?:comes?|came|amounts?|works? out|runs?) (?:in |out )?(?:to|at)|costs?(?: you)?|sets? you back)
@@ -131,6 +147,10 @@ function standsApart(answer: Passage, entry: Entry, previous: Entry): boolean {
 
 /** Where the words give no role, the figures can: an opening or closing sum of the items, and what the total leaves of the cap. */
 export function settleTotal(answer: Passage, ledger: Entry[], cap: number, party: Party): void {
+  // What an extra would bring the total to is not spent. Over the cap, only a plain option is believed.
+  const stated = ledger.find(({ role }) => role === 'total');
+  for (const entry of ledger.filter(({ start, before }) => stated && start > stated.start && WOULD_BRING.test(before)))
+    if (costOf(entry, party) <= cap || /\boptional\b/i.test(textBefore(answer, entry))) entry.role = 'aside';
   const items = ledger.filter(({ role }) => role === 'item');
   const total = ledger.findLast(({ role }) => role === 'total');
   const last = items.at(-1);
@@ -146,6 +166,8 @@ export function settleTotal(answer: Passage, ledger: Entry[], cap: number, party
       return (
         isNamed &&
         entry === last &&
+        !PART_RATE.test(entry.after) &&
+        (!entry.per || OF_THE_WHOLE.test(entry.before) || OF_PLAN.test(entry.before)) &&
         !ONE_THING_COSTS.test(entry.before) &&
         !isListItem(entry.sentence) &&
         entry.sentence.first > 0

@@ -28,7 +28,7 @@ export function isMultiple(unit: Entry, whole: Entry): boolean {
   const times = whole.value / unit.value;
   if (unit.sentence !== whole.sentence || !equals(unit.value * Math.round(times), whole.value) || times > 31)
     return false;
-  if (unit.per && times < (unit.quantity ?? 0) && times > 1) return false;
+  if (unit.per && exceeds((unit.low ?? unit.value) * (unit.quantity ?? 0), whole.value) && times > 1) return false;
   if (unit.column && /total|amount/i.test(whole.column)) return true;
   if (!unit.per || whole.per?.join() === unit.per.join()) return false;
   const gap = leadingRates((unit.start < whole.start ? whole : unit).before).rest;
@@ -43,7 +43,7 @@ export function isMultiple(unit: Entry, whole: Entry): boolean {
 export const PRICES_ROW = regex(
   'iu',
 )`^(?:[^\p{L}]|\b(?:(?:sub)?total|cost|price|amount|spend|est\w*|approx\w*|daily|day|low|high|min|max|unit|rate|line|
-  per|person|pp|each|serving|night|for|both|two|three|four|people|adults|group|family|couple|trip|in|[a-z]{3}(?=\)))s?\b)+$`;
+  per|person|pp|each|serving|night|for|of|both|two|three|four|people|adults|group|family|couple|trip|in|[a-z]{3}(?=\)))s?\b)+$`;
 
 /** The amounts that an item may stand for, besides its likeliest cost. */
 function otherCosts(entry: Entry, party: Party): number[] {
@@ -87,7 +87,7 @@ function linesOf(entries: Entry[], party: Party): Line[] {
       previous.cost = Math.max(previous.cost, line.cost);
     } else lines.push(line);
   }
-  if (entries[0].column) return rowOf(lines);
+  if (entries.some(({ column }) => column)) return rowOf(lines);
   if (lines.length < 3) return lines;
   const [first, last] = [lines[0], lines[lines.length - 1]];
   const opensBreakdown = /^(?: total)? ?[(:—-]|^,? (?:including|made up of|covering)/.test(first.entry.after);

@@ -24,6 +24,9 @@ const CODE = regex('u')`^${CURRENCY_SIGN}$`;
 
 const LEADS_TO_PLACE =
   /\b(?:in|around|across|visit(?:ing)?|explor(?:e|ing)|(?:trip|going|travel\w*|getaway|heading|flying) to|(?:tour|city) of|(?:destination|city)(?: is|:)) $/i;
+const PLAN_FOR = /\b(?:plan|itinerary|guide|schedule|ideas|route) for $|\b(?:go|fly|off|train|weekend|days?) to $/i;
+const THEN_LENGTH = /^[,:]? (?:for |in |- )?(?:\w+[ -](?:day|night)|(?:a |the |this )?weekend|itinerary)/;
+const CAPITALISES = regex('u')`\p{L} (?!\p{Lu}\p{Ll}{2,5}day)\p{Lu}\p{Ll}`;
 const LEADS_TO_PERSON =
   /\b(?:with|named?(?: is)?|called|i'm|i am|friend|wife|husband|partner|son|daughter|sister|brother|aunt|uncle|cousin|mum|mom|dad|me and|hi|hello|dear|thanks),? $/i;
 const FOLLOWS_PERSON =
@@ -39,11 +42,14 @@ function namesPlace(passage: Passage, token: Token): boolean {
   if (NOT_A_PLACE.test(word) || CODE.test(raw) || (word.length < 2 && /[a-z]/.test(word))) return false;
   const [before, after] = [textBefore(passage, token, 30), textAfter(passage, token, 30)];
   if (LEADS_TO_PERSON.test(before) || FOLLOWS_PERSON.test(word.endsWith("'s") ? `'s${after}` : after)) return false;
-  if (LEADS_TO_PLACE.test(before))
+  if (raw === word) {
+    // Where the writer gives no name a capital, only a word's place in the sentence shows it.
+    const isPlaced = LEADS_TO_PLACE.test(before) || PLAN_FOR.test(before) || (before === '' && THEN_LENGTH.test(after));
     return (
-      raw !== word || (!/\p{L} \p{Lu}\p{Ll}/u.test(passage.text.slice(0, 400)) && !/(?:ing|ly|[^aiu]s)$/.test(word))
+      isPlaced && !/(?:ing|ly|ian|yone|meone|[^aiu]s)$/.test(word) && !CAPITALISES.test(passage.text.slice(0, 400))
     );
-  if (raw === word) return false;
+  }
+  if (LEADS_TO_PLACE.test(before)) return true;
   return /\p{L}[^:]*$/u.test(before) || FOLLOWS_OPENING_PLACE.test(after);
 }
 
