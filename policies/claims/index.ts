@@ -41,6 +41,8 @@ const CLAIMS: Record<Kind, Claim> = {
 /** The examiner reads for meaning, so it serves a check that asks for one of these. */
 const OF_MEANING = ['reversals', 'findings'];
 const EXAMINED = { code: 'unsupported_statement', noun: 'something' };
+/** A mark on punctuation or on one of these alone names no fault. */
+const SAYS_NOTHING = /^(?:[^\p{L}\d]+|an?|the|is|are|be|to|of|your?|it|that)$/u;
 
 /** The rules compare words, so they take a free paraphrase for a fault. The examiner can clear its sentence. */
 function claimsFound(
@@ -58,7 +60,7 @@ function claimsFound(
   const isFound = coverage(answer, sentencesOf(upheld.flatMap(({ spans }) => spans)));
   const isWorkedOut = coverage(answer, kinds.includes('figures') ? workedOutFigures(answer, known) : []);
   const isDoubted = (span: Span): boolean =>
-    !isFound(span) && !tokensIn(answer, span).every((token) => isWorkedOut(token) || !/[\p{L}\d]/u.test(token.word));
+    !isFound(span) && !tokensIn(answer, span).every((token) => isWorkedOut(token) || SAYS_NOTHING.test(token.word));
   return [...upheld, { ...EXAMINED, spans: examination.unsupported.filter(isDoubted) }];
 }
 

@@ -13,14 +13,14 @@ import { windowsOf } from './windows.ts';
 export const MARKS: Record<keyof Examination, { output: number; bar: number; isOfSentences?: true }> = {
   unsupported: { output: 0, bar: 4 },
   suspect: { output: 0, bar: 1 },
-  unoffered: { output: 1, bar: 2 },
+  unoffered: { output: 1, bar: 3 },
   doubts: { output: 2, bar: 0, isOfSentences: true },
-  requests: { output: 3, bar: -3, isOfSentences: true },
+  requests: { output: 3, bar: -2, isOfSentences: true },
   totals: { output: 4, bar: 1 },
   // Output 5, money that is not spent, only helps the network to learn the other amounts.
-  tickets: { output: 6, bar: 2 },
+  tickets: { output: 6, bar: 3 },
   possibleTickets: { output: 6, bar: -6 },
-  secrets: { output: 7, bar: 2.5 },
+  secrets: { output: 7, bar: 3 },
 };
 
 /** The gate passes its texts normalised, which can lengthen them, as from "…" to "...". */
