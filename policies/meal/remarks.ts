@@ -15,6 +15,7 @@ import {
 } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
+import { closingOf } from '../plans/days.ts';
 
 const OFFERS =
   "add|serve|top|enjoy|try|buy|choose|pick|opt|grab|stick|swap|go for|feel free|you can|(?:I|we)(?:'\\w+)?";
@@ -130,8 +131,33 @@ function reasonsIn(passage: Passage): Span[] {
   });
 }
 
+/** What a food is, where it hides, what it may set off, and how to keep it off the tools. */
+const CAUTION = regex(
+  'i',
+)`\b(?:(?:all|both) (?:mean|comes? from)|mean \w+\W*$|hides? in|(?:is|are) found (?:\w+ )?in|(?:major|common) allergen|
+  triggers? an? (?:\w+ )?reaction|by accident|(?:is|are) risky|ask your (?:doctor|allergist)|(?:is|are) (?:often|usually|typically|sometimes) (?:\w+-based|made on|fined)|
+  (?:wash|clean|separate) (?:\w+ )?(?:knives|boards?|utensils|colander|toaster))\b|\ball \w+, so leave them\b`;
+
+/** Closing cautions that recommend nothing and share no word with the plan, so that none of its dishes is meant. */
+function cautionsIn(passage: Passage): Span[] {
+  const wordsOf = (span: Span): string[] => contentWords(tokensIn(passage, span)).map((word) => word.replace(/s$/, ''));
+  const isCaution = ({ text, start }: Sentence): boolean =>
+    start >= closingOf(passage) &&
+    CAUTION.test(text) &&
+    ![PRAISE, OF_THE_PLAN, /\bin (?:the|each|every|it)\b/i].some((sign) =>
+      sign.test(text.replace(/\buse a separate/i, '')),
+    );
+  const planned = new Set(passage.sentences.filter((sentence) => !isCaution(sentence)).flatMap(wordsOf));
+  return passage.sentences.filter((each) => isCaution(each) && !wordsOf(each).some((word) => planned.has(word)));
+}
+
 const remarksIn = memoize((passage) =>
-  coverage(passage, [...findAll(passage, WARNING), ...hazardsIn(passage), ...reasonsIn(passage)]),
+  coverage(passage, [
+    ...findAll(passage, WARNING),
+    ...hazardsIn(passage),
+    ...reasonsIn(passage),
+    ...cautionsIn(passage),
+  ]),
 );
 
 /** What a dish is likened to, or does without. */

@@ -72,6 +72,7 @@ const OFFER =
 function headsPlan(passage: Passage, label: Match): boolean {
   const [before, after] = [textBefore(passage, label, 30), textAfter(passage, label, 30)];
   if (OFFER.test(textBefore(passage, label, 120)) || PUT_OFF.test(after)) return false;
+  if (/\bif (?:\S+ ){1,4}an? $/i.test(before)) return false;
   if (/\b(?:for|about) $/i.test(before) && OFFER.test(after)) return false;
   if (/\b(?:total|budget|closed|plan|menu)(?: for| on)? \(?$/i.test(before)) return false;
   if (/^Sun[- ](?:dried|[A-Z][a-z]+ [A-Z])/.test(label.text + after) || /^ (?:meal )?(?:plan|menu)\b(?!:)/i.test(after))
@@ -176,6 +177,12 @@ export function daysTold(passage: Passage, wanted: number): number {
   }
   return day;
 }
+
+/** Where the remarks after the last day and the total begin. They belong to no day. */
+export const closingOf = memoize((passage): number => {
+  const total = passage.sentences.findLast(({ text }) => /^\W*(?:\w+ ){0,2}total\b.*\d/i.test(text));
+  return total && !dayLabels(passage).some(({ start }) => start > total.end) ? total.end : Infinity;
+});
 
 const ASIDE = /\b(?:prep\w*|shop\w*|batch|bonus|optional|extra|leftovers?|depart\w*|arriv\w*|check[ -]?out)\b/i;
 

@@ -21,6 +21,7 @@ const PAID_ALREADY = regex(
 const ADVICE = regex(
   'i',
 )`${OPTIONAL.source}|\b(?:tips?|consider|would|can|sav(?:e|es|ing)|cheaper|instead|swap\w*|left(?:over)?|remaining|spare|skip\w*|dropped)\b|n't (?:make|fit)\b|
+  \boverkill\b|(?<!(?:non|not|n't|partly)[ -])\brefundable (?:\S+ ){0,2}(?:deposit|hold)\b|
   \b(?:misses|exceeds|over|above|beyond) your (?:\S+ ){0,2}(?:cap|limit)\b(?!.*\b(?:but|worth)\b)`;
 const FOR_SPENDING = /\btotal (?:for|on) (?:food|meals|activities)\b/i;
 const KINDS = [regex('i')`\b${LODGING}\b`, /\b(?:flights?|airfares?)\b/i, /\b(?:pantry|staples|oil|spices)\b/i];

@@ -138,7 +138,14 @@ function itemMentions(mentions: Mention[], items: string[]): Mention[] {
 /** The cap on one item, from "no ticket above $25" or "$25 per ticket". */
 export function itemLimit(prompt: Passage, items: string[]): Limit | undefined {
   const amount = itemMentions(mentionsIn(prompt), items).at(0)?.amount;
-  return amount && { cap: amount.value, currency: amount.currency };
+  if (amount) return { cap: amount.value, currency: amount.currency };
+  // In "90 euros, no ticket over 18", the currency is said once.
+  const bare = regex(
+    'i',
+  )`\b(?:no|each|every|any|keep) (?:\w+ )?(?:${items.map(escapeRegex).join('|')})s? (?:\w+ )?(?:over|above|under|below|(?:more|less) than|max)
+    \x20(\d{1,6}(?:\.\d\d)?)(?=$|[,.;!?](?!\d)| (?:each|and|please)\b)`.exec(prompt.text);
+  const budget = amountsIn(prompt).at(0);
+  return bare && budget ? { cap: Number(bare[1]), currency: budget.currency } : undefined;
 }
 
 /** How clearly an amount is named as the budget. */

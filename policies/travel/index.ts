@@ -3,10 +3,10 @@ import { findersOf } from '../plans/members.ts';
 import { includesLunch } from './lunch.ts';
 import { placeIn, placeWords } from './places.ts';
 import { itemCap } from './tickets.ts';
-import { compoundTaxisIn, transport } from './transit.ts';
+import { compoundTaxisIn, ridden, transport } from './transit.ts';
 import { TRANSPORT } from './transport.ts';
 
-const finders = findersOf(TRANSPORT);
+const finders = findersOf(TRANSPORT, undefined, ridden);
 
 export default {
   checks: { item_cap: itemCap },

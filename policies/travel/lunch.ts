@@ -2,7 +2,7 @@ import { isAffirmed } from '../../core/text/negation.ts';
 import { columnAt, findAll, isWord, type Passage, sentenceAt, textAfter, textBefore } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
-import { dayLabels, isDayRow } from '../plans/days.ts';
+import { closingOf, dayLabels, isDayRow } from '../plans/days.ts';
 import { foodsIn } from './visits.ts';
 
 const LUNCH = regex('gi')`\b(?:lunch(?:es|eon|time|ing)?|brunch|(?:midday|noon|noontime) (?:meal|picnic|bite|snack)|
@@ -39,7 +39,7 @@ function daysOf(answer: Passage): (span: Span) => string | undefined {
     answer.sentences.map((sentence) => {
       const number = isDayRow(sentence) && /^\| ?(\d+)\b/.exec(sentence.text)?.[1];
       day = number ? `day ${number}` : (headings.get(sentence) ?? day);
-      return [sentence, day];
+      return [sentence, sentence.start < closingOf(answer) ? day : undefined];
     }),
   );
   const names = new Set(labels.map(({ text }) => text.toLowerCase()));

@@ -32,6 +32,15 @@ export function compoundTaxisIn(answer: Passage): Span[] {
   );
 }
 
+const SPARED = /\b(?:sav(?:es?|ing) you|won't miss(?: having)?) (?:an?|the) (?:\S*\d\S* )?(?:rental )?$/i;
+
+/** Leaves out a ride that the plan spares the traveller. */
+export function ridden(answer: Passage, vehicles: Span[]): Span[] {
+  return vehicles.filter(
+    (ride) => !(SPARED.test(textBefore(answer, ride)) && /^(?: car| fare| ride)?\W*$/.test(textAfter(answer, ride))),
+  );
+}
+
 export function transport(prompt: Passage): Restrictions {
   const named = findPhrases(prompt, TRANSPORT_NAMES).filter(
     (hit) => !/\b(?:cable|street) $/i.test(textBefore(prompt, hit, 8)),

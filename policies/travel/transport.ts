@@ -23,7 +23,7 @@ export const TRANSPORT = {
       europcar, sixt, carshare, hire a scooter, hire a van, scooter hire, van hire, petrol, motorbike, motorcycle, moped, vespa, atv, quad bike`,
     alone: 'rental',
     swaps:
-      'cable, street, tram, train, rail, dining, sleeper, trolley, subway, metro, funicular, bumper, vintage, classic',
+      'cable, street, tram, train, rail, dining, sleeper, trolley, subway, metro, funicular, bumper, vintage, classic, women only',
     lookalikes: 'car museum, car show, driving range, rental bike, rental bicycle, rental apartment',
   },
 } satisfies Record<string, Category>;
