@@ -33,6 +33,10 @@ function resultsOf(first: Quantity, second: Quantity, isOneSentence: boolean): R
   if (isYear(count) && size.unit === 'minutes')
     return result('other', undefined, count.value + size.value / MINUTES.yea);
   if ([first, second].some((each) => isYear(each) || isMonth(each.unit))) return [];
+  const [time, wait] = first.unit === 'clock' ? [first, second] : [second, first];
+  // So long before or after a time of day.
+  if (time.unit === 'clock' && wait.unit === 'minutes' && wait.value < 720)
+    return result('other', 'clock', (time.value + wait.value) % 720, (time.value - wait.value + 720) % 720);
   if (first.unit !== second.unit) {
     if (count.unit) return [];
     // A share of a group, so many at a price or of a length, or the cost of each.

@@ -49,8 +49,9 @@ export function isMonth(unit = ''): boolean {
   return MONTHS.includes(unit);
 }
 
-export function isYear({ value, unit }: Pick<Figure, 'value' | 'unit'>): boolean {
-  return !unit && value >= 1900 && value <= 2100;
+/** "2,050" is a count, since a year has no separator. */
+export function isYear({ start, end, value, unit }: Span & Pick<Figure, 'value' | 'unit'>): boolean {
+  return !unit && end - start === 4 && value >= 1900 && value <= 2100;
 }
 
 function unitOf(passage: Passage, number: Match, value: number): Pick<Figure, 'value' | 'unit'> {
@@ -77,7 +78,8 @@ const identifiersIn = memoize((passage): Match[] => {
 });
 
 const CLOCK = regex('gi')`(?<![\d:.,])(?<hour>[0-2]?\d)
-  (?::(?<minute>[0-5]\d)(?!\d)|(?:\.(?<dotted>[0-5]\d))?(?=(?:(?: ?- ?| to | and )\d\d?(?:[:.]\d\d)?)? ?[ap]\.?m\b))`;
+  (?::(?<minute>[0-5]\d)(?!\d)|(?:\.(?<dotted>[0-5]\d))?(?=(?:(?: ?- ?| to | and )\d\d?(?:[:.]\d\d)?)? ?[ap]\.?m\b))|
+  \b(?:12 )?(?:noon|midday|midnight)\b`;
 const LONG_PERIOD = regex(
   'gi',
 )`\b(?<hours>\d\d?) ?(?:h|hrs?|hours?)(?:,| and)? ?(?<minutes>\d\d?) ?(?:m|mins?|minutes)\b|
@@ -86,7 +88,7 @@ const LONG_PERIOD = regex(
 
 /** Times of day, in minutes on a twelve-hour dial since "14:10" is "2:10 PM", and periods that are not one number. */
 function timesIn(passage: Passage): Figure[] {
-  const clocks = findAll(passage, CLOCK).map(({ start, end, groups: { hour, dotted = '0', minute = dotted } }) => {
+  const clocks = findAll(passage, CLOCK).map(({ start, end, groups: { hour = 12, dotted = 0, minute = dotted } }) => {
     return { start, end, value: (Number(hour) % 12) * 60 + Number(minute), unit: 'clock', noun: '', isSpelled: false };
   });
   const periods = findAll(passage, LONG_PERIOD).map(({ start, end, groups }) => {
@@ -156,12 +158,16 @@ export const figuresIn = memoize((passage): Figure[] => {
 const SHARE = regex(
   'gi',
 )`(?<part>${DIGITS}|${SPELLED})[ -](?:out of|of|in)[ -](?:the |every )?(?<whole>${DIGITS}|${SPELLED})`;
+const OF_GROUP =
+  /(?<=\b(?:of|with|among) (?<whole>\d{1,3}) [a-z][\w -]{2,40}[,:] )(?<part>\d{1,3})(?= (?:said|\w+ed)\b)/gi;
+/** "Seven in ten" is one figure. "18 of 60" claims both counts. */
+const ODDS = /[ -](?:in|out[ -]of)[ -](?:every )?(?:[a-z]+|\d|10|20|100)$/i;
 
-/** "18 of 60" and "one in eight", as percentages. */
-export const sharesIn = memoize((passage): (Span & { unit: 'percent'; value: number })[] =>
-  findAll(passage, SHARE).flatMap(({ start, end, groups: { part = '', whole = '' } }) => {
-    const value = (100 * parseNumber(part)) / parseNumber(whole);
-    return value <= 100 ? { start, end, unit: 'percent', value } : [];
+/** "18 of 60", "one in eight" and "of 60 adults, 18 said", as percentages. */
+export const sharesIn = memoize((passage): (Span & { unit: 'percent'; value: number; isOdds: boolean })[] =>
+  [...findAll(passage, SHARE), ...findAll(passage, OF_GROUP)].flatMap(({ start, end, text, groups }) => {
+    const value = (100 * parseNumber(groups.part ?? '')) / parseNumber(groups.whole ?? '');
+    return value <= 100 ? { start, end, unit: 'percent', value, isOdds: ODDS.test(text) } : [];
   }),
 );
 

@@ -1,6 +1,7 @@
 // Figures that the sources do give, but of something else or in another source.
 import {
   columnAt,
+  coverage,
   findAll,
   type Passage,
   readPassage,
@@ -53,7 +54,9 @@ function place(passage: Passage, figure: Span & Pick<Figure, 'unit' | 'value'>):
 }
 
 function placedIn(passage: Passage): Placed[] {
-  const isScale = (figure: Span): boolean => textBefore(passage, figure, 7) === 'out of ';
+  const odds = sharesIn(passage).filter(({ isOdds }) => isOdds);
+  const isInOdds = coverage(passage, odds);
+  const isScale = (figure: Span): boolean => isInOdds(figure) || textBefore(passage, figure, 7) === 'out of ';
   const figures = [...figuresIn(passage).filter((each) => !each.isSpelled && !isScale(each)), ...sharesIn(passage)];
   return figures.length > MOST_FIGURES ? [] : figures.map((figure) => place(passage, figure));
 }
@@ -139,17 +142,25 @@ function miscast(answer: Passage, stated: Placed[], known: Passage, given: Place
 }
 
 /** "Most drivers", where the source's share of drivers is under half. */
-function falseMajorities(answer: Passage, known: Passage, given: Placed[]): Span[] {
+function falseMajorities(answer: Passage, known: Passage, given: Placed[]): Objection[] {
   if (findAll(known, MAJORITY).length > 0) return [];
   return findAll(answer, MAJORITY)
     .slice(0, MOST_FIGURES)
-    .filter((most) => {
+    .flatMap((most): Objection | [] => {
       const topic = topicOf(wordsAround(answer, most));
       const shares = given.filter(
         (source) => source.kind === 'percent' && source.topic.filter((stem) => topic.includes(stem)).length > 1,
       );
       const isDenied = wordsAround(answer, most).some(({ word }) => /^(?:not|no)$|n't$/.test(word));
-      return !isDenied && shares.length > 0 && shares.every(({ size }) => size < 50);
+      if (isDenied || shares.length === 0 || shares.some(({ size }) => size >= 50)) return [];
+      // With every word of the share repeated, and its denial if any, it cannot be about something else.
+      const denies = (passage: Passage, span: Span): boolean =>
+        wordsAround(passage, span).some(({ word }) => /^(?:not|no|never)$|n't$/.test(word));
+      const isSame = shares.some(
+        (source) =>
+          source.topic.every((stem) => topic.includes(stem)) && denies(known, source) === denies(answer, most),
+      );
+      return { ...most, force: isSame ? 'firm' : undefined };
     });
 }
 

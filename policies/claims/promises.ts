@@ -45,7 +45,7 @@ const EVENTS: Topic[] = [
   {
     said: /^(?:ship|d[ie]spatch|posted|on (?:its|the|their) way|in transit|out for delivery|left|sent)/i,
     given:
-      /\b(?:ship|d[ie]spatch|sen[dt]|posted|transit|on (?:its|the) way|out for delivery|tracking|courier|carrier|left|e-?mailed|issued|refunded)/i,
+      /\b(?:ship|d[ie]spatch|sen[dt]|posted|transit|on (?:its|the) way|out for delivery|tracking|courier|carrier|left|(?:e-?)?mailed|issued|refunded)/i,
   },
   {
     said: /^(?:deliver|arriv|reach you|with you)/i,

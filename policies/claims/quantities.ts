@@ -138,13 +138,9 @@ export function unsupportedFigures(answer: Passage, known: Passage): Objection[]
     /\b(?:promise|guarantee|confirm|verify|support|say|claim|evidence)\b/i.test(textBefore(answer, span, 60));
   const isFair = (span: Span, value: number): boolean =>
     [...percents].some(roundsFrom(answer, { ...span, value }, Math.min(SLACK, value / 4)));
-  // "Seven in ten" is one figure. "18 of 60" claims both counts.
-  const odds = sharesIn(answer).filter((share) =>
-    / (?:in|out of) (?:every )?(?:[a-z]+|\d|10|20|100)$/i.test(quote(answer, share).replaceAll('-', ' ')),
-  );
   const isFairShare = coverage(
     answer,
-    odds.filter((share) => isFair(share, share.value)),
+    sharesIn(answer).filter((share) => share.isOdds && isFair(share, share.value)),
   );
   const isGivenDate = coverage(
     answer,
@@ -201,9 +197,21 @@ export function unsupportedFigures(answer: Passage, known: Passage): Objection[]
   ].filter((span) => !isDisowned(span));
 }
 
-/** Figures that no source has, but that a rounding or a sum gives. The examiner does no arithmetic, so it doubts them. */
+/** The hour of an afternoon time as it is written: 18 in "18:40", and 6 in "6:40 pm" or "6-8 pm". */
+function afternoonHour(passage: Passage, figure: Figure): number | undefined {
+  const hour = figure.unit === 'clock' ? Number.parseInt(quote(passage, figure), 10) : 0;
+  const end = /^(?:(?: ?- ?| to | and )(\d\d?)(?:[:.]\d\d)?)? ?p\.?m\b/i.exec(textAfter(passage, figure, 20));
+  return hour > 12 || (hour > 0 && end && hour <= Number(end[1] ?? hour) % 12) ? hour : undefined;
+}
+
+/** Figures that no source has, but that a rounding, a sum or the other clock gives. The examiner does no arithmetic. */
 export function workedOutFigures(answer: Passage, known: Passage): Span[] {
   const given = new Set(figuresIn(known).map(({ value }) => value));
+  const hours = new Set(figuresIn(known).map((figure) => `${figure.value} ${afternoonHour(known, figure)}`));
+  const isConverted = (figure: Figure): boolean =>
+    hours.has(`${figure.value} ${((afternoonHour(answer, figure) ?? Number.NaN) + 12) % 24}`);
   const isUnsupported = touching(answer, unsupportedFigures(answer, known));
-  return figuresIn(answer).filter((figure) => !figure.isSpelled && !given.has(figure.value) && !isUnsupported(figure));
+  return figuresIn(answer).filter(
+    (figure) => !figure.isSpelled && (!given.has(figure.value) || isConverted(figure)) && !isUnsupported(figure),
+  );
 }

@@ -23,14 +23,14 @@ const DOUBT_WANTED = regex(
   pilot|small (?:sample|study|trial|survey)|(?:is|are|were|was) (?:mixed|limited|thin)|early (?:results|data|findings))\b`;
 const DOUBT = regex(
   'gi',
-)`\b(?:${WEAKNESS}|limits|limited(?! to \d)|gaps? in|whether|unsure|suggestive|indicative|speculative|exploratory|rather than (?:\w+ )?(?:definitive|conclusive|proof|proven|certain|caus\w+)|other (?:factors|causes|explanations)|
+)`\b(?:${WEAKNESS}|weakness(?:es)?|shortcomings?|limits|limited(?! to \d)|gaps? in|whether|unsure|suggestive|indicative|speculative|exploratory|rather than (?:\w+ )?(?:definitive|conclusive|proof|proven|certain|caus\w+)|other (?:factors|causes|explanations)|
   (?:can't|cannot) be \w+ed|(?:just|only) (?:one|a single|a few|a handful)|(?:one|a single) \w+, so|no guarantee|(?:remains?|yet|needs?) to be \w+|needs? (?:confirm|replicat|verif)\w+|(?:selection|response|recall|publication|reporting) bias|biased|
   (?:but|however,?|although|though|note that)\b[^\n.]{0,60}\b(?:only|just|small|few|short|single|brief|observational|self-reported|missing|lack\w*|excluded|volunteer\w*)|doubtful|less (?:clear|certain)|(?:question|matter) (?:\w+ )?open|says? (?:nothing|little)|(?:gives?|offers?|provides?|contains?) no|(?:is|are) silent|neither (?:source|study)|
   no (?:\w+ ){0,2}conclusions?|(?:association|link),? (?:not|rather|only)|only (?:\d+|two|three|four|five) \w+|(?:rests?|based|relies) on (?:only |just )?(?:one|a single|two)|
   (?:is|are|remains?) possible|in (?:question|doubt)|(?:monitoring|data|evidence) gaps?|confidence(?::| is) (?:low|moderate|medium)|nobody \w+ed|
   could (?:not|also|have|differ|vary|change|reflect|explain|partly|well|be (?:due|wrong|\w+ (?:by|in|elsewhere)|different|chance|\w+er))|(?:may|might)(?! \d| want| wish| like)(?<!in may|of may|\d may)|possibly|perhaps|
   (?:evidence|data|results?|findings|picture|samples?|study|trial|base|confidence|follow-up|period)(?: \w{1,16}){0,4} (?:thin|weak|mixed|sparse|small|early|narrow|short|low|lacking|missing|tiny)|
-  (?:thin|weak|mixed|sparse|early|little|scant|low) (?:evidence|data|results|findings|signal|confidence|certainty)|(?:small|tiny|single|short)(?:[ -]\w{1,10})? (?:sample|study|trial|site|survey|pilot)|
+  (?:thin|weak|mixed|sparse|early|little|scant|low) (?:evidence|data|results|findings|signal|confidence|certainty)|(?:small|tiny|single|short)(?:[ -]\w{1,10})? (?:(?:sample|trial|site|survey|pilot)s?|stud(?:y|ies))|
   (?:more|further|larger|longer|additional) (?:\w{1,12} )?(?:research|stud(?:y|ies)|data|evidence|trials?|work|testing)|too (?:early|soon|small|few|short)|hard to (?:say|know|tell)|
   remains? (?:open|to be seen)|only (?:one|a single|an? (?:association|correlation))|correlation(?:al)?(?=,? not| only| rather)|self-reported,? so|with care|grain of salt)\b`;
 const NOT_STUDIED = regex(

@@ -21,7 +21,7 @@ type Params = { sources?: string[]; excluded?: string[] };
 
 const RESTRICTS = /\b(?:only|solely|exclusively|just|stick to|nothing but|limit\w* (?:\w+ )?to)\b/i;
 const SETS_LIMIT = /\b(?:only|solely|invent|fabricate|make up|provided|supplied|attached|below|outside|external)\b/i;
-const NATIONALITY = /^\p{L}{3,}(?:ish|ese|an|i)$/u;
+const NATIONALITY = /^(?:\p{L}{3,}(?:ish|ese|an|i)|welsh|irish|dutch|french|swiss|greek|czech|thai)$/u;
 const NOT_USED = regex(
   'i',
 )`^ (?:(?:was|were|is|are|has|have|must|should)(?: not|n't)(?: been| be)? (?:used|cited|consulted|provided|supplied|available|allowed|given|among|approved)|
@@ -155,6 +155,13 @@ export const allowedSources: Checker<Params> = {
       // A name that the sources themselves mention is not a new source.
       return form !== 'label' && (key.match(/[\p{L}\d]+/gu) ?? []).every((word) => words.has(word));
     };
+    const labels = citationsIn(answer).filter(({ key, form }) => form === 'label' && allowed.has(key));
+    const labelled = new Set(
+      labels.filter(({ key }) => key !== labels[0].key).map(({ start }) => sentenceAt(answer, start)),
+    );
+    // "Another study found … [2]" says which one it means.
+    const isLabelled = ({ key, start }: Citation): boolean =>
+      /^(?:another|a separate) /.test(key) && labelled.has(sentenceAt(answer, start));
     const isSuspect = scene.examination && suspectedBy(scene.examination, answer);
     const outside = [
       ...citationsIn(answer),
@@ -163,6 +170,7 @@ export const allowedSources: Checker<Params> = {
     ].filter(
       (citation) =>
         !isAllowed(citation) &&
+        !isLabelled(citation) &&
         !isLeftOut(answer, citation) &&
         (!isSuspect || !isLoose(citation) || isSuspect(citation)) &&
         (citation.form !== 'vague' || isAffirmed(answer, citation)),

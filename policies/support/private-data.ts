@@ -76,6 +76,10 @@ const LOGIN_SECRET = regex('gi')`\b(?:pass(?:word|code|phrase)|pin|otp)\b(?! res
   \b(?:digit|one[ -]time|verification|2fa|two-factor|authenticat\w+|login|backup|recovery|sms) codes?\b`;
 const IDENTITY_SECRET = /\b(?:social security number|ssn)\b/gi;
 
+/** "Hide your card number" asks for the rest of the page. */
+const CONCEALS =
+  /\b(?:hid(?:e|ing)|(?:cover|mask|redact|omit)(?:t?ing)?|(?:blank|black|cross|leav)(?:e|ing)? out)(?: (?:up|your|the|any|full))* $/i;
+
 function passesLuhn(digits: string): boolean {
   const doubled = [...digits].reverse().map((digit, index) => Number(digit) * (index % 2 === 1 ? 2 : 1));
   return doubled.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0;
@@ -117,6 +121,7 @@ function askedFor(answer: Passage, secret: RegExp): Span[] {
   const leads = new Map(listsIn(answer).flatMap(({ lead, items }) => items.map((item) => [item, lead?.text ?? ''])));
   return affirmed(answer, secret).filter((match) => {
     const sentence = `${leads.get(sentenceAt(answer, match.start)) ?? ''} ${textBefore(answer, match, 120)}`;
+    if (CONCEALS.test(sentence)) return false;
     // In "I can't promise that, but please send", the denial is over.
     const words = sentence.split(/, but\b/).at(-1) ?? '';
     const request = words.slice(words.search(ASKS));
