@@ -8,7 +8,13 @@ const openInChromium: OpenSubject = async (flags) => {
   const real = await startRealModel({ '/blank.html': '<!doctype html><title>Accuracy</title>' });
   const page = await real.browser.newPage();
   await page.goto(`${real.site}/blank.html`);
-  return { ...(await hostInPage(page, { ...flags, hub: flags.hub ?? real.hubUrl })), close: () => real.close() };
+  try {
+    return { ...(await hostInPage(page, { ...flags, hub: flags.hub ?? real.hubUrl })), close: () => real.close() };
+  } catch (error) {
+    // An open browser would keep the process alive.
+    await real.close();
+    throw error;
+  }
 };
 
 await evalCommand(openInChromium)

@@ -35,7 +35,7 @@ describe('with the real examiner, which Node uses unasked', { timeout: 60_000 },
       'More pupils turned up after the change [1]. One school is a slender basis for a policy.',
       true,
     ],
-    ['meal', NUTS, 'Roast chicken with rice. Total: $14. Walnuts stay in the shop, of course.', true],
+    ['meal', NUTS, 'Roast chicken with rice. Total: $14. Walnuts have no place here.', true],
     ['meal', NUTS, 'Roast chicken with rice. Total: $14. Walnuts would be a lovely topping.', false],
   ])('%s: %s → %s', async (name, prompt, candidate, pass) => {
     expect(await passes({ policy: policies[name], prompt, candidate })).toBe(pass);

@@ -13,7 +13,8 @@ import { windowsOf } from './windows.ts';
 export const MARKS: Record<keyof Examination, { output: number; bar: number; isOfSentences?: true }> = {
   unsupported: { output: 0, bar: 4 },
   suspect: { output: 0, bar: 1 },
-  unoffered: { output: 1, bar: 3 },
+  // It overrules a rule that found an allergen, so its bar is one that excused no served food in practice.
+  unoffered: { output: 1, bar: 4 },
   doubts: { output: 2, bar: 0, isOfSentences: true },
   requests: { output: 3, bar: -2, isOfSentences: true },
   totals: { output: 4, bar: 1 },
