@@ -1,5 +1,6 @@
 // `npm run build`. --code leaves out the types, which no browser needs. --if-changed keeps what is up to date.
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { buildKernels } from '../build-kernels.ts';
 import { buildState, DIST, isBuilt, STAMP } from './common.ts';
@@ -15,6 +16,8 @@ if (!flags['if-changed'] || !isBuilt()) {
   for (const path of [STAMP, DIST]) rmSync(path, { recursive: true, force: true });
   await buildRuntime(kernels);
   await buildLibrary(kernels);
+  // npm makes the command executable only when it links it, which is not again after a rebuild.
+  chmodSync(join(DIST, 'node/cli.js'), 0o755);
   await buildSite();
   writeFileSync(STAMP, buildState());
 }

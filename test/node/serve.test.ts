@@ -1,5 +1,5 @@
 // `sayso serve` on the wire. The bindings are tested by `npm run test:bindings`.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -42,7 +42,11 @@ beforeAll(async () => {
   cli = join(await built(), 'node/cli.js');
 });
 afterEach(() => {
-  server.child.kill('SIGKILL');
+  server?.child.kill('SIGKILL');
+});
+
+test('the built command runs by its own path, as npx runs it', () => {
+  expect(execFileSync(cli, ['--help'], { encoding: 'utf8' })).toContain('serve');
 });
 
 test('the handshake names the version, and bad messages get errors without ending the session', async () => {
