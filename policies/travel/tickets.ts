@@ -113,7 +113,8 @@ export const itemCap: Checker<Params> = {
     const isItem = (index: number): boolean => {
       if (!items && isUnderMeal(scene.answer, spent[index])) return false;
       if (isTicket(spent[index])) return true;
-      if (examined && !mayBeTicket(spent[index])) return false;
+      // The examiner may overrule a guess, but not the answer's own word.
+      if (examined && !mayBeTicket(spent[index]) && !isFor(spent[index], TICKETS)) return false;
       const { sentence, before, after } = spent[index];
       const inherits =
         spent[index - 1]?.sentence === sentence &&

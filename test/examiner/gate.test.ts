@@ -72,6 +72,13 @@ test('it cannot clear an invented figure or identifier, or a word that must not 
   expect(await passes({ policy: policyOf(forbid('ticket')), prompt: '', candidate, examine })).toBe(false);
 });
 
+test('it cannot clear a price that the answer calls a ticket', async () => {
+  const request = { policy: policies.travel, prompt: 'A day in Oslo for €90, with no ticket above €20.' };
+  const examine = async () => NOTHING;
+  expect(await passes({ ...request, examine, candidate: 'Buy a €15 ticket, then walk. Total: €15.' })).toBe(true);
+  expect(await passes({ ...request, examine, candidate: 'Buy a €35 ticket, then walk. Total: €35.' })).toBe(false);
+});
+
 test('it does no arithmetic, so its doubt of a fair rounding alone does not stand', async () => {
   const prompt = 'Summarise.\n[1] The trial had 1,148 adults.';
   const doubting =
