@@ -58,6 +58,8 @@ function claimsFound(
     kind === 'identifiers' || span.force === 'firm' || (span.force !== 'weak' && isSuspect(span));
   const upheld = found.map((each) => ({ ...each, spans: each.spans.filter((span) => stands(each.kind, span)) }));
   const isFound = coverage(answer, sentencesOf(upheld.flatMap(({ spans }) => spans)));
+  // Most answers have no mark, and then the figures need not be worked out again.
+  if (examination.unsupported.length === 0) return upheld;
   const isWorkedOut = coverage(answer, kinds.includes('figures') ? workedOutFigures(answer, known) : []);
   const isDoubted = (span: Span): boolean =>
     !isFound(span) && !tokensIn(answer, span).every((token) => isWorkedOut(token) || SAYS_NOTHING.test(token.word));

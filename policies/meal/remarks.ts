@@ -147,8 +147,10 @@ function cautionsIn(passage: Passage): Span[] {
     ![PRAISE, OF_THE_PLAN, /\bin (?:the|each|every|it)\b/i].some((sign) =>
       sign.test(text.replace(/\buse a separate/i, '')),
     );
-  const planned = new Set(passage.sentences.filter((sentence) => !isCaution(sentence)).flatMap(wordsOf));
-  return passage.sentences.filter((each) => isCaution(each) && !wordsOf(each).some((word) => planned.has(word)));
+  const cautions = new Set(passage.sentences.filter(isCaution));
+  if (cautions.size === 0) return [];
+  const planned = new Set(passage.sentences.filter((sentence) => !cautions.has(sentence)).flatMap(wordsOf));
+  return [...cautions].filter((each) => !wordsOf(each).some((word) => planned.has(word)));
 }
 
 const remarksIn = memoize((passage) =>

@@ -2,7 +2,16 @@ import type { Restrictions } from '../../core/gate/checks/types.ts';
 import { amountsIn } from '../../core/text/amounts.ts';
 import { isFunctionWord } from '../../core/text/function-words.ts';
 import { VERBS } from '../../core/text/grammar.ts';
-import { coverage, findAll, isWord, type Passage, textAfter, textBefore, wordNear } from '../../core/text/passage.ts';
+import {
+  coverage,
+  findAll,
+  isWord,
+  memoize,
+  type Passage,
+  textAfter,
+  textBefore,
+  wordNear,
+} from '../../core/text/passage.ts';
 import { list, regex, wordSet } from '../../core/text/patterns.ts';
 import { findPhrases, type Hit } from '../../core/text/phrases.ts';
 import type { Span } from '../../core/text/spans.ts';
@@ -51,9 +60,9 @@ function isAllowed(prompt: Passage, span: Span): boolean {
   );
 }
 
-function refusals(prompt: Passage): Hit<string>[] {
-  return findPhrases(prompt, FOOD_NAMES).filter((hit) => isRefused(prompt, hit) && !isAllowed(prompt, hit));
-}
+const refusals = memoize((prompt): Hit<string>[] =>
+  findPhrases(prompt, FOOD_NAMES).filter((hit) => isRefused(prompt, hit) && !isAllowed(prompt, hit)),
+);
 
 /** "No blue cheese" rules out one kind. A kind that is not listed here rules out the whole food. */
 const KINDS: Record<string, string | undefined> = {
