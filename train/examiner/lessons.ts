@@ -9,14 +9,18 @@ import { windowsOf } from '../../worker/examiner/windows.ts';
 import { options, printLessons } from '../lessons/print.ts';
 import type { Random } from '../lessons/random.ts';
 import { withFault } from './faults.ts';
-import { type Line, MARKS, type Scene, TAUGHT, writtenScenes } from './scenes.ts';
+import { type Line, lineOf, MARKS, type Scene, TAUGHT, writtenScenes } from './scenes.ts';
 
 /** A lesson holds windows of about this many pieces in all. */
 const LESSON_PIECES = 900;
 /** The kinds that have few scenes are shown more often. */
 const EMPHASIS: Record<string, number> = { privacy: 3.5, plan: 1.6 };
+/** Whole answers are most like those that the gate sees, and their wordings make many of each. */
+const WHOLE_EMPHASIS = 5;
 /** The share of true lines that are given a fault, where one can be made. */
 const FAULTED = 0.35;
+/** In a whole answer, a wording with a fault is taken this much less often than a true one. */
+const FAULT_ODDS = 0.4;
 /** The label of a piece that teaches nothing. */
 const UNKNOWN = -1;
 
@@ -24,17 +28,17 @@ const UNKNOWN = -1;
 type Example = { ids: number[]; lines: number[]; labels: number[][]; inputs: { known: string; answer: string } };
 
 const pieces = new Pieces(JSON.parse(readFileSync(options.vocabulary, 'utf8')));
-/** By its last line, which the two scenes of a pair share. */
-const isHeldBack = ({ lines }: Scene): boolean =>
+/** By what it shares with other scenes: its request, or its last line if it is one of a pair. */
+const isHeldBack = ({ kind, request, rows, isWhole }: Scene): boolean =>
   createHash('sha256')
-    .update(lines[lines.length - 1].text)
+    .update(isWhole ? request : lineOf(rows[rows.length - 1], kind, ([first]) => first).text)
     .digest()[0] %
     25 ===
   0;
 const scenes = writtenScenes().filter((scene) => isHeldBack(scene) === options['held-back']);
 
 /** A line and its faulty twin never stand together, or the model would learn to look for twins. */
-function linesFor({ lines }: Scene, random: Random): Line[] {
+function someOf(lines: Line[], random: Random): Line[] {
   const chosen: { line: Line; terms: string[] }[] = [];
   const count = 3 + random.below(7);
   for (const line of random.sample(lines)) {
@@ -46,6 +50,18 @@ function linesFor({ lines }: Scene, random: Random): Line[] {
   }
   const drawn = chosen.map(({ line }) => line);
   return random.chance(0.5) ? drawn : drawn.sort((a, b) => lines.indexOf(a) - lines.indexOf(b));
+}
+
+function linesFor({ kind, request, rows, isWhole }: Scene, random: Random): Line[] {
+  const hasFaults = Object.values(TAUGHT[kind]).includes('unsupported');
+  const choose = (wordings: string[]): string =>
+    random.weighted(wordings, (wording) => (hasFaults && wording.includes('{') ? FAULT_ODDS : 1));
+  const lines = rows.map((row) => lineOf(row, kind, choose)).filter(({ text }) => text !== '');
+  if (isWhole) return lines;
+  const mayFault = hasFaults && !options['held-back'];
+  return someOf(lines, random).map((line) =>
+    mayFault && random.chance(FAULTED) ? withFault(line, request, random) : line,
+  );
 }
 
 function labelsOf(kind: string, { marks }: Line, piece: Span): number[] {
@@ -60,17 +76,16 @@ function labelsOf(kind: string, { marks }: Line, piece: Span): number[] {
 function exampleOf(scene: Scene, random: Random): Example {
   const isProse = random.chance(0.4);
   let text = '';
-  const mayFault = !options['held-back'] && Object.values(TAUGHT[scene.kind]).includes('unsupported');
-  const placed = linesFor(scene, random).map((written) => {
-    const line = mayFault && random.chance(FAULTED) ? withFault(written, scene.request, random) : written;
+  const placed = linesFor(scene, random).map((line) => {
     if (text) text += isProse && /[.?!]$/.test(text) && /^[A-Z]/.test(line.text) ? ' ' : '\n';
     text += line.text;
     return { line, start: text.length - line.text.length };
   });
   const answer = readPassage(text);
   // What a plan offers and costs does not depend on what was asked.
-  const known = ['plan', 'costs'].includes(scene.kind) ? '' : scene.request;
-  const [{ ids, sentences }] = windowsOf(pieces, readPassage(known), answer);
+  const known = ['plan', 'costs', 'costed'].includes(scene.kind) ? '' : scene.request;
+  const windows = [...windowsOf(pieces, readPassage(known), answer)];
+  const { ids, sentences } = random.weighted(windows, (window) => window.sentences.flat().length);
   const rows = sentences.flat().map((piece) => {
     const { start, end } = originalSpan(answer, { start: piece.start, end: Math.max(piece.end, piece.start + 1) });
     const at = placed.findLastIndex((one) => one.start <= start);
@@ -91,7 +106,10 @@ await printLessons((random) => {
   for (let size = 0; size < LESSON_PIECES; size += examples[examples.length - 1].ids.length) {
     examples.push(
       exampleOf(
-        random.weighted(scenes, ({ kind, lines }) => lines.length * (EMPHASIS[kind] ?? 1)),
+        random.weighted(
+          scenes,
+          ({ kind, rows, isWhole }) => rows.length * (isWhole ? WHOLE_EMPHASIS : (EMPHASIS[kind] ?? 1)),
+        ),
         random,
       ),
     );
