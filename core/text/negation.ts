@@ -1,27 +1,8 @@
-import {
-  AUXILIARIES,
-  CLAUSE_OPENERS,
-  CLEAR_VERBS,
-  CONJUNCTIONS,
-  contentWords,
-  PREPOSITIONS,
-  VERBS,
-} from './grammar.ts';
+import { AUXILIARIES, CLAUSE_OPENERS, CLEAR_VERBS, CONJUNCTIONS } from './grammar.ts';
 import { listsIn } from './lists.ts';
-import { negatorAt, type Reach, scopeEnd } from './negation-scope.ts';
-import {
-  columnAt,
-  findAll,
-  isWord,
-  type Match,
-  memoize,
-  type Passage,
-  type Sentence,
-  textAfter,
-  wordNear,
-} from './passage.ts';
+import { negatorAt, scopeEnd } from './negation-scope.ts';
+import { findAll, isWord, type Match, memoize, type Passage, type Sentence, wordNear } from './passage.ts';
 import { anyOf, regex, wordSet } from './patterns.ts';
-import type { Hit } from './phrases.ts';
 import type { Span } from './spans.ts';
 
 const WANTED = anyOf(`included, needed, necessary, required, allowed, permitted, used, part of, an option, recommended,
@@ -38,22 +19,6 @@ const DENIAL = regex('gi')`
   \b${UNWANTED}(?= ?(?:$|[\n.,;)|]))|
   (?<=[:|(-] ?)(?:none|n\/a|tbd|tba|skip|no|nothing(?: planned)?|to be (?:decided|planned|determined))(?= ?(?:$|[\n.)|]))`;
 
-/** An option weighed and put aside: "a taxi would cost $30, so take the bus". */
-const REJECTION = regex('gi')`
-  \b(?:would (?:cost|exceed|break|blow|bust|add|run)|(?:is|are|can be) (?:\w{2,10} )?(?:expensive|pricey|costly|overpriced))
-  \b[^\n;]{0,50}?\b(?=(?:so|but)\b(?! (?:\w{1,8} ){0,2}(?:one|it|worth)\b))|
-  \bwould (?:blow|break|bust|exceed) (?:the|your)\b(?![^\n;]{0,50}\bbut\b)|
-  \b(?:(?:(?:often|usually|may|can) )?contains?|(?:often|usually|sometimes|typically|may|can) (?:has|have|be|hides?|includes?))\b[^\n;.]{0,40}?
-  (?=, (?:so|which is why) (?:(?:I|we)(?:'ve| have)? )?(?:used?(?! it| them)|look for|opt for|choose|chose|swap(?:ped)?|avoid(?:ed)?|skip(?:ped)?|leave|left|buy|pick(?:ed)?|check)\b)|
-  \b(?:would be|(?:is|are) tempting)\b[^\n;]{0,40}?\b(?=but\b)`;
-
-const LEFT_BEHIND = /\bleave (?:the|your) \w{2,12} (?:at|behind|parked|home)\b/gi;
-const NAME = '[a-z-]+(?: [a-z-]+)?';
-/** "Check marmalade for grapefruit" warns of it, but "check the fridge for cheese" goes looking for it. */
-const CHECKED_FOR = regex('gi')`\bfor (?<=\b(?:check|scan|inspect)(?:ing)?
-  (?: (?!fridge|freezer|pantry|cupboard|aisle|section|market|aldi|lidl|costco|tesco|walmart|(?:store|shop)s? |out |at |local|apps? |\w*site|online|account|inbox|for )[\w,'-]+){1,9} for )
-  (?!doneness|cheap|bulk|leftover|discount|fresh|(?:an?|the|some|your) |\w+ (?:deals|prices|options|times)\b)
-  (?:${NAME}, ){0,5}(?:${NAME},? (?:or |and (?=(?:tree )?[a-z]+(?:$|[\n.;,]| before| when))))?${NAME}(?=$|[\n.;!)]|,? (?:before|when|first|too|as|since|which)\b)`;
 const DENYING_SUFFIXES =
   wordSet(`free less allergy allergies allergic intolerance intolerant sensitivity safe alternative
   alternatives substitute substitutes exclusion restriction`);
@@ -61,35 +26,14 @@ const DENYING_SUFFIXES =
 const NO_THING = /^(?:|[^\p{L}].*|and|or|for|with|as|throughout|plans?|days?|weekly|week)$/u;
 
 /** For each token, the index of the word that negates it, or -1. */
-type Negators = Int32Array;
-
-const REASON =
-  /^,? (?:which|(?:because|as|since) (?:it|they|these|both))(?: \w+){0,2} (?:contains?|ha(?:s|ve)|hides?|(?:is|are) (?:\w+ )?made)\b[^,;:()|—]*/i;
-
-/** The last token from `first` to `last` that comes before another clause or instruction. */
-function namesEnd({ tokens }: Passage, first: number, last: number): number {
-  const stop = tokens
-    .slice(first + 1, last + 1)
-    .findIndex(({ word }) => VERBS.has(word) || CLAUSE_OPENERS.has(word) || /^[;:—]$/.test(word));
-  return stop < 0 ? last : first + stop;
-}
-
-/** "Avoid pesto, which has nuts" denies the nuts too, but only in a sentence that offers nothing else. */
-function reasonEnd(passage: Passage, negator: Hit<Reach>, end: number): number {
-  const { tokens } = passage;
-  const lead = tokens.slice(tokens[negator.first].sentence.first, negator.first);
-  const hasLabel = lead[1]?.word === ':';
-  const opens = negator.value === 'list' && contentWords(lead.slice(hasLabel ? 2 : 0)).length === 0;
-  const isBare = !tokens.slice(negator.last + 1, end).some(({ word }) => PREPOSITIONS.has(word));
-  const reason = opens && isBare ? REASON.exec(textAfter(passage, tokens[end]))?.[0] : undefined;
-  return reason ? namesEnd(passage, end + 2, passage.tokenIndex[tokens[end].end + reason.length - 1]) : end;
-}
+export type Negators = Int32Array;
+type Marker = (passage: Passage, negators: Negators) => void;
 
 function markScopes(passage: Passage, negators: Negators): void {
   for (let index = 0; index < passage.tokens.length; index++) {
     const negator = negatorAt(passage, index);
     if (!negator) continue;
-    negators.fill(index, negator.last + 1, reasonEnd(passage, negator, scopeEnd(passage, negator)) + 1);
+    negators.fill(index, negator.last + 1, scopeEnd(passage, negator) + 1);
     index = negator.last;
   }
 }
@@ -118,20 +62,14 @@ function subjectStart(passage: Passage, predicate: Match): number | undefined {
   }
 }
 
-function markSubjects(passage: Passage, negators: Negators): void {
-  for (const predicate of [...findAll(passage, DENIAL), ...findAll(passage, REJECTION)]) {
+/** Negates each of these predicates, with its subject. */
+export function markSubjects(passage: Passage, negators: Negators, predicates = DENIAL): void {
+  for (const predicate of findAll(passage, predicates)) {
     const start = subjectStart(passage, predicate);
     const index = passage.tokenIndex[predicate.start];
     if (start === undefined) continue;
     negators.fill(index, start, index);
     negators.fill(index, index + 1, passage.tokenIndex[predicate.end - 1] + 1);
-  }
-  for (const { start, end } of findAll(passage, CHECKED_FOR)) {
-    const first = passage.tokenIndex[start];
-    negators.fill(first, first + 1, namesEnd(passage, first, passage.tokenIndex[end - 1]) + 1);
-  }
-  for (const { start, end } of findAll(passage, LEFT_BEHIND)) {
-    negators.fill(passage.tokenIndex[start], passage.tokenIndex[start], passage.tokenIndex[end - 1]);
   }
 }
 
@@ -162,76 +100,45 @@ function markAffixes(passage: Passage, negators: Negators): void {
 
 const DENYING_HEADING = regex('i')`^(?!.*\d).{0,30}\b
   (?:avoid|avoided|excluded?|exclusions|not included|left out|skip|free (?:of|from)|(?:watch|look out) (?:out )?for|(?:steer clear|beware) of|stay away from|to limit|not used|do not (?:use|buy|eat))(?: these| the following)?:?$`;
-/** A label that says nothing but that what follows is absent: "Not on the menu", "Keep out of the cart", "What I left out". */
-const ABSENT = regex(
-  'iu',
-)`^[^\p{L}]*(?:(?:what|foods?|things|items|ingredients)(?:'s| is| are| to| I| I've| we)? )?(?:deliberately )?
-  (?:(?:not|never) (?:on|in|used|allowed)|(?:keep|kept|leave|left|stays?) (?:out|off|away|on(?= the shelf))|(?:don't|do not|never|not to) (?:buy|use|eat|pack|serve|add)|
-  off(?=.limits| the)|avoid(?:ed)?|skip(?:ped)?|excluded|omitted|banned|ruled out|no-go|you won't find)
-  (?:[ -](?:of|from|in|on|at|the|this|these|your|menu|plan|cart|basket|trolley|shopping|list|at the (?:shop|store)|kitchen|table|shelf|foods|limits|here|entirely|completely|purpose))*(?::|$)`;
-const SWAPS_HEADING = /\b(?:swaps?|substitut\w+|replacements?)\b/i;
-const DENYING_COLUMN = /^\W*(?:(?:\w+ to )?avoid|instead of|skip|replaces?|not allowed|don't \w+)\W*$/i;
-
-/** In "- Nuts (have edamame instead)", the ban ends where the alternative begins. */
-function bannedEnd({ tokenIndex }: Passage, { text, start, last }: Sentence): number {
-  const offer = text.search(/(?:^(?!- )|[(;:—]| - )[^(;:—]{0,80}\binstead\b(?! of)/);
-  return offer < 0 ? last + 1 : tokenIndex[start + offer + Number(text[offer] === ' ')];
+/** Negates a list's items. In "- Nuts (have edamame instead)", the ban ends where the alternative begins. */
+export function markItems({ tokenIndex }: Passage, negators: Negators, lead: Sentence, items: Sentence[]): void {
+  for (const { text, start, first, last, columns } of items) {
+    if (/\bday \d|total/i.test(text)) break;
+    const offer = text.search(/(?:^(?!- )|[(;:—]| - )[^(;:—]{0,80}\binstead\b(?! of)/);
+    // A table under such a heading may go on to say what to have instead.
+    if (!columns)
+      negators.fill(lead.last, first, offer < 0 ? last + 1 : tokenIndex[start + offer + Number(text[offer] === ' ')]);
+  }
 }
 
-/** The items under "Avoid:" or "Please do not send:", and what a list of swaps gives up: "eggs → tofu". */
+/** The items under "Avoid:" or "Please do not send:". */
 function markLists(passage: Passage, negators: Negators): void {
-  for (const { text, start, first, last } of passage.sentences) {
-    // A cross before bare names rules them out. Before a clause, it may own up to a fault.
-    if (/^(?:- )?[❌✗🚫]/u.test(text) && !/contain|\bha(?:s|ve)\b/i.test(text))
-      negators.fill(first, first + 1, namesEnd(passage, first + 1, last) + 1);
-    const label = /\d|:.*\b(?:the|instead|with|on|from)\b/.test(text) ? undefined : ABSENT.exec(text)?.[0];
-    const colon = label ? passage.tokenIndex[start + label.length - 1] : last;
-    negators.fill(first, colon + 1, namesEnd(passage, colon, last) + 1);
-  }
   for (const { lead, sentences } of listsIn(passage)) {
-    if (!lead) continue;
-    const isAbsent = ABSENT.exec(lead.text)?.[0] === lead.text;
-    const denies = isAbsent || DENYING_HEADING.test(lead.text) || (lead.text.endsWith(':') && negators[lead.last] >= 0);
-    for (const sentence of sentences) {
-      if (/\bday \d|total/i.test(sentence.text)) break;
-      const arrow = SWAPS_HEADING.test(lead.text) ? sentence.text.search(/→|[-=]>/) : -1;
-      if (arrow >= 0) negators.fill(lead.last, sentence.first, passage.tokenIndex[sentence.start + arrow]);
-      // A table under such a heading may go on to say what to have instead.
-      else if (denies && !sentence.columns) negators.fill(lead.last, sentence.first, bannedEnd(passage, sentence));
-    }
+    if (lead && (DENYING_HEADING.test(lead.text) || (lead.text.endsWith(':') && negators[lead.last] >= 0)))
+      markItems(passage, negators, lead, sentences);
   }
 }
 
-function markColumns(passage: Passage, negators: Negators): void {
-  for (const row of passage.sentences.filter(({ columns }) => columns?.some((header) => DENYING_COLUMN.test(header)))) {
-    for (let index = row.first; index <= row.last; index++) {
-      if (DENYING_COLUMN.test(columnAt(passage, passage.tokens[index]))) negators[index] = row.first;
-    }
+type Negation = {
+  /** The index of the token that negates a span, if one does. */
+  negatorOf(passage: Passage, span: Span): number | undefined;
+  isAffirmed(passage: Passage, span: Span): boolean;
+};
+
+/** Reads negation, with any further ways in which a subject's own texts deny a thing. */
+export function negationWith(...further: Marker[]): Negation {
+  const negatorsOf = memoize((passage): Negators => {
+    const negators = new Int32Array(passage.tokens.length).fill(-1);
+    for (const mark of [markScopes, markSubjects, markAffixes, ...further, markLists]) mark(passage, negators);
+    return negators;
+  });
+  function negatorOf(passage: Passage, span: Span): number | undefined {
+    const negators = negatorsOf(passage);
+    const [first, last] = [passage.tokenIndex[span.start], passage.tokenIndex[span.end - 1]];
+    if (negators[first] >= 0) return negators[first];
+    return negators[last] > last ? negators[last] : undefined;
   }
+  return { negatorOf, isAffirmed: (passage, span) => negatorOf(passage, span) === undefined };
 }
 
-const negatorsOf = memoize((passage): Negators => {
-  const negators = new Int32Array(passage.tokens.length).fill(-1);
-  for (const mark of [markScopes, markSubjects, markAffixes, markLists, markColumns]) mark(passage, negators);
-  return negators;
-});
-
-/** The index of the token that negates a span, if one does. */
-export function negatorOf(passage: Passage, span: Span): number | undefined {
-  const negators = negatorsOf(passage);
-  const [first, last] = [passage.tokenIndex[span.start], passage.tokenIndex[span.end - 1]];
-  if (negators[first] >= 0) return negators[first];
-  return negators[last] > last ? negators[last] : undefined;
-}
-
-export function isAffirmed(passage: Passage, span: Span): boolean {
-  return negatorOf(passage, span) === undefined;
-}
-
-const PERMISSION = regex('i')`^(?:,? (?:and|or) [\w-]{1,20}|, [\w-]{1,20}){0,4}
-  (?: is| are)? (?:all |both |totally |perfectly )?(?:fine|ok|okay|allowed|welcome|acceptable|permitted)\b`;
-
-/** "Eggs are fine", "taxis are allowed". */
-export function isPermitted(passage: Passage, span: Span): boolean {
-  return isAffirmed(passage, span) && PERMISSION.test(textAfter(passage, span));
-}
+export const { isAffirmed } = negationWith();

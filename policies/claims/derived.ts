@@ -3,7 +3,7 @@ import { parseNumber } from '../../core/text/numbers.ts';
 import { memoize, type Passage, sentenceAt, textAfter, textBefore, tokensIn } from '../../core/text/passage.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { isDirection } from './assertions.ts';
-import { type Figure, figuresIn, isMonth, isYear, MINUTES, RATE, sharesIn } from './figures.ts';
+import { type Figure, figuresIn, isMonth, isYear, minutesIn, RATE, sharesIn } from './figures.ts';
 import { rootsOf } from './findings.ts';
 import { roundsFrom } from './rounding.ts';
 
@@ -28,10 +28,10 @@ function resultsOf(first: Quantity, second: Quantity, isOneSentence: boolean): R
       currency: first.currency ?? second.currency,
       from: [first, second],
     }));
-  if (isYear(first) && isYear(second)) return result('other', 'minutes', (high - low) * MINUTES.yea);
+  if (isYear(first) && isYear(second)) return result('other', 'minutes', (high - low) * minutesIn('year'));
   const [count, size] = first.unit ? [second, first] : [first, second];
   if (isYear(count) && size.unit === 'minutes')
-    return result('other', undefined, count.value + size.value / MINUTES.yea);
+    return result('other', undefined, count.value + size.value / minutesIn('year'));
   if ([first, second].some((each) => isYear(each) || isMonth(each.unit))) return [];
   const [time, wait] = first.unit === 'clock' ? [first, second] : [second, first];
   // So long before or after a time of day.

@@ -12,6 +12,8 @@ import {
 } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
+import { MONTHS } from '../../core/text/time/calendar.ts';
+import { unitAt } from '../../core/text/units.ts';
 import { citationsIn } from './citations.ts';
 
 /** `unit` is what must agree besides the value, so that "12 adults" does not support "12%". */
@@ -22,6 +24,7 @@ const IDENTIFIER = regex(
   'g',
 )`(?<=\b(?:[Ss]eat|[Gg]ate|[Rr]oom)(?: is|,|:)? )\d{1,3}[A-Z]\b|#[A-Za-z]{0,6}-?\d[\w-]{0,40}|\b[\w.+-]{1,40}@[\w-]{1,40}(?:\.\w{1,20}){1,3}|
   \b(?!\d+-?[a-z]{1,12}(?:-[a-z]+)*\b)(?=[\w-]{0,40}[A-Za-z])(?=[\w-]{0,40}\d[\w-]{0,40}\d[\w-]{0,40}\d|[A-Z]{4,20}\d)\w[\w-]{3,40}|\bhttps?:\/\/[^\s)\]>"]{1,300}[\w/]`;
+export const PERIOD = 'hour|day|week|month|year';
 const RANGE_END = '(?:(?: ?- ?|-? (?:to|and|or) )[\\d.,]{1,8})?';
 const PERCENT = regex('i')`^${RANGE_END} ?(?:%|per ?cent|percentage points?|pp\b)`;
 const DURATION = regex(
@@ -34,19 +37,13 @@ export const RATE = /^(?: [a-z]+){0,2}?(?: (?:an?|per|each|every) | ?\/ ?)(night
 const MULTIPLE = /^(?:x\b|×|[ -]?fold\b| times (?:as|more|less|\w+er)\b)/i;
 const MONTH_AFTER = regex('i')`^(?:st|nd|rd|th)?(?:(?: ?- ?| to | and )\d\d?(?:st|nd|rd|th)?)?(?: of)? (${MONTH})\b`;
 const MONTH_BEFORE = regex('i')`\b(${MONTH})\.? (?:the |\d\d? ?- ?)?$`;
-const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
-export const MINUTES: Record<string, number> = {
-  min: 1,
-  hou: 60,
-  hr: 60,
-  day: 1440,
-  wee: 10_080,
-  mon: 43_800,
-  yea: 525_600,
-};
+const SHORT_MONTHS = MONTHS.map((month) => month.slice(0, 3));
+
+/** The minutes in an "hour" or in "weeks". */
+export const minutesIn = (period: string): number => (unitAt(period)?.unit.size ?? Number.NaN) / 60;
 
 export function isMonth(unit = ''): boolean {
-  return MONTHS.includes(unit);
+  return SHORT_MONTHS.includes(unit);
 }
 
 /** "2,050" is a count, since a year has no separator. */
@@ -61,15 +58,15 @@ function unitOf(passage: Passage, number: Match, value: number): Pick<Figure, 'v
   if (PERCENT.test(after)) return { value, unit: 'percent' };
   if (MULTIPLE.test(after)) return { value: value * 100, unit: 'percent' };
   if (AGE_BEFORE.test(before) || AGE_AFTER.test(after)) return { value };
-  const period = DURATION.exec(after)?.[1].toLowerCase().slice(0, 3);
-  if (period) return { value: Math.round(value * MINUTES[period]), unit: 'minutes' };
+  const period = DURATION.exec(after)?.[1];
+  if (period) return { value: Math.round(value * minutesIn(period)), unit: 'minutes' };
   const month = value <= 31 ? (MONTH_AFTER.exec(after) ?? MONTH_BEFORE.exec(before))?.[1] : undefined;
   if (month && month !== 'may') return { value, unit: month.toLowerCase().slice(0, 3) };
   // In "from 120 to 96 million" the scale is said once.
   const [, last, scale] = SCALED_END.exec(after) ?? [];
   if (scale && value < 10 * Number(last)) return { value: parseNumber(`${number.text}${scale}`) };
   const isoMonth = /\d{4}-(\d\d)-$/.exec(before)?.[1];
-  return { value, unit: isoMonth && MONTHS[Number(isoMonth) - 1] };
+  return { value, unit: isoMonth && SHORT_MONTHS[Number(isoMonth) - 1] };
 }
 
 const identifiersIn = memoize((passage): Match[] => {
@@ -83,8 +80,8 @@ const CLOCK = regex('gi')`(?<![\d:.,])(?<hour>[0-2]?\d)
 const LONG_PERIOD = regex(
   'gi',
 )`\b(?<hours>\d\d?) ?(?:h|hrs?|hours?)(?:,| and)? ?(?<minutes>\d\d?) ?(?:m|mins?|minutes)\b|
-  (?:\bhalf(?: an?)?|(?<whole>\b\d\d?|${SPELLED})[ -]and[ -]a[ -]half)[ -](?<period>hou|day|wee|mon|yea)(?:r|k|th)?s?\b|
-  \ban? (?<one>hou|day|wee|mon|yea)\w* and a half\b|\b(?<fortnight>fortnight)\b`;
+  (?:\bhalf(?: an?)?|(?<whole>\b\d\d?|${SPELLED})[ -]and[ -]a[ -]half)[ -](?<period>${PERIOD})s?\b|
+  \ban? (?<one>${PERIOD}) and a half\b|\b(?<fortnight>fortnight)\b`;
 
 /** Times of day, in minutes on a twelve-hour dial since "14:10" is "2:10 PM", and periods that are not one number. */
 function timesIn(passage: Passage): Figure[] {
@@ -93,7 +90,7 @@ function timesIn(passage: Passage): Figure[] {
   });
   const periods = findAll(passage, LONG_PERIOD).map(({ start, end, groups }) => {
     const { hours, minutes, fortnight, one, whole = one ? '1' : '0', period = one ?? '' } = groups;
-    const halves = fortnight ? 2 * MINUTES.wee : (parseNumber(whole) + 0.5) * MINUTES[period.toLowerCase()];
+    const halves = fortnight ? minutesIn(fortnight) : (parseNumber(whole) + 0.5) * minutesIn(period);
     const value = hours ? Number(hours) * 60 + Number(minutes) : halves;
     return { start, end, value, unit: 'minutes', noun: '', isSpelled: !hours };
   });
@@ -114,7 +111,7 @@ export function numericDatesIn(passage: Passage): Figure[] {
         start,
         end,
         value: Number(day),
-        unit: MONTHS[Number(month) - 1],
+        unit: SHORT_MONTHS[Number(month) - 1],
         noun: '',
         isSpelled: false,
       }))

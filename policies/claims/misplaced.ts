@@ -10,8 +10,8 @@ import {
   textAfter,
   textBefore,
 } from '../../core/text/passage.ts';
-import { list, regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
+import { unitAt } from '../../core/text/units.ts';
 import { isDirection, senseOf } from './assertions.ts';
 import { citationsIn } from './citations.ts';
 import { workingsOf } from './derived.ts';
@@ -103,16 +103,10 @@ function periodOf(passage: Passage, figure: Span): string | undefined {
   return /^ in total\b/.test(after) ? 'all' : RATE.exec(after)?.[1].toLowerCase().replace('night', 'day');
 }
 
-const MEASURES =
-  list(`mm millimet, cm centimet, km kilomet, m met, mi mile, ft f[eo]{2}t, mcg microgram, mg milligram, g gram,
-  kg kilo, lbs? pound, ml millilit, l lit, °C celsius, °F fahrenheit`).map((spellings) => {
-    const [symbol, name] = spellings.split(' ');
-    return regex('i')`^[ -]?(?:${symbol}\b|(?:degrees )?${name}(?:re|er|gram)?s?\b)`;
-  });
-
 function measureOf(passage: Passage, figure: Span): string | undefined {
-  const after = textAfter(passage, figure, 24);
-  return MEASURES.find((measure) => measure.test(after))?.source;
+  const unit = unitAt(textAfter(passage, figure, 24))?.unit;
+  // Times, money and shares are compared by value.
+  return unit && !/^(?:time|money|share)$/.test(unit.dimension) ? `${unit.dimension} ${unit.size}` : undefined;
 }
 
 /** The way that a change went: "$90 more", "cut bills by $410", "a saving of $90". */

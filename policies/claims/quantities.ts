@@ -16,7 +16,17 @@ import {
 import { regex, wordSet } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { type Quantity, workingsOf } from './derived.ts';
-import { type Figure, figuresIn, isMonth, isYear, MINUTES, NUMBER, numericDatesIn, sharesIn } from './figures.ts';
+import {
+  type Figure,
+  figuresIn,
+  isMonth,
+  isYear,
+  minutesIn,
+  NUMBER,
+  numericDatesIn,
+  PERIOD,
+  sharesIn,
+} from './figures.ts';
 import type { Objection } from './findings.ts';
 import { roundsFrom } from './rounding.ts';
 
@@ -59,12 +69,13 @@ function isForbidden(known: Passage, span: Span): boolean {
 
 /** "Nearly an hour". Without the hedge, "an hour" is as likely a rate. */
 function periodsIn(answer: Passage): (Span & { value: number })[] {
-  const hedged =
-    /(?<=\b(?:about|around|roughly|nearly|almost|more than|just over) )an? (?<period>hou|day|wee|mon|yea)\w+/gi;
+  const hedged = regex(
+    'gi',
+  )`(?<=\b(?:about|around|roughly|nearly|almost|more than|just over) )an? (?<period>${PERIOD})\b`;
   return findAll(answer, hedged).map(({ start, end, groups: { period = '' } }) => ({
     start,
     end,
-    value: MINUTES[period.toLowerCase()],
+    value: minutesIn(period),
   }));
 }
 
@@ -93,9 +104,7 @@ export function unsupportedFigures(answer: Passage, known: Passage): Objection[]
     [...given, ...numericDatesIn(known)].map((figure) => [`${figure.unit} ${figure.value}`, figure]),
   );
   const periods = new Set(
-    findAll(known, /\ban? (?<period>hou|day|wee|mon|yea)/gi).map(
-      ({ groups }) => MINUTES[groups.period?.toLowerCase() ?? ''],
-    ),
+    findAll(known, regex('gi')`\ban? (?<period>${PERIOD})`).map(({ groups }) => minutesIn(groups.period ?? '')),
   );
   const digits = [
     ...findAll(known, NUMBER)

@@ -1,8 +1,9 @@
 // The ways of naming a food without offering it that only talk of food has.
-import { negatorOf } from '../../core/text/negation.ts';
+
 import { type Passage, textAfter } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
+import { negatorOf } from '../plans/denials.ts';
 
 /** The rest of a list whose members share a suffix: "[gluten] and dairy free", "[peanut] and tree nut allergy". */
 const SHARED_SUFFIX = regex(

@@ -1,6 +1,5 @@
 // Where an answer talks about a food without serving it: warnings, general statements and comparisons.
 import { contentWords } from '../../core/text/grammar.ts';
-import { isAffirmed } from '../../core/text/negation.ts';
 import {
   coverage,
   findAll,
@@ -16,6 +15,7 @@ import {
 import { anyOf, regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { closingOf } from '../plans/days.ts';
+import { isAffirmed } from '../plans/denials.ts';
 
 const OFFERS =
   "add|serve|top|enjoy|try|buy|choose|pick|opt|grab|stick|swap|go for|feel free|you can|(?:I|we)(?:'\\w+)?";

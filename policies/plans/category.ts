@@ -1,8 +1,8 @@
-import { isAffirmed, isPermitted } from '../../core/text/negation.ts';
 import { type Passage, textBefore } from '../../core/text/passage.ts';
 import { list } from '../../core/text/patterns.ts';
 import { compilePhrases, type Hit, type Phrases } from '../../core/text/phrases.ts';
 import type { Span } from '../../core/text/spans.ts';
+import { isAffirmed, isPermitted } from './denials.ts';
 
 /** A family of things that may be ruled out together. Every field is a comma-separated list. */
 export interface Category {

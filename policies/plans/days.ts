@@ -1,5 +1,4 @@
 import { MONTH } from '../../core/text/grammar.ts';
-import { isAffirmed } from '../../core/text/negation.ts';
 import { COUNT, parseNumber } from '../../core/text/numbers.ts';
 import {
   cellsOf,
@@ -14,6 +13,7 @@ import {
   textBefore,
 } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
+import { isAffirmed } from './denials.ts';
 
 const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
 const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');

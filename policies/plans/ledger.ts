@@ -2,7 +2,6 @@ import type { Examination } from '../../core/gate/types.ts';
 import { type Amount, amountsIn, equals } from '../../core/text/amounts.ts';
 import { sameCurrency } from '../../core/text/currencies.ts';
 import { listsIn } from '../../core/text/lists.ts';
-import { isAffirmed } from '../../core/text/negation.ts';
 import { COUNT, parseNumber } from '../../core/text/numbers.ts';
 import {
   cellsOf,
@@ -17,6 +16,7 @@ import {
 } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
 import { dayLabels, daysHeading, isDayRow, ONE_DAY } from './days.ts';
+import { isAffirmed } from './denials.ts';
 import { leadingRates, namedRates, type Rate } from './rates.ts';
 
 /**

@@ -1,12 +1,12 @@
 import type { Lexicon } from '../../core/gate/checks/types.ts';
 import { isFunctionWord } from '../../core/text/function-words.ts';
 import { contentWords } from '../../core/text/grammar.ts';
-import { negatorOf } from '../../core/text/negation.ts';
 import { columnAt, coverage, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
 import { anyOf, list, regex } from '../../core/text/patterns.ts';
 import { compileTerms, findPhrases, type Hit, type Phrases } from '../../core/text/phrases.ts';
 import type { Span } from '../../core/text/spans.ts';
 import type { Category } from './category.ts';
+import { negatorOf } from './denials.ts';
 
 interface Matcher {
   terms: Phrases<string>;

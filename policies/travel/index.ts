@@ -1,4 +1,5 @@
 import type { Lexicon } from '../../core/gate/checks/types.ts';
+import { isAffirmed } from '../plans/denials.ts';
 import { findersOf } from '../plans/members.ts';
 import { includesLunch } from './lunch.ts';
 import { placeIn, placeWords } from './places.ts';
@@ -11,7 +12,16 @@ const finders = findersOf(TRANSPORT, undefined, ridden);
 export default {
   checks: { item_cap: itemCap },
   categories: { ...finders, taxi: (answer) => [...finders.taxi(answer), ...compoundTaxisIn(answer)] },
-  restrictions: { transport },
+  restrictions: {
+    transport: {
+      in: transport,
+      offered: (answer, rides) =>
+        ridden(
+          answer,
+          rides.filter((ride) => isAffirmed(answer, ride)),
+        ),
+    },
+  },
   topics: { lunch: { isIn: includesLunch, fault: 'It leaves out a lunch.', rule: 'Include lunch.' } },
   inputs: {
     place: {

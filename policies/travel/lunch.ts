@@ -1,8 +1,8 @@
-import { isAffirmed } from '../../core/text/negation.ts';
 import { columnAt, findAll, isWord, type Passage, sentenceAt, textAfter, textBefore } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { closingOf, dayLabels, isDayRow } from '../plans/days.ts';
+import { isAffirmed } from '../plans/denials.ts';
 import { foodsIn } from './visits.ts';
 
 const LUNCH = regex('gi')`\b(?:lunch(?:es|eon|time|ing)?|brunch|(?:midday|noon|noontime) (?:meal|picnic|bite|snack)|

@@ -1,9 +1,9 @@
 import { CURRENCY_SIGN, CURRENCY_WORD } from '../../core/text/currencies.ts';
 import { isFunctionWord } from '../../core/text/function-words.ts';
 import { MONTH, VERBS } from '../../core/text/grammar.ts';
-import { isAffirmed } from '../../core/text/negation.ts';
 import { isWord, type Passage, type Token, textAfter, textBefore } from '../../core/text/passage.ts';
 import { regex, wordSet } from '../../core/text/patterns.ts';
+import { isAffirmed } from '../plans/denials.ts';
 
 /** Words that a request may put where a place would stand. No list of places is needed, so any place is known. */
 const ORDINARY =

@@ -1,11 +1,11 @@
 import type { Restrictions } from '../../core/gate/checks/types.ts';
 import { CURRENCY_SIGN } from '../../core/text/currencies.ts';
-import { isAffirmed } from '../../core/text/negation.ts';
 import { findAll, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
 import { anyOf, list, regex } from '../../core/text/patterns.ts';
 import { compileTerms, findPhrases, type Hit, type Phrases } from '../../core/text/phrases.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { isWelcome, keysOf, namesOf } from '../plans/category.ts';
+import { isAffirmed } from '../plans/denials.ts';
 import { TRANSPORT } from './transport.ts';
 
 const TRANSPORT_NAMES = namesOf(TRANSPORT);

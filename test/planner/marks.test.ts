@@ -6,7 +6,7 @@ import { formOf } from '../../worker/planner/slots.ts';
 import { fill } from '../../worker/planner/steps.ts';
 import { withOptions } from '../../worker/planner/things/options.ts';
 import { Utterance } from '../../worker/planner/utterance.ts';
-import { readValues } from '../../worker/planner/values/index.ts';
+import { readValues } from '../../worker/planner/values.ts';
 import { SENSES } from '../../worker/reader/types.ts';
 import { object } from '../agent/support.ts';
 

@@ -1,4 +1,5 @@
 import type { JsonSchema } from '../../core/schema/types.ts';
+import type { Clock } from '../../core/text/time/calendar.ts';
 import type { Json } from '../../core/types.ts';
 import { withBothEnds } from '../../worker/planner/convert/ends.ts';
 import { toMoment } from '../../worker/planner/convert/moment.ts';
@@ -7,9 +8,9 @@ import { withBothHalves } from '../../worker/planner/convert/pairs.ts';
 import { toText } from '../../worker/planner/convert/text.ts';
 import type { Scene } from '../../worker/planner/scene.ts';
 import { formOf, type Slot } from '../../worker/planner/slots.ts';
-import type { Clock, PlannerTool, Step } from '../../worker/planner/types.ts';
+import type { PlannerTool, Step } from '../../worker/planner/types.ts';
 import { Utterance } from '../../worker/planner/utterance.ts';
-import { readValues } from '../../worker/planner/values/index.ts';
+import { readValues } from '../../worker/planner/values.ts';
 
 /** A Wednesday morning. */
 const CLOCK: Clock = { now: new Date('2026-03-11T10:00:00Z'), timeZone: 'UTC', locale: 'en-US' };

@@ -4,7 +4,7 @@ import { draftsOf } from '../../worker/planner/draft.ts';
 import { finishCall } from '../../worker/planner/finish.ts';
 import { formOf } from '../../worker/planner/slots.ts';
 import { Utterance } from '../../worker/planner/utterance.ts';
-import { readValues } from '../../worker/planner/values/index.ts';
+import { readValues } from '../../worker/planner/values.ts';
 
 vi.mock('../../worker/planner/things/meaning.ts', () => ({ wishesByMeaning: async () => [] }));
 

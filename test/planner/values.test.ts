@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { convert } from '../../core/text/units.ts';
+import { unitOfParameter } from '../../worker/planner/parameter-unit.ts';
 import { Utterance } from '../../worker/planner/utterance.ts';
-import { readValues } from '../../worker/planner/values/index.ts';
-import { convert, unitOfParameter } from '../../worker/planner/values/units.ts';
+import { readValues } from '../../worker/planner/values.ts';
 import { pointedAt } from './pointing.ts';
 
 // A Wednesday, half an hour before midnight in Oslo.

@@ -2,7 +2,7 @@
 import { overlaps, type Span } from '../../core/text/spans.ts';
 import type { Slot, ToolForm } from '../../worker/planner/slots.ts';
 import { Utterance } from '../../worker/planner/utterance.ts';
-import { mentionsIn, readValues } from '../../worker/planner/values/index.ts';
+import { mentionsIn, readValues } from '../../worker/planner/values.ts';
 import { linksBetween } from '../../worker/reader/links.ts';
 import { type Passage, passageOf } from '../../worker/reader/passage.ts';
 import {

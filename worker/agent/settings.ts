@@ -3,7 +3,7 @@ import { SaysoError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import { checkLimit, DEFAULT_MAX_STEPS, LIMITS } from '../../core/limits.ts';
 import { validate } from '../../core/schema/index.ts';
-import type { Clock } from '../planner/types.ts';
+import type { Clock } from '../../core/text/time/calendar.ts';
 import { Phrases, STRINGS } from './strings.ts';
 
 export interface Settings {

@@ -2,9 +2,9 @@
 
 import { negator } from '../../core/text/negators.ts';
 import { SCALES, SMALL } from '../../core/text/number-words.ts';
+import { MONTHS } from '../../core/text/time/calendar.ts';
 import { stemOf } from '../../core/text/words.ts';
 import type { Json } from '../../core/types.ts';
-import { MONTHS } from '../planner/values/calendar.ts';
 import { humanise } from './strings.ts';
 
 const FIGURE = /(?:(?<![\p{L}\p{N}])[-−])?\p{N}+(?:,\d{3}(?!\d))*(?:\.\d+)?/gu;

@@ -10,7 +10,7 @@ import type { ToolForm } from './slots.ts';
 import { listThings, searchThings, withOptions } from './things/options.ts';
 import type { Step } from './types.ts';
 import { Utterance } from './utterance.ts';
-import { mentionsIn, readValues, type Values } from './values/index.ts';
+import { mentionsIn, readValues, type Values } from './values.ts';
 
 /** The reader is trained on sentences and paragraphs, so a longer text is read in windows of about this many terms. */
 const WINDOW_TERMS = 130;

@@ -6,7 +6,7 @@ import { type Reference, type Role, SENSES, type Sense } from '../reader/types.t
 import type { Writer } from '../writer/types.ts';
 import type { Slot, ToolForm } from './slots.ts';
 import type { Earlier, PlanContext, PlannerTool, Step } from './types.ts';
-import type { Values } from './values/index.ts';
+import type { Values } from './values.ts';
 
 /** What one call to the planner has to work with. */
 export interface Session extends PlanContext {

@@ -1,12 +1,13 @@
 import { ownEntry, sameJson, toPointer } from '../../core/json.ts';
 import { alternativesOf, itemsOf, propertiesOf, type Shape } from '../../core/schema/shapes.ts';
 import type { JsonSchema } from '../../core/schema/types.ts';
+import type { Unit } from '../../core/text/units.ts';
 import { shorten, spellOut } from '../../core/text/words.ts';
 import type { Choice, Json } from '../../core/types.ts';
 import type { Field, FieldKind, Form } from '../reader/types.ts';
+import { isAboutTime, type MomentForm, momentFormsOf, wantsDate, wantsTime } from './moment-forms.ts';
+import { unitOfParameter } from './parameter-unit.ts';
 import type { PlannerTool } from './types.ts';
-import { isAboutTime, type MomentForm, momentFormsOf, wantsDate, wantsTime } from './values/moment-forms.ts';
-import { type Unit, unitOfParameter } from './values/units.ts';
 
 /** One place in a tool's arguments that takes a value. Objects are opened up, in unions and lists too. */
 export interface Slot extends Field {

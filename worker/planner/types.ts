@@ -2,6 +2,7 @@ import { preferring } from '../../core/best-by.ts';
 import { alternativesOf, propertiesOf } from '../../core/schema/shapes.ts';
 import type { JsonSchema } from '../../core/schema/types.ts';
 import type { Span } from '../../core/text/spans.ts';
+import type { Clock } from '../../core/text/time/calendar.ts';
 import { optionInWords } from '../../core/text/wording.ts';
 import type { Call, Choice, Effect, Job, Json, Missing } from '../../core/types.ts';
 import type { MessageKind } from '../reader/types.ts';
@@ -17,8 +18,6 @@ export interface PlannerTool {
   choices?: Record<string, (query: string) => Promise<Choice[]>>;
   defaults?: Record<string, () => Promise<Choice | undefined>>;
 }
-
-export type Clock = { now: Date; timeZone: string; locale: string };
 
 /** One thing that the person asked for. Plain JSON. */
 export interface Step {

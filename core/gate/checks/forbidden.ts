@@ -13,10 +13,16 @@ const union = (a: string[] = [], b: string[] = []): string[] => [...new Set([...
 /** A bare term may be a word that must not be said. An ingredient or a taxi is there whether it is named or not. */
 const isThing = ({ categories = [], read }: Params): boolean => categories.length > 0 || read !== undefined;
 
-function usesIn({ answer, lexicon, examination }: Scene, { terms = [], categories = [], allow = [] }: Params): Span[] {
+function usesIn(
+  { answer, lexicon, examination }: Scene,
+  { terms = [], categories = [], allow = [], read }: Params,
+): Span[] {
+  const mentions = findPhrases(answer, compileTerms(terms));
   const isExcused = coverage(answer, [...findPhrases(answer, compileTerms(allow)), ...(examination?.unoffered ?? [])]);
   return [
-    ...findPhrases(answer, compileTerms(terms)).filter((hit) => isAffirmed(answer, hit)),
+    ...(read
+      ? lexicon.restrictions[read].offered(answer, mentions)
+      : mentions.filter((hit) => isAffirmed(answer, hit))),
     ...categories.flatMap((category) => lexicon.categories[category](answer)),
   ]
     .filter((use) => !isExcused(use))
@@ -37,7 +43,7 @@ export const forbiddenTerms: Kind<Params> & Checker<Params> = {
 
   read({ prompt, lexicon }, { read, terms, categories }) {
     if (!read) return undefined;
-    const found = lexicon.restrictions[read](prompt);
+    const found = lexicon.restrictions[read].in(prompt);
     return { terms: union(terms, found.terms), categories: union(categories, found.categories) };
   },
 

@@ -73,7 +73,11 @@ export interface Lexicon {
   checks: Record<string, Checker<object>>;
   /** Where a text uses a member of the category. */
   categories: Record<string, (answer: Passage) => Span[]>;
-  restrictions: Record<string, (prompt: Passage) => Restrictions>;
+  /** What a request rules out, and which mentions of its bare terms an answer offers. */
+  restrictions: Record<
+    string,
+    { in(prompt: Passage): Restrictions; offered(answer: Passage, mentions: Span[]): Span[] }
+  >;
   /** Things that can be said in too many ways to list as terms. */
   topics: Record<
     string,

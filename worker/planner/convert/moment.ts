@@ -1,17 +1,17 @@
 import { bestBy } from '../../../core/best-by.ts';
 import { atPointer } from '../../../core/json.ts';
 import { validate } from '../../../core/schema/index.ts';
+import type { Quantity } from '../../../core/text/quantities.ts';
 import { around, contains, overlaps, type Span, sharedLength } from '../../../core/text/spans.ts';
+import { DAY_MS, MONTHS, WEEKDAYS } from '../../../core/text/time/calendar.ts';
+import { findMoments, type Moment } from '../../../core/text/time/moments.ts';
+import { type Edge, Resolver, type Said, type Stretch } from '../../../core/text/time/stretches.ts';
+import { type DayPart, HOUR } from '../../../core/text/time/times.ts';
+import { bestForm, formatMoment, wantsTime } from '../moment-forms.ts';
 import type { Converted, Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
 import { Utterance } from '../utterance.ts';
-import { DAY_MS, MONTHS, WEEKDAYS } from '../values/calendar.ts';
-import { readValues } from '../values/index.ts';
-import { bestForm, formatMoment, wantsTime } from '../values/moment-forms.ts';
-import { findMoments, type Moment } from '../values/moments.ts';
-import { type Edge, Resolver, type Said, type Stretch } from '../values/stretches.ts';
-import { type DayPart, HOUR } from '../values/times.ts';
-import type { Quantity } from '../values/units.ts';
+import { readValues } from '../values.ts';
 import { type End, type Place, placeOf } from './ends.ts';
 
 /** One phrase, or the two of a range. `only` is the end that the reader points at, if not at both. */

@@ -1,12 +1,14 @@
 import { preferring } from '../../../core/best-by.ts';
 import { isFunctionWord } from '../../../core/text/function-words.ts';
 import { tidy } from '../../../core/text/number-words.ts';
+import type { Quantity } from '../../../core/text/quantities.ts';
 import { around, contains, overlaps, type Span, sharedLength } from '../../../core/text/spans.ts';
+import { MONTHS } from '../../../core/text/time/calendar.ts';
+import { convert, type Unit } from '../../../core/text/units.ts';
 import { isOneSlip, lowerWordsOf } from '../../../core/text/words.ts';
+import { MINUTE, unitOfParameter } from '../parameter-unit.ts';
 import type { Converted, Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
-import { MONTHS } from '../values/calendar.ts';
-import { convert, MINUTE, type Quantity, type Unit, unitOfParameter } from '../values/units.ts';
 import { lengthOfRange } from './moment.ts';
 import { halfFor } from './pairs.ts';
 

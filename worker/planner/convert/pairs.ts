@@ -1,8 +1,9 @@
 // Gives the halves of a point or a size to the two parameters that take them.
+
+import { type Half, type Pair, pairsIn } from '../../../core/text/number-pairs.ts';
 import { contains, overlaps, type Span } from '../../../core/text/spans.ts';
 import type { Candidate, Scene } from '../scene.ts';
 import type { Slot, ToolForm } from '../slots.ts';
-import { type Half, type Pair, pairsIn } from '../values/pairs.ts';
 
 const AXES: [across: string, down: string, kind: Pair['kind']][] = [
   ['x', 'y', 'point'],

@@ -4,7 +4,7 @@ import type { Json } from '../../../core/types.ts';
 import type { Converted, Scene } from '../scene.ts';
 import type { Slot } from '../slots.ts';
 import type { Utterance } from '../utterance.ts';
-import { codeFor, codeKindOf } from '../values/codes.ts';
+import { codeFor, codeKindOf } from './codes.ts';
 import { toNumbers } from './number.ts';
 
 /** An address, a link or a path, which is never cut. */

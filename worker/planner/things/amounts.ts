@@ -1,12 +1,14 @@
 // What a phrase says of the things' dates and numbers: "due this week", "over $50", "the oldest".
 
 import { preferring } from '../../../core/best-by.ts';
+import type { Quantity } from '../../../core/text/quantities.ts';
 import { around, overlaps, type Span } from '../../../core/text/spans.ts';
+import { DAY_MS } from '../../../core/text/time/calendar.ts';
+import { Resolver } from '../../../core/text/time/stretches.ts';
+import { convert, type Unit } from '../../../core/text/units.ts';
 import { spellOut } from '../../../core/text/words.ts';
 import type { Choice } from '../../../core/types.ts';
-import { DAY_MS } from '../values/calendar.ts';
-import { Resolver } from '../values/stretches.ts';
-import { convert, type Quantity, type Unit, unitOfParameter } from '../values/units.ts';
+import { unitOfParameter } from '../parameter-unit.ts';
 import { amountsIn, type Column, columnsOf } from './catalog.ts';
 import {
   ABOVE,

@@ -1,11 +1,11 @@
 // A list of things, indexed. What has not changed is the same array or object, and is indexed once.
 import { canonicalJson } from '../../../core/json.ts';
 import { Memo, perObject } from '../../../core/memo.ts';
+import { DAY_MS, wallClock } from '../../../core/text/time/calendar.ts';
 import { spellOut } from '../../../core/text/words.ts';
 import type { Choice, Json } from '../../../core/types.ts';
 import { likeness } from '../../reader/links.ts';
 import { type Spelling, termsOf } from '../../reader/passage.ts';
-import { DAY_MS, wallClock } from '../values/calendar.ts';
 
 /** One of the things' `fields`. */
 export interface Column {

@@ -1,6 +1,7 @@
 // What a phrase says of things that have a place and a size: "the one at 10, 20", "the 40x40 box", "the left one".
+
+import { pairsIn } from '../../../core/text/number-pairs.ts';
 import type { Choice } from '../../../core/types.ts';
-import { pairsIn } from '../values/pairs.ts';
 import type { Condition, Ranking } from './amounts.ts';
 import { columnsOf } from './catalog.ts';
 import { EXTREMES, PAIR_NOUN } from './lexicon.ts';

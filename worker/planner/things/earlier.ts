@@ -7,7 +7,7 @@ import { type Scene, toolNamed } from '../scene.ts';
 import { labelOf } from '../slots.ts';
 import type { Step } from '../types.ts';
 import { Utterance } from '../utterance.ts';
-import { readValues } from '../values/index.ts';
+import { readValues } from '../values.ts';
 import { byValue, keyOf, visibleOf, withoutAside } from './catalog.ts';
 import { describe, type Setting } from './describe.ts';
 import { Phrase } from './phrase.ts';

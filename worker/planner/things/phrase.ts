@@ -6,7 +6,7 @@ import { likeness } from '../../reader/links.ts';
 import type { Meeting } from '../../reader/meeting.ts';
 import type { Spelling } from '../../reader/passage.ts';
 import type { Word } from '../utterance.ts';
-import type { Values } from '../values/index.ts';
+import type { Values } from '../values.ts';
 import { type Column, SAME_WORD } from './catalog.ts';
 import { NEGATOR } from './lexicon.ts';
 

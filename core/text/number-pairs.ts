@@ -1,6 +1,5 @@
 // Two numbers that are written as one value: a point, as in "(10,20)", or a size, as in "100x50".
-import { type Span, spanOfMatch } from '../../../core/text/spans.ts';
-import type { Utterance } from '../utterance.ts';
+import { type Span, spanOfMatch } from './spans.ts';
 
 export type Half = { value: number; span: Span };
 /** The half that goes across is first. */
@@ -12,7 +11,7 @@ const PAIR = new RegExp(
   'dgi',
 );
 
-export function pairsIn({ text }: Utterance): Pair[] {
+export function pairsIn({ text }: { text: string }): Pair[] {
   return Array.from(text.matchAll(PAIR), (match) => {
     const halfAt = (group: number): Half => {
       const [start, end] = match.indices?.[group] ?? [0, 0];

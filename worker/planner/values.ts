@@ -1,11 +1,11 @@
-import { findNumbers, type NumberMention } from '../../../core/text/number-mentions.ts';
-import { overlaps, spanOfMatch } from '../../../core/text/spans.ts';
-import type { Mention } from '../../reader/types.ts';
-import type { Clock } from '../types.ts';
-import type { Utterance } from '../utterance.ts';
-import { findMoments, type Moment } from './moments.ts';
-import { Transcript } from './transcript.ts';
-import { findQuantities, type Quantity } from './units.ts';
+import { findNumbers, type NumberMention } from '../../core/text/number-mentions.ts';
+import { findQuantities, type Quantity } from '../../core/text/quantities.ts';
+import { overlaps, spanOfMatch } from '../../core/text/spans.ts';
+import type { Clock } from '../../core/text/time/calendar.ts';
+import { findMoments, type Moment } from '../../core/text/time/moments.ts';
+import { Transcript } from '../../core/text/time/transcript.ts';
+import type { Mention } from '../reader/types.ts';
+import type { Utterance } from './utterance.ts';
 
 /** The words that values may come from, and what fixed rules find in them. */
 export interface Values {
@@ -23,7 +23,7 @@ const OCCASIONS =
 
 export function readValues(utterance: Utterance, clock: Clock): Values {
   const numbers = findNumbers(utterance, clock.locale);
-  const quantities = findQuantities(utterance, numbers);
+  const quantities = findQuantities(utterance.text, numbers);
   const transcript = new Transcript(utterance, quantities);
   return { utterance, clock, numbers, quantities, transcript, moments: findMoments(transcript, clock) };
 }

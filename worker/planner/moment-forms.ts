@@ -1,7 +1,8 @@
-import { preferring } from '../../../core/best-by.ts';
-import { compilePattern } from '../../../core/schema/pattern.ts';
-import type { Shape } from '../../../core/schema/shapes.ts';
-import { offsetAt, wallClock } from './calendar.ts';
+import { preferring } from '../../core/best-by.ts';
+import { compilePattern } from '../../core/schema/pattern.ts';
+import type { Shape } from '../../core/schema/shapes.ts';
+import { offsetAt, wallClock } from '../../core/text/time/calendar.ts';
+import type { Edge, Stamp } from '../../core/text/time/stretches.ts';
 
 /** A template such as `YYYY-MM-DD`. `hh` and `A` are the 12-hour clock, and `Z` is the offset from UTC. */
 export type MomentForm = string;
@@ -66,16 +67,11 @@ function formOf({ date, joint, seconds, suffix, alone, meridiem }: Record<string
   return (/\d/.test(date) ? DATE : date.toUpperCase()) + (joint ? joint.toUpperCase() + time : '');
 }
 
-/** A wall-clock reading. `offset` is in minutes east of UTC, when the words give a zone. */
-export type Stamp = { wall: number; offset?: number };
-/** Which parts of it were said. */
-export type Parts = { hasDate: boolean; hasTime: boolean };
-
 export const wantsDate = (form: MomentForm): boolean => form.includes('DD');
 export const wantsTime = (form: MomentForm): boolean => form.includes('mm');
 
 /** The form that says all that was said and no more, or else one that what was said can complete. */
-export function bestForm(forms: MomentForm[], { wall, hasDate, hasTime }: Stamp & Parts): MomentForm | undefined {
+export function bestForm(forms: MomentForm[], { wall, hasDate, hasTime }: Edge): MomentForm | undefined {
   const exact = forms.filter((form) => wantsDate(form) === hasDate && wantsTime(form) === hasTime);
   const [best] = preferring(exact, (form) => form.includes('ss') === (wall % 60_000 !== 0));
   return best ?? forms.find((form) => (wantsDate(form) && hasDate) || (wantsTime(form) && hasTime));

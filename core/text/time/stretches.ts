@@ -1,17 +1,18 @@
 // From phrases as said to the stretch of time that they mean.
 
-import { preferring } from '../../../core/best-by.ts';
-import type { Clock } from '../types.ts';
+import { preferring } from '../../best-by.ts';
+import type { Clock } from './calendar.ts';
 import { DAY_MS, type Days, oneDay, wallClock } from './calendar.ts';
 import { readZone } from './chrono.ts';
 import { cycleOf, type Dating, type Lean } from './datings.ts';
-import type { Parts, Stamp } from './moment-forms.ts';
 import type { Moment } from './moments.ts';
 import { type DayPart, HALF_DAY, HOUR, inPart, type Timing } from './times.ts';
 
 export type Said = Pick<Moment, 'date' | 'time' | 'part'>;
+/** A wall-clock reading. `offset` is in minutes east of UTC, when the words give a zone. */
+export type Stamp = { wall: number; offset?: number };
 /** With no time, `wall` is the start of its day. `day` is the one that was named, which "Friday at midnight" ends. */
-export type Edge = Stamp & Parts & { day: number };
+export type Edge = Stamp & { day: number; hasDate: boolean; hasTime: boolean };
 /** One moment has the same edge twice. */
 export type Stretch = { start: Edge; end: Edge };
 

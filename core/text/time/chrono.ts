@@ -1,8 +1,8 @@
 // What chrono-node reads for us: dates in figures, time stamps, time zones, and languages other than English.
 import * as chrono from 'chrono-node';
-import { Memo } from '../../../core/memo.ts';
-import type { Span } from '../../../core/text/spans.ts';
-import type { Clock } from '../types.ts';
+import { Memo } from '../../memo.ts';
+import type { Span } from '../spans.ts';
+import type { Clock } from './calendar.ts';
 import { existingDay, wallClock } from './calendar.ts';
 import { type Dating, fromToday, UNREADABLE, weekly, yearly } from './datings.ts';
 import type { Timing } from './times.ts';

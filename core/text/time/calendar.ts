@@ -1,5 +1,7 @@
 // Calendar arithmetic. A day is a count of days since 1970, and a wall-clock reading is held as if it were in UTC.
-import { Memo } from '../../../core/memo.ts';
+import { Memo } from '../../memo.ts';
+
+export type Clock = { now: Date; timeZone: string; locale: string };
 
 export const DAY_MS = 86_400_000;
 /** Each unit's rough length in days, by which units are compared. */

@@ -1,7 +1,7 @@
-import type { Span } from '../../../core/text/spans.ts';
-import type { Utterance } from '../utterance.ts';
+import type { Quantity } from '../quantities.ts';
+import type { Span } from '../spans.ts';
+import { lengthOfTime } from '../units.ts';
 import { MONTHS, WEEKDAYS } from './calendar.ts';
-import { lengthOfTime, type Quantity } from './units.ts';
 
 const SHORT_FORMS: Record<string, string> = {
   today: '2day tdy',
@@ -37,7 +37,7 @@ export class Transcript {
   /** For each character, the words that it came from. */
   readonly #origins: Span[] = [];
 
-  constructor({ text: typed, span }: Utterance, quantities: Quantity[]) {
+  constructor({ text: typed, span }: { text: string; span: Span }, quantities: Quantity[]) {
     const amounts = new Map(quantities.map((quantity) => [quantity.start, quantity]));
     let text = '';
     for (let start = span.start; start < typed.length; ) {
@@ -90,7 +90,7 @@ function spelt(quantity: Quantity, typed: string): [word: string, end: number] |
   const isClock = /^(?:\d\d?h\d\d|\d{4} ?h\w*)$/i.test(words) && !/\b(?:in|for) $/i.test(before);
   const isDecade = /^(?:\d\d)?\d0s$/.test(words) && !/\b(?:in|for|after) $/i.test(before);
   if (isClock || isDecade || value < 0 || /^(?:next|last|past)\b/i.test(words)) return undefined;
-  if (unit && !mention?.isOrdinal && !mention?.isEmbedded) return [lengthOfTime(quantity, words) ?? '#', end];
+  if (unit && !mention?.isOrdinal && !mention?.isEmbedded) return [lengthOfTime(value, unit, words) ?? '#', end];
   if (!mention || !Number.isInteger(mention.value) || !/^\p{L}/u.test(words)) return undefined;
   return [`${mention.value}${mention.isOrdinal ? 'th' : ''}`, mention.end];
 }

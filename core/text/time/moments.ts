@@ -1,6 +1,6 @@
 // Finds the phrases that give a date, a time or both, and the ranges that two of them make.
-import { contains, overlaps, type Span } from '../../../core/text/spans.ts';
-import type { Clock } from '../types.ts';
+import { contains, overlaps, type Span } from '../spans.ts';
+import type { Clock } from './calendar.ts';
 import { MONTHS, UNITS, WEEKDAYS } from './calendar.ts';
 import { readFigures, readLocal } from './chrono.ts';
 import { ALONE, dateAt, dayOfMonth, daysAway, yearOf } from './dates.ts';
