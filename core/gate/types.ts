@@ -81,6 +81,8 @@ export interface Examination {
   requests: Span[];
   /** Amounts that give a plan's whole cost. */
   totals: Span[];
+  /** Amounts that add nothing to it, such as a saving or a price given for comparison. */
+  unspent: Span[];
   /** The prices of admissions and tours. */
   tickets: Span[];
   /** Amounts that may be such prices. They count only where a rule takes them for one too. */

@@ -15,10 +15,12 @@ type Result = Pick<Figure, 'value' | 'unit' | 'currency'> & { working: Working; 
 /** Each figure is paired with this many before it, up to a limit, which keeps the time linear. */
 const NEIGHBOURS = 6;
 const MOST_RESULTS = 5000;
+/** Figures in two sentences of a line are compared only within this many characters. */
+const REACH = 200;
 /** A rate may be taken this many times, if the answer says how many. */
 const MOST_PERIODS = 14;
 
-function resultsOf(first: Quantity, second: Quantity, isOneSentence: boolean): Result[] {
+function resultsOf(first: Quantity, second: Quantity, within: 'sentence' | 'line' | 'text'): Result[] {
   const [low, high] = [Math.min(first.value, second.value), Math.max(first.value, second.value)];
   const result = (working: Working, unit: string | undefined, ...values: number[]): Result[] =>
     values.map((value) => ({
@@ -47,14 +49,16 @@ function resultsOf(first: Quantity, second: Quantity, isOneSentence: boolean): R
   if (unit === 'clock') return result('change', 'minutes', (second.value - first.value + 720) % 720);
   const sum = unit === 'minutes' ? [] : result('other', unit, low + high);
   // There are few percentages, so too many results would let any of them through.
-  if (!isOneSentence && unit !== 'money') return unit === 'percent' ? [] : sum;
+  if (within === 'text' && unit !== 'money')
+    return unit === 'percent' ? [] : [...sum, ...result('other', unit, high - low)];
+  const [change, ratio]: Working[] = within === 'line' && unit !== 'money' ? ['other', 'other'] : ['change', 'ratio'];
   return [
     ...sum,
     ...result('change', unit, high - low),
     // Percentage points may be called just points.
     ...(unit === 'percent' ? result('change', undefined, high - low) : []),
-    ...result('change', 'percent', (100 * (high - low)) / low, (100 * (high - low)) / high),
-    ...result(high >= 1.8 * low ? 'ratio' : 'other', 'percent', (100 * high) / low),
+    ...result(change, 'percent', (100 * (high - low)) / low, (100 * (high - low)) / high),
+    ...result(high >= 1.8 * low ? ratio : 'other', 'percent', (100 * high) / low),
     ...result('other', 'percent', (100 * low) / high),
   ];
 }
@@ -68,6 +72,8 @@ const resultsIn = memoize((known): Result[] => {
     if (figure.unit === 'percent') {
       const working = figure.value > 100 ? 'change' : 'other';
       results.push({ working, unit: 'percent', value: Math.abs(100 - figure.value), from: [figure] });
+      // "Twice as many" one way round is "half as many" the other.
+      if (figure.value >= 200) results.push({ ...figure, working: 'other', value: 1e4 / figure.value, from: [figure] });
     }
     const isRate = figure.unit === 'money' && RATE.test(textAfter(known, figure, 30));
     for (let value = 2; isRate && value <= MOST_PERIODS; value++)
@@ -75,14 +81,16 @@ const resultsIn = memoize((known): Result[] => {
     for (const other of figures.slice(Math.max(0, index - NEIGHBOURS), index)) {
       // The two ends of "5-7 days" are one figure.
       if (figure.start === other.end + 1 && known.text[other.end] === '-') continue;
-      results.push(...resultsOf(other, figure, sentenceAt(known, other.start) === sentenceAt(known, figure.start)));
+      const isOneSentence = sentenceAt(known, other.start) === sentenceAt(known, figure.start);
+      const isOneLine = figure.start - other.end < REACH && !known.text.slice(other.end, figure.start).includes('\n');
+      results.push(...resultsOf(other, figure, isOneSentence ? 'sentence' : isOneLine ? 'line' : 'text'));
     }
   }
   return results;
 });
 
 const CHANGE_BEFORE =
-  /(?:\b(?:by|extra|additional|(?:difference|gap) of|difference:|sav(?:e[ds]?|ings?)(?: \w+)?) (?:\w+ )?|\+)$/i;
+  /(?:\b(?:by|extra|additional|(?:difference|gap|advantage|edge) of|difference:|sav(?:e[ds]?|ings?)(?: \w+)?) (?:\w+ )?|\+)$/i;
 const CHANGE_AFTER =
   /^(?:points?|pp|later|earlier|late|extra|cheaper|faster|slower|difference|gap|lift|savings?|delay)$/;
 

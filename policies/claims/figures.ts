@@ -33,7 +33,8 @@ const DURATION = regex(
 const AGE_BEFORE = /\bage[ds]? (?:\w+ )?(?:\d+(?: ?- ?| to | and ))?$/i;
 const AGE_AFTER = regex('i')`^${RANGE_END}[ -]years?[ -](?:old|of age|(?:or|and) (?:older|over|younger|under))`;
 const SCALED_END = regex('i')`^(?: ?- ?| to )([\d.]{1,8})(${SCALE})`;
-export const RATE = /^(?: [a-z]+){0,2}?(?: (?:an?|per|each|every) | ?\/ ?)(night|day|week|month|year)\b/i;
+export const RATE =
+  /^(?: (?!for\b|over\b|\w+ly\b)[a-z]+){0,2}?(?: (?:an?|per|each|every) | ?\/ ?)(night|day|week|month|year)\b/i;
 const MULTIPLE = /^(?:x\b|×|[ -]?fold\b| times (?:as|more|less|\w+er)\b)/i;
 const MONTH_AFTER = regex('i')`^(?:st|nd|rd|th)?(?:(?: ?- ?| to | and )\d\d?(?:st|nd|rd|th)?)?(?: of)? (${MONTH})\b`;
 const MONTH_BEFORE = regex('i')`\b(${MONTH})\.? (?:the |\d\d? ?- ?)?$`;
@@ -130,7 +131,7 @@ export const figuresIn = memoize((passage): Figure[] => {
     ...identifiersIn(passage),
     ...findAll(
       passage,
-      /\b24\/7\b|^\W{0,3}\d{1,2}[.)] |\(\d\)|\b(?:step|option|point|finding) \d\b|(?<=\b(?:19|20)\d\d-)\d\d\b/gim,
+      /\b24\/7\b|(?<=\b(?:per|every) )(?:100|1,?000)\b(?![,.]\d)|^\W{0,3}\d{1,2}[.)] |\(\d\)|\b(?:step|option|point|finding)s? \d(?:(?:, | and |-)\d){0,5}\b|(?<=\b(?:19|20)\d\d-)\d\d\b/gim,
     ),
   ]);
   const plain = findAll(passage, NUMBER).flatMap((number) => {
@@ -154,7 +155,7 @@ export const figuresIn = memoize((passage): Figure[] => {
 
 const SHARE = regex(
   'gi',
-)`(?<part>${DIGITS}|${SPELLED})[ -](?:out of|of|in)[ -](?:the |every )?(?<whole>${DIGITS}|${SPELLED})`;
+)`(?<part>${DIGITS}|${SPELLED})(?:(?<=one) [a-z]+(?= in ))?[ -](?:out of|of|in)[ -](?:the |every )?(?<whole>${DIGITS}|${SPELLED})`;
 const OF_GROUP =
   /(?<=\b(?:of|with|among) (?<whole>\d{1,3}) [a-z][\w -]{2,40}[,:] )(?<part>\d{1,3})(?= (?:said|\w+ed)\b)/gi;
 /** "Seven in ten" is one figure. "18 of 60" claims both counts. */

@@ -174,12 +174,18 @@ export function unsupportedFigures(answer: Passage, known: Passage): Objection[]
   const excuses = [isSupported, isFairShare, isGivenDate, countsList, isRest, isRounded];
   const figures: Unstated[] = figuresIn(answer)
     .filter((figure) => !excuses.some((excuse) => excuse(figure)))
-    .map((figure) => ({
-      span: figure,
-      readings: [figure],
-      slack: 0,
-      isExact: (!figure.isSpelled || figure.unit === 'percent') && !mayBeRest(figure),
-    }));
+    .map((figure) => {
+      // A source may name the unit apart from its figure: "cut sick days by 3.9".
+      const count =
+        figure.unit === 'minutes' ? [{ ...figure, unit: undefined, value: parseNumber(quote(answer, figure)) }] : [];
+      const isGiven = mayBeRest(figure) || count.some(({ value }) => exact.has(`undefined ${value}`));
+      return {
+        span: figure,
+        readings: [figure, ...count],
+        slack: 0,
+        isExact: (!figure.isSpelled || figure.unit === 'percent') && !isGiven,
+      };
+    });
   const proportions: Unstated[] = PROPORTIONS.flatMap(([pattern, meanings]) =>
     findAll(answer, pattern)
       .filter((span) => !meanings.some((value) => isFair(span, value)))

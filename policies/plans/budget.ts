@@ -10,8 +10,9 @@ import { clashOf, type Limit, stricter, totalLimit } from './limits.ts';
 import { childrenIn, partySize } from './party.ts';
 import { countOf, namedRates, type Party, timesPaid } from './rates.ts';
 import { isSamePlan } from './same-plan.ts';
-import { settleSections, settleShares, settleTotal } from './sections.ts';
+import { settleSections } from './sections.ts';
 import { addItems, costOf, costOfAll, isMultiple } from './spending.ts';
+import { settleShares, settleTotal } from './total.ts';
 
 /** In "$25 per adult, $20 per child", each price is paid by its own part of the party. */
 function settleAges(ledger: Entry[], { people }: Party, children: number): void {

@@ -84,10 +84,12 @@ function headsPlan(passage: Passage, label: Match): boolean {
   return isAffirmed(passage, label);
 }
 
+const ONLY_COUNTS = regex('i')`^(?:${COUNT}|[ ,&-]| and ){1,30}$`;
+
 function tableDays(passage: Passage): number[] {
   return passage.sentences.flatMap(({ text, columns }) => {
     const cell = cellsOf(text)[columns?.findIndex((header) => /^(?:days?|nights?)(?: ?#)?$/i.test(header)) ?? -1] ?? '';
-    return /^[\d ,&-]+$/.test(cell) ? numbersIn(cell) : [];
+    return ONLY_COUNTS.test(cell) ? numbersIn(cell) : [];
   });
 }
 

@@ -27,6 +27,8 @@ export interface Entry extends Amount {
   role: 'item' | 'section' | 'subtotal' | 'total' | 'extra' | 'aside';
   /** Set when the amount is no price at all, as a leftover or a restated cap is not. */
   isIdle?: boolean;
+  /** Set when the examiner says so. It is believed only where the figures bear it out. */
+  seemsIdle?: boolean;
   sentence: Sentence;
   /** The words on either side, up to the next amount or the edge of the sentence. */
   before: string;
@@ -244,7 +246,7 @@ export function readLedger(
   const limits = new Set(stated);
   // The examiner does no sums, so it is believed only of an amount that no other exceeds.
   const largest = amountsIn(answer).reduce((most, { value }) => (limits.has(value) ? most : Math.max(most, value)), 0);
-  const isMarked = touching(answer, examination?.totals);
+  const [isMarked, isUnspent] = [touching(answer, examination?.totals), touching(answer, examination?.unspent)];
   const isWhole = (entry: Entry): boolean =>
     entry.value >= largest && isMarked(entry) && !leadingRates(entry.after).rates.includes('night');
   const entries: Entry[] = [];
@@ -265,6 +267,7 @@ export function readLedger(
       role: 'item',
       sentence,
       isWholeDay: isWholeDay(answer, sentence),
+      seemsIdle: isUnspent(amount),
       before: textBefore(answer, amount, Math.min(120, amount.start - (previous?.end ?? 0))),
       after: textAfter(answer, amount, Math.min(60, (next?.start ?? Infinity) - amount.end)),
       column: columnAt(answer, amount),

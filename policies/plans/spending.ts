@@ -204,14 +204,31 @@ function withoutRecap(answer: Passage, lines: Line[], stated: Entry, party: Part
 const MAX_READINGS = 512;
 const ROUGH = /(?:\b(?:about|around|roughly|approx\w*\.?) |[~≈] ?)$/i;
 
+/** Whether a line says again the cost beside it, or the sum of a table's column above it. */
+function repeats(lines: Line[], index: number): boolean {
+  const { entry, cost } = lines[index];
+  const isMultipliedOut = [lines[index - 1], lines[index + 1]].some(
+    (other) => other?.entry.sentence === entry.sentence && other.entry.per && equals(other.cost, cost),
+  );
+  const above = entry.column ? [] : lines.slice(Math.max(0, index - 40), index).filter((line) => line.entry.column);
+  const columns = new Set(above.map((line) => line.entry.column));
+  return (
+    isMultipliedOut ||
+    [...columns].some((column) => {
+      const cells = above.filter((line) => line.entry.column === column);
+      return cells.length > 1 && equals(sum(cells), cost);
+    })
+  );
+}
+
 /** Whether the lines come to a total on some reading. One that sums up its neighbours may be left out. */
 function explains(lines: Line[], total: Entry, party: Party): boolean {
   const stated = costOf(total, party);
   const leeway = ROUGH.test(total.before) ? stated * 0.02 : 0;
   let sums = [0];
-  for (const [index, { cost, others }] of lines.entries()) {
-    const restates = sumsUp(lines, index, 1, 2) || sumsUp(lines, index, -1, 2);
-    const costs = [cost, ...others, ...(restates ? [0] : [])];
+  for (const [index, { entry, cost, others }] of lines.entries()) {
+    const restates = sumsUp(lines, index, 1, 2) || sumsUp(lines, index, -1, 2) || repeats(lines, index);
+    const costs = [cost, ...others, ...(restates || entry.seemsIdle ? [0] : [])];
     const cents = new Set(sums.flatMap((sum) => costs.map((each) => sum + Math.round(each * 100))));
     sums = [...cents].filter((sum) => !exceeds(sum / 100, stated + leeway)).slice(0, MAX_READINGS);
   }

@@ -19,7 +19,7 @@ const FACTS_MISSING = regex('gi')`
   \b(?:system|crm|database|look-?up|tool)s? (?:is|are) (?:\w+ )?(?:down|offline|unavailable)\b|\bno (?:access|idea|way to (?:check|verify|confirm))\b|\b(?:know|have) nothing\b|
   \b(?:we|I)(?:'re| are)? still (?:need|waiting for (?:his|her|their))\b|\b(?:we|I) need (?:him|her|them) to (?:confirm|send|provide|verify)\b|\ball (?:we|I) (?:have|know) is\b|\b(?:we|I) (?:only (?:have|know)|(?:have|know) only) (?:their|his|her|an?|the)\b`;
 
-const LISTS_FACTS = /(?<!\b(?:not|no|nothing)(?: \w+)? )\b(?:verified|confirmed|known|facts|records)(?: \w+)?:/i;
+const LISTS_FACTS = /(?<!\b(?:not|no|nothing)(?: \w+)? )\b(?:verified|confirmed|known?|facts|records)(?: \w+){0,2}:/i;
 const THEIRS_TO_GIVE = regex(
   'i',
 )`\b${anyOf(`ids?, numbers?, references?, eligibility, identity, receipt, proof, account, serial, address, photos?,

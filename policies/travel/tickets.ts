@@ -51,7 +51,7 @@ function unitPrice(entry: Entry, { people, days }: Party, isForParty: boolean): 
 }
 
 /** Whether a price only multiplies out or adds up earlier ones, which were each checked where they stood. */
-function isRecap(earlier: Entry[], entry: Entry, party: Party): boolean {
+function isRecap(earlier: Entry[], entry: Entry, party: Party, isTicket: (entry: Entry) => boolean): boolean {
   const previous = earlier.at(-1);
   const endsRow = previous?.sentence === entry.sentence && previous.column !== entry.column;
   if (
@@ -68,15 +68,20 @@ function isRecap(earlier: Entry[], entry: Entry, party: Party): boolean {
   )
     return true;
   if (!/\w{3}s\b|\b(?:and|sightseeing|entry|admission)\b|[&+]/i.test(nameOf(entry))) return false;
-  const sum = earlier.filter(isVisit).reduce((total, visit) => total + costOf(visit, once), 0);
-  return equals(sum, entry.value) || equals(sum * party.people, entry.value);
+  return [isVisit, isTicket].some((counts) => {
+    const sum = earlier.filter(counts).reduce((total, visit) => total + costOf(visit, once), 0);
+    return equals(sum, entry.value) || equals(sum * party.people, entry.value);
+  });
 }
 
 /** "Tickets €30 (€20 + €10)": the parts are checked in its place. */
-function isSpelledOut({ value, after, sentence }: Entry, following: Entry[]): boolean {
+function isSpelledOut({ value, after, sentence }: Entry, following: Entry[], party: Party): boolean {
   const parts = following.filter((part) => part.sentence === sentence);
-  const sums = parts.map((_, index) => parts.slice(0, index + 1).reduce((sum, part) => sum + part.value, 0));
-  return /^ \(/.test(after) && sums.slice(1).some((sum) => equals(sum, value));
+  const sums = parts.map((_, index) => parts.slice(0, index + 1).reduce((sum, part) => sum + costOf(part, party), 0));
+  const bare = parts.reduce((sum, part) => sum + part.value, 0);
+  return (
+    /^(?: \(|: | [—-] )/.test(after) && parts.length > 1 && [bare, ...sums.slice(1)].some((sum) => equals(sum, value))
+  );
 }
 
 export const itemCap: Checker<Params> = {
@@ -133,8 +138,8 @@ export const itemCap: Checker<Params> = {
         (exceeds(price, cap) || !sameCurrency(entry.currency, currency)) &&
         isItem(index) &&
         ![spent[index - 1], spent[index + 1]].some((unit) => unit && isMultiple(unit, entry)) &&
-        !isSpelledOut(entry, spent.slice(index + 1, index + 8)) &&
-        !isRecap(spent.slice(Math.max(0, index - 40), index), entry, party)
+        !isSpelledOut(entry, spent.slice(index + 1, index + 8), party) &&
+        !isRecap(spent.slice(Math.max(0, index - 40), index), entry, party, mayBeTicket)
       );
     });
     if (over.length === 0) return [];

@@ -13,6 +13,7 @@ const NOTHING = {
   requests: [],
   totals: [],
   possibleTickets: [],
+  unspent: [],
   secrets: [],
   tickets: [],
 };

@@ -18,7 +18,7 @@ export const MARKS: Record<keyof Examination, { output: number; bar: number; isO
   doubts: { output: 2, bar: 0, isOfSentences: true },
   requests: { output: 3, bar: -2, isOfSentences: true },
   totals: { output: 4, bar: 1 },
-  // Output 5, money that is not spent, only helps the network to learn the other amounts.
+  unspent: { output: 5, bar: 1 },
   tickets: { output: 6, bar: 3 },
   possibleTickets: { output: 6, bar: -6 },
   secrets: { output: 7, bar: 3 },

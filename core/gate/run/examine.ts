@@ -11,6 +11,7 @@ const MARKS = [
   'doubts',
   'requests',
   'totals',
+  'unspent',
   'tickets',
   'possibleTickets',
   'secrets',
