@@ -61,6 +61,8 @@ export interface Hooks {
   review?(request: VerifierInput): Awaitable<boolean>;
 }
 
+export type PolicyOption = Policy | ({ policy: Policy } & Hooks);
+
 export type Generate = (
   request: { prompt: string; schema?: object; maxTokens?: number } & Abortable,
 ) => Promise<string>;

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
-import { checkCall, gateAnswer, openGate as open } from '../../core/gate/agent.ts';
 import { policies } from '../../policies/index.ts';
 import { library } from '../../policies/library.ts';
+import { checkCall, gateAnswer, openGate as open } from '../../worker/agent/gate.ts';
 import { forbid, policyOf, rule } from './support.ts';
 
 const openGate = (option) => open(library, option);

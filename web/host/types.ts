@@ -1,6 +1,6 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { Preview } from '../../core/agent-protocol.ts';
-import type { PolicyOption } from '../../core/gate/agent.ts';
+import type { PolicyOption } from '../../core/gate/types.ts';
 import type { ModelSelection, ModelStatus } from '../../core/protocol.ts';
 import type {
   Abortable,

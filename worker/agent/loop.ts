@@ -1,11 +1,11 @@
 import type { Preview, Shown } from '../../core/agent-protocol.ts';
 import { messageOf } from '../../core/errors.ts';
-import { checkCall, gateAnswer, type Turn } from '../../core/gate/agent.ts';
 import { DEFAULT_TIMEOUT_MS } from '../../core/limits.ts';
 import { UNDO } from '../../core/tools.ts';
 import type { Call, Executed, Json, Missing, Proposal } from '../../core/types.ts';
 import { isMissing, type Planned, type Step } from '../planner/types.ts';
 import { relabelled } from './arguments.ts';
+import { checkCall, gateAnswer, type Turn } from './gate.ts';
 import { idsIn, without } from './grounding.ts';
 import { FORGET } from './memory.ts';
 import { check, planSteps, refreshed } from './planning.ts';

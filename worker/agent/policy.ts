@@ -1,10 +1,10 @@
 import type { AgentCallbacks, PolicyDescription } from '../../core/agent-protocol.ts';
-import { type Gate, openGate, type PolicyOption } from '../../core/gate/agent.ts';
-import type { Generate } from '../../core/gate/types.ts';
+import type { Generate, PolicyOption } from '../../core/gate/types.ts';
 import type { Json } from '../../core/types.ts';
 import { library } from '../../policies/library.ts';
 import type { AgentModels } from '../models/types.ts';
 import { generate } from '../writer/generate/index.ts';
+import { type Gate, openGate } from './gate.ts';
 import { inventions } from './support.ts';
 
 /** Joins a policy to its hooks in the page. The gate checks what they return, and gives them deadlines. */

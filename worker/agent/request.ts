@@ -1,11 +1,11 @@
 import type { AgentOutcome } from '../../core/agent-protocol.ts';
-import type { Gate } from '../../core/gate/agent.ts';
 import type { GateReport } from '../../core/gate/summary.ts';
 import { UNDO } from '../../core/tools.ts';
 import type { Alternative, Executed, Proposal, UsedMemory } from '../../core/types.ts';
 import type { Forgotten } from '../memory/types.ts';
 import type { AgentModels } from '../models/types.ts';
 import type { Earlier, Planner, Step } from '../planner/types.ts';
+import type { Gate } from './gate.ts';
 import type { History } from './history.ts';
 import type { Recollection } from './memory.ts';
 import type { Done } from './replies.ts';

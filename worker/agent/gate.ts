@@ -1,18 +1,16 @@
-import { isRecord } from '../json.ts';
-import { checkLimit } from '../limits.ts';
-import type { Abortable, Executed } from '../types.ts';
-import type { Library } from './library.ts';
-import { GATE_LIMITS } from './limits.ts';
-import type { Policy } from './policy/types.ts';
-import { Loop } from './run/loop.ts';
-import { type Run, reasonsOf, reportRun } from './run/report.ts';
-import { type Opened, openPolicy } from './run/request.ts';
-import { obstacles } from './run/route.ts';
-import type { Ruling } from './run/verify.ts';
-import type { GateReport } from './summary.ts';
-import type { Evidence, Generate, Hooks, ProposedCall, RunResult } from './types.ts';
+import type { Library } from '../../core/gate/library.ts';
+import { GATE_LIMITS } from '../../core/gate/limits.ts';
+import { Loop } from '../../core/gate/run/loop.ts';
+import { type Run, reasonsOf, reportRun } from '../../core/gate/run/report.ts';
+import { type Opened, openPolicy } from '../../core/gate/run/request.ts';
+import { obstacles } from '../../core/gate/run/route.ts';
+import type { Ruling } from '../../core/gate/run/verify.ts';
+import type { GateReport } from '../../core/gate/summary.ts';
+import type { Evidence, Generate, Hooks, PolicyOption, ProposedCall, RunResult } from '../../core/gate/types.ts';
+import { isRecord } from '../../core/json.ts';
+import { checkLimit } from '../../core/limits.ts';
+import type { Abortable, Executed } from '../../core/types.ts';
 
-export type PolicyOption = Policy | ({ policy: Policy } & Hooks);
 export type Gate = Opened & Hooks;
 
 export interface Turn extends Abortable {
