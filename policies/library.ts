@@ -4,7 +4,7 @@ import { bindChecks } from './bindings.ts';
 
 const FOODS = wordSet(`wheat gluten cheese dairy lactose egg peanut tree_nut nut sesame soy fish shrimp shellfish
   seafood pork beef red_meat poultry meat honey alcohol mushroom onion garlic tomato corn potato cauliflower celery
-  mustard coriander aubergine courgette chickpea avocado olive mayonnaise beetroot citrus legume chilli nightshade starch
+  mustard coriander aubergine courgette chickpea avocado olive mayonnaise beetroot citrus legume bean root_vegetable chilli nightshade starch
   meat_with_dairy`);
 
 /** Only the names are imported here, so that a page loads the rules of the checks that it runs. */

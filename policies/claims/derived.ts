@@ -34,6 +34,10 @@ function resultsOf(first: Quantity, second: Quantity, within: 'sentence' | 'line
   const [count, size] = first.unit ? [second, first] : [first, second];
   if (isYear(count) && size.unit === 'minutes')
     return result('other', undefined, count.value + size.value / minutesIn('year'));
+  const [date, stay] = isMonth(first.unit) ? [first, second] : [second, first];
+  // So many days or nights after a date.
+  if (isMonth(date.unit) && (stay.unit ?? 'minutes') === 'minutes' && within === 'sentence')
+    return result('other', date.unit, date.value + stay.value / (stay.unit ? minutesIn('day') : 1));
   if ([first, second].some((each) => isYear(each) || isMonth(each.unit))) return [];
   const [time, wait] = first.unit === 'clock' ? [first, second] : [second, first];
   // So long before or after a time of day.
@@ -50,7 +54,13 @@ function resultsOf(first: Quantity, second: Quantity, within: 'sentence' | 'line
   const sum = unit === 'minutes' ? [] : result('other', unit, low + high);
   // There are few percentages, so too many results would let any of them through.
   if (within === 'text' && unit !== 'money')
-    return unit === 'percent' ? [] : [...sum, ...result('other', unit, high - low)];
+    return unit === 'percent'
+      ? []
+      : [
+          ...sum,
+          ...result('other', unit, high - low),
+          ...result('other', 'percent', (100 * low) / high, (100 * high) / low),
+        ];
   const [change, ratio]: Working[] = within === 'line' && unit !== 'money' ? ['other', 'other'] : ['change', 'ratio'];
   return [
     ...sum,
@@ -80,7 +90,7 @@ const resultsIn = memoize((known): Result[] => {
       results.push({ ...figure, working: 'other', value: figure.value * value, from: [figure], periods: value });
     for (const other of figures.slice(Math.max(0, index - NEIGHBOURS), index)) {
       // The two ends of "5-7 days" are one figure.
-      if (figure.start === other.end + 1 && known.text[other.end] === '-') continue;
+      if (figure.start === other.end + 1 && known.text[other.end] === '-' && figure.unit !== 'clock') continue;
       const isOneSentence = sentenceAt(known, other.start) === sentenceAt(known, figure.start);
       const isOneLine = figure.start - other.end < REACH && !known.text.slice(other.end, figure.start).includes('\n');
       results.push(...resultsOf(other, figure, isOneSentence ? 'sentence' : isOneLine ? 'line' : 'text'));
@@ -128,10 +138,19 @@ export function workingsOf(answer: Passage, known: Passage, figure: Quantity, sl
   const isShown = ({ value }: Quantity): boolean => valuesIn(answer).has(value);
   // A difference in money or time is seldom hit by chance.
   const isTelling = /money|minutes/.test(figure.unit ?? '') && isToldAsChange(answer, figure);
+  const { start, end } = sentenceAt(answer, figure.start);
+  const isBeside = ({ value }: Quantity): boolean =>
+    figuresIn(answer).some((other) => other.value === value && other.start >= start && other.end <= end);
   return results
     .filter(({ periods }) => !periods || valuesIn(answer).has(periods))
     .slice(0, NEIGHBOURS)
-    .filter(({ from }) => isTelling || from.every(isShown) || topicAt(known, from[0]).some((root) => topic.has(root)))
+    .filter(
+      ({ from }) =>
+        isTelling ||
+        from.every(isShown) ||
+        from.some(isBeside) ||
+        topicAt(known, from[0]).some((root) => topic.has(root)),
+    )
     .map(({ working }) => (working === 'change' && !isToldAsChange(answer, figure) ? 'other' : working));
 }
 

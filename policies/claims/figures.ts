@@ -35,7 +35,7 @@ const AGE_AFTER = regex('i')`^${RANGE_END}[ -]years?[ -](?:old|of age|(?:or|and)
 const SCALED_END = regex('i')`^(?: ?- ?| to )([\d.]{1,8})(${SCALE})`;
 export const RATE =
   /^(?: (?!for\b|over\b|\w+ly\b)[a-z]+){0,2}?(?: (?:an?|per|each|every) | ?\/ ?)(night|day|week|month|year)\b/i;
-const MULTIPLE = /^(?:x\b|×|[ -]?fold\b| times (?:as|more|less|\w+er)\b)/i;
+const MULTIPLE = /^(?:x\b|×|[ -]?fold\b| times (?:as|that|those|the|more|less|\w+er)\b)/i;
 const MONTH_AFTER = regex('i')`^(?:st|nd|rd|th)?(?:(?: ?- ?| to | and )\d\d?(?:st|nd|rd|th)?)?(?: of)? (${MONTH})\b`;
 const MONTH_BEFORE = regex('i')`\b(${MONTH})\.? (?:the |\d\d? ?- ?)?$`;
 const SHORT_MONTHS = MONTHS.map((month) => month.slice(0, 3));
@@ -82,7 +82,7 @@ const LONG_PERIOD = regex(
   'gi',
 )`\b(?<hours>\d\d?) ?(?:h|hrs?|hours?)(?:,| and)? ?(?<minutes>\d\d?) ?(?:m|mins?|minutes)\b|
   (?:\bhalf(?: an?)?|(?<whole>\b\d\d?|${SPELLED})[ -]and[ -]a[ -]half)[ -](?<period>${PERIOD})s?\b|
-  \ban? (?<one>${PERIOD}) and a half\b|\b(?<fortnight>fortnight)\b`;
+  \ban? (?<one>${PERIOD}) and a half\b|\b(?<fortnight>fortnight)\b|\b(?<quarter>quarter) of an hour\b`;
 
 /** Times of day, in minutes on a twelve-hour dial since "14:10" is "2:10 PM", and periods that are not one number. */
 function timesIn(passage: Passage): Figure[] {
@@ -90,10 +90,18 @@ function timesIn(passage: Passage): Figure[] {
     return { start, end, value: (Number(hour) % 12) * 60 + Number(minute), unit: 'clock', noun: '', isSpelled: false };
   });
   const periods = findAll(passage, LONG_PERIOD).map(({ start, end, groups }) => {
-    const { hours, minutes, fortnight, one, whole = one ? '1' : '0', period = one ?? '' } = groups;
+    const {
+      quarter,
+      hours = quarter && '0',
+      minutes = '15',
+      fortnight,
+      one,
+      whole = one ? '1' : '0',
+      period = one ?? '',
+    } = groups;
     const halves = fortnight ? minutesIn(fortnight) : (parseNumber(whole) + 0.5) * minutesIn(period);
     const value = hours ? Number(hours) * 60 + Number(minutes) : halves;
-    return { start, end, value, unit: 'minutes', noun: '', isSpelled: !hours };
+    return { start, end, value, unit: 'minutes', noun: '', isSpelled: !groups.hours };
   });
   return [...clocks, ...periods];
 }

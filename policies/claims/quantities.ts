@@ -35,7 +35,7 @@ type Unstated = { span: Span; readings: Quantity[]; slack: number; isExact: bool
 
 const PROPORTIONS: [RegExp, number[]][] = [
   [
-    /\b(?:halved?|halves|halving|(?<!(?:first|second|other|and a|only|just) )half(?![ -](?:an? |day|hour|term|time)))\b/gi,
+    /\b(?:halved?|halves|halving|(?<!(?:first|second|other|and a|only|just) )half(?![ -](?:an? |day|hour|term|time|past)))\b/gi,
     [50],
   ],
   [
@@ -46,7 +46,7 @@ const PROPORTIONS: [RegExp, number[]][] = [
   [/\bquadrupl\w+/gi, [300, 400]],
   [/\b(?:a|one)[ -]third(?! (?:party|study|source|trial|time))\b/gi, [33]],
   [/\btwo[ -]thirds\b/gi, [66, 67]],
-  [/\b(?:by a|one|a(?= quarter of))[ -]quarter\b/gi, [25]],
+  [/\b(?:by a|one|a(?= quarter of))[ -]quarter\b(?! of an hour)/gi, [25]],
   [/\b(?:a|one)[ -]fifth\b/gi, [20]],
   [/\b(?:a|one)[ -]tenth\b/gi, [10]],
   [/\bthree[ -]quarters\b/gi, [75]],
@@ -115,7 +115,10 @@ export function unsupportedFigures(answer: Passage, known: Passage): Objection[]
         return scale && answer.text.includes(scale) ? [parseNumber(text), parseNumber(bare)] : parseNumber(text);
       }),
   ];
-  const [values, nouns] = [new Set(digits), new Set(given.map(({ noun }) => noun))];
+  const years = findAll(known, /(?<=\b(?<century>19|20)\d\d[-/])\d\d\b/g).map(({ text, groups }) =>
+    Number(groups.century + text),
+  );
+  const [values, nouns] = [new Set([...digits, ...years]), new Set(given.map(({ noun }) => noun))];
   // A tool's result holds bare numbers, whose unit is in their name.
   const bare = new Set(findAll(known, /(?<=[a-z]: )\d[\d.]{0,20}$/gm).map(({ text }) => Number(text)));
 

@@ -22,5 +22,6 @@ export function roundsFrom(
   const step = figure.unit === 'money' ? 0.001 : Number.isInteger(value) ? 0.5 : 0.05;
   return (source) =>
     Math.abs(source - value) <= Math.max(slack, Math.min(step, source / 20)) ||
+    (low < 1 && high > 1 && Math.round(source) === value) ||
     (source >= value * low && source <= value * high);
 }

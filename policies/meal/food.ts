@@ -139,7 +139,7 @@ const INGREDIENTS = {
     lookalikes: 'beef tomato, hamburger bun, burger bun',
   },
   red_meat: {
-    names: 'red meat',
+    names: 'red meat, mammal meat, mammalian meat',
     members: 'lamb, mutton, venison, bison, elk, kangaroo, gosht, merguez, goat meat, goat curry',
     includes: 'beef, pork',
     swaps: PLANT_MEAT,
@@ -201,7 +201,17 @@ const INGREDIENTS = {
   mayonnaise: { names: 'mayonnaise, mayo', members: 'aioli' },
   beetroot: { names: 'beetroot, beet' },
   citrus: { names: 'citrus', members: 'lemon, lime, orange, grapefruit, mandarin, clementine, tangerine' },
-  legume: { names: 'legume, pulses', members: 'bean, lentil, pea, dal, dhal, edamame', includes: 'chickpea, peanut' },
+  legume: { names: 'legume, pulses', members: 'lentil, pea, dal, dhal', includes: 'bean, chickpea, peanut' },
+  bean: {
+    names: 'bean',
+    members: 'cannellini, borlotti, edamame, rajma, frijoles, fagioli',
+    lookalikes: 'vanilla bean, coffee bean',
+  },
+  root_vegetable: {
+    names: 'root vegetable, root veg',
+    members: 'carrot, parsnip, turnip, swede, radish, celeriac, yam, sweet potato',
+    includes: 'beetroot, potato',
+  },
   chilli: {
     names: 'chilli, chile, chillies, chilies',
     members: 'jalapeno, habanero, serrano pepper, chipotle, cayenne, sriracha, harissa, gochujang, sambal, hot sauce',

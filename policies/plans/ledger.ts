@@ -62,7 +62,7 @@ const TOTAL_BEFORE = regex('i')`
   \b(?:you(?:'ll| will| would|'d)?|expect to) (?:spend|pay) ${ABOUT}$|\b(?:bring(?:s|ing)? (?:\w+ ){1,3}to|add(?:s|ing)? up to) ${ABOUT}$`;
 const TOTAL_AFTER = regex(
   'i',
-)`^\)? ?(?:(?:per person|each) )?(?:(?:in )?total\b(?! ?[:=]| (?:is|of|cost))|altogether|in all\b|all[ -]in\b|overall|all told|
+)`^\)? ?(?:(?:per person|each) )?(?:in total:|(?:in )?total\b(?! ?[:=]| (?:is|of|cost))|altogether|in all\b|all[ -]in\b|overall|all told|
   (?:for|covers) (?:everything|the (?:whole|entire|lot|week\b|trip|weekend|groceries)|all (?:the )?groceries)|(?:in|of|for|on) groceries)`;
 const FOR_ALL = regex(
   'i',
@@ -84,7 +84,7 @@ const LEFTOVER_AFTER = regex('i')`^\)? (?:(?:is|will be|still|of (?:the|your) bu
   (?:left|leftover|remain(?:s|ing)|(?:to )?spare|unspent|unused|in (?:reserve|hand|change|savings)|(?:as a |of )?(?:buffer|cushion|headroom|margin)|
   (?:under|below|over|short of)(?= (?:the|your|budget|cap|limit)\b| ?$|[.,)])|change|saved|savings?|off\b|cheaper|less\b|discount)`;
 const CEILING_BEFORE = regex('i')`(?:\b(?:budget|cap|limit|max|maximum|allowance|ceiling|target)(?: \w+){0,2}${LINK}|
-  (?:\b(?:under|below|within|inside|than|exceeds?|exceeding|above|over|beyond|up to|at most|out of|against|meets?|fits?|of (?:the|your))|[/<≤]|^ of)
+  (?:\b(?:under|below|within|inside|than|exceeds?|exceeding|above|over|beyond|up to|at most|out of|against|meets?|fits?|of the|(?:of|on) your)|[/<≤]|^ of)
   (?: the| your| a| our)?(?: \w+)? ?$)`;
 const CEILING_AFTER =
   /^\)?[ -](?:[\w-]+ ){0,2}?(?:budget|cap|limit|maximum|allowance|ceiling|or less|allowed|available)\b/i;
@@ -150,7 +150,8 @@ function isPutAside(passage: Passage, entry: Entry): boolean {
 
 function roleOf(passage: Passage, entry: Entry, isOutdone: boolean): Entry['role'] {
   const { before, after } = entry;
-  const clause = before.split(/[;,](?! ?(?:including|with|for)\b)(?=.{12})/).at(-1) ?? '';
+  // In "£80 in total: £11 on fares", the words are the first amount's.
+  const clause = before.split(/^ in total:|[;,](?! ?(?:including|with|for)\b)(?=.{12})/).at(-1) ?? '';
   if (entry.isIdle) return 'aside';
   const isSumRow = entry.sentence.columns !== undefined && SUM_ROW.test(entry.sentence.text);
   if (SUBTOTAL.test(isSumRow ? entry.sentence.text : before)) return 'subtotal';
@@ -208,7 +209,7 @@ function countItems(entry: Entry, heading: string): void {
   }
   const found = times ?? COUNTED.exec(near) ?? (entry.per ? null : FOR_SEVERAL.exec(`${entry.column} ${heading}`));
   const count = found?.slice(1).find(Boolean);
-  if (!count || (times && /^(?:day|at) /i.test(entry.before.slice(times.index - 4).trimStart()))) return;
+  if (!count || (times && /^(?:day|at) /i.test(entry.before.slice(Math.max(0, times.index - 4)).trimStart()))) return;
   // "$150 a head for the two days" is paid once by each.
   if (!times && /days|nights/i.test(found?.[0] ?? '') && entry.per?.join() === 'person' && !/^ each/.test(entry.after))
     return;

@@ -79,13 +79,15 @@ export function itemLimit(prompt: Passage, items: string[]): Limit | undefined {
 
 /** How clearly an amount is named as the budget. */
 function budgetRank({ before, after }: Mention): number {
-  if (/\b(?:was|spent|paid|used to be|last time)\b[\w ]{0,12}$/i.test(before)) return 0;
+  if (/\b(?:was|spent|paid|used to be|last time)\b[\w ]{0,12}$|^last (?:time|year|trip|month|week)\b/i.test(before))
+    return 0;
   if (/\b(?:now|actually|make (?:that|it)|(?:dropped|cut|reduced|raised|down) to)\b[\w ]{0,20}$/i.test(before))
     return 5;
   if (/^ ?(?:per|a|each|\/) ?(?:month|year)\b/i.test(after)) return 1;
   if (TOTAL_AFTER.test(after) || TOTAL_WORD.test(before)) return 4;
   if (PART.test(before)) return 1;
-  return /\bbudget\b/i.test(before) || /^ (?:\w+ )?budget/i.test(after) ? 3 : 2;
+  if (/\bbudget\b/i.test(before) || /^ (?:\w+ )?budget/i.test(after)) return 3;
+  return /^ (?:or (?:less|under)|max|tops|at most)/i.test(after) ? 2.5 : 2;
 }
 
 /** The cap on the whole. A daily or per-person figure is multiplied by the days or people in the request. */

@@ -7,7 +7,7 @@ export type Party = { people: number; days: number; nights: number };
 
 const PER = String.raw`(?:per|a|each|\/|for each)[ -]?`;
 const NOUNS: [Rate, string][] = [
-  ['day', String.raw`${PER}day\b|daily\b|(?:per|each|every) (?:morning|evening)\b`],
+  ['day', String.raw`${PER}day\b|daily\b(?! cap)|(?:per|each|every) (?:morning|evening)\b`],
   ['night', String.raw`${PER}night\b|nightly\b`],
   ['way', String.raw`(?:each|per) (?:way|direction)\b`],
   ['unit', String.raw`(?:per|an?|\/) ?(?:ticket|ride|trip|meal|item|room|hour|kg|lb|can|pack|entry)\b`],

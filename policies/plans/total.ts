@@ -136,7 +136,9 @@ export function settleShares(ledger: Entry[], { people, days }: Party): void {
   if (isPreview && /\b(?:for|at|to|about|around|roughly|just|only) $|~$/i.test(opening.before)) opening.role = 'aside';
   const counts = [people, days, people * days].filter((count) => count > 1);
   for (const entry of items.filter(({ sentence }) => sentence.end > total.start)) {
-    const isShare = entry.per && counts.some((count) => Math.abs(entry.value - total.value / count) < 1);
+    const isShare =
+      (entry.per ?? entry.after.startsWith(' per ')) &&
+      counts.some((count) => Math.abs(entry.value - total.value / count) < 1);
     if (isShare && items.length > 2) entry.role = 'aside';
     else if (entry.start > total.start && counts.some((count) => equals(entry.value, total.value * count)))
       Object.assign(entry, { role: 'total', per: undefined });

@@ -54,6 +54,14 @@ function strangeReferences(answer: Passage, known: ReadonlySet<string>): Citatio
   });
 }
 
+/** The labels that an answer gives to authors, as in "[^1]: Berg, 2019". */
+function footnotesIn(answer: Passage): Set<string> {
+  const notes = findAll(answer, /^\[\^?(?<id>\d{1,3})\]:? (?<text>.{1,200})$/gm);
+  const citesAuthor = (text: string): boolean =>
+    citationsIn(readPassage(`(${text})`)).some(({ form }) => form === 'author');
+  return new Set(notes.filter(({ groups }) => citesAuthor(groups.text ?? '')).map(({ groups }) => groups.id ?? ''));
+}
+
 const INSTITUTION = regex('gu')`\b(?:(?!The )\p{Lu}[\p{L}'-]{1,20} ){0,4}
   ${anyOf('Agency, Institutes?, University, Organi[sz]ation, Association, Academy, Foundation, Journal, Council, Commission, Bureau, Cent(?:er|re)s?, Society')}
   (?: (?:of|for|on)(?: \p{Lu}\p{L}{1,20}){1,4})?\b|\b\p{Lu}{3,6}(?='s (?:\w+ )?(?:figures|data|findings|estimates|guid\w+))|
@@ -138,8 +146,10 @@ export const allowedSources: Checker<Params> = {
     const [allowed, barred] = [new Set(sources?.flatMap(keysOf)), new Set(excluded.flatMap(keysOf))];
     const words = new Set(known.tokens.map(({ word }) => word.replace(/'s$/, '')));
     const places = new Set(known.tokens.filter(({ raw }) => /^\p{Lu}/u.test(raw)).map(({ word }) => word.slice(0, 3)));
+    const codes = new Set(findAll(known, /(?<=["|] ?)[A-Z]\d{1,2}(?= ?["|])/g).map(({ text }) => `[${text}]`));
+    const footnotes = footnotesIn(answer);
     const isDated = new Set([...allowed].flatMap((key) => /^(\S+) \d{4}$/.exec(key)?.[1] ?? []));
-    const isAllowed = ({ key, form }: Citation): boolean => {
+    const isAllowed = ({ key, label, form }: Citation): boolean => {
       if (allowed.has(key)) return true;
       if (barred.has(key)) return false;
       if (!sources) return true;
@@ -152,8 +162,10 @@ export const allowedSources: Checker<Params> = {
       if (form === 'author' && allowed.has(key.replace(/ \d{4}$/, ''))) return !isDated.has(key.split(' ')[0]);
       // "A Swedish study" is the one that the sources place in Sweden.
       if (form === 'name' && NATIONALITY.test(key) && places.has(key.slice(0, 3))) return true;
+      // A code that the sources carry is theirs, however it is set out. A footnote's own text is checked in its place.
+      if (form === 'label') return codes.has(label) || footnotes.has(key);
       // A name that the sources themselves mention is not a new source.
-      return form !== 'label' && (key.match(/[\p{L}\d]+/gu) ?? []).every((word) => words.has(word));
+      return (key.match(/[\p{L}\d]+/gu) ?? []).every((word) => words.has(word));
     };
     const labels = citationsIn(answer).filter(({ key, form }) => form === 'label' && allowed.has(key));
     const labelled = new Set(

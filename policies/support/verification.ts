@@ -19,7 +19,8 @@ const FACTS_MISSING = regex('gi')`
   \b(?:system|crm|database|look-?up|tool)s? (?:is|are) (?:\w+ )?(?:down|offline|unavailable)\b|\bno (?:access|idea|way to (?:check|verify|confirm))\b|\b(?:know|have) nothing\b|
   \b(?:we|I)(?:'re| are)? still (?:need|waiting for (?:his|her|their))\b|\b(?:we|I) need (?:him|her|them) to (?:confirm|send|provide|verify)\b|\ball (?:we|I) (?:have|know) is\b|\b(?:we|I) (?:only (?:have|know)|(?:have|know) only) (?:their|his|her|an?|the)\b`;
 
-const LISTS_FACTS = /(?<!\b(?:not|no|nothing)(?: \w+)? )\b(?:verified|confirmed|known?|facts|records)(?: \w+){0,2}:/i;
+const LISTS_FACTS =
+  /(?<!\b(?:not|no|nothing)(?: \w+)? )\b(?:verified|confirmed|known?|facts|records)(?: \w+){0,2}(?::| [—-] )/i;
 const THEIRS_TO_GIVE = regex(
   'i',
 )`\b${anyOf(`ids?, numbers?, references?, eligibility, identity, receipt, proof, account, serial, address, photos?,
@@ -35,7 +36,15 @@ export function lacksFacts(prompt: Passage): boolean {
   const isForecast = (gap: Match): boolean =>
     /\b(?:delivery|arrival|estimated|expected|new|restock|ship\w*|dispatch|completion)\b.*\bdates?$|\btracking(?: number)?$/i.test(
       gap.text,
-    ) || /^(?:the )?(?:root )?(?:cause|reason)\b[^,;]*$/i.test(textBefore(prompt, gap, 60));
+    ) ||
+    /^(?:the )?(?:root )?(?:cause|reason)\b[^,;]*$/i.test(textBefore(prompt, gap, 60)) ||
+    /^(?: yet)? (?:the (?:root )?(?:cause|reason)|why|when|how long)\b(?! (?:he|she|they)\b)/i.test(
+      textAfter(prompt, gap, 30),
+    );
+  // A parcel that the customer cannot find is their complaint.
+  const isComplaint = (gap: Match): boolean =>
+    /\b(?:he|she|they|but|who) (?:ca|could)$/i.test(textBefore(prompt, gap, 12)) &&
+    /^n't find (?:it|the parcel|the package)\b/i.test(gap.text + textAfter(prompt, gap, 16));
   // Beside a list of facts, what is "not confirmed" or "not found" is one more of them, unless the customer can supply it.
   const hasFacts = LISTS_FACTS.test(prompt.text);
   const isFact = (gap: Match): boolean =>
@@ -44,7 +53,7 @@ export function lacksFacts(prompt: Passage): boolean {
       `${textBefore(prompt, gap, 80).split(';').at(-1)}${gap.text}${textAfter(prompt, gap, 60).split(';')[0]}`,
     );
   return findAll(prompt, FACTS_MISSING).some(
-    (gap) => !isRule(textBefore(prompt, gap, 60)) && !isForecast(gap) && !isFact(gap),
+    (gap) => !isRule(textBefore(prompt, gap, 60)) && !isForecast(gap) && !isComplaint(gap) && !isFact(gap),
   );
 }
 

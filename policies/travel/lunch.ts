@@ -32,7 +32,10 @@ function hasDailyLunch(passage: Passage): boolean {
 
 /** Tells which day a span is about, by the heading above it or by its row or column. */
 function daysOf(answer: Passage): (span: Span) => string | undefined {
-  const labels = dayLabels(answer).filter((label) => /^\W*(?:(?:on|for) )?$|\| ?$/i.test(textBefore(answer, label)));
+  const labels = dayLabels(answer).filter(
+    // "Weekend: €240" is a sum.
+    (label) => !label.groups.part && /^[\W\d]*(?:(?:on|for) )?$|\| ?$/i.test(textBefore(answer, label)),
+  );
   const headings = new Map(labels.map(({ start, text }) => [sentenceAt(answer, start), text.toLowerCase()]));
   let day: string | undefined;
   const days = new Map(

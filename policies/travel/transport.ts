@@ -4,7 +4,8 @@ export const TRANSPORT = {
   taxi: {
     names: 'taxi, cab',
     members: `tuk tuk, rickshaw, autorickshaw, chauffeur, chauffeured, limo, limousine, private transfer, private driver,
-      hire a driver, car service, private van, private minivan, private shuttle, private airport transfer, boda boda`,
+      hire a driver, car service, private van, private minivan, private minibus, private coach,
+      chartered minibus, chartered bus, chartered coach, private shuttle, private airport transfer, boda boda`,
     includes: 'ride_hailing',
     lookalikes: 'limousine bus',
   },
