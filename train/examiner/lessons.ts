@@ -18,9 +18,9 @@ const EMPHASIS: Record<string, number> = { privacy: 3.5, plan: 1.6 };
 /** Whole answers are most like those that the gate sees, and their wordings make many of each. */
 const WHOLE_EMPHASIS = 5;
 /** The share of true lines that are given a fault, where one can be made. */
-const FAULTED = 0.35;
+const FAULTED = { sampled: 0.35, whole: 0.15 };
 /** In a whole answer, a wording with a fault is taken this much less often than a true one. */
-const FAULT_ODDS = 0.4;
+const FAULT_ODDS = 0.6;
 /** The label of a piece that teaches nothing. */
 const UNKNOWN = -1;
 
@@ -57,10 +57,9 @@ function linesFor({ kind, request, rows, isWhole }: Scene, random: Random): Line
   const choose = (wordings: string[]): string =>
     random.weighted(wordings, (wording) => (hasFaults && wording.includes('{') ? FAULT_ODDS : 1));
   const lines = rows.map((row) => lineOf(row, kind, choose)).filter(({ text }) => text !== '');
-  if (isWhole) return lines;
-  const mayFault = hasFaults && !options['held-back'];
-  return someOf(lines, random).map((line) =>
-    mayFault && random.chance(FAULTED) ? withFault(line, request, random) : line,
+  const share = hasFaults && !options['held-back'] ? FAULTED[isWhole ? 'whole' : 'sampled'] : 0;
+  return (isWhole ? lines : someOf(lines, random)).map((line) =>
+    random.chance(share) ? withFault(line, request, random) : line,
   );
 }
 
