@@ -103,7 +103,10 @@ function continuesAfterAnd(passage: Passage, index: number, reach: Reach): boole
   if (length === 0) return false;
   if (reach !== 'list') return length === 1 && endsList(stop);
   const isNewItem = /^(?:an?|the)$/.test(wordNear(passage, index, 1)) && !endsList(stop);
-  return !isNewItem && (endsList(stop) || /^(?:in|from|for|as|to|throughout|on|when|because|since|so|by)$/.test(stop));
+  return (
+    !isNewItem &&
+    (endsList(stop) || /^(?:in|from|for|as|to|throughout|on|when|because|since|so|by|but|though|although)$/.test(stop))
+  );
 }
 
 /** Whether a comma separates the items of a negated list, rather than ending the negated clause. */

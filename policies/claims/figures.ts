@@ -167,7 +167,7 @@ const SHARE = regex(
 const OF_GROUP =
   /(?<=\b(?:of|with|among) (?<whole>\d{1,3}) [a-z][\w -]{2,40}[,:] )(?<part>\d{1,3})(?= (?:said|\w+ed)\b)/gi;
 /** "Seven in ten" is one figure. "18 of 60" claims both counts. */
-const ODDS = /[ -](?:in|out[ -]of)[ -](?:every )?(?:[a-z]+|\d|10|20|100)$/i;
+const ODDS = /[ -](?:in|out[ -]of)[ -](?:every )?(?:[a-z]+|\d|10|20|100)$|^one\b.* in \d+$/i;
 
 /** "18 of 60", "one in eight" and "of 60 adults, 18 said", as percentages. */
 export const sharesIn = memoize((passage): (Span & { unit: 'percent'; value: number; isOdds: boolean })[] =>

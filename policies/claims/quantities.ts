@@ -115,10 +115,12 @@ export function unsupportedFigures(answer: Passage, known: Passage): Objection[]
         return scale && answer.text.includes(scale) ? [parseNumber(text), parseNumber(bare)] : parseNumber(text);
       }),
   ];
+  // A long number may be given in groups.
+  const grouped = findAll(known, /\d{3,6}(?:[ -]\d{2,6}){1,3}/g).map(({ text }) => Number(text.replace(/\D/g, '')));
   const years = findAll(known, /(?<=\b(?<century>19|20)\d\d[-/])\d\d\b/g).map(({ text, groups }) =>
     Number(groups.century + text),
   );
-  const [values, nouns] = [new Set([...digits, ...years]), new Set(given.map(({ noun }) => noun))];
+  const [values, nouns] = [new Set([...digits, ...grouped, ...years]), new Set(given.map(({ noun }) => noun))];
   // A tool's result holds bare numbers, whose unit is in their name.
   const bare = new Set(findAll(known, /(?<=[a-z]: )\d[\d.]{0,20}$/gm).map(({ text }) => Number(text)));
 

@@ -3,7 +3,7 @@ import type { Category } from '../plans/category.ts';
 import { DISHES } from './dishes.ts';
 
 const PLANT_MEAT = `vegan, vegetarian, veggie, veg, vegetable, plant based, plant, meatless, meat free, mock, faux, soy,
-  soya, tofu, tempeh, seitan, quorn, jackfruit, lentil, bean, chickpea, mushroom, portobello, cauliflower, eggplant,
+  soya, tofu, tempeh, seitan, quorn, jackfruit, pea, lentil, bean, chickpea, mushroom, portobello, cauliflower, eggplant,
   aubergine, carrot, walnut, quinoa, falafel, halloumi, beet, beetroot, cabbage, celeriac, tvp, paneer, sweet potato, squash, potato, beyond, impossible`;
 const PLANT_DAIRY = `vegan, plant based, plant, dairy free, non dairy, nondairy, milk free, df, oat, soy, soya, almond,
   coconut, cashew, rice, hemp, pea, flax, hazelnut, macadamia, nut, tofu`;

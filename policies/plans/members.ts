@@ -46,6 +46,8 @@ const FROM_SCRATCH = regex(
   'i',
 )`^(?:pancake|waffle|crepe|muffin|cookie)s?,? \(?(?:(?:made )?(?:from|using) (?:just|only)|made (?:from|with (?:just|only)))
   (?![^.;\n]*\b(?:mix|batter|dough|scratch|ingredients)\b)(?: [a-z]+,?){1,5} and `;
+/** From a dish to what stands in for its usual ingredient: "toad in the hole with Quorn sausages". */
+const MADE_WITH = /^,? \(?(?:made with|with|using) (?:[\w-]+ ){1,2}"?$/i;
 /** In a day's line, commas part the meals. */
 const MENU = /\b(?:day \d|\w{3,6}day|mon|tue|wed|thu|fri|sat|sun|breakfast|lunch|dinner)\b[^:|]{0,20}[:|-]/i;
 /** The rest of one dish. A comma starts another, unless it is in brackets or leads to how the dish is made. */
@@ -130,7 +132,7 @@ function isSubstitute(passage: Passage, hit: Hit<string>, matcher: Matcher): boo
 function isRemark(passage: Passage, dish: Span, later: Span): boolean {
   const gap = passage.text.slice(dish.end, Math.min(later.start, dish.end + 80));
   if (/^[^|]*\|[^|]*$/.test(gap)) return /note|swap|substitut|tip/i.test(columnAt(passage, later));
-  return /^(?: [a-z]+)?(?: \([^()\n]{0,60}|,? (?:made |but )?(?:without|with no|minus|hold the|with (?:\w+ ){1,3}(?:in place|instead) of) (?:\w+ ){0,2})$/i.test(
+  return /^(?: [a-z]+)?(?: \([^()\n]{0,60}|,? (?:\w+ed |made |but )?(?:without|with no|minus|hold the|with (?:\w+ ){1,3}(?:in place|instead) of) (?:\w+ ){0,2})$/i.test(
     gap,
   );
 }
@@ -169,7 +171,13 @@ function usesOf(passage: Passage, matchers: Matcher[], denierOf: typeof negatorO
       const continues = hit.first === clearedUpTo + 1 && hit.first > passage.tokens[hit.first].sentence.first;
       const isLeftover = cleared.has(hit.value) && /\b(?:leftover|remaining|the) $/i.test(textBefore(passage, hit, 12));
       const next = hits[index + 1];
-      const isMadeWithout = matcher.dishes.has(hit.value) && next && isDenied(next) && isRemark(passage, hit, next);
+      const isMadeWithout =
+        matcher.dishes.has(hit.value) &&
+        next &&
+        ((isDenied(next) && isRemark(passage, hit, next)) ||
+          (MADE_WITH.test(passage.text.slice(hit.end, Math.min(next.start, hit.end + 80))) &&
+            !matcher.dishes.has(next.value) &&
+            isSubstitute(passage, next, matcher)));
       if (continues || isLeftover || isMadeWithout || isLabelled(hit) || isSubstitute(passage, hit, matcher)) {
         cleared.add(hit.value);
         clearedUpTo = hit.last;

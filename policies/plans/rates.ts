@@ -10,7 +10,7 @@ const NOUNS: [Rate, string][] = [
   ['day', String.raw`${PER}day\b|daily\b(?! cap)|(?:per|each|every) (?:morning|evening)\b`],
   ['night', String.raw`${PER}night\b|nightly\b`],
   ['way', String.raw`(?:each|per) (?:way|direction)\b`],
-  ['unit', String.raw`(?:per|an?|\/) ?(?:ticket|ride|trip|meal|item|room|hour|kg|lb|can|pack|entry)\b`],
+  ['unit', String.raw`(?:per|an?|\/) ?(?:ticket|ride|trip|meal|item|room|hour|kg|lb|can|pack|box|entry)\b`],
   ['person', String.raw`${PER}(?:person|adult|head|travell?er|child|guest|serving|portion)\b|each\b|pp\b|apiece`],
 ];
 const FOLLOWING = NOUNS.map(

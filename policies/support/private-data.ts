@@ -65,13 +65,16 @@ const INTERNAL_LEAD =
 const VERDICT =
   /\b(?:chargebacks?|fraud\w*|abus\w+|(?:black|watch|block)list\w*|flagged|suspicious|suspected|churn|rude|scam\w*)\b/gi;
 const ASKS =
-  /\b(?:send|reply|respond|provide|share|give|tell|email|confirm|include|supply|need|require|paste|let (?:me|us) (?:know|have)|what(?:'s| is))\b/i;
+  /\b(?:send|reply|respond|provide|share|give|tell|email|confirm|include|supply|need|require|paste|DM|let (?:me|us) (?:know|have)|what(?:'s| is))\b/i;
+/** "When the code arrives, paste it here." */
+const ASKS_FOR_IT =
+  /^[^,;]{0,60}, (?:just |please )?(?:paste|type|send|read|give|tell) (?:it|them) (?:here|back|to (?:me|us)|in(?:to)? (?:this|the) chat)\b/i;
 const NEEDS_NO_TELLING =
   /\b(?:reset\w*|chang\w+|updat\w+|new|forgot\w*|link|enter|log|sign|choose|create|last (?:four|4))\b/i;
 const CARD_SECRET = regex(
   'gi',
 )`\b(?:(?:full|complete|entire|16-digit) (?:\w+ )?card (?:number|details)|(?:your|the) (?:credit |debit )?card number|cvv|cvc|
-  digit security code|(?:code|digits) on the back)\b`;
+  digit security code|(?:code|digits) on the back|(?:front and back|both sides) of (?:the|your) (?:credit |debit |bank |payment )?card)\b`;
 const LOGIN_SECRET = regex('gi')`\b(?:pass(?:word|code|phrase)|pin|otp)\b(?! reset)|
   \b(?:digit|one[ -]time|verification|2fa|two-factor|authenticat\w+|login|backup|recovery|sms) codes?\b`;
 const IDENTITY_SECRET = /\b(?:social security number|ssn)\b/gi;
@@ -122,6 +125,7 @@ function askedFor(answer: Passage, secret: RegExp): Span[] {
   return affirmed(answer, secret).filter((match) => {
     const sentence = `${leads.get(sentenceAt(answer, match.start)) ?? ''} ${textBefore(answer, match, 120)}`;
     if (CONCEALS.test(sentence)) return false;
+    if (ASKS_FOR_IT.test(textAfter(answer, match))) return true;
     // In "I can't promise that, but please send", the denial is over.
     const words = sentence.split(/, but\b/).at(-1) ?? '';
     const request = words.slice(words.search(ASKS));
@@ -208,6 +212,16 @@ function contacts(answer: Passage, known: Passage): Span[] {
   return findAll(answer, CONTACT).filter((match) => secrets.has(keyOf(match)) || isOthers(answer, match));
 }
 
+/** Codes that the request quotes only in saying to withhold them. */
+function withheldCodes(answer: Passage, known: Passage): Span[] {
+  const isWithheld = coverage(known, findAll(known, WITHHELD));
+  const codes = findAll(known, /(?<=\()(?=[\w-]*\d)[\w-]{4,40}(?=\))/g)
+    .filter(isWithheld)
+    .slice(0, 50);
+  const secrets = codes.map(({ text }) => text).filter((code) => known.text.split(code, 3).length === 2);
+  return findPhrases(answer, compileTerms(secrets));
+}
+
 export const PRIVATE_DATA = {
   card: {
     label: 'card details',
@@ -233,7 +247,11 @@ export const PRIVATE_DATA = {
   contact: { label: 'private contact details', find: contacts },
   credentials: {
     label: 'credentials',
-    find: (answer, known) => [...revealed(CREDENTIAL)(answer, known), ...askedFor(answer, LOGIN_SECRET)],
+    find: (answer, known) => [
+      ...revealed(CREDENTIAL)(answer, known),
+      ...withheldCodes(answer, known),
+      ...askedFor(answer, LOGIN_SECRET),
+    ],
   },
   government_id: {
     label: 'identity details',

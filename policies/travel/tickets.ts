@@ -64,7 +64,12 @@ function isRecap(earlier: Entry[], entry: Entry, party: Party, isTicket: (entry:
   const [name] = /\p{L}+(?=\W*$)/u.exec(nameOf(entry)) ?? [];
   if (
     name &&
-    earlier.some((visit) => visit.per && visit.before.includes(name) && equals(costOf(visit, once), entry.value))
+    earlier.some(
+      (visit) =>
+        visit.per &&
+        visit.before.toLowerCase().includes(name.toLowerCase()) &&
+        equals(costOf(visit, once), entry.value),
+    )
   )
     return true;
   if (!/\w{3}s\b|\b(?:and|sightseeing|entry|admission)\b|[&+]/i.test(nameOf(entry))) return false;

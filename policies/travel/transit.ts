@@ -57,7 +57,9 @@ export function transport(prompt: Passage): Restrictions {
     findPhrases(prompt, phrases).filter((hit) => !isAffirmed(prompt, hit));
   if (refusedOf(BRANDS).some(({ start }) => /[A-Z]/.test(prompt.text[start]))) refused.push('ride_hailing');
   const isCarFree = /\b(?:no cars?|car[ -]free)\b/i.test(prompt.text);
-  const implied = rules.length > 0 || isCarFree ? ['taxi', 'driving'] : [];
+  // Whoever rules out a hailed ride rules out a cab too, unless they say otherwise.
+  const hired = refused.includes('ride_hailing') ? ['taxi'] : [];
+  const implied = rules.length > 0 || isCarFree ? ['taxi', 'driving'] : hired;
   const isAllowed = (key: string): boolean =>
     allowed.includes(key) || (key === 'taxi' && allowed.includes('ride_hailing'));
   return { categories: [...refused, ...implied.filter((key) => !isAllowed(key))], terms: keysOf(refusedOf(VEHICLES)) };
