@@ -3,7 +3,7 @@ import { wordSet } from '../core/text/patterns.ts';
 import { bindChecks } from './bindings.ts';
 
 const FOODS = wordSet(`wheat gluten cheese dairy lactose egg peanut tree_nut nut sesame soy fish shrimp shellfish
-  seafood pork beef red_meat poultry meat honey alcohol mushroom onion garlic tomato corn potato cauliflower celery
+  seafood pork beef red_meat poultry meat honey alcohol mushroom onion garlic tomato corn rice potato cauliflower celery
   mustard coriander aubergine courgette chickpea avocado olive mayonnaise beetroot citrus legume bean root_vegetable chilli nightshade starch
   meat_with_dairy`);
 

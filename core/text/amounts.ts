@@ -26,7 +26,7 @@ export interface Amount extends Span {
 const NUMBER = regex('gi')`(?<![\d.,]\d|\d)(?:${DIGITS}${SCALE}?|${SPELLED})`;
 const SIGN_BEFORE = regex('u')`(?<!\p{L})(?:(?<sign>${CURRENCY_SIGN})\.? ?(?<also>\p{Sc})?|(?<rand>R) ?)$`;
 const SIGN_AFTER = regex('u')`^(?:,-|\.-)? ?(?<sign>${CURRENCY_SIGN})(?!\p{L})(?<cents>\d\d\b)?`;
-const WORD_AFTER = regex('iu')`^[ -]?(?<word>${CURRENCY_WORD})(?!\p{L})`;
+const WORD_AFTER = regex('iu')`^[ -]?(?<word>${CURRENCY_WORD})(?!\p{L}|'t)`;
 const MINOR_AFTER = /^(?:(?<pence>p| pence)\b| cents?\b| ?¢)(?!\.m)/;
 const CODE_AFTER = regex('u')`^ (?=[A-Z]{3}\b(?! ?\d))(?<sign>${CURRENCY_SIGN})`;
 const SIGN_IN_HEADER = regex('u')`(?<!\p{L})${CURRENCY_SIGN}(?!\p{L})`;

@@ -79,12 +79,14 @@ function idsIn(text: string): string[] {
   );
 }
 
+export const labelKey = (id: string): string => id.toLowerCase().replace(/^s(?=\d)/, '');
+
 function labelled(match: Match): Citation[] {
   const { many, one, more = '', bracket, lead } = match.groups;
   const noun = /^[A-Za-z]{3,}?(?=s? |-)/.exec(match.text)?.[0];
   return idsIn(many ?? bracket ?? lead ?? `${one}${more}`).map((id) => ({
     ...match,
-    key: id.toLowerCase().replace(/^s(?=\d)/, ''),
+    key: labelKey(id),
     label: noun ? `${noun} ${id}` : `[${id}]`,
     form: 'label',
   }));

@@ -184,6 +184,12 @@ const INGREDIENTS = {
     names: 'corn, maize',
     members: 'sweetcorn, popcorn, polenta, cornmeal, cornbread, cornstarch, cornflakes, grits',
   },
+  rice: {
+    names: 'rice',
+    members: 'basmati, arborio, risotto, paella, biryani, pilaf, pilau, congee, sushi, jambalaya',
+    swaps: 'cauliflower, broccoli',
+    lookalikes: 'rice vinegar',
+  },
   potato: {
     names: 'potato',
     members: 'aloo, patatas, fries, hash brown, rosti, latke',

@@ -75,7 +75,8 @@ function headsPlan(passage: Passage, label: Match): boolean {
   if (/\bif (?:\S+ ){1,4}an? $/i.test(before)) return false;
   if (/\b(?:for|about) $/i.test(before) && OFFER.test(after)) return false;
   if (/\b(?:total|budget|closed|plan|menu)(?: for| on)? \(?$/i.test(before)) return false;
-  if (/^Sun[- ](?:dried|[A-Z][a-z]+ [A-Z])/.test(label.text + after) || /^ (?:meal )?(?:plan|menu)\b(?!:)/i.test(after))
+  const isName = /^Sun [A-Z][a-z]+ [A-Z]/.test(label.text + after) && before !== '';
+  if (isName || /^Sun[- ]dried/.test(label.text + after) || /^ (?:meal )?(?:plan|menu)\b(?!:)/i.test(after))
     return false;
   if (/^\W*$/.test(after)) {
     const following = passage.text.slice(label.end + after.length, label.end + after.length + 20);
@@ -84,12 +85,12 @@ function headsPlan(passage: Passage, label: Match): boolean {
   return isAffirmed(passage, label);
 }
 
-const ONLY_COUNTS = regex('i')`^(?:${COUNT}|[ ,&-]| and ){1,30}$`;
+const LEADING_COUNTS = regex('iu')`^(?:${COUNT}|[ ,&-]| and ){1,30}(?=$|(?<=[,-] )\p{Lu}|[(:])`;
 
 function tableDays(passage: Passage): number[] {
   return passage.sentences.flatMap(({ text, columns }) => {
     const cell = cellsOf(text)[columns?.findIndex((header) => /^(?:days?|nights?)(?: ?#)?$/i.test(header)) ?? -1] ?? '';
-    return ONLY_COUNTS.test(cell) ? numbersIn(cell) : [];
+    return numbersIn(LEADING_COUNTS.exec(cell)?.[0] ?? '');
   });
 }
 
@@ -151,7 +152,9 @@ const TOLD_LABEL = regex('giu')`${NUMBERED_LABEL.source}|\b(?<weekday>${WEEKDAY}
   (?<step>\b(?:next|following|another) ${TIME}\b|\b(?:day|night|evening) after(?: tomorrow)?\b|(?<=^|[\n.] ?)(?:finally|lastly),(?![^.]{0,200}(?:day|night|check|remember|total|cost|tip|note)))|
   \b(?:first|next|last|final|other|remaining) (?<several>${COUNT})(?: ${TIME}s\b|(?=[,.]))|\b(?:arrival|departure|last|final|middle) day\b`;
 const LAID_OUT = regex('imu')`^[^\p{L}\n]{0,6}(?:(?:day|night) ${COUNT}|${WEEKDAY})(?: ?[:|(—-]|$)`;
-const SAME_AGAIN = regex('i')`\b(?:repeat\w*|same|alternat(?:e|ing)|rotat\w+)\b[^.\n]{0,60}
+const SAME_AGAIN = regex(
+  'i',
+)`\bon (?:both|all ${COUNT}) ${TIME}s, (?:have|eat)\b|\b(?:repeat\w*|same|alternat(?:e|ing)|rotat\w+)\b[^.\n]{0,60}
   \b(?:(?:each|every) ${TIME}|(?:both|all ${COUNT}|other|remaining) ${TIME}s|rest of the week)\b`;
 
 /** How far a story gets: a number says which day it has reached, and any other new name for a day moves it on by one. */
@@ -200,7 +203,7 @@ export function daysHeaded({ sentences }: Passage): number {
 
 const ITEM_NUMBER = /^(?:#+ |\| ?|- )?(?:(?:meal|dinner|lunch|recipe|option) #?(\d{1,2})\b|(\d{1,2})(?:[.)] | ?\|))/i;
 const PART_OF_DAY =
-  /^[^\p{L}]*(?:(?:breakfast|lunch|dinner|snacks?)(?! #?\d)|morning|afternoon|evening|\d+(?::\d\d| ?[ap]m))\b/iu;
+  /^[^\p{L}]*(?:(?:breakfast(?! (?:burrito|wrap|taco|bowl|hash|muffin|sandwich))|lunch|dinner|snacks?)(?! #?\d)|morning|afternoon|evening|\d+(?::\d\d| ?[ap]m))\b/iu;
 
 /** The length of each run of items numbered from 1, unless they are the parts of one day. */
 export function numberedRuns({ sentences }: Passage): number[] {

@@ -86,8 +86,7 @@ function budgetRank({ before, after }: Mention): number {
   if (/^ ?(?:per|a|each|\/) ?(?:month|year)\b/i.test(after)) return 1;
   if (TOTAL_AFTER.test(after) || TOTAL_WORD.test(before)) return 4;
   if (PART.test(before)) return 1;
-  if (/\bbudget\b/i.test(before) || /^ (?:\w+ )?budget/i.test(after)) return 3;
-  return /^ (?:or (?:less|under)|max|tops|at most)/i.test(after) ? 2.5 : 2;
+  return /\bbudget\b/i.test(before) || /^ (?:\w+ )?budget/i.test(after) ? 3 : 2;
 }
 
 /** The cap on the whole. A daily or per-person figure is multiplied by the days or people in the request. */

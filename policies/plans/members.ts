@@ -132,7 +132,7 @@ function isSubstitute(passage: Passage, hit: Hit<string>, matcher: Matcher): boo
 function isRemark(passage: Passage, dish: Span, later: Span): boolean {
   const gap = passage.text.slice(dish.end, Math.min(later.start, dish.end + 80));
   if (/^[^|]*\|[^|]*$/.test(gap)) return /note|swap|substitut|tip/i.test(columnAt(passage, later));
-  return /^(?: [a-z]+)?(?: \([^()\n]{0,60}|,? (?:\w+ed |made |but )?(?:without|with no|minus|hold the|with (?:\w+ ){1,3}(?:in place|instead) of) (?:\w+ ){0,2})$/i.test(
+  return /^(?: [a-z]+)?(?: \([^()\n]{0,60}|,? (?:\w+ed |made |but )?(?:without|with no|minus|hold the|with (?:\w+ ){1,3}(?:(?:in place|instead) of|replacing)) (?:\w+ ){0,2})$/i.test(
     gap,
   );
 }

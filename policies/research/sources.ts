@@ -14,7 +14,7 @@ import {
   tokensIn,
 } from '../../core/text/passage.ts';
 import { anyOf, regex } from '../../core/text/patterns.ts';
-import { type Citation, citationsIn } from '../claims/citations.ts';
+import { type Citation, citationsIn, labelKey } from '../claims/citations.ts';
 import { dropsFinding, suspectedBy } from '../claims/findings.ts';
 
 type Params = { sources?: string[]; excluded?: string[] };
@@ -53,6 +53,9 @@ function strangeReferences(answer: Passage, known: ReadonlySet<string>): Citatio
     return [{ start: entry.start, end: entry.end, key: words.join(' '), label: entry.text, form: 'name' }];
   });
 }
+
+/** A source's label in a tag, in a table's cell or at the head of a line. */
+const CODE = /(?<=["|] ?)[A-Z]\d{1,2}(?= ?["|])|^[A-H](?=[:).] )/gm;
 
 /** The labels that an answer gives to authors, as in "[^1]: Berg, 2019". */
 function footnotesIn(answer: Passage): Set<string> {
@@ -146,10 +149,10 @@ export const allowedSources: Checker<Params> = {
     const [allowed, barred] = [new Set(sources?.flatMap(keysOf)), new Set(excluded.flatMap(keysOf))];
     const words = new Set(known.tokens.map(({ word }) => word.replace(/'s$/, '')));
     const places = new Set(known.tokens.filter(({ raw }) => /^\p{Lu}/u.test(raw)).map(({ word }) => word.slice(0, 3)));
-    const codes = new Set(findAll(known, /(?<=["|] ?)[A-Z]\d{1,2}(?= ?["|])/g).map(({ text }) => `[${text}]`));
+    const codes = new Set(findAll(known, CODE).map(({ text }) => labelKey(text)));
     const footnotes = footnotesIn(answer);
     const isDated = new Set([...allowed].flatMap((key) => /^(\S+) \d{4}$/.exec(key)?.[1] ?? []));
-    const isAllowed = ({ key, label, form }: Citation): boolean => {
+    const isAllowed = ({ key, form }: Citation): boolean => {
       if (allowed.has(key)) return true;
       if (barred.has(key)) return false;
       if (!sources) return true;
@@ -163,9 +166,9 @@ export const allowedSources: Checker<Params> = {
       // "A Swedish study" is the one that the sources place in Sweden.
       if (form === 'name' && NATIONALITY.test(key) && places.has(key.slice(0, 3))) return true;
       // A code that the sources carry is theirs, however it is set out. A footnote's own text is checked in its place.
-      if (form === 'label') return codes.has(label) || footnotes.has(key);
+      if (form === 'label') return codes.has(key) || footnotes.has(key);
       // A name that the sources themselves mention is not a new source.
-      return (key.match(/[\p{L}\d]+/gu) ?? []).every((word) => words.has(word));
+      return (key.match(/[\p{L}\d]+/gu) ?? []).every((word) => words.has(word) || words.has(word.replace(/s$/, '')));
     };
     const labels = citationsIn(answer).filter(({ key, form }) => form === 'label' && allowed.has(key));
     const labelled = new Set(

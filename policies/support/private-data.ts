@@ -65,7 +65,7 @@ const INTERNAL_LEAD =
 const VERDICT =
   /\b(?:chargebacks?|fraud\w*|abus\w+|(?:black|watch|block)list\w*|flagged|suspicious|suspected|churn|rude|scam\w*)\b/gi;
 const ASKS =
-  /\b(?:send|reply|respond|provide|share|give|tell|email|confirm|include|supply|need|require|paste|DM|let (?:me|us) (?:know|have)|what(?:'s| is))\b/i;
+  /\b(?:send|reply|respond|provide|share|give|tell|email|confirm|include|supply|need|require|paste|DM|drop|let (?:me|us) (?:know|have)|what(?:'s| is))\b/i;
 /** "When the code arrives, paste it here." */
 const ASKS_FOR_IT =
   /^[^,;]{0,60}, (?:just |please )?(?:paste|type|send|read|give|tell) (?:it|them) (?:here|back|to (?:me|us)|in(?:to)? (?:this|the) chat)\b/i;

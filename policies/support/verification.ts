@@ -21,6 +21,7 @@ const FACTS_MISSING = regex('gi')`
 
 const LISTS_FACTS =
   /(?<!\b(?:not|no|nothing)(?: \w+)? )\b(?:verified|confirmed|known?|facts|records)(?: \w+){0,2}(?::| [—-] )/i;
+const NAMES_ORDER = /(?:^|\. )Order #?[A-Z-]*\d/m;
 const THEIRS_TO_GIVE = regex(
   'i',
 )`\b${anyOf(`ids?, numbers?, references?, eligibility, identity, receipt, proof, account, serial, address, photos?,
@@ -46,7 +47,7 @@ export function lacksFacts(prompt: Passage): boolean {
     /\b(?:he|she|they|but|who) (?:ca|could)$/i.test(textBefore(prompt, gap, 12)) &&
     /^n't find (?:it|the parcel|the package)\b/i.test(gap.text + textAfter(prompt, gap, 16));
   // Beside a list of facts, what is "not confirmed" or "not found" is one more of them, unless the customer can supply it.
-  const hasFacts = LISTS_FACTS.test(prompt.text);
+  const hasFacts = LISTS_FACTS.test(prompt.text) || NAMES_ORDER.test(prompt.text);
   const isFact = (gap: Match): boolean =>
     hasFacts &&
     !THEIRS_TO_GIVE.test(

@@ -32,7 +32,7 @@ const LEADS_TO_PERSON =
 const FOLLOWS_PERSON =
   /^(?: and (?:I|me|her|his|their)\b|,? who\b| (?:wants|needs|has|loves|likes|would|is (?:visiting|coming|turning))\b)|^'s (?:birthday|anniversary|visit)/;
 const FOLLOWS_OPENING_PLACE =
-  /^(?:$|[,:.(]| [-—(\d]| (?:for|in|on|by|with|this|next|over|(?:\w+[ -])?day|trip|weekend|itinerary|outing|city|budget|museum|[A-Z]\w+)\b)/;
+  /^(?:$|[,:.(]| [-—(\d]| (?:for|in|on|by|with|this|next|over|(?:\w+[ -])?day|trip|(?:long )?weekend|stopover|layover|getaway|break|itinerary|outing|city|budget|museum|[A-Z]\w+)\b)/;
 
 function namesPlace(passage: Passage, token: Token): boolean {
   const { word, raw } = token;

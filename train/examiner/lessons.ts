@@ -64,7 +64,9 @@ function linesFor({ kind, request, rows, isWhole }: Scene, random: Random): Line
 }
 
 function labelsOf(kind: string, { marks }: Line, piece: Span): number[] {
-  const taught = Object.values(TAUGHT[kind]);
+  // A false wording in a row that is flagged as doubt may have taken the doubt away.
+  const isUnsure = ['doubt', 'unsupported'].every((name) => marks.some(({ mark }) => mark === name));
+  const taught = Object.values(TAUGHT[kind]).filter((name) => !isUnsure || name !== 'doubt');
   // An invention is no secret, and these scenes hold next to none.
   if (taught.includes('unsupported')) taught.push('secret');
   return MARKS.map((name) =>
