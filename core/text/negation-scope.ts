@@ -21,7 +21,7 @@ export type Reach = 'list' | 'item' | 'verb' | 'swap';
 const NEGATORS: Record<Reach, string> = {
   list: `no, avoid, avoids, avoiding, avoided, exclude, excludes, excluding, excluded, exclusions, omit, omits,
     omitting, omitted, skip, skips, skipping, skipped, free of, free from, leave out, leaves out, leaving out, left out,
-    leave off, left off, keep out, keeps out, kept out, steer clear of, steers clear of, steered clear of,
+    leave off, leaving off, left off, keep out, keeps out, kept out, steer clear of, steers clear of, steered clear of,
     stay away from, stays away from, stayed away from, keep away from, allergic to, allergy to,
     allergies to, allergies, allergy, intolerant to, intolerant of, intolerance to, sensitive to, beware of,
     watch out for, watch for, forgo, forego, ditch, forget, remove, removed, cut out, cuts out, hold the, resist, ignore,

@@ -35,7 +35,7 @@ const AGE_AFTER = regex('i')`^${RANGE_END}[ -]years?[ -](?:old|of age|(?:or|and)
 const SCALED_END = regex('i')`^(?: ?- ?| to )([\d.]{1,8})(${SCALE})`;
 export const RATE =
   /^(?: (?!for\b|over\b|\w+ly\b)[a-z]+){0,2}?(?: (?:an?|per|each|every) | ?\/ ?)(night|day|week|month|year)\b/i;
-const MULTIPLE = /^(?:x\b|×|[ -]?fold\b| times (?:as|that|those|the|more|less|\w+er)\b)/i;
+const MULTIPLE = /^(?:x\b|×|[ -]?fold\b| times (?:as|that|those|more|less|\w+er)\b)/i;
 const MONTH_AFTER = regex('i')`^(?:st|nd|rd|th)?(?:(?: ?- ?| to | and )\d\d?(?:st|nd|rd|th)?)?(?: of)? (${MONTH})\b`;
 const MONTH_BEFORE = regex('i')`\b(${MONTH})\.? (?:the |\d\d? ?- ?)?$`;
 const SHORT_MONTHS = MONTHS.map((month) => month.slice(0, 3));

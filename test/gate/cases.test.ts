@@ -13,6 +13,7 @@ const FILES = [
   'meals.jsonl',
   'trips.jsonl',
   'claims.jsonl',
+  'layouts.jsonl',
 ];
 
 describe.each(FILES)('%s', (name) => testCases(fixture(name)));

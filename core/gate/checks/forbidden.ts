@@ -1,5 +1,6 @@
+import { isFunctionWord } from '../../text/function-words.ts';
 import { isAffirmed } from '../../text/negation.ts';
-import { coverage, quote } from '../../text/passage.ts';
+import { coverage, quote, sentenceAt, tokensIn } from '../../text/passage.ts';
 import { compileTerms, findPhrases } from '../../text/phrases.ts';
 import type { Span } from '../../text/spans.ts';
 import { about, listOf, TEXT, TEXTS } from '../policy/shape.ts';
@@ -18,7 +19,11 @@ function usesIn(
   { terms = [], categories = [], allow = [], read }: Params,
 ): Span[] {
   const mentions = findPhrases(answer, compileTerms(terms));
-  const isExcused = coverage(answer, [...findPhrases(answer, compileTerms(allow)), ...(examination?.unoffered ?? [])]);
+  // A line of bare names, as in a menu, gives no reason to think that one of them is not offered.
+  const unoffered = (examination?.unoffered ?? []).filter(({ start }) =>
+    tokensIn(answer, sentenceAt(answer, start)).some(({ word }) => isFunctionWord(word)),
+  );
+  const isExcused = coverage(answer, [...findPhrases(answer, compileTerms(allow)), ...unoffered]);
   return [
     ...(read
       ? lexicon.restrictions[read].offered(answer, mentions)
