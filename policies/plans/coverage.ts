@@ -3,7 +3,8 @@ import { listsIn } from '../../core/text/lists.ts';
 import { COUNT, parseNumber } from '../../core/text/numbers.ts';
 import type { Passage } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
-import { daysCovered, daysHeaded, daysRequested, daysTold, isExactPeriod, MAX_DAYS, numberedRuns } from './days.ts';
+import { daysCovered, daysHeaded, daysTold, MAX_DAYS, numberedRuns } from './days.ts';
+import { daysRequested, isExactPeriod } from './period.ts';
 
 const MEALS = /\b(?:breakfast|lunche|dinner|supper)s\b/gi;
 const SERVED_AGAIN = /\b(?:repeat|twice|leftovers?|batch|(?:two|three|\d) (?:nights|days|dinners|lunches))|[x×] ?\d/i;

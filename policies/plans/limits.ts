@@ -2,8 +2,8 @@ import { type Amount, amountsIn } from '../../core/text/amounts.ts';
 import { formatMoney, sameCurrency } from '../../core/text/currencies.ts';
 import { type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
 import { escapeRegex, list, regex } from '../../core/text/patterns.ts';
-import { daysRequested } from './days.ts';
 import { partySize } from './party.ts';
+import { daysRequested } from './period.ts';
 import { countOf, leadingRates } from './rates.ts';
 
 export type Limit = { cap: number; currency?: string };
