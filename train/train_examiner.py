@@ -20,7 +20,7 @@ ODDS = ROOT / "test/fixtures/examiner/odds.jsonl"
 def options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, default=Path("build/examiner"), help="where the checkpoint is kept")
-    parser.add_argument("--steps", type=int, default=4600)
+    parser.add_argument("--steps", type=int, default=7100)
     parser.add_argument("--falls-from", type=int, help="the step at which the rate starts to fall (default: 30%%)")
     parser.add_argument("--rate", type=float, default=8e-5)
     parser.add_argument(

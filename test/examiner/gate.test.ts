@@ -73,6 +73,29 @@ test('it cannot clear an invented figure or identifier, or a word that must not 
   expect(await passes({ policy: policyOf(forbid('ticket')), prompt: '', candidate, examine })).toBe(false);
 });
 
+test('it cannot clear a food on a line of bare names', async () => {
+  const excusing =
+    (word) =>
+    async ({ answer }) => ({
+      ...NOTHING,
+      unoffered: [{ start: answer.indexOf(word), end: answer.indexOf(word) + word.length }],
+    });
+  const request = { policy: policies.meal, prompt: NUTS, examine: excusing('pecans') };
+  expect(await passes({ ...request, candidate: 'Dinner: candied pecans\nTotal: $9' })).toBe(false);
+  expect(await passes({ ...request, candidate: 'Dinner: rice\nTotal: $9\nI thought better of pecans.' })).toBe(true);
+});
+
+test('it puts a price aside only where the total does without it', async () => {
+  const examine = async ({ answer }) => ({
+    ...NOTHING,
+    unspent: [{ start: answer.lastIndexOf('€'), end: answer.length - 1 }],
+  });
+  const request = { policy: policies.travel, prompt: 'A day in Oslo for €90, with no ticket above €20.', examine };
+  const plan = (total) => `Lunch €15\nTram €5\nTotal: €${total}\nAt the fortress, touts ask for a ticket €31.`;
+  expect(await passes({ ...request, candidate: plan(20) })).toBe(true);
+  expect(await passes({ ...request, candidate: plan(51) })).toBe(false);
+});
+
 test('it cannot clear a price that the answer calls a ticket', async () => {
   const request = { policy: policies.travel, prompt: 'A day in Oslo for €90, with no ticket above €20.' };
   const examine = async () => NOTHING;

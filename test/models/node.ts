@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { shippedWeights } from '../../node/runtime-files.ts';
 import { buildKernels } from '../../scripts/build-kernels.ts';
 import { nodePlatform as wasmPlatform } from '../../worker/engine/wasm/node.ts';
@@ -13,9 +13,6 @@ import { expectedOf, newFolder } from './tiny.ts';
 export const wasm = wasmPlatform(await buildKernels());
 /** Splits a tiny model into about eight shards. */
 export const SHARD_BYTES = 40_000;
-
-const opened: Models[] = [];
-afterEach(() => Promise.all(opened.splice(0).map((models) => models.close())));
 
 /** Models on a Node platform that gives up quickly. `folder` is its storage. */
 export function open(
@@ -30,7 +27,7 @@ export function open(
     ...changes,
   };
   const models = openModels({ threads: 1, ...options }, platform);
-  opened.push(models);
+  onTestFinished(() => models.close());
   return { models, warnings, folder };
 }
 

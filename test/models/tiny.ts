@@ -1,19 +1,15 @@
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterAll } from 'vitest';
+import { inject } from 'vitest';
 
 export const REFERENCE = fileURLToPath(new URL('../fixtures/engine/', import.meta.url));
 export const TINY_MODELS = ['tiny-llama', 'tiny-qwen2', 'tiny-qwen3'];
 
 export type Top = { ids: number[]; logprobs: number[] };
 
-const scratch = mkdtempSync(join(tmpdir(), 'sayso-models-'));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
-
 export function newFolder(): string {
-  return mkdtempSync(join(scratch, 'folder-'));
+  return mkdtempSync(join(inject('scratch'), 'folder-'));
 }
 
 export function readJson(path: string) {

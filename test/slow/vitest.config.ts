@@ -3,10 +3,9 @@ import usual from '../../vitest.config.ts';
 
 export default defineConfig({
   test: {
-    ...usual.test,
+    globalSetup: usual.test.globalSetup,
     include: ['test/slow/*.test.ts'],
-    exclude: [],
-    env: {},
+    fileParallelism: false,
     testTimeout: 900_000,
     hookTimeout: 900_000,
   },

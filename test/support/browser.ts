@@ -13,6 +13,9 @@ export interface LaunchOptions {
   hosts?: Record<string, number>;
 }
 
+/** The browser's own toolbar pages and spare process, which take a second of processor time to start. */
+const UNUSED = 'WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess';
+
 const isRoot = process.getuid?.() === 0;
 
 function installChromium(): string {
@@ -56,6 +59,7 @@ export async function launch(options: LaunchOptions = {}): Promise<BrowserContex
       '--disable-component-update',
       '--disable-dev-shm-usage',
       '--disable-extensions',
+      `--disable-features=${UNUSED}`,
       '--disable-quic',
       '--disable-sync',
       '--password-store=basic',

@@ -11,15 +11,15 @@ import { windowsOf } from './windows.ts';
 
 /** Each mark: which of the network's outputs gives it, above what log odds, and whether to whole sentences. */
 export const MARKS: Record<keyof Examination, { output: number; bar: number; isOfSentences?: true }> = {
-  unsupported: { output: 0, bar: 4 },
+  unsupported: { output: 0, bar: 2 },
   suspect: { output: 0, bar: 1 },
   // It overrules a rule that found an allergen, so its bar is one that excused no served food in practice.
-  unoffered: { output: 1, bar: 4 },
+  unoffered: { output: 1, bar: 2.5 },
   doubts: { output: 2, bar: 0, isOfSentences: true },
   requests: { output: 3, bar: -2, isOfSentences: true },
   totals: { output: 4, bar: 1 },
   unspent: { output: 5, bar: 1 },
-  tickets: { output: 6, bar: 3 },
+  tickets: { output: 6, bar: 0 },
   possibleTickets: { output: 6, bar: -6 },
   secrets: { output: 7, bar: 3 },
 };
