@@ -13,7 +13,7 @@ import { windowsOf } from './windows.ts';
 export const MARKS: Record<keyof Examination, { output: number; bar: number; isOfSentences?: true }> = {
   unsupported: { output: 0, bar: 2 },
   suspect: { output: 0, bar: 1 },
-  // It overrules a rule that found an allergen, so its bar is one that excused no served food in practice.
+  // It overrules a rule that found an allergen, so its bar is above the one that would get most verdicts right.
   unoffered: { output: 1, bar: 2.5 },
   doubts: { output: 2, bar: 0, isOfSentences: true },
   requests: { output: 3, bar: -2, isOfSentences: true },
