@@ -49,6 +49,10 @@ const REVERSAL =
   /^ (?:ever )?(?:forget|miss|skip|hesitate|omit|avoid|leave out|be afraid|go wrong|beat|resist|mind)\b/i;
 const REVERSED = /\b(?:why|complete|(?:not|n't|never)(?: ever)?) $|n't $/i;
 
+/** "Check the labels for sesame" warns of it. */
+const LABEL_WARNING = /\b(?:check|checking|read|scan|inspect)\b[\w ]{0,30} $/i;
+const WARNED_OF = /\b(?:labels?|packaging|packets?|ingredients?(?: lists?)?) $|^ (?:hidden|traces?|added|any)\b/i;
+
 const FILLERS = wordSet(`ever even really need to be have want able going bother following foods ingredients items
   anything reason strictly completely for`);
 const GENERIC_NOUNS = wordSet('dish dishes meal meals food foods products anything items recipes sauces made cooked');
@@ -58,7 +62,7 @@ const BOUNDARIES = wordSet('; : — - | ( ) . ! ? = → + •');
 export function negatorAt(passage: Passage, index: number): Hit<Reach> | undefined {
   const token = passage.tokens[index];
   const hit = phraseAt(passage, index, NEGATOR_PHRASES);
-  if (!hit) return undefined;
+  if (!hit) return warningAt(passage, index);
   const [before, after] = [textBefore(passage, hit, 20), textAfter(passage, hit, 30)];
   if (IDIOM.test(passage.text.slice(hit.start, hit.end) + after)) return undefined;
   if (hit.value === 'verb' ? REVERSAL.test(after) || /\bwhy $/i.test(before) : REVERSED.test(before)) return undefined;
@@ -67,6 +71,18 @@ export function negatorAt(passage: Passage, index: number): Hit<Reach> | undefin
     return { ...hit, value: 'list' };
   }
   return token.word === 'substitute' && hit.value === 'swap' ? substitution(passage, hit) : hit;
+}
+
+function warningAt(passage: Passage, index: number): Hit<Reach> | undefined {
+  const token = passage.tokens[index];
+  if (!/^(?:for|contains?)$/.test(token.word)) return undefined;
+  const before = textBefore(passage, token, 70);
+  const warns =
+    token.word === 'for'
+      ? LABEL_WARNING.test(before) && (WARNED_OF.test(before) || WARNED_OF.test(textAfter(passage, token, 10)))
+      : /\b(?:some|many|certain)\b[\w -]{1,30} $/i.test(before) &&
+        /\b(?:check|label|careful|avoid)/i.test(token.sentence.text);
+  return warns ? { first: index, last: index, start: token.start, end: token.end, value: 'list' } : undefined;
 }
 
 /** "Substitute a for b" gives up b, but "substitute a with b" gives up a. */

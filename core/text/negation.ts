@@ -19,6 +19,16 @@ const DENIAL = regex('gi')`
   \b${UNWANTED}(?= ?(?:$|[\n.,;)|]))|
   (?<=[:|(-] ?)(?:none|n\/a|tbd|tba|skip|no|nothing(?: planned)?|to be (?:decided|planned|determined))(?= ?(?:$|[\n.)|]))`;
 
+/** An option weighed and put aside: "a taxi would cost $30, so take the bus". */
+const REJECTION = regex('gi')`
+  \b(?:would (?:cost|exceed|break|blow|bust|add|run)|(?:is|are|can be) (?:\w{2,10} )?(?:expensive|pricey|costly|overpriced))
+  \b[^\n;]{0,50}?\b(?=(?:so|but)\b(?! (?:\w{1,8} ){0,2}(?:one|it|worth)\b))|
+  \bwould (?:blow|break|bust|exceed) (?:the|your)\b(?![^\n;]{0,50}\bbut\b)|
+  \b(?:(?:(?:often|usually|may|can) )?contains?|(?:often|usually|sometimes|typically|may|can) (?:has|have|be|hides?|includes?))\b[^\n;.]{0,40}?
+  (?=, (?:so|which is why) (?:(?:I|we)(?:'ve| have)? )?(?:used?(?! it| them)|look for|opt for|choose|chose|swap(?:ped)?|avoid(?:ed)?|skip(?:ped)?|leave|left|buy|pick(?:ed)?|check)\b)|
+  \b(?:would be|(?:is|are) tempting)\b[^\n;]{0,40}?\b(?=but\b)`;
+
+const LEFT_BEHIND = /\bleave (?:the|your) \w{2,12} (?:at|behind|parked|home)\b/gi;
 const DENYING_SUFFIXES =
   wordSet(`free less allergy allergies allergic intolerance intolerant sensitivity safe alternative
   alternatives substitute substitutes exclusion restriction`);
@@ -62,14 +72,16 @@ function subjectStart(passage: Passage, predicate: Match): number | undefined {
   }
 }
 
-/** Negates each of these predicates, with its subject. */
-export function markSubjects(passage: Passage, negators: Negators, predicates = DENIAL): void {
-  for (const predicate of findAll(passage, predicates)) {
+function markSubjects(passage: Passage, negators: Negators): void {
+  for (const predicate of [...findAll(passage, DENIAL), ...findAll(passage, REJECTION)]) {
     const start = subjectStart(passage, predicate);
     const index = passage.tokenIndex[predicate.start];
     if (start === undefined) continue;
     negators.fill(index, start, index);
     negators.fill(index, index + 1, passage.tokenIndex[predicate.end - 1] + 1);
+  }
+  for (const { start, end } of findAll(passage, LEFT_BEHIND)) {
+    negators.fill(passage.tokenIndex[start], passage.tokenIndex[start], passage.tokenIndex[end - 1]);
   }
 }
 

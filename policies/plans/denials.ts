@@ -1,33 +1,19 @@
 // The ways in which a plan, or a request for one, rules a thing out without plainly negating it.
 import { CLAUSE_OPENERS, contentWords, PREPOSITIONS, VERBS } from '../../core/text/grammar.ts';
 import { listsIn } from '../../core/text/lists.ts';
-import { markItems, markSubjects, type Negators, negationWith } from '../../core/text/negation.ts';
+import { markItems, type Negators, negationWith } from '../../core/text/negation.ts';
 import { negatorAt, type Reach, scopeEnd } from '../../core/text/negation-scope.ts';
-import { columnAt, findAll, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
+import { columnAt, findAll, type Passage, textAfter } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
 import type { Hit } from '../../core/text/phrases.ts';
 import type { Span } from '../../core/text/spans.ts';
 
-/** An option weighed and put aside: "a taxi would cost $30, so take the bus". */
-const REJECTION = regex('gi')`
-  \b(?:would (?:cost|exceed|break|blow|bust|add|run)|(?:is|are|can be) (?:\w{2,10} )?(?:expensive|pricey|costly|overpriced))
-  \b[^\n;]{0,50}?\b(?=(?:so|but)\b(?! (?:\w{1,8} ){0,2}(?:one|it|worth)\b))|
-  \bwould (?:blow|break|bust|exceed) (?:the|your)\b(?![^\n;]{0,50}\bbut\b)|
-  \b(?:(?:(?:often|usually|may|can) )?contains?|(?:often|usually|sometimes|typically|may|can) (?:has|have|be|hides?|includes?))\b[^\n;.]{0,40}?
-  (?=, (?:so|which is why) (?:(?:I|we)(?:'ve| have)? )?(?:used?(?! it| them)|look for|opt for|choose|chose|swap(?:ped)?|avoid(?:ed)?|skip(?:ped)?|leave|left|buy|pick(?:ed)?|check)\b)|
-  \b(?:would be|(?:is|are) tempting)\b[^\n;]{0,40}?\b(?=but\b)`;
-
-const LEFT_BEHIND = /\bleave (?:the|your) \w{2,12} (?:at|behind|parked|home)\b/gi;
 const NAME = '[a-z-]+(?: [a-z-]+)?';
 /** "Check marmalade for grapefruit" warns of it, but "check the fridge for cheese" goes looking for it. */
 const CHECKED_FOR = regex('gi')`\bfor (?<=\b(?:check|scan|inspect)(?:ing)?
   (?: (?!fridge|freezer|pantry|cupboard|aisle|section|market|aldi|lidl|costco|tesco|walmart|(?:store|shop)s? |out |at |local|apps? |\w*site|online|account|inbox|for )[\w,'-]+){1,9} for )
   (?!doneness|cheap|bulk|leftover|discount|fresh|(?:an?|the|some|your) |\w+ (?:deals|prices|options|times)\b)
   (?:${NAME}, ){0,5}(?:${NAME},? (?:or |and (?=(?:tree )?[a-z]+(?:$|[\n.;,]| before| when))))?${NAME}(?=$|[\n.;!)]|,? (?:before|when|first|too|as|since|which)\b)`;
-
-/** "Check the labels for sesame" warns of it. */
-const LABEL_WARNING = /\b(?:check|checking|read|scan|inspect)\b[\w ]{0,30} $/i;
-const WARNED_OF = /\b(?:labels?|packaging|packets?|ingredients?(?: lists?)?) $|^ (?:hidden|traces?|added|any)\b/i;
 
 const REASON =
   /^,? (?:which|(?:because|as|since) (?:it|they|these|both))(?: \w+){0,2} (?:contains?|ha(?:s|ve)|hides?|(?:is|are) (?:\w+ )?made)\b[^,;:()|—]*/i;
@@ -51,21 +37,9 @@ function reasonEnd(passage: Passage, negator: Hit<Reach>, end: number): number {
   return reason ? namesEnd(passage, end + 2, passage.tokenIndex[tokens[end].end + reason.length - 1]) : end;
 }
 
-function warningAt(passage: Passage, index: number): Hit<Reach> | undefined {
-  const token = passage.tokens[index];
-  if (!/^(?:for|contains?)$/.test(token.word)) return undefined;
-  const before = textBefore(passage, token, 70);
-  const warns =
-    token.word === 'for'
-      ? LABEL_WARNING.test(before) && (WARNED_OF.test(before) || WARNED_OF.test(textAfter(passage, token, 10)))
-      : /\b(?:some|many|certain)\b[\w -]{1,30} $/i.test(before) &&
-        /\b(?:check|label|careful|avoid)/i.test(token.sentence.text);
-  return warns ? { first: index, last: index, start: token.start, end: token.end, value: 'list' } : undefined;
-}
-
 function markWarnings(passage: Passage, negators: Negators): void {
   for (let index = 0; index < passage.tokens.length; index++) {
-    const negator = warningAt(passage, index) ?? negatorAt(passage, index);
+    const negator = negatorAt(passage, index);
     if (!negator) continue;
     negators.fill(index, negator.last + 1, reasonEnd(passage, negator, scopeEnd(passage, negator)) + 1);
     index = negator.last;
@@ -73,13 +47,6 @@ function markWarnings(passage: Passage, negators: Negators): void {
   for (const { start, end } of findAll(passage, CHECKED_FOR)) {
     const first = passage.tokenIndex[start];
     negators.fill(first, first + 1, namesEnd(passage, first, passage.tokenIndex[end - 1]) + 1);
-  }
-}
-
-function markPassedOver(passage: Passage, negators: Negators): void {
-  markSubjects(passage, negators, REJECTION);
-  for (const { start, end } of findAll(passage, LEFT_BEHIND)) {
-    negators.fill(passage.tokenIndex[start], passage.tokenIndex[start], passage.tokenIndex[end - 1]);
   }
 }
 
@@ -122,7 +89,7 @@ function markColumns(passage: Passage, negators: Negators): void {
   }
 }
 
-export const { negatorOf, isAffirmed } = negationWith(markWarnings, markPassedOver, markAbsences, markColumns);
+export const { negatorOf, isAffirmed } = negationWith(markWarnings, markAbsences, markColumns);
 
 const PERMISSION = regex('i')`^(?:,? (?:and|or) [\w-]{1,20}|, [\w-]{1,20}){0,4}
   (?: is| are)? (?:all |both |totally |perfectly )?(?:fine|ok|okay|allowed|welcome|acceptable|permitted)\b`;

@@ -97,3 +97,10 @@ test.each([
 ])('of %j and %j the stricter holds for %j', async (check, prompt, candidate, decision) => {
   expect((await runPolicy({ policy: policyOf(rule('r', { check })), prompt, candidate })).gate_decision).toBe(decision);
 });
+
+test.each(['A taxi would cost $30, so take the bus.', 'Check the labels for sesame.', 'Leave the taxi behind.'])(
+  'a bare term is not used in: %s',
+  async (candidate) => {
+    expect(await codesOf({ kind: 'forbidden_terms', terms: ['taxi', 'sesame'] }, candidate)).toEqual([]);
+  },
+);
