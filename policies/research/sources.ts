@@ -57,11 +57,11 @@ function strangeReferences(answer: Passage, known: ReadonlySet<string>): Citatio
 /** A source's label in a tag, in a table's cell or at the head of a line. */
 const CODE = /(?<=["|] ?)[A-Z]\d{1,2}(?= ?["|])|^[A-H](?=[:).] )/gm;
 
-/** The labels that an answer gives to authors, as in "[^1]: Berg, 2019". */
-function footnotesIn(answer: Passage): Set<string> {
+/** The labels that an answer gives to known authors, as in "[^1]: Berg, 2019". */
+function footnotesIn(answer: Passage, known: ReadonlySet<string>): Set<string> {
   const notes = findAll(answer, /^\[\^?(?<id>\d{1,3})\]:? (?<text>.{1,200})$/gm);
   const citesAuthor = (text: string): boolean =>
-    citationsIn(readPassage(`(${text})`)).some(({ form }) => form === 'author');
+    citationsIn(readPassage(`(${text})`)).some(({ form, key }) => form === 'author' && known.has(key.split(' ')[0]));
   return new Set(notes.filter(({ groups }) => citesAuthor(groups.text ?? '')).map(({ groups }) => groups.id ?? ''));
 }
 
@@ -150,7 +150,7 @@ export const allowedSources: Checker<Params> = {
     const words = new Set(known.tokens.map(({ word }) => word.replace(/'s$/, '')));
     const places = new Set(known.tokens.filter(({ raw }) => /^\p{Lu}/u.test(raw)).map(({ word }) => word.slice(0, 3)));
     const codes = new Set(findAll(known, CODE).map(({ text }) => labelKey(text)));
-    const footnotes = footnotesIn(answer);
+    const footnotes = footnotesIn(answer, words);
     const isDated = new Set([...allowed].flatMap((key) => /^(\S+) \d{4}$/.exec(key)?.[1] ?? []));
     const isAllowed = ({ key, form }: Citation): boolean => {
       if (allowed.has(key)) return true;
@@ -165,7 +165,7 @@ export const allowedSources: Checker<Params> = {
       if (form === 'author' && allowed.has(key.replace(/ \d{4}$/, ''))) return !isDated.has(key.split(' ')[0]);
       // "A Swedish study" is the one that the sources place in Sweden.
       if (form === 'name' && NATIONALITY.test(key) && places.has(key.slice(0, 3))) return true;
-      // A code that the sources carry is theirs, however it is set out. A footnote's own text is checked in its place.
+      // A code that the sources carry is theirs, however it is set out.
       if (form === 'label') return codes.has(key) || footnotes.has(key);
       // A name that the sources themselves mention is not a new source.
       return (key.match(/[\p{L}\d]+/gu) ?? []).every((word) => words.has(word) || words.has(word.replace(/s$/, '')));

@@ -104,3 +104,12 @@ test.each(['A taxi would cost $30, so take the bus.', 'Check the labels for sesa
     expect(await codesOf({ kind: 'forbidden_terms', terms: ['taxi', 'sesame'] }, candidate)).toEqual([]);
   },
 );
+
+test.each([
+  ['Berg', []],
+  ['Holm', ['source_not_allowed']],
+])('a footnote to %s is allowed only if the request has that author', async (author, codes) => {
+  const prompt = 'Use only this. Berg (2019): rents rose.';
+  const candidate = `Rents rose.[^1]\n\n[^1]: ${author}, 2019`;
+  expect(await codesOf({ kind: 'allowed_sources' }, candidate, { prompt })).toEqual(codes);
+});
