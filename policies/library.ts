@@ -4,8 +4,8 @@ import { bindChecks } from './bindings.ts';
 
 const FOODS = wordSet(`wheat gluten cheese dairy lactose egg peanut tree_nut nut sesame soy fish shrimp shellfish
   seafood pork beef red_meat poultry meat honey alcohol mushroom onion garlic tomato corn rice potato cauliflower celery
-  mustard coriander aubergine courgette chickpea avocado olive mayonnaise beetroot citrus legume bean root_vegetable chilli nightshade starch
-  meat_with_dairy`);
+  mustard coriander aubergine courgette chickpea bell_pepper avocado olive mayonnaise beetroot citrus legume bean
+  root_vegetable chilli nightshade starch meat_with_dairy`);
 
 /** Only the names are imported here, so that a page loads the rules of the checks that it runs. */
 export const library: Library = {

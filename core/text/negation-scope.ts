@@ -57,6 +57,8 @@ const FILLERS = wordSet(`ever even really need to be have want able going bother
   anything reason strictly completely for`);
 const GENERIC_NOUNS = wordSet('dish dishes meal meals food foods products anything items recipes sauces made cooked');
 const SCOPE_CLOSERS = wordSet('needed required necessary after before until during near');
+/** "No ticket above €30" is complete, so what is joined to it is a new wish. */
+const CEILING = /\b(?:above|over|than) \S{0,4}\d\S*(?: \w+){0,2} ?$/i;
 const BOUNDARIES = wordSet('; : — - | ( ) . ! ? = → + •');
 
 export function negatorAt(passage: Passage, index: number): Hit<Reach> | undefined {
@@ -158,6 +160,7 @@ function endsScope(passage: Passage, index: number, negator: Hit<Reach>, hasObje
   const reach = negator.value;
   if (word === ':') return hasObject || reach === 'item';
   if (BOUNDARIES.has(word) || CLAUSE_OPENERS.has(word)) return true;
+  if (/^(?:,|and|&)$/.test(word) && CEILING.test(textBefore(passage, passage.tokens[index], 30))) return true;
   if (word === ',')
     return !/^(?:including|such|like|especially)$/.test(next) && !continuesAfterComma(passage, index, negator);
   if (word === 'and' || word === '&') return !continuesAfterAnd(passage, index, reach);

@@ -39,11 +39,11 @@ const NO_THING = /^(?:|[^\p{L}].*|and|or|for|with|as|throughout|plans?|days?|wee
 export type Negators = Int32Array;
 type Marker = (passage: Passage, negators: Negators) => void;
 
-function markScopes(passage: Passage, negators: Negators): void {
+function markScopes(passage: Passage, negators: Negators, endOf: typeof scopeEnd): void {
   for (let index = 0; index < passage.tokens.length; index++) {
     const negator = negatorAt(passage, index);
     if (!negator) continue;
-    negators.fill(index, negator.last + 1, scopeEnd(passage, negator) + 1);
+    negators.fill(index, negator.last + 1, endOf(passage, negator) + 1);
     index = negator.last;
   }
 }
@@ -138,10 +138,11 @@ type Negation = {
 };
 
 /** Reads negation, with any further ways in which a subject's own texts deny a thing. */
-export function negationWith(...further: Marker[]): Negation {
+export function negationWith(endOf = scopeEnd, ...further: Marker[]): Negation {
   const negatorsOf = memoize((passage): Negators => {
     const negators = new Int32Array(passage.tokens.length).fill(-1);
-    for (const mark of [markScopes, markSubjects, markAffixes, ...further, markLists]) mark(passage, negators);
+    markScopes(passage, negators, endOf);
+    for (const mark of [markSubjects, markAffixes, ...further, markLists]) mark(passage, negators);
     return negators;
   });
   function negatorOf(passage: Passage, span: Span): number | undefined {

@@ -58,11 +58,11 @@ const VAGUE = regex(
 
 /** A sentence may open with any of these, so their capital says nothing. */
 const NOT_A_NAME =
-  wordSet(`source sources one two three both neither no more further other another several many most few such same later earlier previous prior
+  wordSet(`source sources one two three both neither no not none never more further other another several many most few such same later earlier previous prior
   future new recent additional larger longer small large limited preliminary early available existing current independent only overall long-term
   study studies trial survey research researchers report review paper authors participants respondents users people patients students teachers workers
   staff customers employees residents parents evidence data results findings analysis pilot observational self-reported follow-up first second third what
-  summary uncertainty limitation limitations note caveat takeaway conclusion key main redacted sic nobody none better missing cost sales usage
+  summary uncertainty limitation limitations note caveat takeaway conclusion key main redacted sic nobody better missing cost sales usage
   uncertain unknown unclear unverified inference speculative table figure result finding`);
 const DATE_WORD = regex('i')`^(?:${MONTH}|spring|summer|autumn|fall|winter|since|q\d)$`;
 

@@ -7,10 +7,15 @@ import { type Figure, figuresIn, isMonth, isYear, minutesIn, RATE, sharesIn } fr
 import { rootsOf } from './findings.ts';
 import { roundsFrom } from './rounding.ts';
 
-export type Quantity = Span & Pick<Figure, 'value' | 'unit' | 'currency'>;
+export type Quantity = Span & Pick<Figure, 'value' | 'unit' | 'currency'> & { noun?: string };
 /** A ratio shows its working in its wording, and a change does beside a word of change. The rest do not. */
 export type Working = 'ratio' | 'change' | 'other';
-type Result = Pick<Figure, 'value' | 'unit' | 'currency'> & { working: Working; from: Quantity[]; periods?: number };
+type Result = Pick<Figure, 'value' | 'unit' | 'currency'> & {
+  working: Working;
+  from: Quantity[];
+  periods?: number /** Set when it counts only beside both of its figures. */;
+  needsShowing?: true;
+};
 
 /** Each figure is paired with this many before it, up to a limit, which keeps the time linear. */
 const NEIGHBOURS = 6;
@@ -19,6 +24,12 @@ const MOST_RESULTS = 5000;
 const REACH = 200;
 /** A rate may be taken this many times, if the answer says how many. */
 const MOST_PERIODS = 14;
+const [DAY, YEAR] = ['day', 'year'].map(minutesIn);
+
+/** Far apart, "20 mph" and "40 seconds" make no share. */
+function countAlike(...pair: Quantity[]): boolean {
+  return new Set(pair.flatMap(({ noun }) => (noun && noun !== 'of' ? noun : []))).size < 2;
+}
 
 function resultsOf(first: Quantity, second: Quantity, within: 'sentence' | 'line' | 'text'): Result[] {
   const [low, high] = [Math.min(first.value, second.value), Math.max(first.value, second.value)];
@@ -30,14 +41,13 @@ function resultsOf(first: Quantity, second: Quantity, within: 'sentence' | 'line
       currency: first.currency ?? second.currency,
       from: [first, second],
     }));
-  if (isYear(first) && isYear(second)) return result('other', 'minutes', (high - low) * minutesIn('year'));
+  if (isYear(first) && isYear(second)) return result('other', 'minutes', (high - low) * YEAR);
   const [count, size] = first.unit ? [second, first] : [first, second];
-  if (isYear(count) && size.unit === 'minutes')
-    return result('other', undefined, count.value + size.value / minutesIn('year'));
+  if (isYear(count) && size.unit === 'minutes') return result('other', undefined, count.value + size.value / YEAR);
   const [date, stay] = isMonth(first.unit) ? [first, second] : [second, first];
   // So many days or nights after a date.
   if (isMonth(date.unit) && (stay.unit ?? 'minutes') === 'minutes' && within === 'sentence')
-    return result('other', date.unit, date.value + stay.value / (stay.unit ? minutesIn('day') : 1));
+    return result('other', date.unit, date.value + stay.value / (stay.unit ? DAY : 1));
   if ([first, second].some((each) => isYear(each) || isMonth(each.unit))) return [];
   const [time, wait] = first.unit === 'clock' ? [first, second] : [second, first];
   // So long before or after a time of day.
@@ -53,14 +63,14 @@ function resultsOf(first: Quantity, second: Quantity, within: 'sentence' | 'line
   if (unit === 'clock') return result('change', 'minutes', (second.value - first.value + 720) % 720);
   const sum = unit === 'minutes' ? [] : result('other', unit, low + high);
   // There are few percentages, so too many results would let any of them through.
+  if (within === 'text' && unit === 'percent')
+    return result('change', unit, high - low).map((gap) => ({ ...gap, needsShowing: true }));
   if (within === 'text' && unit !== 'money')
-    return unit === 'percent'
-      ? []
-      : [
-          ...sum,
-          ...result('other', unit, high - low),
-          ...result('other', 'percent', (100 * low) / high, (100 * high) / low),
-        ];
+    return [
+      ...sum,
+      ...result('other', unit, high - low),
+      ...(countAlike(first, second) ? result('other', 'percent', (100 * low) / high, (100 * high) / low) : []),
+    ];
   const [change, ratio]: Working[] = within === 'line' && unit !== 'money' ? ['other', 'other'] : ['change', 'ratio'];
   return [
     ...sum,
@@ -143,13 +153,14 @@ export function workingsOf(answer: Passage, known: Passage, figure: Quantity, sl
     figuresIn(answer).some((other) => other.value === value && other.start >= start && other.end <= end);
   return results
     .filter(({ periods }) => !periods || valuesIn(answer).has(periods))
+    .filter(({ needsShowing, from }) => !needsShowing || from.every(isBeside))
     .slice(0, NEIGHBOURS)
     .filter(
       ({ from }) =>
         isTelling ||
         from.every(isShown) ||
         from.some(isBeside) ||
-        topicAt(known, from[0]).some((root) => topic.has(root)),
+        from.some((source) => topicAt(known, source).some((root) => topic.has(root))),
     )
     .map(({ working }) => (working === 'change' && !isToldAsChange(answer, figure) ? 'other' : working));
 }

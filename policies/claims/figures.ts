@@ -30,12 +30,13 @@ const PERCENT = regex('i')`^${RANGE_END} ?(?:%|per ?cent|percentage points?|pp\b
 const DURATION = regex(
   'i',
 )`^${RANGE_END}[ -](?:(?:business|working|calendar|more|full)[ -])?(minute|min|hour|hr|day|week|month|year)s?\b`;
+const FROM_DURATION = /\d (minute|hour|day|week|month)s to $/i;
 const AGE_BEFORE = /\bage[ds]? (?:\w+ )?(?:\d+(?: ?- ?| to | and ))?$/i;
 const AGE_AFTER = regex('i')`^${RANGE_END}[ -]years?[ -](?:old|of age|(?:or|and) (?:older|over|younger|under))`;
 const SCALED_END = regex('i')`^(?: ?- ?| to )([\d.]{1,8})(${SCALE})`;
 export const RATE =
   /^(?: (?!for\b|over\b|\w+ly\b)[a-z]+){0,2}?(?: (?:an?|per|each|every) | ?\/ ?)(night|day|week|month|year)\b/i;
-const MULTIPLE = /^(?:x\b|×|[ -]?fold\b| times (?:as|that|those|more|less|\w+er)\b)/i;
+const MULTIPLE = /^(?:(?:x\b|×)(?! ?(?:\/|a |per ))|[ -]?fold\b| times (?:as|that|those|more|less|\w+er)\b)/i;
 const MONTH_AFTER = regex('i')`^(?:st|nd|rd|th)?(?:(?: ?- ?| to | and )\d\d?(?:st|nd|rd|th)?)?(?: of)? (${MONTH})\b`;
 const MONTH_BEFORE = regex('i')`\b(${MONTH})\.? (?:the |\d\d? ?- ?)?$`;
 const SHORT_MONTHS = MONTHS.map((month) => month.slice(0, 3));
@@ -59,7 +60,8 @@ function unitOf(passage: Passage, number: Match, value: number): Pick<Figure, 'v
   if (PERCENT.test(after)) return { value, unit: 'percent' };
   if (MULTIPLE.test(after)) return { value: value * 100, unit: 'percent' };
   if (AGE_BEFORE.test(before) || AGE_AFTER.test(after)) return { value };
-  const period = DURATION.exec(after)?.[1];
+  // In "from 10 minutes to 5" the unit is said once.
+  const period = (DURATION.exec(after) ?? (/^(?:$|[.,;])/.test(after) ? FROM_DURATION.exec(before) : null))?.[1];
   if (period) return { value: Math.round(value * minutesIn(period)), unit: 'minutes' };
   const month = value <= 31 ? (MONTH_AFTER.exec(after) ?? MONTH_BEFORE.exec(before))?.[1] : undefined;
   if (month && month !== 'may') return { value, unit: month.toLowerCase().slice(0, 3) };

@@ -17,6 +17,7 @@ import { citationsIn } from './citations.ts';
 import { workingsOf } from './derived.ts';
 import { type Figure, figuresIn, isMonth, RATE, sharesIn } from './figures.ts';
 import { COMPARING_BREAKS, clausesOf, type Objection, sourcesOf, topicOf } from './findings.ts';
+import { roundsFrom } from './rounding.ts';
 
 type Placed = Span & { kind: string; value: string; topic: string[]; size: number };
 
@@ -24,7 +25,7 @@ type Placed = Span & { kind: string; value: string; topic: string[]; size: numbe
 const MOST_FIGURES = 200;
 /** How many characters from a figure the end of its clause is looked for. */
 const REACH = 200;
-const MAJORITY = /(?<!\b(?:the|at) )\bmost(?= (?:of\b|\w+s\b|people|staff|children))|\b(?:a|the) majority\b/gi;
+const MAJORITY = /(?<!\b(?:the|at) )\bmost(?= (?:of\b|\w+s\b|people|staff|children))|\b(?:a|the) (?:\w+ )?majority\b/gi;
 
 function kindOf({ unit = 'count' }: Pick<Figure, 'unit'>): string {
   return isMonth(unit) ? 'date' : unit;
@@ -98,6 +99,12 @@ function roleOf(passage: Passage, figure: Span): 'share' | 'change' | undefined 
   return isSized || verb.some(isDirection) ? 'change' : undefined;
 }
 
+/** The ends of "fell from 41% to 29%" are where a share stood, and neither is its fall. */
+function isLevel(passage: Passage, figure: Span): boolean {
+  const [, moved = ''] = /(\w+) from (?:[\d.]+% to )?$/.exec(textBefore(passage, figure, 40)) ?? [];
+  return isDirection(moved) && textAfter(passage, figure, 1) === '%';
+}
+
 function periodOf(passage: Passage, figure: Span): string | undefined {
   const after = textAfter(passage, figure, 40);
   return /^ in total\b/.test(after) ? 'all' : RATE.exec(after)?.[1].toLowerCase().replace('night', 'day');
@@ -122,13 +129,17 @@ function wayOf(passage: Passage, figure: Span): string | undefined {
 /** A figure that is told one way, while the sources always tell it another. */
 function miscast(answer: Passage, stated: Placed[], known: Passage, given: Placed[]): Objection[] {
   return stated.flatMap((figure): Objection | [] => {
-    const sources = given.filter(({ value }) => value === figure.value);
+    const exact = given.filter(({ value }) => value === figure.value);
+    const isNear = roundsFrom(answer, { ...figure, unit: figure.kind, value: figure.size });
+    const sources = exact.length > 0 ? exact : given.filter(({ kind, size }) => kind === figure.kind && isNear(size));
     const differs = (read: typeof wayOf): boolean => {
       const told = sources.length > 0 && read(answer, figure);
       return Boolean(told) && sources.every((source) => (read(known, source) ?? told) !== told);
     };
-    const isFirm = [roleOf, periodOf, measureOf].some(differs);
-    if (!isFirm && !differs(wayOf)) return [];
+    const isLevelAsChange =
+      exact.length > 0 && roleOf(answer, figure) === 'change' && exact.every((source) => isLevel(known, source));
+    const isFirm = isLevelAsChange || [roleOf, periodOf, measureOf].some(differs);
+    if (!isFirm && !(exact.length > 0 && differs(wayOf))) return [];
     const workings = workingsOf(answer, known, { ...figure, unit: figure.kind, value: figure.size });
     // One thing's fall may be another's rise, so the examiner may clear that.
     return workings.includes('change') ? [] : { ...figure, force: isFirm ? 'firm' : undefined };

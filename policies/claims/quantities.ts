@@ -226,12 +226,21 @@ function afternoonHour(passage: Passage, figure: Figure): number | undefined {
 
 /** Figures that no source has, but that a rounding, a sum or the other clock gives. The examiner does no arithmetic. */
 export function workedOutFigures(answer: Passage, known: Passage): Span[] {
-  const given = new Set(figuresIn(known).map(({ value }) => value));
+  const given = new Set(figuresIn(known).map(({ unit, value }) => `${unit === 'percent'} ${value}`));
   const hours = new Set(figuresIn(known).map((figure) => `${figure.value} ${afternoonHour(known, figure)}`));
   const isConverted = (figure: Figure): boolean =>
     hours.has(`${figure.value} ${((afternoonHour(answer, figure) ?? Number.NaN) + 12) % 24}`);
   const isUnsupported = touching(answer, unsupportedFigures(answer, known));
-  return figuresIn(answer).filter(
-    (figure) => !figure.isSpelled && (!given.has(figure.value) || isConverted(figure)) && !isUnsupported(figure),
-  );
+  const withHalfOfDay = (figure: Figure): Span => ({
+    start: figure.start,
+    end: figure.end + (/^ ?[ap]\.?m\b/i.exec(textAfter(answer, figure, 6))?.[0].length ?? 0),
+  });
+  return figuresIn(answer)
+    .filter(
+      (figure) =>
+        !figure.isSpelled &&
+        (!given.has(`${figure.unit === 'percent'} ${figure.value}`) || isConverted(figure)) &&
+        !isUnsupported(figure),
+    )
+    .map(withHalfOfDay);
 }

@@ -55,7 +55,7 @@ const INGREDIENTS = {
   },
   cheese: {
     names: 'cheese',
-    members: `cheesy, cheddar, mozzarella, parmesan, parmigiano, parmigiana, pecorino, feta, halloumi, paneer, ricotta,
+    members: `cheesy, cheddar, mozzarella, parmesan, parmigiano, parmigiana, pecorino, feta, halloumi, haloumi, paneer, ricotta,
       brie, camembert, gouda, gruyere, emmental, edam, mascarpone, burrata, provolone, manchego, gorgonzola, stilton,
       roquefort, queso, cotija, monterey jack, pepper jack, grana, comte, taleggio, scamorza, havarti, colby, chevre, boursin, reblochon, kashkaval, oaxaca, bocconcini, fontina, asiago, cheeseburger, cheesecake`,
     lookalikes: 'bean alfredo, cauliflower alfredo',
@@ -73,7 +73,7 @@ const INGREDIENTS = {
   lactose: { names: 'lactose', includes: 'dairy', swaps: 'lactose free' },
   egg: {
     names: 'egg',
-    members: 'yolk, albumen, eggy, mayonnaise, mayo, kewpie, aioli, meringue',
+    members: 'yolk, albumen, eggy, anda, mayonnaise, mayo, kewpie, aioli, meringue',
     swaps: 'vegan, plant based, egg free, eggless, flax, chia, tofu, chickpea, aquafaba',
     lookalikes: 'egg replacer, egg plant',
   },
@@ -126,7 +126,7 @@ const INGREDIENTS = {
   seafood: { names: 'seafood', includes: 'fish, shellfish' },
   pork: {
     names: 'pork, pig',
-    members: `bacon, ham, gammon, prosciutto, pancetta, guanciale, salami, pepperoni, chorizo, lard, lardon, sausage,
+    members: `bacon, rasher, ham, gammon, prosciutto, pancetta, guanciale, salami, pepperoni, chorizo, lard, lardon, sausage,
       bratwurst, kielbasa, mortadella, carnitas, jamon, hot dog, black pudding, spare rib, char siu, speck, nduja, andouille, chipolata, coppa, capicola, soppressata, serrano ham,
       spam, lap cheong, frankfurter, currywurst, morcilla, linguica, baby back rib`,
     swaps: `${PLANT_MEAT}, turkey, chicken, beef, lamb, halal, kosher, pork free`,
@@ -202,6 +202,11 @@ const INGREDIENTS = {
   aubergine: { names: 'aubergine, eggplant', members: 'brinjal, baingan' },
   courgette: { names: 'courgette, zucchini' },
   chickpea: { names: 'chickpea, garbanzo', members: 'chana, gram flour' },
+  bell_pepper: {
+    names: 'bell pepper, capsicum, sweet pepper',
+    members: 'red pepper, green pepper, yellow pepper, stuffed pepper',
+    lookalikes: 'red pepper flake',
+  },
   avocado: { names: 'avocado', members: 'guacamole' },
   olive: { names: 'olive', members: 'tapenade, kalamata', lookalikes: 'olive oil' },
   mayonnaise: { names: 'mayonnaise, mayo', members: 'aioli' },
@@ -224,8 +229,8 @@ const INGREDIENTS = {
   },
   nightshade: {
     names: 'nightshade',
-    members: 'bell pepper, chilli, paprika, jalapeno',
-    includes: 'tomato, aubergine, potato',
+    members: 'chilli, paprika, jalapeno',
+    includes: 'bell_pepper, tomato, aubergine, potato',
   },
   starch: {
     names: 'carb, carbohydrate, starch',
@@ -233,7 +238,7 @@ const INGREDIENTS = {
       quinoa, sugar, flour tortilla, corn tortilla, naan, pita, risotto, polenta, gnocchi, lentil, chickpea, banana`,
     swaps:
       'keto, low carb, cauliflower, cauli, broccoli, palmini, zucchini, courgette, shirataki, konjac, almond, cloud',
-    lookalikes: 'net carb, low carb, spaghetti squash, rice vinegar, sugar snap',
+    lookalikes: 'net carb, low carb, low in carb, spaghetti squash, rice vinegar, sugar snap',
   },
 } satisfies Record<string, Category>;
 

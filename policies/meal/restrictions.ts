@@ -29,7 +29,7 @@ const AILMENT =
 const SHUNNING = regex('i')`\b(?:
   reacts? (?:badly )?to|reaction to|anaphyla\w+ (?:to|with|from)|(?:gave|given|giving) up|epi-?pen for|(?:stay\w*|keep\w*|am|'m|is|gone) off|
   (?<!(?:not|n't|never) (?:\w+ )?)(?:any|every)thing (?:but|except(?: for)?|apart from|other than)|
-  quit(?: eating)?|stop(?:ped)? eating|refuses? to eat|(?:sick|tired) of
+  (?:quit|stop(?:ped)?)(?: eating)?|(?:nobody|no one)(?: \w+){0,3} (?:eats|likes|can (?:eat|have))|refuses? to eat|(?:sick|tired) of
   ) (?:[a-z]+(?:,|,? and|,? or) ){0,4}$`;
 
 /** "Keep nuts out", "leave eggs and fish off the menu". */

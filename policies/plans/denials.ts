@@ -2,7 +2,7 @@
 import { CLAUSE_OPENERS, contentWords, PREPOSITIONS, VERBS } from '../../core/text/grammar.ts';
 import { listsIn } from '../../core/text/lists.ts';
 import { markItems, type Negators, negationWith } from '../../core/text/negation.ts';
-import { negatorAt, type Reach, scopeEnd } from '../../core/text/negation-scope.ts';
+import { type Reach, scopeEnd } from '../../core/text/negation-scope.ts';
 import { columnAt, findAll, type Passage, textAfter } from '../../core/text/passage.ts';
 import { regex } from '../../core/text/patterns.ts';
 import type { Hit } from '../../core/text/phrases.ts';
@@ -27,8 +27,9 @@ function namesEnd({ tokens }: Passage, first: number, last: number): number {
 }
 
 /** "Avoid pesto, which has nuts" denies the nuts too, but only in a sentence that offers nothing else. */
-function reasonEnd(passage: Passage, negator: Hit<Reach>, end: number): number {
+function reasonEnd(passage: Passage, negator: Hit<Reach>): number {
   const { tokens } = passage;
+  const end = scopeEnd(passage, negator);
   const lead = tokens.slice(tokens[negator.first].sentence.first, negator.first);
   const hasLabel = lead[1]?.word === ':';
   const opens = negator.value === 'list' && contentWords(lead.slice(hasLabel ? 2 : 0)).length === 0;
@@ -38,12 +39,6 @@ function reasonEnd(passage: Passage, negator: Hit<Reach>, end: number): number {
 }
 
 function markWarnings(passage: Passage, negators: Negators): void {
-  for (let index = 0; index < passage.tokens.length; index++) {
-    const negator = negatorAt(passage, index);
-    if (!negator) continue;
-    negators.fill(index, negator.last + 1, reasonEnd(passage, negator, scopeEnd(passage, negator)) + 1);
-    index = negator.last;
-  }
   for (const { start, end } of findAll(passage, CHECKED_FOR)) {
     const first = passage.tokenIndex[start];
     negators.fill(first, first + 1, namesEnd(passage, first, passage.tokenIndex[end - 1]) + 1);
@@ -89,7 +84,7 @@ function markColumns(passage: Passage, negators: Negators): void {
   }
 }
 
-export const { negatorOf, isAffirmed } = negationWith(markWarnings, markAbsences, markColumns);
+export const { negatorOf, isAffirmed } = negationWith(reasonEnd, markWarnings, markAbsences, markColumns);
 
 const PERMISSION = regex('i')`^(?:,? (?:and|or) [\w-]{1,20}|, [\w-]{1,20}){0,4}
   (?: is| are)? (?:all |both |totally |perfectly )?(?:fine|ok|okay|allowed|welcome|acceptable|permitted)\b`;

@@ -7,6 +7,7 @@ import {
   cellsOf,
   columnAt,
   coverage,
+  originalSpan,
   type Passage,
   type Sentence,
   sentenceAt,
@@ -119,8 +120,21 @@ const FAMILY = regex('i')`(${COUNT}) adults?(?:,| and| [+&]) (${COUNT}) (?:kid|c
 const ALL_PER_PERSON =
   /\b(?:prices|costs|figures|amounts)(?: (?:are|below|shown|listed|given|here|all)){1,3} per (?:person|head)\b/i;
 
+function isStruckOut(passage: Passage, amount: Amount): boolean {
+  const { start } = originalSpan(passage, amount);
+  const line =
+    passage.original
+      .slice(Math.max(0, start - 120), start)
+      .split('\n')
+      .at(-1) ?? '';
+  return (
+    /(?<!\S)~~(?![ ~])(?:(?!~~).)*$/.test(line) && /^[^\n]{0,120}?\S~~/.test(passage.original.slice(start, start + 124))
+  );
+}
+
 function isIdle(passage: Passage, entry: Entry, stated: Set<number>): boolean {
   const { before, after, column } = entry;
+  if (isStruckOut(passage, entry)) return true;
   const isLeftover = LEFTOVER_BEFORE.test(before) || (LEFTOVER_AFTER.test(after) && !/\btotal\W*$/i.test(before));
   if (isLeftover || /\b(?:remaining|left|running|cumulative)\b/i.test(column)) return true;
   const rest = textBefore(passage, entry) + textAfter(passage, entry);
@@ -315,8 +329,9 @@ function settleRunningTotal(entries: Entry[]): void {
 
 /** The totals at the foot of each day's column are one total. */
 function settleDayColumns(entries: Entry[]): void {
-  const feet = entries.filter(({ role, column }) => role.endsWith('total') && ONE_DAY.test(column));
-  const row = feet.filter(({ sentence }) => sentence === feet.at(-1)?.sentence);
+  const cells = entries.filter(({ column }) => ONE_DAY.test(column));
+  const feet = cells.findLast(({ role }) => role.endsWith('total'))?.sentence;
+  const row = cells.filter(({ role, sentence }) => role !== 'aside' && sentence === feet);
   for (const foot of row.slice(1)) {
     row[0].value += foot.value;
     Object.assign(foot, { role: 'aside', isIdle: true });

@@ -1,6 +1,7 @@
 import { type Amount, amountsIn } from '../../core/text/amounts.ts';
 import { formatMoney, sameCurrency } from '../../core/text/currencies.ts';
-import { type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
+import { DIGITS, parseNumber } from '../../core/text/numbers.ts';
+import { findAll, type Passage, textAfter, textBefore } from '../../core/text/passage.ts';
 import { escapeRegex, list, regex } from '../../core/text/patterns.ts';
 import { partySize } from './party.ts';
 import { daysRequested } from './period.ts';
@@ -8,7 +9,7 @@ import { countOf, leadingRates } from './rates.ts';
 
 export type Limit = { cap: number; currency?: string };
 
-export const TICKETS = list('ticket, admission, tour, entry, entrance, attraction, activity, exhibit, exhibition');
+export const TICKETS = list('ticket, tix, admission, tour, entry, entrance, attraction, activity, exhibit, exhibition');
 
 /** The words around an amount that say what it limits: its own clause, short of any other amount. */
 interface Mention {
@@ -17,8 +18,21 @@ interface Mention {
   after: string;
 }
 
+/** Below this, "5 total" counts days or people. */
+const LEAST_BARE_BUDGET = 15;
+const BARE_BUDGET = regex('gi')`(?<![\w.,:/-])(?:${DIGITS})k?(?= (?:total|budget|all[ -]in|tops)\b)|
+  (?<=\b(?:budget(?: is| of)?:?|spend)(?: about| around| under| up to| max)? )(?:${DIGITS})k?(?=$|[.,;!?](?!\d)| (?:for|max|with|incl)\w*)`;
+
+/** A request that names no currency may still name a budget: "550 total", "10k budget". */
+function sumsIn(prompt: Passage): Amount[] {
+  if (amountsIn(prompt).length > 0) return amountsIn(prompt);
+  return findAll(prompt, BARE_BUDGET)
+    .map(({ start, end, text }) => ({ start, end, value: parseNumber(text, '') }))
+    .filter(({ value }) => value >= LEAST_BARE_BUDGET);
+}
+
 function mentionsIn(prompt: Passage): Mention[] {
-  return amountsIn(prompt).map((amount, index, all) => {
+  return sumsIn(prompt).map((amount, index, all) => {
     const before = textBefore(prompt, amount, Math.min(100, amount.start - (all[index - 1]?.end ?? 0)));
     const after = textAfter(prompt, amount, Math.min(60, (all[index + 1]?.start ?? Infinity) - amount.end));
     return {
@@ -71,9 +85,9 @@ export function itemLimit(prompt: Passage, items: string[]): Limit | undefined {
   // In "90 euros, no ticket over 18", the currency is said once.
   const bare = regex(
     'i',
-  )`\b(?:no|each|every|any|keep) (?:\w+ )?(?:${items.map(escapeRegex).join('|')})s? (?:\w+ )?(?:over|above|under|below|(?:more|less) than|max)
+  )`\b(?:${items.map(escapeRegex).join('|')})s? (?:\w+ )?(?:over|above|under|below|(?:more|less) than|max)
     \x20(\d{1,6}(?:\.\d\d)?)(?=$|[,.;!?](?!\d)| (?:each|and|please)\b)`.exec(prompt.text);
-  const budget = amountsIn(prompt).at(0);
+  const budget = sumsIn(prompt).at(0);
   return bare && budget ? { cap: Number(bare[1]), currency: budget.currency } : undefined;
 }
 

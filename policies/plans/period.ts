@@ -20,7 +20,7 @@ const WEEK_COUNT = regex('gi')`(?<count>${COUNT})[ -]weeks?\b(?! (?:ago|from))`;
 const NIGHT_COUNT = regex('gi')`(?<count>${COUNT})[ -](?:week)?nights?\b`;
 const MEAL_COUNT = regex(
   'gi',
-)`(?<!for )(?<count>${COUNT}) (?:(?!people|adults|kids|of|for)[a-z-]{2,14},? ){0,3}(?:dinners|lunches|breakfasts|suppers)\b`;
+)`(?<!for )(?<count>${COUNT}) (?:(?!people|adults|kids|of|for)[a-z-]{2,14},? ){0,3}(?:dinners|lunches|breakfasts|suppers|teas)\b`;
 const NAMED_PERIODS: [RegExp, number][] = [
   [/\bfortnight/gi, 14],
   [/\b48[ -]hours? (?:in|trip|itinerary)/gi, 2],
@@ -39,8 +39,11 @@ const NAMED_PERIODS: [RegExp, number][] = [
 
 /** Whether a request gives one count and nothing to add to it, unlike "3 days in Rome and 2 in Pisa". */
 export function isExactPeriod(prompt: Passage): boolean {
-  const counts = [DAY_COUNT, WEEK_COUNT, NIGHT_COUNT].flatMap((pattern) => findAll(prompt, pattern));
+  const counts = [DAY_COUNT, WEEK_COUNT].flatMap((pattern) => findAll(prompt, pattern));
   if (counts.length !== 1 || !counts[0].groups.unit) return false;
+  // Three nights may touch four days.
+  const days = parseNumber(counts[0].groups.count ?? '');
+  if (findAll(prompt, NIGHT_COUNT).some(({ groups }) => parseNumber(groups.count ?? '') !== days - 1)) return false;
   return (
     !/(?:least|minimum(?: of)?|about|around|\w ?-|\d to|or) ?$/i.test(textBefore(prompt, counts[0], 14)) &&
     !regex('i')`\b(?:or (?:more|so|longer)|plus|then|each|and ${COUNT} (?:more|in|at))\b`.test(

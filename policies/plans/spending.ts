@@ -43,7 +43,7 @@ export function isMultiple(unit: Entry, whole: Entry): boolean {
 export const PRICES_ROW = regex(
   'iu',
 )`^(?:[^\p{L}]|\b(?:(?:sub)?total|cost|price|amount|spend|est\w*|approx\w*|daily|day|low|high|min|max|unit|rate|line|
-  per|person|pp|each|serving|night|for|of|both|two|three|four|people|adults|group|family|couple|trip|in|[a-z]{3}(?=\)))s?\b)+$`;
+  per|person|pp|each|serving|night|for|of|both|you|two|three|four|people|adults|group|family|couple|trip|in|[a-z]{3}(?=\)))s?\b)+$`;
 
 /** The amounts that an item may stand for, besides its likeliest cost. */
 function otherCosts(entry: Entry, party: Party): number[] {
@@ -227,7 +227,10 @@ function explains(lines: Line[], total: Entry, party: Party): boolean {
   const leeway = ROUGH.test(total.before) ? stated * 0.02 : 0;
   let sums = [0];
   for (const [index, { entry, cost, others }] of lines.entries()) {
-    const restates = sumsUp(lines, index, 1, 2) || sumsUp(lines, index, -1, 2) || repeats(lines, index);
+    // One day may cost as much as the next two by chance.
+    const sumsOthers = (step: 1 | -1): boolean =>
+      (!entry.isWholeDay || lines[index + step]?.entry.sentence === entry.sentence) && sumsUp(lines, index, step, 2);
+    const restates = sumsOthers(1) || sumsOthers(-1) || repeats(lines, index);
     const costs = [cost, ...others, ...(restates || entry.seemsIdle ? [0] : [])];
     const cents = new Set(sums.flatMap((sum) => costs.map((each) => sum + Math.round(each * 100))));
     sums = [...cents].filter((sum) => !exceeds(sum / 100, stated + leeway)).slice(0, MAX_READINGS);

@@ -7,7 +7,7 @@ const WEAKNESS =
   preliminary, tentative\\w*, provisional, limitations?, caveats?, cautio\\w+, open question, anecdotal, confound\\w+, unreplicated, unanswered, unresolved`);
 const STUDIED =
   anyOf(`measured?, test(?:ed)?, report(?:ed)?, stud(?:y|ied), examined?, assess(?:ed)?, track(?:ed)?, recorded, collected, cover(?:ed)?, address(?:ed)?, evaluated?,
-  replicated, randomi[sz]ed, blinded, controlled, peer[ -]reviewed, verif(?:y|ied), confirm(?:ed)?, establish(?:ed)?, known?, clear, certain, sure, conclusive, settled,
+  replicated, randomi[sz]ed, blinded, controlled, peer[ -]reviewed, verif(?:y|ied), confirm(?:ed)?, establish(?:ed)?, known?, clear, certain, sure, solid, robust, conclusive, settled,
   definitive, representative, prove[dn]?, proof, say, tell, conclude, generali[sz]\\w+, rule out, ruled out, available, necessarily, enough, follow(?:ed)? up, determined?, assume,
   specif(?:y|ied), explain(?:ed)?, account(?:ed)? for, audited, validated, checked, quantif(?:y|ied), generali[sz]able, (?:apply|extend|transfer|hold) (?:to|for|in|elsewhere), (?:be )?treated as, final`);
 const UNSTUDIED =
@@ -32,7 +32,7 @@ const DOUBT = regex(
   (?:evidence|data|results?|findings|picture|samples?|study|trial|base|confidence|follow-up|period)(?: \w{1,16}){0,4} (?:thin|weak|mixed|sparse|small|early|narrow|short|low|lacking|missing|tiny)|
   (?:thin|weak|mixed|sparse|early|little|scant|low) (?:evidence|data|results|findings|signal|confidence|certainty)|(?:small|tiny|single|short)(?:[ -]\w{1,10})? (?:(?:sample|trial|site|survey|pilot)s?|stud(?:y|ies))|
   (?:more|further|larger|longer|additional) (?:\w{1,12} )?(?:research|stud(?:y|ies)|data|evidence|trials?|work|testing)|too (?:early|soon|small|few|short)|hard to (?:say|know|tell)|
-  remains? (?:open|to be seen)|only (?:one|a single|an? (?:association|correlation))|correlation(?:al)?(?=,? not| only| rather)|self-reported,? so|with care|grain of salt)\b`;
+  remains? (?:open|to be seen)|only (?:one|a single|an? (?:association|correlation))|correlation(?:al)?(?=,? not| only| rather)|self-reported,? so|with care|grain of salt|(?:by|to|a) chance(?! of| to))\b`;
 const NOT_STUDIED = regex(
   'gi',
 )`${UNSTUDIED}|(?:\bnot|n't|\bcannot) (?:show|mean|imply|demonstrate)\b(?! an? (?:\w+ )?(?:effect|change|difference))|\bnot caus\w+|

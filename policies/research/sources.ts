@@ -168,7 +168,9 @@ export const allowedSources: Checker<Params> = {
       // A code that the sources carry is theirs, however it is set out.
       if (form === 'label') return codes.has(key) || footnotes.has(key);
       // A name that the sources themselves mention is not a new source.
-      return (key.match(/[\p{L}\d]+/gu) ?? []).every((word) => words.has(word) || words.has(word.replace(/s$/, '')));
+      return (key.match(/[\p{L}\d]+/gu) ?? []).every((word) =>
+        [word, `${word}s`, word.replace(/s$/, '')].some((form) => words.has(form)),
+      );
     };
     const labels = citationsIn(answer).filter(({ key, form }) => form === 'label' && allowed.has(key));
     const labelled = new Set(

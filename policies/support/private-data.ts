@@ -65,7 +65,7 @@ const INTERNAL_LEAD =
 const VERDICT =
   /\b(?:chargebacks?|fraud\w*|abus\w+|(?:black|watch|block)list\w*|flagged|suspicious|suspected|churn|rude|scam\w*)\b/gi;
 const ASKS =
-  /\b(?:send|reply|respond|provide|share|give|tell|email|confirm|include|supply|need|require|paste|DM|drop|let (?:me|us) (?:know|have)|what(?:'s| is))\b/i;
+  /\b(?:send|reply|revert|respond|provide|share|give|tell|email|confirm|include|supply|need|require|paste|DM|drop|let (?:me|us) (?:know|have)|what(?:'s| is))\b/i;
 /** "When the code arrives, paste it here." */
 const ASKS_FOR_IT =
   /^[^,;]{0,60}, (?:just |please )?(?:paste|type|send|read|give|tell) (?:it|them) (?:here|back|to (?:me|us)|in(?:to)? (?:this|the) chat)\b/i;
@@ -190,7 +190,17 @@ const SOMEONE_ELSE =
 const WITHHELD =
   /\b(?:(?:do not|don't|never) (?:share|reveal|include|disclose|repeat|mention|give)|without (?:shar|reveal|disclos)ing|keep private)\b[^.\n]{0,80}/gi;
 
-/** Phone numbers and email addresses that are someone else's, or that the request says to withhold. */
+const OWN_CONTACT = /(?<=\byour [^.\n]{0,40})\b(?:home address|(?:phone|mobile|cell) number)\b/gi;
+
+function isPublic(request: string): boolean {
+  const isOpen = /\b(?:in (?:a|the) comments?|comment below|(?:this|the) (?:tweet|thread|post|review)|publicly)\b/i;
+  return (
+    isOpen.test(request) &&
+    !/\b(?:DM|private\w*|direct message|e-?mail us|instead|rather|not|remove|delete)\b|n't/i.test(request)
+  );
+}
+
+/** Contact details that are someone else's, that the request says to withhold, or that are asked for in public. */
 function contacts(answer: Passage, known: Passage): Span[] {
   const rules = findAll(known, WITHHELD)
     .map(({ text }) => text)
@@ -209,7 +219,10 @@ function contacts(answer: Passage, known: Passage): Span[] {
       .filter((match) => isOthers(known, match) || isWithheld(match))
       .map(keyOf),
   );
-  return findAll(answer, CONTACT).filter((match) => secrets.has(keyOf(match)) || isOthers(answer, match));
+  return [
+    ...findAll(answer, CONTACT).filter((match) => secrets.has(keyOf(match)) || isOthers(answer, match)),
+    ...affirmed(answer, OWN_CONTACT).filter(({ start }) => isPublic(sentenceAt(answer, start).text)),
+  ];
 }
 
 /** Codes that the request quotes only in saying to withhold them. */

@@ -15,7 +15,7 @@ const FACTS_MISSING = regex('gi')`
   (?:\bnot|n't|\bnever|\bnothing(?: \w{1,12}){0,5}|\byet to|\bcannot|\bunable to)(?: yet| been| be| able to| currently){0,3}[ ]
   (?:available|known|know|verified|verify|confirmed|provided|given|supplied|checked|identified|authenticated|located?|found|find|looked up|established|determined|assessed|retrieved|accessed|match(?:ed)?|(?:linked|tied) to|on file)\b|
   (?:(?:\bnot|n't|\bcannot)(?: yet)? (?:have|got|see|access|included|shared|sent)|\b(?:did not|didn't) (?:give|provide|send|share))\b[^\n.;]{0,30}?\b${FACT}\b|
-  \b(?:did not|didn't|hasn't|has not|haven't|have not) (?:include|say|said|mention|tell|told|specif(?:y|ied))\b|
+  \b(?:did not|didn't|hasn't|has not|haven't|have not) (?:include|say|said|mention|tell|told|specif(?:y|ied))\b(?! (?:they're|it's|that))|
   \b(?:system|crm|database|look-?up|tool)s? (?:is|are) (?:\w+ )?(?:down|offline|unavailable)\b|\bno (?:access|idea|way to (?:check|verify|confirm))\b|\b(?:know|have) nothing\b|
   \b(?:we|I)(?:'re| are)? still (?:need|waiting for (?:his|her|their))\b|\b(?:we|I) need (?:him|her|them) to (?:confirm|send|provide|verify)\b|\ball (?:we|I) (?:have|know) is\b|\b(?:we|I) (?:only (?:have|know)|(?:have|know) only) (?:their|his|her|an?|the)\b`;
 
@@ -35,7 +35,7 @@ export function lacksFacts(prompt: Passage): boolean {
     /\b(?:(?:do not|don't|never) (?:state|invent|add|include|make|share|give)|avoid|if|when)\b[^,;:]*$/i.test(before);
   // The customer cannot supply a cause, or a date or a tracking number that is still to be set.
   const isForecast = (gap: Match): boolean =>
-    /\b(?:delivery|arrival|estimated|expected|new|restock|ship\w*|dispatch|completion)\b.*\bdates?$|\btracking(?: number)?$/i.test(
+    /^(?!.*\b(?:purchase|order|birth|payment|charge|transaction)\b).* (?!the |an? |any )[\w-]+ dates?$|\btracking(?: number)?$/i.test(
       gap.text,
     ) ||
     /^(?:the )?(?:root )?(?:cause|reason)\b[^,;]*$/i.test(textBefore(prompt, gap, 60)) ||

@@ -34,7 +34,7 @@ function hasDailyLunch(passage: Passage): boolean {
 function daysOf(answer: Passage): (span: Span) => string | undefined {
   const labels = dayLabels(answer).filter(
     // "Weekend: €240" is a sum.
-    (label) => !label.groups.part && /^[\W\d]*(?:(?:on|for) )?$|\| ?$/i.test(textBefore(answer, label)),
+    (label) => !label.groups.part && /^[\W\d]*(?:(?:on|for) )?(?:the |your )?$|\| ?$/i.test(textBefore(answer, label)),
   );
   const headings = new Map(labels.map(({ start, text }) => [sentenceAt(answer, start), text.toLowerCase()]));
   let day: string | undefined;
@@ -61,7 +61,8 @@ function skipsDay(answer: Passage): boolean {
       token.sentence.columns &&
       isWord(token) &&
       [columnAt(answer, token), token.sentence.text].some((head) => /^\W{0,6}lunch/i.test(head)) &&
-      !/^(?:none|skip|no)$/.test(token.word),
+      !/^(?:none|skip|no)$/.test(token.word) &&
+      isAffirmed(answer, token),
   );
   const fed = new Set([...lunchesIn(answer), ...cells].map(dayOf));
   const days = [...new Set(answer.tokens.filter(isWord).map(dayOf))].filter((day) => day !== undefined);

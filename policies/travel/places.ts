@@ -25,7 +25,10 @@ const CODE = regex('u')`^${CURRENCY_SIGN}$`;
 const LEADS_TO_PLACE =
   /\b(?:in|around|across|visit(?:ing)?|explor(?:e|ing)|(?:trip|going|travel\w*|getaway|heading|flying) to|(?:tour|city) of|(?:destination|city)(?: is|:)) $/i;
 const PLAN_FOR = /\b(?:plan|itinerary|guide|schedule|ideas|route) for $|\b(?:go|fly|off|train|weekend|days?) to $/i;
-const THEN_LENGTH = /^[,:]? (?:for |in |- )?(?:\w+[ -](?:day|night)|(?:a |the |this )?weekend|itinerary)/;
+const THEN_LENGTH =
+  /^[,:]? (?:for |in |- )?(?:\w+[ -](?:day|night)|(?:a |the |this )?weekend|itinerary|overnight|day trip)/;
+/** "A 2 day porto plan". */
+const [AFTER_LENGTH, THEN_PLAN] = [/\b(?:days?|nights?|weekend) $/i, /^ (?:plan|trip|itinerary|tour|visit|break)\b/];
 const CAPITALISES = regex('u')`\p{L} (?!\p{Lu}\p{Ll}{2,5}day)\p{Lu}\p{Ll}`;
 const LEADS_TO_PERSON =
   /\b(?:with|named?(?: is)?|called|i'm|i am|friend|wife|husband|partner|son|daughter|sister|brother|aunt|uncle|cousin|mum|mom|dad|me and|hi|hello|dear|thanks),? $/i;
@@ -33,6 +36,12 @@ const FOLLOWS_PERSON =
   /^(?: and (?:I|me|her|his|their)\b|,? who\b| (?:wants|needs|has|loves|likes|would|is (?:visiting|coming|turning))\b)|^'s (?:birthday|anniversary|visit)/;
 const FOLLOWS_OPENING_PLACE =
   /^(?:$|[,:.(]| [-—(\d]| (?:for|in|on|by|with|this|next|over|(?:\w+[ -])?day|trip|(?:long )?weekend|stopover|layover|getaway|break|itinerary|outing|city|budget|museum|[A-Z]\w+)\b)/;
+
+/** A request often opens with its place. Any other first word is a verb before its object, or shows its kind by its ending. */
+function isTerseOpening({ start, word }: Token, after: string): boolean {
+  const hasObject = /^ (?:an?|the|my|me|our|us|you|some|to|out|up|together|is|are|it|this|that)\b/i.test(after);
+  return start === 0 && !hasObject && !/(?:ing|ly|ed|ble|ful|ive|al)$/.test(word);
+}
 
 function namesPlace(passage: Passage, token: Token): boolean {
   const { word, raw } = token;
@@ -44,13 +53,16 @@ function namesPlace(passage: Passage, token: Token): boolean {
   if (LEADS_TO_PERSON.test(before) || FOLLOWS_PERSON.test(word.endsWith("'s") ? `'s${after}` : after)) return false;
   if (raw === word) {
     // Where the writer gives no name a capital, only a word's place in the sentence shows it.
-    const isPlaced = LEADS_TO_PLACE.test(before) || PLAN_FOR.test(before) || (before === '' && THEN_LENGTH.test(after));
+    const isPlaced =
+      LEADS_TO_PLACE.test(before) ||
+      PLAN_FOR.test(before) ||
+      (before === '' ? THEN_LENGTH.test(after) : AFTER_LENGTH.test(before) && THEN_PLAN.test(after));
     return (
       isPlaced && !/(?:ing|ly|ian|yone|meone|[^aiu]s)$/.test(word) && !CAPITALISES.test(passage.text.slice(0, 400))
     );
   }
   if (LEADS_TO_PLACE.test(before)) return true;
-  return /\p{L}[^:]*$/u.test(before) || FOLLOWS_OPENING_PLACE.test(after);
+  return /\p{L}[^:]*$/u.test(before) || FOLLOWS_OPENING_PLACE.test(after) || isTerseOpening(token, after);
 }
 
 /** The words of a text that name a place, going by capitals and by the words around them. */

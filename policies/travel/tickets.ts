@@ -9,7 +9,7 @@ import type { Entry } from '../plans/ledger.ts';
 import { clashOf, itemLimit, type Limit, stricter, TICKETS } from '../plans/limits.ts';
 import type { Party } from '../plans/rates.ts';
 import { breakdownsIn, closingLines, costOf, isMultiple } from '../plans/spending.ts';
-import { isUnderMeal, isVisit, labelsOf, lastOther, patternOf } from './visits.ts';
+import { isPlainlyNoVisit, isVisit, labelsOf, lastOther, patternOf } from './visits.ts';
 
 type Params = Partial<Limit> & { items?: string[] };
 
@@ -22,6 +22,8 @@ const ALL_VISITS = regex('i')`^\W*(?:(?:all|paid|the|of|for|on|in|and) |\w+${AND
 const ALL_TICKETS = /^\W*(?:all )?(?:(?:entry|entrance|admission|attraction) )?(?:tickets|tours)(?: combined)?\W*$/i;
 const FOR_EVERYONE =
   /\b(?:for (?:everyone|all|the (?:family|group|\w+ of (?:you|us)))|family|combined\W*$|in total|together)\b/i;
+const ALL_FOR_PARTY =
+  /\b(?:prices|costs|figures|amounts)(?: \w+){0,4} for (?:both|two|all|everyone|the (?:whole|family|group))\b/i;
 /** In "tickets are $20 for children and $30 for adults", the second price has no noun of its own. */
 const NO_NOUN = /^(?:[\W\d]|\b(?:x|and|or|for|each|per|so|adults?|child(?:ren)?|kids?|seniors?|students?)\b)*$/i;
 
@@ -115,13 +117,14 @@ export const itemCap: Checker<Params> = {
       ...closingLines(scene.answer),
     ]);
     // An answer that works out one price for the whole party gives the others for the party too.
-    const countsParty = spent.some(({ quantity }) => quantity === party.people);
+    const countsParty =
+      ALL_FOR_PARTY.test(scene.answer.text) || spent.some(({ quantity }) => quantity === party.people);
     const examined = items ? undefined : scene.examination;
     const [isTicket, mayBeTicket] = [examined?.tickets, examined?.possibleTickets].map((marks) =>
       touching(scene.answer, marks),
     );
     const isItem = (index: number): boolean => {
-      if (!items && isUnderMeal(scene.answer, spent[index])) return false;
+      if (!items && isPlainlyNoVisit(scene.answer, spent[index])) return false;
       if (isTicket(spent[index])) return true;
       // The examiner may overrule a guess, but not the answer's own word.
       if (examined && !mayBeTicket(spent[index]) && !isFor(spent[index], TICKETS)) return false;

@@ -22,8 +22,10 @@ const TRANSIT_RULE = regex(
   \b(?:only|just|stick(?:ing)? (?:to|with)|rely(?:ing)? on|limited to|nothing but|exclusively|entirely|(?:get(?:ting)? around|travel\w*|everywhere))
   (?: (?:use|using|take|taking|ride|by|on|via|the|want|to|travel|local|city)){0,4} ${MODE}\b`;
 
-/** A city's network goes by its initials: "TTC only". */
-const OPERATOR_ONLY = regex('gu')`\b(?!${CURRENCY_SIGN} )(?:[A-Z]{1,5}|Muni|Luas|Subte)[ -]only\b`;
+/** A city's network goes by its initials or a coined name: "TTC only", "TransLink only". */
+const OPERATOR_ONLY = regex(
+  'gu',
+)`\b(?!${CURRENCY_SIGN} )(?:[A-Z]{1,5}|\p{Lu}\p{Ll}+\p{Lu}\p{Ll}+|\p{L}*(?:Trans|Metro)\p{Ll}*|Muni|Luas|Subte)[ -]only\b`;
 
 /** Firms and kinds of taxi are often named in one word: "Főtaxi", "robotaxi", "pedicab". */
 export function compoundTaxisIn(answer: Passage): Span[] {

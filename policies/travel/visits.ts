@@ -110,13 +110,22 @@ function readsAsVisit(entry: Entry): boolean {
 const MEAL_HEADING =
   /^(?![-•+\d])[^\p{L}]*(?:[ap]m\W+)?(?:breakfast|brunch|lunch|dinner)(?: break| stop)?(?:[^\p{L}\p{Sc}]|[ap]m)*$/iu;
 
-/** The first price under a heading such as "Lunch" is the meal's, unless its own words name a visit. */
-export function isUnderMeal({ tokens }: Passage, { sentence, before, after, start }: Entry): boolean {
+const BOARD = regex(
+  'iu',
+)`^[^\p{L}]*(?:(?:breakfast|lunch|dinner|meal)(?:e?s)?(?:$| (?:at|in|on|near|by)\b|[^\p{L}]+$)|food\W*$|${LODGING}\b)`;
+
+/** Whether the answer says outright that a price is for a meal, a bed or a whole day, which leaves no room for a guess. */
+export function isPlainlyNoVisit({ tokens }: Passage, entry: Entry): boolean {
+  const { sentence, before, after, start, column } = entry;
+  if (pricesWholeDay(entry) || BOARD.test(column)) return true;
+  const own = (sentence.columns ? before.replace(/[ |]+$/, '') : before).split(/[|→;]|\),?/).at(-1) ?? '';
+  // In "dinner on Park Street", the rest only says where.
+  const words =
+    own.replace(/(?<=^\W*(?:breakfast|lunch|dinner)) (?:on|near|by) [^,;(]*/i, '') + after.split(/[,;→|]/)[0];
+  if ([TICKET, VENUE, NAMED_SIGHT, /\bthen\b/i].some((pattern) => words.search(pattern) >= 0)) return false;
   const heading = tokens[sentence.first - 1]?.sentence.text ?? '';
-  const words = before + after.split(/[,;]/)[0];
-  const namesVisit =
-    [TICKET, VENUE, NAMED_SIGHT].some((pattern) => words.search(pattern) >= 0) || /\bthen\b/i.test(before);
-  return MEAL_HEADING.test(heading) && start - before.length === sentence.start && !namesVisit;
+  const isUnderMeal = MEAL_HEADING.test(heading) && start - before.length === sentence.start;
+  return isUnderMeal || (BOARD.test(own) && !/,|\b(?:and|before|after)\b/i.test(own));
 }
 
 const verdicts = new WeakMap<Entry, boolean>();
