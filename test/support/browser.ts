@@ -60,6 +60,8 @@ export async function launch(options: LaunchOptions = {}): Promise<BrowserContex
       '--disable-dev-shm-usage',
       '--disable-extensions',
       `--disable-features=${UNUSED}`,
+      // Only the writer needs a graphics card, and emulating one makes each page dearer to draw.
+      ...(process.env.SAYSO_NO_WRITER ? ['--disable-gpu'] : []),
       '--disable-quic',
       '--disable-sync',
       '--password-store=basic',

@@ -204,21 +204,7 @@ test('a first visit answers from the first keystroke, with no prompt and no requ
   expect(urls.filter((url) => !url.startsWith(server.origin) || url.includes('ort-wasm'))).toEqual([]);
 });
 
-test('memory offers its embedder once, and goes by words without it', async () => {
-  await visit();
-  await suggestion().waitFor();
-  for (const fact of ['the gate code is 4471', 'my sister is called Ines']) {
-    await say(page, `Remember that ${fact}`);
-    await approveByKeyboard(page);
-    if (fact.includes('gate')) await page.getByRole('button', { name: 'Not now' }).click();
-    await page.locator('.turn', { hasText: fact }).getByText('I’ll remember that.').waitFor();
-  }
-  await say(page, 'What is my sister called?');
-  await page.getByText('I remember this: “my sister is called Ines”').waitFor();
-  expect(hub.requests).toEqual([]);
-});
-
-test('a forgotten fact leaves the conversation on screen, whoever deletes it, and the rest stays', async () => {
+test('memory offers its embedder once and goes by words without it, and a forgotten fact alone leaves the screen', async () => {
   await visit();
   await suggestion().waitFor();
   const shown = () => page.getByRole('log').textContent();
@@ -230,7 +216,8 @@ test('a forgotten fact leaves the conversation on screen, whoever deletes it, an
     await replies('I’ll remember that.').nth(index).waitFor();
   }
   await say(page, 'Where did I park?');
-  await replies('level 3').waitFor();
+  await replies('I remember this: “I parked on level 3”').waitFor();
+  expect(hub.requests).toEqual([]);
   await say(page, 'Hello');
   await page.locator('[part=reply]').nth(3).waitFor();
 

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { editJson, tinyCheckout } from '../models/tiny.ts';
 import { launch } from '../support/browser.ts';
 import { built } from '../support/build.ts';
 import { startHub } from '../support/hub.ts';
 import { serve } from '../support/server.ts';
 import { accessibilityFaults, strictPolicy, watchFaults } from '../ui/support.ts';
-import { editJson, tinyCheckout } from './tiny.ts';
 
 const checkout = tinyCheckout();
 // A token for each byte makes long prompts.

@@ -1,10 +1,10 @@
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
+import { errorOf, likeliest, MAX_ERROR } from '../models/answers.ts';
+import { watchDevices } from '../models/gpu-loss.ts';
+import { openLab, SOFTWARE_GPU, serveLab } from '../models/lab.ts';
+import { expectedOf, TINY_MODELS, type Top, tinyCheckout } from '../models/tiny.ts';
 import { launch } from '../support/browser.ts';
 import { startHub } from '../support/hub.ts';
-import { errorOf, likeliest, MAX_ERROR } from './answers.ts';
-import { watchDevices } from './gpu-loss.ts';
-import { openLab, SOFTWARE_GPU, serveLab } from './lab.ts';
-import { expectedOf, TINY_MODELS, type Top, tinyCheckout } from './tiny.ts';
 
 const hub = await startHub(Object.fromEntries(TINY_MODELS.map((name) => [`test/${name}`, tinyCheckout(name)])));
 const server = await serveLab();
@@ -24,9 +24,6 @@ function expectReference(answer: number[], top: Top) {
   expect(errorOf(answer, top)).toBeLessThan(MAX_ERROR);
   if (top.logprobs[0] - top.logprobs[1] > MAX_ERROR) expect(likeliest(answer)).toBe(top.ids[0]);
 }
-
-// Nearly all the time goes to compiling shaders, which each model does anew.
-vi.setConfig({ testTimeout: 240_000 });
 
 test.each(TINY_MODELS)('%s agrees with the reference: whole, in steps and forked', async (name) => {
   const { ids, top } = expectedOf(name);
