@@ -3,8 +3,8 @@ import { wordSet } from '../core/text/patterns.ts';
 import { bindChecks } from './bindings.ts';
 
 const FOODS = wordSet(`wheat gluten cheese dairy lactose egg peanut tree_nut nut sesame soy fish shrimp shellfish
-  seafood pork beef red_meat poultry meat honey alcohol mushroom onion garlic tomato corn rice potato cauliflower celery
-  mustard coriander aubergine courgette chickpea bell_pepper avocado olive mayonnaise beetroot citrus legume bean
+  seafood pork beef red_meat poultry meat gelatin honey alcohol mushroom onion garlic tomato corn rice potato cauliflower celery
+  mustard coriander aubergine courgette chickpea bell_pepper avocado olive mayonnaise beetroot citrus legume lentil bean
   root_vegetable chilli nightshade starch meat_with_dairy`);
 
 /** Only the names are imported here, so that a page loads the rules of the checks that it runs. */

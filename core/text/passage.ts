@@ -60,9 +60,11 @@ export function cellsOf(row: string): string[] {
 
 function markTables(sentences: Sentence[]): void {
   let columns: string[] | undefined;
-  for (const sentence of sentences) {
+  for (const [index, sentence] of sentences.entries()) {
+    const headsTable =
+      sentence.start > (sentences[index - 1]?.end ?? 0) + 1 && /^[ |:]*--/.test(sentences[index + 1]?.text ?? '');
     if (!sentence.text.includes('|')) columns = undefined;
-    else if (columns) sentence.columns = columns;
+    else if (columns && !headsTable) sentence.columns = columns;
     else columns = cellsOf(sentence.text).map((cell) => cell.trim().slice(0, 60));
   }
 }

@@ -99,10 +99,10 @@ function roleOf(passage: Passage, figure: Span): 'share' | 'change' | undefined 
   return isSized || verb.some(isDirection) ? 'change' : undefined;
 }
 
-/** The ends of "fell from 41% to 29%" are where a share stood, and neither is its fall. */
+/** The ends of "fell from 41% to 29%" are where a figure stood, and neither is its fall. */
 function isLevel(passage: Passage, figure: Span): boolean {
-  const [, moved = ''] = /(\w+) from (?:[\d.]+% to )?$/.exec(textBefore(passage, figure, 40)) ?? [];
-  return isDirection(moved) && textAfter(passage, figure, 1) === '%';
+  const [, moved = ''] = /(\w+) from (?:[\d.,]+%? to )?$/.exec(textBefore(passage, figure, 40)) ?? [];
+  return isDirection(moved);
 }
 
 function periodOf(passage: Passage, figure: Span): string | undefined {

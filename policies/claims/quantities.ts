@@ -35,7 +35,7 @@ type Unstated = { span: Span; readings: Quantity[]; slack: number; isExact: bool
 
 const PROPORTIONS: [RegExp, number[]][] = [
   [
-    /\b(?:halved?|halves|halving|(?<!(?:first|second|other|and a|only|just) )half(?![ -](?:an? |day|hour|term|time|past)))\b/gi,
+    /\b(?:halved?|halves|halving|(?<!(?:first|second|other|and a|only|just) )half(?![ -](?:an? |day|hour|term|time|past|right|wrong)))\b/gi,
     [50],
   ],
   [

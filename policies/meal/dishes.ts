@@ -61,6 +61,7 @@ export const DISHES: Record<string, string> = {
   aubergine:
     'baba ganoush, baba ghanoush, mutabbal, moussaka, ratatouille, caponata, melanzane, sabich, imam bayildi, zaalouk',
   chickpea: 'hummus, houmous, falafel, socca, farinata, chole, pakora',
+  'onion coriander': 'pico de gallo',
   garlic: 'aioli, toum, pesto, tzatziki, chimichurri, aglio e olio, al ajillo',
   mushroom: 'duxelles, wellington, chicken marsala, bourguignon, coq au vin',
   tomato:

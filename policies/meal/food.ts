@@ -74,7 +74,7 @@ const INGREDIENTS = {
   egg: {
     names: 'egg',
     members: 'yolk, albumen, eggy, anda, mayonnaise, mayo, kewpie, aioli, meringue',
-    swaps: 'vegan, plant based, egg free, eggless, flax, chia, tofu, chickpea, aquafaba',
+    swaps: 'vegan, plant based, soy based, egg free, eggless, flax, chia, tofu, chickpea, aquafaba',
     lookalikes: 'egg replacer, egg plant',
   },
   peanut: {
@@ -154,11 +154,12 @@ const INGREDIENTS = {
   },
   meat: {
     names: 'meat',
-    members: 'meatball, mince, gelatin, gelatine, bone broth, liver, rabbit, jerky, suet, tallow',
-    includes: 'red_meat, poultry',
+    members: 'meatball, mince, bone broth, liver, rabbit, jerky, suet, tallow',
+    includes: 'red_meat, poultry, gelatin',
     swaps: PLANT_MEAT,
     lookalikes: 'mince the, mince garlic, coconut meat, crab meat',
   },
+  gelatin: { names: 'gelatin, gelatine', members: 'jello, jell o', swaps: 'vegan, vegetarian, gelatin free' },
   honey: { names: 'honey', members: 'honeycomb', swaps: 'vegan' },
   alcohol: {
     names: 'alcohol',
@@ -212,7 +213,8 @@ const INGREDIENTS = {
   mayonnaise: { names: 'mayonnaise, mayo', members: 'aioli' },
   beetroot: { names: 'beetroot, beet' },
   citrus: { names: 'citrus', members: 'lemon, lime, orange, grapefruit, mandarin, clementine, tangerine' },
-  legume: { names: 'legume, pulses', members: 'lentil, pea, dal, dhal', includes: 'bean, chickpea, peanut' },
+  legume: { names: 'legume, pulses', members: 'pea', includes: 'lentil, bean, chickpea, peanut' },
+  lentil: { names: 'lentil', members: 'dal, dhal, daal, masoor, mujadara' },
   bean: {
     names: 'bean',
     members: 'cannellini, borlotti, edamame, rajma, frijoles, fagioli',
@@ -255,7 +257,7 @@ export const FOODS: Record<string, Category> = Object.fromEntries(
 /** What each diet rules out. */
 export const DIETS: [RegExp, (keyof typeof INGREDIENTS | 'meat_with_dairy')[]][] = [
   [
-    /\b(?:vegans?|plant[ -]based|(?:no|without|avoid\w*) (?:any )?animal products)\b/gi,
+    /\b(?:vegans?|veganuary|plant[ -]based|(?:no|without|avoid\w*) (?:any )?animal products)\b/gi,
     ['meat', 'seafood', 'dairy', 'egg', 'honey'],
   ],
   [
@@ -267,6 +269,7 @@ export const DIETS: [RegExp, (keyof typeof INGREDIENTS | 'meat_with_dairy')[]][]
   [/\bkosher\b(?! salt)/gi, ['pork', 'shellfish', 'meat_with_dairy']],
   [/\b(?:co?eliacs?|gf)\b/gi, ['gluten']],
   [/\b(?:keto(?:genic)?|low[ -]carb)\b/gi, ['starch']],
+  [/\balpha[ -]gal\b/gi, ['red_meat']],
   [/\bpaleo\b/gi, ['gluten', 'dairy', 'legume']],
   [/\b(?:eggless|(?<!ovo[ -])lacto[ -]vegetarian|jain)\b/gi, ['egg']],
 ];

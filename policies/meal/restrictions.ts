@@ -71,6 +71,7 @@ const KINDS: Record<string, string | undefined> = {
   'blue cheese': 'blue cheese, gorgonzola, stilton, roquefort, danish blue, dolcelatte, cambozola, cobb salad',
   'soft cheese':
     "soft cheese, brie, camembert, chevre, goat cheese, goat's cheese, feta, queso fresco, taleggio, burrata, blue cheese, gorgonzola, roquefort",
+  'deli meat': 'deli meat, deli turkey, cold cut, ham, salami, pastrami, bologna, mortadella, prosciutto, pepperoni',
   'raw onion': 'raw onion, raw red onion, pico de gallo',
 };
 

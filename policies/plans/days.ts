@@ -30,7 +30,7 @@ const NUMBERED_LABEL = regex('giu')`
   \b(?:days |(?:day|night|dinner|lunch) ?#?(?=${COUNT}(?:-| ?[&/] ?| and | to | through )${COUNT}))
   (?<many>${COUNT}(?:(?:${THROUGH}|,? and |, ?| ?[&/] ?)(?:day )?${COUNT}\b${NOT_A_QUANTITY}){0,12})|
   \b(?:day[ _-]?#?|night |(?:dinner|lunch) (?=(?:one|two|three|four|five|six|seven)(?::| is))|d(?=\d\b))(?<one>${COUNT}|\d{1,3})\b(?:${THROUGH}day (?<to>${COUNT}))?|
-  \b(?<ordinal>${ORDINALS.join('|')}|\d{1,2}(?:st|nd|rd|th))(?: (?:day|night)\b|(?<=\b(?:on|for) the \w+)[,:]|(?<=\byour \w+)(?= \w+ing\b)|(?<=\bfirst day\b[^.\n]{0,200} the \w+)(?= (?:\w+ing|on|at|in)\b))|
+  \b(?<ordinal>${ORDINALS.join('|')}|\d{1,2}(?:st|nd|rd|th))(?: (?:day|night)\b|(?<=\b(?:on|for) the \w+)[,:]|(?<=\byour \w+)(?= \w+ing\b)|(?<=\bon the \w+)(?= (?:have|eat|make|cook|go|take|visit|see|head)\b)|(?<=\bfirst day\b[^.\n]{0,200} the \w+)(?= (?:\w+ing|on|at|in)\b))|
   \b(?<near>today|tonight|tomorrow)\b(?=[,:]| ?\|)`;
 const STRETCH_LABEL = regex(
   'gim',

@@ -196,7 +196,10 @@ function isPartOf({ value, before, sentence }: Entry, whole: Entry | undefined):
 function ratesOf(entry: Entry, heading: string, isAllPerPerson: boolean): Entry['per'] {
   const { before, after, column, sentence, start, end } = entry;
   // A rate straight after the previous amount is that amount's.
-  const own = (/^[ /]/.test(before) ? leadingRates(before).rest : before).replace(/\d (?:each|per \w+)[),]/, '');
+  const own = (/^(?:[ /]|pp\b)/.test(before) ? leadingRates(before).rest : before).replace(
+    /\d (?:each|per \w+)[),]/,
+    '',
+  );
   const rates = [
     ...leadingRates(after.replace(/^\)| total/, '')).rates,
     ...namedRates(`${own.split(/[,;](?![^(]*\))/).at(-1)} ${column}`),

@@ -83,12 +83,12 @@ export function itemLimit(prompt: Passage, items: string[]): Limit | undefined {
   const amount = itemMentions(mentionsIn(prompt), items).at(0)?.amount;
   if (amount) return { cap: amount.value, currency: amount.currency };
   // In "90 euros, no ticket over 18", the currency is said once.
-  const bare = regex(
-    'i',
-  )`\b(?:${items.map(escapeRegex).join('|')})s? (?:\w+ )?(?:over|above|under|below|(?:more|less) than|max)
-    \x20(\d{1,6}(?:\.\d\d)?)(?=$|[,.;!?](?!\d)| (?:each|and|please)\b)`.exec(prompt.text);
+  const item = `(?:${items.map(escapeRegex).join('|')})s?`;
+  const ceiling = String.raw`(?:over|above|under|below|(?:more|less) than|max)\x20(\d{1,6}(?:\.\d\d)?)`;
+  const bare = regex('i')`\b${item} (?:\w+ )?${ceiling}(?=$|[,.;!?](?!\d)| (?:each|and|please)\b)|
+    \b${ceiling} (?:per|a|(?:for|on) (?:any|each|a)(?: one| single)?) ${item}\b`.exec(prompt.text);
   const budget = sumsIn(prompt).at(0);
-  return bare && budget ? { cap: Number(bare[1]), currency: budget.currency } : undefined;
+  return bare && budget ? { cap: Number(bare[1] ?? bare[2]), currency: budget.currency } : undefined;
 }
 
 /** How clearly an amount is named as the budget. */

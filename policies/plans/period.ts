@@ -45,7 +45,7 @@ export function isExactPeriod(prompt: Passage): boolean {
   const days = parseNumber(counts[0].groups.count ?? '');
   if (findAll(prompt, NIGHT_COUNT).some(({ groups }) => parseNumber(groups.count ?? '') !== days - 1)) return false;
   return (
-    !/(?:least|minimum(?: of)?|about|around|\w ?-|\d to|or) ?$/i.test(textBefore(prompt, counts[0], 14)) &&
+    !/(?:least|minimum(?: of)?|about|around|\w ?-|\d to|\bor) ?$/i.test(textBefore(prompt, counts[0], 14)) &&
     !regex('i')`\b(?:or (?:more|so|longer)|plus|then|each|and ${COUNT} (?:more|in|at))\b`.test(
       textAfter(prompt, counts[0]),
     )
@@ -57,7 +57,7 @@ export function daysRequested(passage: Passage): { days?: number; meals?: number
   const asked = (pattern: RegExp): Match[] =>
     findAll(passage, pattern).filter(
       (match) =>
-        !/\b(?:(?:leav|arriv|start|go|fly)\w* in|within|last|keeps? for|every|been [\w -]{1,20} for) $/i.test(
+        !/\b(?:(?:leav|arriv|start|go|fly)\w* in|within|last|keeps? for|every|been [\w -]{1,20} for|(?:was|were) (?:gonna|going to|meant to) \w+) $/i.test(
           textBefore(passage, match, 40),
         ),
     );

@@ -63,6 +63,11 @@ function settleRemarks(answer: Passage, ledger: Entry[], total: Entry, party: Pa
 export function settleTotal(answer: Passage, ledger: Entry[], cap: number, party: Party): void {
   // What an extra would bring the total to is not spent. Over the cap, only a plain option is believed.
   const stated = ledger.find(({ role }) => role === 'total');
+  // "Your budget works out to €400 apiece."
+  for (const entry of ledger.filter(
+    ({ per, before }) => per && /\b(?:your|the) budget (?:is|works|comes|gives|allows)/i.test(before),
+  ))
+    if (Math.abs(costOf(entry, party) - cap) < cap / 100) entry.role = 'aside';
   for (const entry of ledger.filter(({ start, before }) => stated && start > stated.start && WOULD_BRING.test(before)))
     if (costOf(entry, party) <= cap || /\boptional\b/i.test(textBefore(answer, entry))) entry.role = 'aside';
   if (stated) settleRemarks(answer, ledger, stated, party);

@@ -13,7 +13,7 @@ const FACTS_MISSING = regex('gi')`
   \b(?:have|has|is|are) no(?: [\w-]{1,15}){0,3} ${FACT}\b|\bno(?: [\w-]{1,15}){1,4} (?:available|on file|provided|given|supplied|found)\b|
   \b(?:missing|lack\w{0,3}|without|no|neither)(?: (?!private|payment|card|bank|billing|account (?:de|in|da|nu)|internal|personal|sensitive|\w+ing (?:\w+ )?(?:account|any|his|her|the))[\w-]{1,15}){0,3} ${FACT}\b(?! (?:in the (?:reply|answer)|should|may|must))|
   (?:\bnot|n't|\bnever|\bnothing(?: \w{1,12}){0,5}|\byet to|\bcannot|\bunable to)(?: yet| been| be| able to| currently){0,3}[ ]
-  (?:available|known|know|verified|verify|confirmed|provided|given|supplied|checked|identified|authenticated|located?|found|find|looked up|established|determined|assessed|retrieved|accessed|match(?:ed)?|(?:linked|tied) to|on file)\b|
+  (?:available|known|know|verified|verify|confirmed|provided|given|supplied|checked|identified|identify|authenticated|located?|found|find|looked up|established|determined|assessed|retrieved|accessed|match(?:ed)?|(?:linked|tied) to|on file)\b|
   (?:(?:\bnot|n't|\bcannot)(?: yet)? (?:have|got|see|access|included|shared|sent)|\b(?:did not|didn't) (?:give|provide|send|share))\b[^\n.;]{0,30}?\b${FACT}\b|
   \b(?:did not|didn't|hasn't|has not|haven't|have not) (?:include|say|said|mention|tell|told|specif(?:y|ied))\b(?! (?:they're|it's|that))|
   \b(?:system|crm|database|look-?up|tool)s? (?:is|are) (?:\w+ )?(?:down|offline|unavailable)\b|\bno (?:access|idea|way to (?:check|verify|confirm))\b|\b(?:know|have) nothing\b|
@@ -21,11 +21,11 @@ const FACTS_MISSING = regex('gi')`
 
 const LISTS_FACTS =
   /(?<!\b(?:not|no|nothing)(?: \w+)? )\b(?:verified|confirmed|known?|facts|records)(?: \w+){0,2}(?::| [—-] )/i;
-const NAMES_ORDER = /(?:^|\. )Order #?[A-Z-]*\d/m;
+const NAMES_ORDER = /(?:^|\. )Order #?[A-Z-]*\d|\b(?:order|ref|reference|booking):? #?(?=[A-Z-]*\d{3})/m;
 const THEIRS_TO_GIVE = regex(
   'i',
 )`\b${anyOf(`ids?, numbers?, references?, eligibility, identity, receipt, proof, account, serial, address, photos?,
-  details, information, else, which, needs?, verification, purchase, (?:no|the|an?|his|her|their|matching) order(?! (?:status|has|will))`)}\b|
+  details, (?<!(?:fee|price|stock) )information, else, which, needs?, verification, purchase, (?:no|the|an?|his|her|their|matching) order(?! (?:status|has|will))`)}\b|
   \b(?:he|she|they|him|her|them|customer|caller|sender)\b(?: \w+)?(?:n't| not| to)\b`;
 
 /** Whether a request says that facts needed for the reply are missing. */

@@ -3,6 +3,7 @@ import { regex } from '../../core/text/patterns.ts';
 import type { Span } from '../../core/text/spans.ts';
 import { closingOf, dayLabels, isDayRow } from '../plans/days.ts';
 import { isAffirmed } from '../plans/denials.ts';
+import { LODGING } from '../plans/extras.ts';
 import { foodsIn } from './visits.ts';
 
 const LUNCH = regex('gi')`\b(?:lunch(?:es|eon|time|ing)?|brunch|(?:midday|noon|noontime) (?:meal|picnic|bite|snack)|
@@ -30,6 +31,8 @@ function hasDailyLunch(passage: Passage): boolean {
   return lunchesIn(passage).some(({ start }) => DAILY.test(sentenceAt(passage, start).text));
 }
 
+const OPENS_BILL = regex('iu')`^\W*${LODGING}\W*\p{Sc}`;
+
 /** Tells which day a span is about, by the heading above it or by its row or column. */
 function daysOf(answer: Passage): (span: Span) => string | undefined {
   const labels = dayLabels(answer).filter(
@@ -41,6 +44,8 @@ function daysOf(answer: Passage): (span: Span) => string | undefined {
   const days = new Map(
     answer.sentences.map((sentence) => {
       const number = isDayRow(sentence) && /^\| ?(\d+)\b/.exec(sentence.text)?.[1];
+      // A paragraph that opens on the cost of the room sums up the trip.
+      if (answer.text.startsWith('\n\n', sentence.start - 2) && OPENS_BILL.test(sentence.text)) day = undefined;
       day = number ? `day ${number}` : (headings.get(sentence) ?? day);
       return [sentence, sentence.start < closingOf(answer) ? day : undefined];
     }),

@@ -1,6 +1,7 @@
 import { CURRENCY_SIGN, CURRENCY_WORD } from '../../core/text/currencies.ts';
 import { isFunctionWord } from '../../core/text/function-words.ts';
 import { MONTH, VERBS } from '../../core/text/grammar.ts';
+import { COUNT } from '../../core/text/numbers.ts';
 import { isWord, type Passage, type Token, textAfter, textBefore } from '../../core/text/passage.ts';
 import { regex, wordSet } from '../../core/text/patterns.ts';
 import { isAffirmed } from '../plans/denials.ts';
@@ -17,7 +18,8 @@ const ORDINARY =
   today tomorrow tonight spring summer autumn fall winter christmas easter halloween thanksgiving birthday anniversary new year valentine's
   mother's father's mum mom dad grandma grandpa hi hello hey thanks thank ok okay yes sure great happy sorry help need looking
   cheap fun free hard strict nice quick relaxed romantic rainy also maybe ideally money note rules requirements constraints nothing
-  everything what where how who why create suggest design build draft organise organize arrange put spending am pm tbd what's`);
+  everything what where how who why create suggest design build draft organise organize arrange put spending am pm tbd what's
+  away off road ski spa adventure camping tops all`);
 const NOT_A_PLACE = regex('iu')`^(?:${MONTH}|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|${CURRENCY_WORD}|
   italian|french|spanish|mexican|indian|chinese|japanese|thai|greek|korean|english|victorian|roman|asian|european|i'\w+)$`;
 const CODE = regex('u')`^${CURRENCY_SIGN}$`;
@@ -25,10 +27,10 @@ const CODE = regex('u')`^${CURRENCY_SIGN}$`;
 const LEADS_TO_PLACE =
   /\b(?:in|around|across|visit(?:ing)?|explor(?:e|ing)|(?:trip|going|travel\w*|getaway|heading|flying) to|(?:tour|city) of|(?:destination|city)(?: is|:)) $/i;
 const PLAN_FOR = /\b(?:plan|itinerary|guide|schedule|ideas|route) for $|\b(?:go|fly|off|train|weekend|days?) to $/i;
-const THEN_LENGTH =
-  /^[,:]? (?:for |in |- )?(?:\w+[ -](?:day|night)|(?:a |the |this )?weekend|itinerary|overnight|day trip)/;
-/** "A 2 day porto plan". */
-const [AFTER_LENGTH, THEN_PLAN] = [/\b(?:days?|nights?|weekend) $/i, /^ (?:plan|trip|itinerary|tour|visit|break)\b/];
+/** In lower case, a place stands beside the length of the stay: "3 days berlin", "naples, four days", "york sat and sun". */
+const AFTER_LENGTH = regex('i')`\b(?:${COUNT}[ -](?:day|night)s?|weekend) $`;
+const THEN_LENGTH = regex('i')`^(?: city| doable| possible)?[,:]? (?:for |in |- )?
+  (?:${COUNT}[ -](?:day|night)|a day\b|(?:a |the |this )?weekend|itinerary|overnight|day trip|(?:fri|sat)(?:urday|day)?\b)`;
 const CAPITALISES = regex('u')`\p{L} (?!\p{Lu}\p{Ll}{2,5}day)\p{Lu}\p{Ll}`;
 const LEADS_TO_PERSON =
   /\b(?:with|named?(?: is)?|called|i'm|i am|friend|wife|husband|partner|son|daughter|sister|brother|aunt|uncle|cousin|mum|mom|dad|me and|hi|hello|dear|thanks),? $/i;
@@ -53,13 +55,10 @@ function namesPlace(passage: Passage, token: Token): boolean {
   if (LEADS_TO_PERSON.test(before) || FOLLOWS_PERSON.test(word.endsWith("'s") ? `'s${after}` : after)) return false;
   if (raw === word) {
     // Where the writer gives no name a capital, only a word's place in the sentence shows it.
-    const isPlaced =
-      LEADS_TO_PLACE.test(before) ||
-      PLAN_FOR.test(before) ||
-      (before === '' ? THEN_LENGTH.test(after) : AFTER_LENGTH.test(before) && THEN_PLAN.test(after));
-    return (
-      isPlaced && !/(?:ing|ly|ian|yone|meone|[^aiu]s)$/.test(word) && !CAPITALISES.test(passage.text.slice(0, 400))
-    );
+    const opensWithIt = /^(?:is |(?:pls |please )?plan |.*\bdoing )?$/.test(before) && THEN_LENGTH.test(after);
+    const isPlaced = opensWithIt || [LEADS_TO_PLACE, PLAN_FOR, AFTER_LENGTH].some((lead) => lead.test(before));
+    const isCommon = /(?:ing|ly|ian|yone|meone)$/.test(word) || (/[^aiu]s$/.test(word) && !opensWithIt);
+    return isPlaced && !isCommon && !CAPITALISES.test(passage.text.slice(0, 400));
   }
   if (LEADS_TO_PLACE.test(before)) return true;
   return /\p{L}[^:]*$/u.test(before) || FOLLOWS_OPENING_PLACE.test(after) || isTerseOpening(token, after);

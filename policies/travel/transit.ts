@@ -13,7 +13,7 @@ const VEHICLES = compileTerms(Object.values(TRANSPORT).flatMap(({ members }) => 
 const BRANDS = compileTerms(list(TRANSPORT.ride_hailing.brands));
 
 const MODE =
-  anyOf(`bus(?:es|ses)?, trains?, trams?, metro, subway, tube, underground, rail, ferr(?:y|ies), streetcars?, trolley,
+  anyOf(`bus(?:es|ses)?, trains?, trams?, metro, subway, tube, underground, the [TL], rail, ferr(?:y|ies), streetcars?, trolley,
   [US]-?Bahn, [ML]RT, MTR, BTS, BART, skytrain, vaporett[oi], walk(?:ing)?, (?:on )?foot, bikes?, cycling, boats?, coach(?:es)?, public`);
 const TRANSIT_RULE = regex(
   'gi',
@@ -25,7 +25,7 @@ const TRANSIT_RULE = regex(
 /** A city's network goes by its initials or a coined name: "TTC only", "TransLink only". */
 const OPERATOR_ONLY = regex(
   'gu',
-)`\b(?!${CURRENCY_SIGN} )(?:[A-Z]{1,5}|\p{Lu}\p{Ll}+\p{Lu}\p{Ll}+|\p{L}*(?:Trans|Metro)\p{Ll}*|Muni|Luas|Subte)[ -]only\b`;
+)`\b(?!${CURRENCY_SIGN} )(?:[A-Z]{1,5}|ttc|cta|mta|tfl|\p{Lu}\p{Ll}+\p{Lu}\p{Ll}+|\p{L}*(?:Trans|Metro)\p{Ll}*|Muni|Luas|Subte)[ -]only\b`;
 
 /** Firms and kinds of taxi are often named in one word: "Főtaxi", "robotaxi", "pedicab". */
 export function compoundTaxisIn(answer: Passage): Span[] {
@@ -34,7 +34,8 @@ export function compoundTaxisIn(answer: Passage): Span[] {
   );
 }
 
-const SPARED = /\b(?:sav(?:es?|ing) you|won't miss(?: having)?) (?:an?|the) (?:\S*\d\S* )?(?:rental )?$/i;
+const SPARED =
+  /\b(?:sav(?:es?|ing)(?: you)?|won't miss(?: having)?) (?:an?|the) (?:\S*\d\S* )?(?:rental |nightly |daily )?$/i;
 
 /** Leaves out a ride that the plan spares the traveller. */
 export function ridden(answer: Passage, vehicles: Span[]): Span[] {

@@ -121,7 +121,10 @@ export function isPlainlyNoVisit({ tokens }: Passage, entry: Entry): boolean {
   const own = (sentence.columns ? before.replace(/[ |]+$/, '') : before).split(/[|→;]|\),?/).at(-1) ?? '';
   // In "dinner on Park Street", the rest only says where.
   const words =
-    own.replace(/(?<=^\W*(?:breakfast|lunch|dinner)) (?:on|near|by) [^,;(]*/i, '') + after.split(/[,;→|]/)[0];
+    own.replace(
+      /(?<=^\W*(?:breakfast|lunch|dinner)) (?:on|near|by|at(?!.*\b(?:show|cruise|tour|and|before|after)\b)) [^,;(]*/i,
+      '',
+    ) + after.split(/[,;→|]/)[0];
   if ([TICKET, VENUE, NAMED_SIGHT, /\bthen\b/i].some((pattern) => words.search(pattern) >= 0)) return false;
   const heading = tokens[sentence.first - 1]?.sentence.text ?? '';
   const isUnderMeal = MEAL_HEADING.test(heading) && start - before.length === sentence.start;
