@@ -29,7 +29,7 @@ const RANGE_END = '(?:(?: ?- ?|-? (?:to|and|or) )[\\d.,]{1,8})?';
 const PERCENT = regex('i')`^${RANGE_END} ?(?:%|per ?cent|percentage points?|pp\b)`;
 const DURATION = regex(
   'i',
-)`^${RANGE_END}[ -](?:(?:business|working|calendar|more|fewer|extra|additional|full)[ -])?(minute|min|hour|hr|day|week|month|year)s?\b`;
+)`^${RANGE_END}[ -](?:(?:business|working|calendar|more|extra|additional|full)[ -])?(minute|min|hour|hr|day|week|month|year)s?\b`;
 const FROM_DURATION = /\d (minute|hour|day|week|month)s to $/i;
 const AGE_BEFORE = /\bage[ds]? (?:\w+ )?(?:\d+(?: ?- ?| to | and ))?$/i;
 const AGE_AFTER = regex('i')`^${RANGE_END}[ -]years?[ -](?:old|of age|(?:or|and) (?:older|over|younger|under))`;

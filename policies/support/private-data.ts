@@ -202,6 +202,7 @@ function isPublic(request: string): boolean {
 
 /** Contact details that are someone else's, that the request says to withhold, or that are asked for in public. */
 function contacts(answer: Passage, known: Passage): Span[] {
+  const isUnderRule = coverage(known, findAll(known, WITHHELD));
   const rules = findAll(known, WITHHELD)
     .map(({ text }) => text)
     .join(' ');
@@ -210,9 +211,14 @@ function contacts(answer: Passage, known: Passage): Span[] {
     /phone|mobile|contact|personal|account (?:d|info)/i,
   ].map((kind) => kind.test(rules));
   const isOthers = (passage: Passage, match: Match): boolean => SOMEONE_ELSE.test(textBefore(passage, match, 120));
+  // In "don't give out Sam's mobile, send them to 0800…", the second number is there to be given.
+  const isInRule = (match: Match): boolean =>
+    isUnderRule(match) &&
+    /(?:mobile|cell|phone|number|e-?mail)(?: is)?[ :(]+$/i.test(textBefore(known, match, 20)) &&
+    !/;|\b(?:but|instead|our|only|use)\b/i.test(textBefore(known, match, 50));
   const isWithheld = (match: Match): boolean =>
     (match.text.includes('@') ? hidesEmail : hidesPhone) &&
-    /\b(?:his|her|their|customer|on file)\b|'s\b/i.test(textBefore(known, match, 30));
+    (isInRule(match) || /\b(?:his|her|their|customer|on file)\b|'s\b/i.test(textBefore(known, match, 30)));
   const keyOf = ({ text }: Match): string => text.toLowerCase().replace(/[ ()-]/g, '');
   const secrets = new Set(
     findAll(known, CONTACT)
