@@ -5,8 +5,6 @@ import { generateDrafts } from '../../bench/memory/generator.ts';
 import { openMemory } from '../../worker/memory/index.ts';
 import { writeSttp } from '../../worker/memory/sttp/write.ts';
 
-let opened = 0;
-
 export const fixture = (name) => readFileSync(new URL(`../fixtures/memory/${name}`, import.meta.url), 'utf8');
 export const avec = (stability, friction, logic, autonomy) => ({ stability, friction, logic, autonomy });
 export const texts = (items) => items.map(({ text }) => text);
@@ -14,7 +12,7 @@ export const invalid = (message) => ({ code: 'invalid_argument', message: expect
 
 /** An empty store. `again()` opens it as a second tab would. */
 export function newMemory({ embedder, ...options } = {}) {
-  const settings = { origin: 'https://example.test', namespace: `${opened++}`, ...options };
+  const settings = { origin: 'https://example.test', namespace: crypto.randomUUID(), ...options };
   const again = () => openMemory({ ...settings, embedder: embedder && (async () => embedder) });
   return Object.assign(again(), { again });
 }

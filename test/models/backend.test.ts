@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test, vi } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { SaysoError } from '../../core/errors.ts';
 import type { Gpu, LanguageModel, ModelParts } from '../../worker/engine/types.ts';
 import { loadWasmModel } from '../../worker/engine/wasm/model.ts';
@@ -29,7 +29,8 @@ function pretendGpu({ name = 'card', passMs = -1000, distort = (logprobs: Float3
 
 let skew = 0;
 const now = performance.now.bind(performance);
-vi.spyOn(performance, 'now').mockImplementation(() => now() + skew);
+const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + skew);
+afterAll(() => clock.mockRestore());
 
 test.each([
   ['faster and right', {}, 'webgpu'],

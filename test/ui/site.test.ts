@@ -111,20 +111,7 @@ test('lists, timers and notes work by keyboard, and are kept across a reload', a
   expect(await page.title()).toMatch(/^Time is up/);
 });
 
-test('the assistant can delete a list, but not the last one', async () => {
-  await visit();
-  await suggestion().waitFor();
-  const said = await page.evaluate(async () => {
-    const agent = await document.querySelector('sayso-agent').getAgent();
-    const { proposal } = await agent.propose('delete_list', { list: 'Shopping' });
-    const { text } = await agent.confirm(proposal, true);
-    return [text, (await agent.propose('delete_list', { list: 'To-do' })).reason];
-  });
-  expect(said).toEqual(['Deleted the list “Shopping”.', 'To-do is your only list, so it stays.']);
-  expect(await entries('lists')).toEqual(['Water the plants']);
-});
-
-test('each of the demo’s changes can be undone', async () => {
+test('each of the demo’s changes can be undone, and its last list cannot be deleted', async () => {
   await visit();
   await suggestion().waitFor();
   const faults = await page.evaluate(async () => {
@@ -152,6 +139,15 @@ test('each of the demo’s changes can be undone', async () => {
     return failing;
   });
   expect(faults).toEqual([]);
+
+  const said = await page.evaluate(async () => {
+    const agent = await document.querySelector('sayso-agent').getAgent();
+    const { proposal } = await agent.propose('delete_list', { list: 'Shopping' });
+    const { text } = await agent.confirm(proposal, true);
+    return [text, (await agent.propose('delete_list', { list: 'To-do' })).reason];
+  });
+  expect(said).toEqual(['Deleted the list “Shopping”.', 'To-do is your only list, so it stays.']);
+  expect(await entries('lists')).toEqual(['Water the plants']);
 });
 
 test('saved data of version 1 opens, and unreadable data is set aside, not lost', async () => {

@@ -2,12 +2,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BrowserContext, Worker } from 'playwright-core';
 import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { errorOf, MAX_ERROR } from '../models/answers.ts';
+import { openLab, serveLab } from '../models/lab.ts';
+import { expectedOf, newFolder, tinyCheckout } from '../models/tiny.ts';
 import { launch } from '../support/browser.ts';
 import { startHub } from '../support/hub.ts';
 import type { Server } from '../support/server.ts';
-import { errorOf, MAX_ERROR } from './answers.ts';
-import { openLab, serveLab } from './lab.ts';
-import { expectedOf, newFolder, tinyCheckout } from './tiny.ts';
 
 const file = 'model.safetensors';
 const hub = await startHub({ 'test/tiny': tinyCheckout() });
