@@ -160,10 +160,10 @@ function endsScope(passage: Passage, index: number, negator: Hit<Reach>, hasObje
   const reach = negator.value;
   if (word === ':') return hasObject || reach === 'item';
   if (BOUNDARIES.has(word) || CLAUSE_OPENERS.has(word)) return true;
-  if (/^(?:,|and|&)$/.test(word) && CEILING.test(textBefore(passage, passage.tokens[index], 30))) return true;
   if (word === ',')
     return !/^(?:including|such|like|especially)$/.test(next) && !continuesAfterComma(passage, index, negator);
-  if (word === 'and' || word === '&') return !continuesAfterAnd(passage, index, reach);
+  if (word === 'and' || word === '&')
+    return CEILING.test(textBefore(passage, passage.tokens[index], 30)) || !continuesAfterAnd(passage, index, reach);
   if (reach === 'swap' && /^(?:with|for|by|to)$/.test(word)) return true;
   if (!hasObject) return false;
   // In "none of them use eggs" and "no meals have nuts" the verb is still to come.

@@ -13,7 +13,8 @@ export type Working = 'ratio' | 'change' | 'other';
 type Result = Pick<Figure, 'value' | 'unit' | 'currency'> & {
   working: Working;
   from: Quantity[];
-  periods?: number /** Set when it counts only beside both of its figures. */;
+  periods?: number;
+  /** Set when it counts only beside both of its figures. */
   needsShowing?: true;
 };
 

@@ -22,6 +22,7 @@ export function roundsFrom(
   const step = figure.unit === 'money' ? 0.001 : Number.isInteger(value) ? 0.5 : 0.05;
   return (source) =>
     Math.abs(source - value) <= Math.max(slack, Math.min(step, source / 20)) ||
+    // "Under 1%" is fair for anything less.
     (value === 1 && high === 1 && low <= 0.8 && source < 1) ||
     (low < 1 && high > 1 && Math.round(source) === value) ||
     (source >= value * low && source <= value * high);

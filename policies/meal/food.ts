@@ -74,7 +74,7 @@ const INGREDIENTS = {
   egg: {
     names: 'egg',
     members: 'yolk, albumen, eggy, anda, mayonnaise, mayo, kewpie, aioli, meringue',
-    swaps: 'vegan, plant based, soy based, egg free, eggless, flax, chia, tofu, chickpea, aquafaba',
+    swaps: 'vegan, plant based, egg free, eggless, flax, chia, tofu, chickpea, aquafaba',
     lookalikes: 'egg replacer, egg plant',
   },
   peanut: {

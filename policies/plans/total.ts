@@ -15,6 +15,8 @@ const THAT_IS = /\b(?:that(?:'s| is| makes)|you're (?:looking )?at)(?: about| ar
 const OF_THE_WHOLE = /^(?:so,? )?(?:I|you|that|this|it|all|expect)\b/i;
 const WOULD_BRING =
   /(?:\bwould|\bcould|'d) (?:\w+ )?(?:bring|take|push|raise|come|rise|go) (?:\w+ ){0,3}to (?:about |~)?$/i;
+/** "Your budget works out to €400 apiece." */
+const SHARE_OF_CAP = /\b(?:your|the) budget (?:is|works|comes|gives|allows)/i;
 const COST_WORD =
   /\b(?:costs?|estimate[ds]?|spend\w*|bill|checkout|till|receipt|damage|price tag|budget|come|run|back)\b/i;
 
@@ -63,10 +65,7 @@ function settleRemarks(answer: Passage, ledger: Entry[], total: Entry, party: Pa
 export function settleTotal(answer: Passage, ledger: Entry[], cap: number, party: Party): void {
   // What an extra would bring the total to is not spent. Over the cap, only a plain option is believed.
   const stated = ledger.find(({ role }) => role === 'total');
-  // "Your budget works out to €400 apiece."
-  for (const entry of ledger.filter(
-    ({ per, before }) => per && /\b(?:your|the) budget (?:is|works|comes|gives|allows)/i.test(before),
-  ))
+  for (const entry of ledger.filter(({ per, before }) => per && SHARE_OF_CAP.test(before)))
     if (Math.abs(costOf(entry, party) - cap) < cap / 100) entry.role = 'aside';
   for (const entry of ledger.filter(({ start, before }) => stated && start > stated.start && WOULD_BRING.test(before)))
     if (costOf(entry, party) <= cap || /\boptional\b/i.test(textBefore(answer, entry))) entry.role = 'aside';
