@@ -147,7 +147,7 @@ test('no final answer understates what a plan costs', async () => {
       expect(Number(/Total: €(\d+)/.exec(answer)[1])).toBeGreaterThanOrEqual(cost);
       expect(cost).toBeLessThanOrEqual(cap);
     }),
-    { seed: 16, numRuns: 800 },
+    { seed: 16, numRuns: 2000 },
   );
   for (const count of Object.values(seen)) expect(count).toBeGreaterThan(100);
 });
