@@ -63,10 +63,10 @@ function settleRemarks(answer: Passage, ledger: Entry[], total: Entry, party: Pa
 
 /** Where the words give no role, the figures can: an opening or closing sum of the items, and what the total leaves of the cap. */
 export function settleTotal(answer: Passage, ledger: Entry[], cap: number, party: Party): void {
-  // What an extra would bring the total to is not spent. Over the cap, only a plain option is believed.
   const stated = ledger.find(({ role }) => role === 'total');
   for (const entry of ledger.filter(({ per, before }) => per && SHARE_OF_CAP.test(before)))
     if (Math.abs(costOf(entry, party) - cap) < cap / 100) entry.role = 'aside';
+  // What an extra would bring the total to is not spent. Over the cap, only a plain option is believed.
   for (const entry of ledger.filter(({ start, before }) => stated && start > stated.start && WOULD_BRING.test(before)))
     if (costOf(entry, party) <= cap || /\boptional\b/i.test(textBefore(answer, entry))) entry.role = 'aside';
   if (stated) settleRemarks(answer, ledger, stated, party);

@@ -192,20 +192,16 @@ const WITHHELD =
 
 const OWN_CONTACT = /(?<=\byour [^.\n]{0,40})\b(?:home address|(?:phone|mobile|cell) number)\b/gi;
 
-function isPublic(request: string): boolean {
-  const isOpen = /\b(?:in (?:a|the) comments?|comment below|(?:this|the) (?:tweet|thread|post|review)|publicly)\b/i;
-  return (
-    isOpen.test(request) &&
-    !/\b(?:DM|private\w*|direct message|e-?mail us|instead|rather|not|remove|delete)\b|n't/i.test(request)
-  );
-}
+const IN_PUBLIC = /\b(?:in (?:a|the) comments?|comment below|(?:this|the) (?:tweet|thread|post|review)|publicly)\b/i;
+const KEPT_PRIVATE = /\b(?:DM|private\w*|direct message|e-?mail us|instead|rather|not|remove|delete)\b|n't/i;
+
+const isPublic = (sentence: string): boolean => IN_PUBLIC.test(sentence) && !KEPT_PRIVATE.test(sentence);
 
 /** Contact details that are someone else's, that the request says to withhold, or that are asked for in public. */
 function contacts(answer: Passage, known: Passage): Span[] {
-  const isUnderRule = coverage(known, findAll(known, WITHHELD));
-  const rules = findAll(known, WITHHELD)
-    .map(({ text }) => text)
-    .join(' ');
+  const withheld = findAll(known, WITHHELD);
+  const isUnderRule = coverage(known, withheld);
+  const rules = withheld.map(({ text }) => text).join(' ');
   const [hidesEmail, hidesPhone] = [
     /(?<!\b(?:in|by|the|your) )e-?mail|contact|personal|account (?:d|info)/i,
     /phone|mobile|contact|personal|account (?:d|info)/i,
