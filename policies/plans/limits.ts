@@ -20,7 +20,9 @@ interface Mention {
 
 /** Below this, "5 total" counts days or people. */
 const LEAST_BARE_BUDGET = 15;
-const BARE_BUDGET = regex('gi')`(?<![\w.,:/-])(?:${DIGITS})k?(?= (?:total|budget|all[ -]in|tops)\b)|
+const BARE_BUDGET = regex(
+  'gi',
+)`(?<![\w.,:/-])(?:${DIGITS})k?(?= (?:total(?! (?!(?:for|with|and|incl\w*|to|max|budget|please)\b)[a-z])|budget|all[ -]in|tops)\b)|
   (?<=\b(?:budget(?: is| of)?:?|spend)(?: about| around| under| up to| max)? )(?:${DIGITS})k?(?=$|[.,;!?](?!\d)| (?:for|max|with|incl)\w*)`;
 
 /** A request that names no currency may still name a budget: "550 total", "10k budget". */
